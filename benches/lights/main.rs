@@ -1,0 +1,3 @@
+//! The lights benchmark.
+
+fn main() {}

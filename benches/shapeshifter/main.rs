@@ -1,0 +1,3 @@
+//! The shapeshifter benchmark.
+
+fn main() {}

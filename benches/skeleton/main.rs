@@ -1,0 +1,3 @@
+//! The skeleton benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `enum` program.
+
+fn main() {}

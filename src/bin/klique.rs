@@ -1,0 +1,3 @@
+//! The `klique` program.
+
+fn main() {}

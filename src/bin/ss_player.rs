@@ -1,0 +1,3 @@
+//! The `ss_player` program.
+
+fn main() {}

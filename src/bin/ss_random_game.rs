@@ -1,0 +1,3 @@
+//! The `ss_random_game` program.
+
+fn main() {}

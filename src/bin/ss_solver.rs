@@ -1,0 +1,3 @@
+//! The `ss_solver` program.
+
+fn main() {}

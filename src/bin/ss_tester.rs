@@ -1,0 +1,3 @@
+//! The `ss_tester` program.
+
+fn main() {}

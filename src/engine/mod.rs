@@ -1,0 +1,1 @@
+//! Variables, streams, mergers and the priority scheduler.

@@ -1,0 +1,1 @@
+//! Finished puzzles in printable and playable formats.

@@ -1,0 +1,1 @@
+//! ShapeShifter games as people save them.

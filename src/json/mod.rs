@@ -1,0 +1,1 @@
+//! The JSON lines that the front ends print.

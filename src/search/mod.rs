@@ -1,0 +1,1 @@
+//! The prioritized pool of anytime search tasks.

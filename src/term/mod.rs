@@ -1,0 +1,1 @@
+//! KL1 terms: reading and printing.

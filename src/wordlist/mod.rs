@@ -1,0 +1,1 @@
+//! Word lists as people save them.
