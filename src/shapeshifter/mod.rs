@@ -1,1 +1,29 @@
-//! ShapeShifter.
+//! ShapeShifter: place every shape once so that every cell ends at the goal.
+//!
+//! A cell shows one of `modulus` symbols, numbered from 0. A shape is laid wholly on the board,
+//! unrotated, and moves each cell that it covers on to the next symbol; the last wraps to 0.
+//!
+//! ```
+//! use klique::shapeshifter::{Board, Game, Position, Solution};
+//!
+//! let board = Board::from_rows(3, ["220", "020"])?;
+//! let game = Game::new(board, 0, vec!["11".parse()?, "1".parse()?])?;
+//! game.check(&Solution::new(vec![Position::new(0, 0), Position::new(1, 1)]))?;
+//! # Ok::<(), klique::shapeshifter::Error>(())
+//! ```
+
+mod board;
+mod error;
+mod game;
+mod grid;
+#[cfg(feature = "serde")]
+mod serial;
+mod shape;
+mod solution;
+
+pub use board::Board;
+pub use error::Error;
+pub use game::Game;
+pub use grid::Position;
+pub use shape::Shape;
+pub use solution::Solution;
