@@ -1,0 +1,53 @@
+//! Problems whose search can be shared among machines.
+
+use super::{Solution, Task};
+
+/// A problem that can be searched as independent islands and proved in independent pieces.
+///
+/// Each island and each piece runs as the root of a search of its own, into which the best
+/// solutions from elsewhere are offered.
+pub trait Divisible: Send + Sync + 'static {
+    /// An answer to the problem.
+    type Solution: Solution;
+
+    /// Whether `solution` is legal for this problem and scored rightly. It may come from anywhere,
+    /// so this must not panic.
+    fn accepts(&self, solution: &Self::Solution) -> bool;
+
+    /// The root task of a heuristic search. Islands differ by their seeds.
+    fn island(&self) -> Box<dyn Task<Self::Solution>>;
+
+    /// The root task of a complete search of one piece. Here [`Step::Proved`](super::Step::Proved)
+    /// means that the piece holds nothing better than the best solution so far.
+    ///
+    /// The pieces of one count must together cover every solution, in a way that depends on the
+    /// problem and the count alone.
+    fn piece(&self, piece: Piece) -> Box<dyn Task<Self::Solution>>;
+}
+
+/// One of the parts into which a complete search is split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Piece {
+    index: usize,
+    count: usize,
+}
+
+impl Piece {
+    /// The whole search as one piece.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Every piece of a search that is split into `count`.
+    pub fn all(count: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(move |index| Self { index, count })
+    }
+
+    /// Which piece this is, from 0.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// How many pieces there are.
+    pub fn count(self) -> usize {
+        self.count
+    }
+}

@@ -1,0 +1,152 @@
+//! A task's view of its search while it runs.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::budget::Limit;
+use super::shared::{Entry, Search};
+use super::{Solution, Task};
+
+/// Long enough to make scheduling free, short enough to keep a deadline.
+pub(super) const SLICE_TIME: Duration = Duration::from_millis(1);
+/// The length of a slice when the budget is in steps, of which one is about a microsecond.
+const SLICE_STEPS: u64 = 1000;
+
+/// One turn of a task on a thread, and its access to the search.
+pub struct Slice<'a, S: Solution> {
+    search: &'a Search<S>,
+    end: End,
+    seed: u64,
+    /// The level that the task was spawned at, above which it cannot rise.
+    ceiling: u32,
+    pub(super) level: u32,
+    pub(super) spent: u64,
+    pub(super) spawned: Vec<(u32, Box<dyn Task<S>>)>,
+}
+
+enum End {
+    At(Instant),
+    AfterSteps(u64),
+}
+
+impl<'a, S: Solution> Slice<'a, S> {
+    pub(super) fn new(search: &'a Search<S>, entry: &Entry<S>, now: Instant) -> Self {
+        let end = match search.limit {
+            Limit::Steps(steps) => {
+                End::AfterSteps(SLICE_STEPS.min(steps.saturating_sub(search.steps())))
+            }
+            Limit::Time(time) => {
+                End::At(now + SLICE_TIME.min(time.saturating_sub(now - search.started)))
+            }
+            Limit::Unlimited => End::At(now + SLICE_TIME),
+        };
+        let &Entry {
+            seed,
+            ceiling,
+            level,
+            ..
+        } = entry;
+        Self {
+            search,
+            end,
+            seed,
+            ceiling,
+            level,
+            spent: 0,
+            spawned: Vec::new(),
+        }
+    }
+
+    /// Counts work, and says whether the task may go on. On `false` it should return.
+    ///
+    /// A step is whatever takes the task about a microsecond. This may read the clock, so call it
+    /// every few microseconds rather than in the innermost loop.
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> bool {
+        self.spent = self.spent.saturating_add(steps);
+        !self.search.has_ended()
+            && match self.end {
+                End::At(end) => Instant::now() < end,
+                End::AfterSteps(end) => self.spent < end,
+            }
+    }
+
+    /// Streams `solution` if it is strictly better than the best so far, and says whether it was.
+    pub fn offer(&mut self, solution: S) -> bool {
+        self.search.offer(solution)
+    }
+
+    /// The best solution that any task has offered.
+    pub fn best(&self) -> Option<Arc<S>> {
+        self.search.best()
+    }
+
+    /// The score of [`best`](Self::best).
+    pub fn best_score(&self) -> Option<S::Score> {
+        self.search.best_score()
+    }
+
+    /// Declares that no solution scores more than `score`. The search keeps the lowest such bound,
+    /// and ends with a proof once a solution reaches it.
+    pub fn bound(&mut self, score: S::Score) {
+        self.search.tighten(score);
+    }
+
+    /// Adds a task at this one's priority. It is queued when this slice ends.
+    pub fn spawn(&mut self, task: impl Task<S>) {
+        self.spawn_lower(0, task);
+    }
+
+    /// Adds a task `levels` below this one. Each level halves its share of the time.
+    pub fn spawn_lower(&mut self, levels: u32, task: impl Task<S>) {
+        self.spawned
+            .push((self.level.saturating_add(levels), Box::new(task)));
+    }
+
+    /// Moves this task to `levels` below the priority that it was spawned at; 0 moves it back.
+    pub fn set_lower_priority(&mut self, levels: u32) {
+        self.level = self.ceiling.saturating_add(levels);
+    }
+
+    /// How much of the budget is used, from 0 to 1, or `None` if it is unlimited.
+    pub fn progress(&self) -> Option<f64> {
+        let (used, whole) = match self.search.limit {
+            Limit::Time(time) => (
+                self.search.started.elapsed().as_secs_f64(),
+                time.as_secs_f64(),
+            ),
+            Limit::Steps(steps) => (self.steps_so_far() as f64, steps as f64),
+            Limit::Unlimited => return None,
+        };
+        Some(if used < whole { used / whole } else { 1.0 })
+    }
+
+    /// Roughly how many more steps one thread will get, or `None` if the budget is unlimited.
+    /// Time counts as a step a microsecond.
+    pub fn steps_left(&self) -> Option<u64> {
+        match self.search.limit {
+            Limit::Time(time) => {
+                let left = time.saturating_sub(self.search.started.elapsed());
+                Some(left.as_micros().try_into().unwrap_or(u64::MAX))
+            }
+            Limit::Steps(steps) => {
+                Some(steps.saturating_sub(self.steps_so_far()) / self.threads() as u64)
+            }
+            Limit::Unlimited => None,
+        }
+    }
+
+    /// How many of the search's tasks can run at once.
+    pub fn threads(&self) -> usize {
+        self.search.threads
+    }
+
+    /// This task's own seed, derived from the budget's. It is the same in every slice.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn steps_so_far(&self) -> u64 {
+        self.search.steps().saturating_add(self.spent)
+    }
+}
