@@ -1,3 +1,5 @@
-//! The `klique` program.
+//! The `klique` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::main()
+}

@@ -1,0 +1,69 @@
+//! How a command ends.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use super::output;
+use crate::search::Outcome;
+
+/// The exit status of a command that did its job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Answer = 0,
+    /// Illegal, or proved impossible.
+    No = 1,
+    /// Stopped before there was an answer.
+    NoAnswer = 3,
+}
+
+impl Status {
+    pub(super) fn of<S>(outcome: &Outcome<S>) -> Self {
+        match outcome {
+            Outcome::Optimal(_) | Outcome::BestSoFar(_) => Self::Answer,
+            Outcome::Impossible => Self::No,
+            Outcome::NothingYet => Self::NoAnswer,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+/// Why a command could not do its job.
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// Bad usage or input: status 2.
+    Message(String),
+    /// Nobody reads the output any more, which is no error.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub(super) fn new(message: impl Display) -> Self {
+        Self::Message(message.to_string())
+    }
+
+    /// A failure at `place`, which is usually a file's name.
+    pub(super) fn about(place: impl Display, cause: impl Display) -> Self {
+        Self::Message(format!("{place}: {cause}"))
+    }
+
+    pub(super) fn report(self) -> ExitCode {
+        match self {
+            Self::Message(message) => {
+                output::note(format_args!("error: {message}"));
+                ExitCode::from(2)
+            }
+            Self::ClosedPipe => ExitCode::SUCCESS,
+        }
+    }
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}
