@@ -1,0 +1,27 @@
+//! Disjoint sets over `0..n`.
+
+pub(super) struct Groups {
+    parents: Vec<usize>,
+}
+
+impl Groups {
+    pub(super) fn new(members: usize) -> Self {
+        Self {
+            parents: (0..members).collect(),
+        }
+    }
+
+    /// The least member of the group.
+    pub(super) fn find(&mut self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            self.parents[member] = self.parents[self.parents[member]];
+            member = self.parents[member];
+        }
+        member
+    }
+
+    pub(super) fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.find(one), self.find(other));
+        self.parents[one.max(other)] = one.min(other);
+    }
+}

@@ -1,0 +1,198 @@
+//! A problem in the form that the searches want: small numbers in place of text.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::groups::Groups;
+use super::{Direction, Layout, Place, Problem, Size, Violation, Word};
+
+/// An interned cell. The more words have it, the smaller its number.
+pub(crate) type Letter = u32;
+
+/// A word that a best layout may hold.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) word: Word,
+    /// From 1 to 64 letters.
+    pub(crate) letters: Vec<Letter>,
+    pub(crate) points: u32,
+    /// Pinned words are required too.
+    pub(crate) required: bool,
+}
+
+/// A [`Place`] of an [`Entry`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Spot {
+    /// An index into [`Instance::entries`].
+    pub(crate) entry: u16,
+    pub(crate) row: u8,
+    pub(crate) col: u8,
+    pub(crate) direction: Direction,
+}
+
+/// A prepared problem. It depends on the problem alone, so every machine prepares the same one.
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pub(crate) problem: Problem,
+    pub(crate) size: Size,
+    /// In the order of the list. Words that are too long are dropped, and so are those that no
+    /// chain of shared letters links to the required words or to enough points.
+    pub(crate) entries: Vec<Entry>,
+    /// The number of distinct letters.
+    pub(crate) alphabet: usize,
+    /// Letters from this number up occur in one word only, so nothing ever crosses them.
+    pub(crate) crossable: usize,
+    /// Each lies on the board. They need not touch one another.
+    pub(crate) pins: Vec<Spot>,
+}
+
+impl Instance {
+    /// The demands of a problem that has an obstacle may be missing from its instance.
+    pub(crate) fn new(problem: &Problem) -> Self {
+        let size = problem.size();
+        let fitting = problem
+            .words()
+            .iter()
+            .filter(|word| word.len() <= size.longer_side());
+        let mut entries = intern(fitting);
+        let required: HashSet<&str> = problem.required().iter().map(Word::id).collect();
+        for entry in &mut entries {
+            entry.required = required.contains(entry.word.id());
+        }
+        drop_hopeless(&mut entries);
+        let (alphabet, crossable) = rank_letters(&mut entries);
+        let problem = problem.clone();
+        let mut instance = Self {
+            problem,
+            size,
+            entries,
+            alphabet,
+            crossable,
+            pins: Vec::new(),
+        };
+        instance.pins = instance.spots(instance.problem.pins());
+        instance
+    }
+
+    /// The spots of those `places` that have an entry and lie on the board.
+    pub(crate) fn spots(&self, places: &[Place]) -> Vec<Spot> {
+        if places.is_empty() {
+            return Vec::new();
+        }
+        let by_id: HashMap<&str, u16> = self
+            .entries
+            .iter()
+            .map(|entry| entry.word.id())
+            .zip(0..)
+            .collect();
+        let spot = |place: &Place| {
+            let entry = *by_id.get(place.word().id())?;
+            let (row, col) = (place.row() as u8, place.col() as u8);
+            Some(Spot {
+                entry,
+                row,
+                col,
+                direction: place.direction(),
+            })
+        };
+        places
+            .iter()
+            .filter(|place| place.is_within(self.size))
+            .filter_map(spot)
+            .collect()
+    }
+
+    /// Puts `spots` through the checker and the problem's demands.
+    pub(crate) fn layout(
+        &self,
+        spots: impl IntoIterator<Item = Spot>,
+    ) -> Result<Layout, Violation> {
+        let layout = Layout::new(self.size, spots.into_iter().map(|spot| self.place(spot)))?;
+        self.problem.check_demands(&layout)?;
+        Ok(layout)
+    }
+
+    pub(crate) fn place(&self, spot: Spot) -> Place {
+        let word = self.entries[usize::from(spot.entry)].word.clone();
+        Place::new(word, spot.row.into(), spot.col.into(), spot.direction)
+    }
+}
+
+/// Numbers the letters in the order they first appear.
+fn intern<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<Entry> {
+    let mut numbers: HashMap<&str, Letter> = HashMap::new();
+    let mut number = |cell| {
+        let next = numbers.len() as Letter;
+        *numbers.entry(cell).or_insert(next)
+    };
+    let entry = |word: &'a Word| Entry {
+        word: word.clone(),
+        letters: word.cells().map(&mut number).collect(),
+        points: word.points(),
+        required: false,
+    };
+    words.map(entry).collect()
+}
+
+fn letter_limit(entries: &[Entry]) -> usize {
+    let letters = entries.iter().flat_map(|entry| &entry.letters);
+    letters.max().map_or(0, |&letter| letter as usize + 1)
+}
+
+/// For each entry, the first entry of its family: the words that chains of shared letters link.
+/// A layout is connected, so it holds words of one family.
+pub(super) fn families(entries: &[Entry]) -> Vec<usize> {
+    let mut groups = Groups::new(entries.len());
+    let mut first_with = vec![None; letter_limit(entries)];
+    for (index, entry) in entries.iter().enumerate() {
+        for &letter in &entry.letters {
+            groups.join(index, *first_with[letter as usize].get_or_insert(index));
+        }
+    }
+    (0..entries.len()).map(|index| groups.find(index)).collect()
+}
+
+/// Keeps the families of the required words or, with none, those that may beat the best word.
+fn drop_hopeless(entries: &mut Vec<Entry>) {
+    let families = families(entries);
+    let mut keep = vec![false; entries.len()];
+    let mut totals = vec![0; entries.len()];
+    for (entry, &family) in entries.iter().zip(&families) {
+        keep[family] |= entry.required;
+        totals[family] += u64::from(entry.points);
+    }
+    let best = (0..entries.len()).min_by_key(|&index| Reverse(entries[index].points));
+    if let (false, Some(best)) = (keep.contains(&true), best) {
+        keep = totals
+            .iter()
+            .map(|&total| total > entries[best].points.into())
+            .collect();
+        keep[families[best]] = true;
+    }
+    let mut kept = families.iter().map(|&family| keep[family]);
+    entries.retain(|_| kept.next() == Some(true));
+}
+
+/// Renumbers the letters by how many words have them. Returns how many letters there are, and
+/// how many of them are in two words or more.
+fn rank_letters(entries: &mut [Entry]) -> (usize, usize) {
+    let limit = letter_limit(entries);
+    let (mut words_with, mut last_seen) = (vec![0_u32; limit], vec![usize::MAX; limit]);
+    for (index, entry) in entries.iter().enumerate() {
+        for &letter in &entry.letters {
+            let is_new = std::mem::replace(&mut last_seen[letter as usize], index) != index;
+            words_with[letter as usize] += u32::from(is_new);
+        }
+    }
+    let mut order: Vec<usize> = (0..limit).collect();
+    order.sort_by_key(|&letter| Reverse(words_with[letter]));
+    let mut ranks = vec![0; limit];
+    for (&letter, rank) in order.iter().zip(0..) {
+        ranks[letter] = rank;
+    }
+    for letter in entries.iter_mut().flat_map(|entry| &mut entry.letters) {
+        *letter = ranks[*letter as usize];
+    }
+    let in_at_least = |words| words_with.iter().filter(|&&count| count >= words).count();
+    (in_at_least(1), in_at_least(2))
+}
