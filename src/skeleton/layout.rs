@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Place, Size, Violation, Word, rules};
+use crate::search::Solution;
 
 /// Words on a board that keep the five rules. Cloning is cheap.
 ///
@@ -111,6 +112,14 @@ fn shared_letters<'a>(words: impl Iterator<Item = &'a Word>) -> HashSet<&'a str>
         .filter(|&(index, letter)| *first_seen.entry(letter).or_insert(index) != index)
         .map(|(_, letter)| letter)
         .collect()
+}
+
+impl Solution for Layout {
+    type Score = u64;
+
+    fn score(&self) -> u64 {
+        self.score
+    }
 }
 
 impl fmt::Display for Layout {
