@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 const ZERO_WIDTH_JOINER: char = '\u{200d}';
 
 /// How a list's letters become capitals.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Alphabet {
     pub dotted_i: bool,
     pub drop_accents: bool,
@@ -117,8 +117,15 @@ pub(super) fn plain_forms(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
-            '²' | '³' | '¹' | 'Ĳ' | 'ĳ' | '\u{2070}'..='\u{209c}' | '\u{fb00}'..='\u{fdff}'
-            | '\u{fe70}'..='\u{ffee}' | '\u{1d400}'..='\u{1d7ff}' => plain.extend(c.nfkc()),
+            '²'
+            | '³'
+            | '¹'
+            | 'Ĳ'
+            | 'ĳ'
+            | '\u{2070}'..='\u{209c}'
+            | '\u{fb00}'..='\u{fdff}'
+            | '\u{fe70}'..='\u{ffee}'
+            | '\u{1d400}'..='\u{1d7ff}' => plain.extend(c.nfkc()),
             _ => plain.push(c),
         }
     }

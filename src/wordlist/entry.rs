@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::answer::Alphabet;
 use super::report::{Notes, quote};
-use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, Options, shape};
+use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, shape};
 
 /// One answer of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Entry {
     enumeration: String,
     points: u32,
     clue: Option<String>,
-    id: Option<String>,
+    id: String,
     line: usize,
 }
 
@@ -52,9 +52,9 @@ impl Entry {
         self.clue.as_deref()
     }
 
-    /// The atom that names it, if the list is in contest terms.
-    pub fn id(&self) -> Option<&str> {
-        self.id.as_deref()
+    /// Its name in solutions: the atom of a contest term, or else the word in small letters.
+    pub fn id(&self) -> &str {
+        &self.id
     }
 
     /// Its line in the file, or its row in the sheet, counted from 1.
@@ -76,19 +76,27 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(line: usize, answer: &str, clue: &str, points: &str) -> Self {
         let [answer, clue, points] = [answer, clue, points].map(|text| text.trim().to_owned());
-        Self { line, answer, clue, points, id: None }
+        Self {
+            line,
+            answer,
+            clue,
+            points,
+            id: None,
+        }
     }
 }
 
 /// Checks and spells the drafts, and merges repeats.
-pub(super) fn finish(drafts: Vec<Draft>, options: &Options, notes: &mut Notes) -> Result<Vec<Entry>, Error> {
+pub(super) fn finish(
+    drafts: Vec<Draft>,
+    alphabet: Alphabet,
+    notes: &mut Notes,
+) -> Result<Vec<Entry>, Error> {
     if drafts.len() > MAX_ENTRIES {
-        return Err(Error::new(format!("the list has more than {MAX_ENTRIES} entries")));
+        return Err(Error::new(format!(
+            "the list has more than {MAX_ENTRIES} entries"
+        )));
     }
-    let alphabet = Alphabet {
-        dotted_i: options.dotted_i.unwrap_or_else(|| guess_dotted_i(&drafts, notes)),
-        drop_accents: options.drop_accents,
-    };
     let mut entries: Vec<Entry> = Vec::with_capacity(drafts.len());
     let mut positions: HashMap<String, usize> = HashMap::with_capacity(drafts.len());
     for draft in drafts {
@@ -109,11 +117,15 @@ pub(super) fn finish(drafts: Vec<Draft>, options: &Options, notes: &mut Notes) -
 }
 
 /// Only Turkish and its neighbours have these letters, and there `i` and `ı` must not cross.
-fn guess_dotted_i(drafts: &[Draft], notes: &mut Notes) -> bool {
+pub(super) fn guess_dotted_i(drafts: &[Draft], notes: &mut Notes) -> bool {
     /// One Turkish name in a long English list is no evidence.
     const ONE_IN: usize = 10;
-    let turkish = drafts.iter().filter(|draft| draft.answer.contains(['ı', 'İ', 'ğ'])).count();
-    let dotted = turkish * ONE_IN >= drafts.len() && drafts.iter().any(|draft| draft.answer.contains('i'));
+    let turkish = drafts
+        .iter()
+        .filter(|draft| draft.answer.contains(['ı', 'İ', 'ğ']))
+        .count();
+    let dotted =
+        turkish * ONE_IN >= drafts.len() && drafts.iter().any(|draft| draft.answer.contains('i'));
     if dotted {
         notes.warn("the list looks Turkish, so i becomes İ; if it is not, use --dotted-i no");
     }
@@ -122,33 +134,50 @@ fn guess_dotted_i(drafts: &[Draft], notes: &mut Notes) -> bool {
 
 fn entry_of(draft: Draft, alphabet: Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
     let line = draft.line;
-    check_answer(&draft.answer).map_err(|fault| Error::at(line, format!("the answer {} {fault}", quote(&draft.answer))))?;
+    check_answer(&draft.answer)
+        .map_err(|fault| Error::at(line, format!("the answer {} {fault}", quote(&draft.answer))))?;
     let (spelling, aside) = shape::split_aside(&draft.answer);
     let answer = alphabet.spell(spelling);
     if answer.cells.is_empty() {
         let fields = [&draft.answer, &draft.clue, &draft.points];
         if let Some(text) = fields.into_iter().find(|text| !text.is_empty()) {
-            notes.warn_at(line, format!("left out {}: there is no answer in letters or digits", quote(text)));
+            notes.warn_at(
+                line,
+                format!(
+                    "left out {}: there is no answer in letters or digits",
+                    quote(text)
+                ),
+            );
         }
         return Ok(None);
     }
     if answer.cells.len() > MAX_ANSWER_CELLS {
-        let cause = format!("the answer {} has more than {MAX_ANSWER_CELLS} letters", quote(spelling));
+        let cause = format!(
+            "the answer {} has more than {MAX_ANSWER_CELLS} letters",
+            quote(spelling)
+        );
         return Err(Error::at(line, cause));
     }
     let word = answer.cells.concat();
     let aside = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration);
     if let Some(lost) = answer.lost.map(String::from).or(aside.map(str::to_owned)) {
-        notes.warn_at(line, format!("read {} as {word}, without {}", quote(&draft.answer), quote(&lost)));
+        notes.warn_at(
+            line,
+            format!(
+                "read {} as {word}, without {}",
+                quote(&draft.answer),
+                quote(&lost)
+            ),
+        );
     }
     Ok(Some(Entry {
+        id: draft.id.clone().unwrap_or_else(|| word.to_lowercase()),
         word,
         cells: answer.cells,
         spelling: one_line(spelling.trim_matches(['*', '"', '`', ',', ';'])),
         enumeration: answer.enumeration,
         points: points_of(&draft)?,
         clue: clue_of(&draft, notes)?,
-        id: draft.id,
         line,
     }))
 }
@@ -173,11 +202,16 @@ fn points_of(draft: &Draft) -> Result<u32, Error> {
     if draft.points.is_empty() {
         return Ok(1);
     }
-    shape::whole_number(&draft.points).filter(|&points| points > 0).ok_or_else(|| {
-        let (answer, points) = (quote(&draft.answer), quote(&draft.points));
-        let range = format!("a whole number from 1 to {}", u32::MAX);
-        Error::at(draft.line, format!("the points of {answer} must be {range}, not {points}"))
-    })
+    shape::whole_number(&draft.points)
+        .filter(|&points| points > 0)
+        .ok_or_else(|| {
+            let (answer, points) = (quote(&draft.answer), quote(&draft.points));
+            let range = format!("a whole number from 1 to {}", u32::MAX);
+            Error::at(
+                draft.line,
+                format!("the points of {answer} must be {range}, not {points}"),
+            )
+        })
 }
 
 fn clue_of(draft: &Draft, notes: &mut Notes) -> Result<Option<String>, Error> {
@@ -187,7 +221,10 @@ fn clue_of(draft: &Draft, notes: &mut Notes) -> Result<Option<String>, Error> {
         return Err(Error::at(draft.line, fault(&what)));
     }
     if draft.clue.contains(is_stray_control) {
-        notes.warn_at(draft.line, fault("held control characters, which are left out"));
+        notes.warn_at(
+            draft.line,
+            fault("held control characters, which are left out"),
+        );
     }
     if shape::is_sheet_error(&draft.clue) {
         notes.warn_at(draft.line, fault("is a spreadsheet's error value"));
@@ -203,7 +240,10 @@ fn is_stray_control(c: char) -> bool {
 pub(super) fn one_line(text: &str) -> String {
     let text: String = text.nfc().filter(|&c| !is_stray_control(c)).collect();
     let pieces = text.split(char::is_control).map(str::trim);
-    pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
+    pieces
+        .filter(|piece| !piece.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn merge(first: &mut Entry, repeat: Entry, notes: &mut Notes) {
@@ -217,15 +257,27 @@ fn merge(first: &mut Entry, repeat: Entry, notes: &mut Notes) {
         (false, true) => ", whose points are kept",
         (false, false) => "",
     };
-    notes.warn_at(repeat.line, format!("{} is a repeat; merged with line {}{kept}", first.word, first.line));
+    notes.warn_at(
+        repeat.line,
+        format!(
+            "{} is a repeat; merged with line {}{kept}",
+            first.word, first.line
+        ),
+    );
 }
 
 /// Where most entries have a clue, one without may be a heading or a line that did not split.
 fn warn_of_missing_clues(entries: &[Entry], notes: &mut Notes) {
-    let bare: Vec<_> = entries.iter().filter(|entry| entry.clue.is_none()).collect();
+    let bare: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.clue.is_none())
+        .collect();
     if bare.len() * 2 <= entries.len() {
         for entry in bare {
-            notes.warn_at(entry.line, format!("{} has no clue", quote(&entry.spelling)));
+            notes.warn_at(
+                entry.line,
+                format!("{} has no clue", quote(&entry.spelling)),
+            );
         }
     }
 }

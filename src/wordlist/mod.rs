@@ -24,6 +24,8 @@ pub use entry::Entry;
 pub use options::{Column, Format, Options};
 pub use report::{Error, Reading, Warning};
 
+use crate::skeleton::Word;
+use answer::Alphabet;
 use entry::Draft;
 use report::Notes;
 
@@ -42,6 +44,7 @@ pub struct WordList {
     entries: Vec<Entry>,
     warnings: Vec<Warning>,
     reading: Reading,
+    alphabet: Alphabet,
 }
 
 impl WordList {
@@ -59,6 +62,18 @@ impl WordList {
     pub fn reading(&self) -> &Reading {
         &self.reading
     }
+
+    /// The entry for an answer, typed in any way that the list would have read alike.
+    pub fn find(&self, typed: &str) -> Option<&Entry> {
+        let word = self.alphabet.spell(typed).cells.concat();
+        self.entries.iter().find(|entry| entry.word() == word)
+    }
+
+    /// The entries as words for the Skeleton solver, in the same order.
+    pub fn to_words(&self) -> Vec<Word> {
+        let word = |entry: &Entry| Word::from_cells(entry.id(), entry.cells(), entry.points());
+        self.entries.iter().map(word).collect()
+    }
 }
 
 /// Reads a word list.
@@ -69,15 +84,35 @@ impl WordList {
 pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
     let mut notes = Notes::new();
     let text = String::from_utf8_lossy(bytes);
-    let drafts = text.lines().zip(1..).map(|(text, line)| match text.trim().rsplit_once(' ') {
-        Some((answer, points)) if shape::is_number(points) => Draft::new(line, answer, "", points),
-        _ => match text.split_once(',') {
-            Some((answer, clue)) => Draft::new(line, answer, clue, ""),
-            None => Draft::new(line, text, "", ""),
-        },
-    });
-    let entries = entry::finish(drafts.collect(), options, &mut notes)?;
-    let Notes { reading, mut warnings } = notes;
+    let drafts = text
+        .lines()
+        .zip(1..)
+        .map(|(text, line)| match text.trim().rsplit_once(' ') {
+            Some((answer, points)) if shape::is_number(points) => {
+                Draft::new(line, answer, "", points)
+            }
+            _ => match text.split_once(',') {
+                Some((answer, clue)) => Draft::new(line, answer, clue, ""),
+                None => Draft::new(line, text, "", ""),
+            },
+        });
+    let drafts: Vec<_> = drafts.collect();
+    let alphabet = Alphabet {
+        dotted_i: options
+            .dotted_i
+            .unwrap_or_else(|| entry::guess_dotted_i(&drafts, &mut notes)),
+        drop_accents: options.drop_accents,
+    };
+    let entries = entry::finish(drafts, alphabet, &mut notes)?;
+    let Notes {
+        reading,
+        mut warnings,
+    } = notes;
     warnings.sort_by_key(Warning::line);
-    Ok(WordList { entries, warnings, reading })
+    Ok(WordList {
+        entries,
+        warnings,
+        reading,
+        alphabet,
+    })
 }

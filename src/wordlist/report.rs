@@ -13,11 +13,17 @@ pub struct Error {
 
 impl Error {
     pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self {
+            line: None,
+            cause: cause.into(),
+        }
     }
 
     pub(super) fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self {
+            line: Some(line),
+            cause: cause.into(),
+        }
     }
 
     /// The line, or the sheet's row, counted from 1, if the fault has one.
@@ -130,7 +136,10 @@ impl Notes {
             columns: Vec::new(),
             title: None,
         };
-        Self { reading, warnings: Vec::new() }
+        Self {
+            reading,
+            warnings: Vec::new(),
+        }
     }
 
     pub fn warn(&mut self, message: impl Into<String>) {
@@ -151,8 +160,16 @@ pub(super) fn spell_columns(columns: &[Column]) -> String {
 /// The user's text as a message shows it: quoted, short, and without control characters.
 pub(super) fn quote(text: &str) -> String {
     const SHOWN: usize = 40;
-    let visible = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
-    let mut chars = text.chars().map(|c| if c.is_whitespace() { ' ' } else { visible(c) });
+    let visible = |c: char| {
+        if c.is_control() {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            c
+        }
+    };
+    let mut chars = text
+        .chars()
+        .map(|c| if c.is_whitespace() { ' ' } else { visible(c) });
     let shown: String = chars.by_ref().take(SHOWN).collect();
     let more = if chars.next().is_some() { "..." } else { "" };
     format!("\"{shown}{more}\"")

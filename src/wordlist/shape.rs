@@ -5,19 +5,57 @@ use super::answer::plain_forms;
 /// Words that join a sentence together and seldom begin or end an answer.
 const SMALL_WORDS: &[&str] = &[
     "a", "an", "the", "to", "of", "in", "on", "at", "for", "from", "with", "and", "or", "is", "it",
-    "that", "you", "der", "die", "das", "ein", "eine", "und", "von", "le", "la", "les", "un", "une",
-    "de", "du", "des", "et", "el", "los", "las", "una", "del", "il", "lo", "di", "het", "een", "um",
-    "uma", "da",
+    "that", "you", "der", "die", "das", "ein", "eine", "und", "von", "le", "la", "les", "un",
+    "une", "de", "du", "des", "et", "el", "los", "las", "una", "del", "il", "lo", "di", "het",
+    "een", "um", "uma", "da",
 ];
 
 /// Words that teachers put into the title of a list.
 const TITLE_WORDS: &[&str] = &[
-    "list", "wordlist", "words", "week", "unit", "lesson", "chapter", "grade", "spelling",
-    "vocabulary", "vocab", "crossword", "puzzle", "quiz", "worksheet", "homework", "glossary",
-    "title", "topic", "theme", "liste", "wortliste", "wörter", "woche", "lektion", "kapitel",
-    "vokabeln", "kreuzworträtsel", "mots", "semaine", "leçon", "chapitre", "vocabulaire", "lista",
-    "palabras", "semana", "unidad", "lección", "vocabulario", "crucigrama", "список", "слова",
-    "урок", "кроссворд",
+    "list",
+    "wordlist",
+    "words",
+    "week",
+    "unit",
+    "lesson",
+    "chapter",
+    "grade",
+    "spelling",
+    "vocabulary",
+    "vocab",
+    "crossword",
+    "puzzle",
+    "quiz",
+    "worksheet",
+    "homework",
+    "glossary",
+    "title",
+    "topic",
+    "theme",
+    "liste",
+    "wortliste",
+    "wörter",
+    "woche",
+    "lektion",
+    "kapitel",
+    "vokabeln",
+    "kreuzworträtsel",
+    "mots",
+    "semaine",
+    "leçon",
+    "chapitre",
+    "vocabulaire",
+    "lista",
+    "palabras",
+    "semana",
+    "unidad",
+    "lección",
+    "vocabulario",
+    "crucigrama",
+    "список",
+    "слова",
+    "урок",
+    "кроссворд",
 ];
 
 /// The letter case of a text.
@@ -32,7 +70,9 @@ pub(super) enum Case {
 }
 
 pub(super) fn case_of(text: &str) -> Case {
-    let mut letters = text.chars().filter(|c| c.is_lowercase() || c.is_uppercase());
+    let mut letters = text
+        .chars()
+        .filter(|c| c.is_lowercase() || c.is_uppercase());
     match letters.next() {
         None => Case::None,
         Some(first) if first.is_lowercase() => Case::Lower,
@@ -46,7 +86,9 @@ pub(super) fn word_count(text: &str) -> usize {
 }
 
 pub(super) fn is_small_word(word: &str) -> bool {
-    SMALL_WORDS.iter().any(|small| small.eq_ignore_ascii_case(word))
+    SMALL_WORDS
+        .iter()
+        .any(|small| small.eq_ignore_ascii_case(word))
 }
 
 /// Whether the text has several words, one of which is usual in titles.
@@ -58,7 +100,11 @@ pub(super) fn sounds_like_title(text: &str) -> bool {
 
 /// The share of the items that pass a test; 0 if there are none.
 pub(super) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f64 {
-    mean(items.into_iter().map(|item| f64::from(u8::from(test(item)))))
+    mean(
+        items
+            .into_iter()
+            .map(|item| f64::from(u8::from(test(item)))),
+    )
 }
 
 pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -98,7 +144,9 @@ pub(super) fn is_number(text: &str) -> bool {
 pub(super) fn whole_number(text: &str) -> Option<u32> {
     text.parse().ok().or_else(|| {
         let text = bare_number(text).replace(',', ".");
-        let grouped = text.split_once('.').is_some_and(|(_, tail)| tail.len() == 3);
+        let grouped = text
+            .split_once('.')
+            .is_some_and(|(_, tail)| tail.len() == 3);
         let value: f64 = text.parse().ok().filter(|_| !grouped)?;
         (f64::from(value as u32) == value).then_some(value as u32)
     })
@@ -115,14 +163,22 @@ pub(super) fn is_index(numbers: &[u32]) -> bool {
 }
 
 pub(super) fn is_sheet_error(text: &str) -> bool {
-    let errors = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+    let errors = [
+        "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!",
+    ];
     errors.contains(&text)
 }
 
 /// Whether the text is like `(3,5)`.
 pub(super) fn is_enumeration(text: &str) -> bool {
-    let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    inside.is_some_and(|inside| inside.chars().all(|c| c.is_ascii_digit() || ",- ".contains(c)))
+    let inside = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
+    inside.is_some_and(|inside| {
+        inside
+            .chars()
+            .all(|c| c.is_ascii_digit() || ",- ".contains(c))
+    })
 }
 
 /// Parts `run (verb)` into `run` and `(verb)`.
@@ -156,11 +212,20 @@ pub(super) fn answer_likeness(text: &str) -> f64 {
         _ => 0.3,
     };
     let is_ideograph = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
-    let width: usize = text.chars().map(|c| if is_ideograph(c) { 3 } else { 1 }).sum();
+    let width: usize = text
+        .chars()
+        .map(|c| if is_ideograph(c) { 3 } else { 1 })
+        .sum();
     let begins_small = text.split_whitespace().next().is_some_and(is_small_word);
     let doubts = [
-        (text.contains(|c| ",;:|=\t<>()—，；：、".contains(c)) || text.contains(" - "), 0.4),
-        (text.ends_with(['.', '?', '!', '。', '？']) || text.contains("__"), 0.7),
+        (
+            text.contains(|c| ",;:|=\t<>()—，；：、".contains(c)) || text.contains(" - "),
+            0.4,
+        ),
+        (
+            text.ends_with(['.', '?', '!', '。', '？']) || text.contains("__"),
+            0.7,
+        ),
         (words > 1 && begins_small, 0.85),
         (width > WIDE, 0.8),
         (case_of(text) == Case::Capitalized, 0.9),
