@@ -1,0 +1,265 @@
+//! Every way to put one word on the empty board.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::bits;
+use crate::skeleton::Direction;
+use crate::skeleton::instance::{Entry, Instance, Letter, Spot};
+
+/// A set of this many placements takes 32 KiB, and a node of the search most of a slice.
+const MOST_PLACEMENTS: usize = 1 << 18;
+/// What a required word is worth besides its points: more than any list has in all. A layout
+/// that lacks one then falls short of every floor, and the bounds need no second case.
+const REQUIRED_BONUS: u64 = 1 << 45;
+
+/// A placement touches the top row.
+pub(super) const TOP: u8 = 1;
+/// A placement touches the left column.
+pub(super) const LEFT: u8 = 2;
+
+/// A word at a place. Lines are numbered through the rows and then the columns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    /// The word's points, and its bonus if it is required.
+    pub(super) value: u64,
+    pub(super) entry: u16,
+    /// The word's position in [`Catalogue::order`].
+    pub(super) rank: u16,
+    /// Placements with the same anchor claim the same cell of a line, so a layout has one at most.
+    pub(super) anchor: u16,
+    pub(super) line: u8,
+    pub(super) start: u8,
+    pub(super) len: u8,
+    pub(super) edges: u8,
+}
+
+impl Placement {
+    /// Its positions along its line.
+    pub(super) fn span(&self) -> Range<usize> {
+        self.start.into()..usize::from(self.start + self.len)
+    }
+}
+
+/// Two letters that follow each other in a word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Bigram {
+    pub(super) second: Letter,
+    pub(super) entry: u16,
+    /// How many letters of the word come before the two, and how many after.
+    pub(super) before: u8,
+    pub(super) after: u8,
+}
+
+/// The placements of an instance, line by line.
+pub(in crate::skeleton) struct Catalogue {
+    pub(super) instance: Arc<Instance>,
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+    pub(super) placements: Vec<Placement>,
+    /// Where each line's placements begin, and last where they all end.
+    line_starts: Vec<usize>,
+    /// The entries in the order that the search decides them.
+    pub(super) order: Vec<u16>,
+    /// The placements that a layout may grow from, in that order.
+    pub(super) roots: Vec<usize>,
+    /// For each rank, the value of the words from that rank on.
+    value_from: Vec<u64>,
+    /// By first letter, and sorted.
+    pub(super) bigrams: Vec<Vec<Bigram>>,
+    /// The bonuses of all required words.
+    pub(super) bonus: u64,
+}
+
+impl Catalogue {
+    /// How many placements `instance` has.
+    pub(in crate::skeleton) fn count(instance: &Instance) -> usize {
+        let (rows, cols) = useful_size(instance);
+        let count = |entry: &Entry| {
+            let starts = |side: usize| (side + 1).saturating_sub(entry.letters.len());
+            rows * starts(cols) + cols * starts(rows)
+        };
+        instance.entries.iter().map(count).sum()
+    }
+
+    /// `None` if there are too many placements to list.
+    pub(in crate::skeleton) fn new(instance: Arc<Instance>) -> Option<Self> {
+        let count = Self::count(&instance);
+        if count > MOST_PLACEMENTS {
+            return None;
+        }
+        let (rows, cols) = useful_size(&instance);
+        let order = decision_order(&instance);
+        let mut value_from = vec![0; order.len() + 1];
+        for (rank, &entry) in order.iter().enumerate().rev() {
+            value_from[rank] = value_from[rank + 1] + value(&instance.entries[usize::from(entry)]);
+        }
+        let mut catalogue = Self {
+            rows,
+            cols,
+            placements: Vec::with_capacity(count),
+            line_starts: vec![0],
+            order,
+            roots: Vec::new(),
+            value_from,
+            bigrams: bigrams(&instance),
+            bonus: instance.problem.required().len() as u64 * REQUIRED_BONUS,
+            instance,
+        };
+        catalogue.list_placements();
+        catalogue.list_roots();
+        Some(catalogue)
+    }
+
+    /// The blocks in a set of placements.
+    pub(super) fn blocks(&self) -> usize {
+        bits::blocks_for(self.placements.len())
+    }
+
+    pub(super) fn lines(&self) -> usize {
+        self.rows + self.cols
+    }
+
+    /// The placements on `lines`.
+    pub(super) fn on(&self, lines: Range<usize>) -> Range<usize> {
+        self.line_starts[lines.start]..self.line_starts[lines.end]
+    }
+
+    /// The lines that run the same way as `line`, and those that cross it.
+    pub(super) fn sides(&self, line: usize) -> (Range<usize>, Range<usize>) {
+        let (rows, cols) = (0..self.rows, self.rows..self.lines());
+        if line < self.rows { (rows, cols) } else { (cols, rows) }
+    }
+
+    /// The lines that cross `placement`, and the position along them at which they do.
+    pub(super) fn crossed_lines(&self, placement: &Placement) -> (Range<usize>, usize) {
+        let line = usize::from(placement.line);
+        let (parallel, crossing) = self.sides(line);
+        let span = placement.span();
+        (crossing.start + span.start..crossing.start + span.end, line - parallel.start)
+    }
+
+    pub(super) fn letters(&self, placement: &Placement) -> &[Letter] {
+        &self.instance.entries[usize::from(placement.entry)].letters
+    }
+
+    pub(super) fn spot(&self, placement: &Placement) -> Spot {
+        let &Placement { entry, line, start, .. } = placement;
+        let (row, col, direction) = match line.checked_sub(self.rows as u8) {
+            None => (line, start, Direction::Across),
+            Some(col) => (start, col, Direction::Down),
+        };
+        Spot { entry, row, col, direction }
+    }
+
+    /// Whether the word of `root` and those after it in the order have `floor` points, and every
+    /// required word among them.
+    pub(super) fn may_reach(&self, root: usize, floor: u64) -> bool {
+        self.value_from[usize::from(self.placements[root].rank)] >= self.bonus + floor
+    }
+
+    /// Without pins, any layout can be slid until it touches the top row and the left column.
+    pub(super) fn can_slide(&self) -> bool {
+        self.instance.pins.is_empty()
+    }
+
+    fn list_placements(&mut self) {
+        for line in 0..self.lines() {
+            let (parallel, crossing) = self.sides(line);
+            let (along, beside) = if line < self.rows { (LEFT, TOP) } else { (TOP, LEFT) };
+            let line_edge = if line == parallel.start { beside } else { 0 };
+            for (&entry, rank) in self.order.iter().zip(0..) {
+                let word = &self.instance.entries[usize::from(entry)];
+                let len = word.letters.len();
+                for start in 0..(crossing.len() + 1).saturating_sub(len) {
+                    self.placements.push(Placement {
+                        value: value(word),
+                        entry,
+                        rank,
+                        anchor: (line * ANCHORS_PER_LINE + anchor(start..start + len + 1, crossing.len() + 1)) as u16,
+                        line: line as u8,
+                        start: start as u8,
+                        len: len as u8,
+                        edges: line_edge | if start == 0 { along } else { 0 },
+                    });
+                }
+            }
+            self.line_starts.push(self.placements.len());
+        }
+    }
+
+    fn list_roots(&mut self) {
+        // On a square board, a layout and its mirror image in the diagonal are equally good.
+        let mirrors = self.can_slide() && self.rows == self.cols;
+        let lines = if mirrors { self.rows } else { self.lines() };
+        let mut by_rank = vec![Vec::new(); self.order.len()];
+        for index in self.on(0..lines) {
+            by_rank[usize::from(self.placements[index].rank)].push(index);
+        }
+        self.roots = by_rank.concat();
+        if let Some(&pin) = self.instance.pins.first() {
+            let is_pin = |&root: &usize| self.spot(&self.placements[root]) == pin;
+            self.roots = self.roots.iter().copied().filter(is_pin).collect();
+        }
+    }
+}
+
+/// A line's cells and the blank after its last.
+pub(super) const ANCHORS_PER_LINE: usize = 65;
+
+/// The first cell of `claimed` that a bisection of `0..cells` meets. Neighbours mostly get the same.
+fn anchor(claimed: Range<usize>, cells: usize) -> usize {
+    let mut range = 0..cells;
+    loop {
+        let middle = range.start.midpoint(range.end - 1);
+        if middle < claimed.start {
+            range.start = middle + 1;
+        } else if middle >= claimed.end {
+            range.end = middle;
+        } else {
+            return middle;
+        }
+    }
+}
+
+fn value(entry: &Entry) -> u64 {
+    u64::from(entry.points) + u64::from(entry.required) * REQUIRED_BONUS
+}
+
+/// The board, less what even a chain of all the words could not reach.
+fn useful_size(instance: &Instance) -> (usize, usize) {
+    let (rows, cols) = (instance.size.rows(), instance.size.cols());
+    if !instance.pins.is_empty() {
+        return (rows, cols);
+    }
+    let reach = 1 + instance.entries.iter().map(|entry| entry.letters.len() - 1).sum::<usize>();
+    (rows.min(reach), cols.min(reach))
+}
+
+/// The first pin, then the required words, then those that matter most: leaving out a valuable
+/// word lowers the bound most, and placing a long one rules out most.
+fn decision_order(instance: &Instance) -> Vec<u16> {
+    let first_pin = instance.pins.first().map(|pin| pin.entry);
+    let mut order: Vec<u16> = (0..instance.entries.len() as u16).collect();
+    order.sort_by_key(|&index| {
+        let entry = &instance.entries[usize::from(index)];
+        let len = entry.letters.len() as u64;
+        Reverse((first_pin == Some(index), entry.required, u64::from(entry.points) * len, len))
+    });
+    order
+}
+
+fn bigrams(instance: &Instance) -> Vec<Vec<Bigram>> {
+    let mut bigrams = vec![Vec::new(); instance.crossable];
+    for (word, entry) in instance.entries.iter().zip(0..) {
+        for (pair, before) in word.letters.windows(2).zip(0..) {
+            let after = word.letters.len() as u8 - before - 2;
+            if let Some(list) = bigrams.get_mut(pair[0] as usize) {
+                list.push(Bigram { second: pair[1], entry, before, after });
+            }
+        }
+    }
+    bigrams.iter_mut().for_each(|list| list.sort_unstable());
+    bigrams
+}
