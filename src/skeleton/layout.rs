@@ -47,6 +47,15 @@ impl Layout {
         })
     }
 
+    pub(super) fn empty(size: Size) -> Self {
+        Self {
+            size,
+            places: Arc::new([]),
+            score: 0,
+            crossings: 0,
+        }
+    }
+
     /// The board that the words lie on.
     pub fn size(&self) -> Size {
         self.size

@@ -1,12 +1,16 @@
 //! Skeleton: lay words on a board, crossword fashion, for the most points.
 
 mod board;
+mod bound;
 mod error;
+mod exact;
 mod groups;
 mod instance;
 mod layout;
+mod obstacle;
 mod problem;
 mod rules;
+mod solve;
 #[cfg(feature = "serde")]
 mod wire;
 mod word;
@@ -14,5 +18,7 @@ mod word;
 pub use board::{Direction, Place, Size};
 pub use error::{Error, Rule, Violation};
 pub use layout::{Layout, LeftOut, Reason};
+pub use obstacle::Obstacle;
 pub use problem::Problem;
+pub use solve::solve;
 pub use word::Word;

@@ -39,14 +39,23 @@ pub(super) fn find(instance: &Instance) -> Option<Obstacle> {
 
 fn too_long(problem: &Problem) -> Option<String> {
     let size = problem.size();
-    let word = problem.required().iter().find(|word| word.len() > size.longer_side())?;
-    Some(format!("{} is required, but is longer than the {size} board", word.spelling()))
+    let word = problem
+        .required()
+        .iter()
+        .find(|word| word.len() > size.longer_side())?;
+    Some(format!(
+        "{} is required, but is longer than the {size} board",
+        word.spelling()
+    ))
 }
 
 fn off_board(problem: &Problem) -> Option<String> {
     let size = problem.size();
     let pin = problem.pins().iter().find(|pin| !pin.is_within(size))?;
-    Some(format!("{} is pinned where it leaves the {size} board", pin.word().spelling()))
+    Some(format!(
+        "{} is pinned where it leaves the {size} board",
+        pin.word().spelling()
+    ))
 }
 
 fn unlinked(instance: &Instance) -> Option<String> {
@@ -69,7 +78,8 @@ fn clashing_pins(problem: &Problem) -> Option<String> {
     for pin in problem.pins() {
         for (cell, letter) in pin.cells() {
             let (there, others) = pinned.entry(cell).or_insert((letter, Vec::new()));
-            let clashes = |other: &&&Place| *there != letter || other.direction() == pin.direction();
+            let clashes =
+                |other: &&&Place| *there != letter || other.direction() == pin.direction();
             if let Some(other) = others.iter().find(clashes) {
                 return Some(clash(other, pin, cell, "clash"));
             }
@@ -80,7 +90,10 @@ fn clashing_pins(problem: &Problem) -> Option<String> {
         return None;
     }
     let bigrams = problem.words().iter().flat_map(bigrams).collect();
-    problem.pins().iter().find_map(|pin| bad_neighbour(pin, &pinned, &bigrams))
+    problem
+        .pins()
+        .iter()
+        .find_map(|pin| bad_neighbour(pin, &pinned, &bigrams))
 }
 
 fn bigrams(word: &Word) -> impl Iterator<Item = (&str, &str)> {
@@ -95,12 +108,21 @@ fn bad_neighbour(pin: &Place, pinned: &Pinned, bigrams: &HashSet<(&str, &str)>) 
             let Some((next_letter, next)) = pinned.get(&next_cell) else {
                 continue;
             };
-            let along = |pins: &[&Place]| pins.iter().find(|pin| pin.direction() == direction).map(|pin| pin.start());
+            let along = |pins: &[&Place]| {
+                pins.iter()
+                    .find(|pin| pin.direction() == direction)
+                    .map(|pin| pin.start())
+            };
             if along(&pinned[&cell].1) != along(next) {
                 return Some(clash(pin, next[0], next_cell, "need a blank between them"));
             }
             if !bigrams.contains(&(letter, next_letter)) {
-                return Some(clash(pin, next[0], next_cell, "touch with letters that no word joins"));
+                return Some(clash(
+                    pin,
+                    next[0],
+                    next_cell,
+                    "touch with letters that no word joins",
+                ));
             }
         }
     }

@@ -129,7 +129,11 @@ impl Catalogue {
     /// The lines that run the same way as `line`, and those that cross it.
     pub(super) fn sides(&self, line: usize) -> (Range<usize>, Range<usize>) {
         let (rows, cols) = (0..self.rows, self.rows..self.lines());
-        if line < self.rows { (rows, cols) } else { (cols, rows) }
+        if line < self.rows {
+            (rows, cols)
+        } else {
+            (cols, rows)
+        }
     }
 
     /// The lines that cross `placement`, and the position along them at which they do.
@@ -137,7 +141,10 @@ impl Catalogue {
         let line = usize::from(placement.line);
         let (parallel, crossing) = self.sides(line);
         let span = placement.span();
-        (crossing.start + span.start..crossing.start + span.end, line - parallel.start)
+        (
+            crossing.start + span.start..crossing.start + span.end,
+            line - parallel.start,
+        )
     }
 
     pub(super) fn letters(&self, placement: &Placement) -> &[Letter] {
@@ -145,12 +152,19 @@ impl Catalogue {
     }
 
     pub(super) fn spot(&self, placement: &Placement) -> Spot {
-        let &Placement { entry, line, start, .. } = placement;
+        let &Placement {
+            entry, line, start, ..
+        } = placement;
         let (row, col, direction) = match line.checked_sub(self.rows as u8) {
             None => (line, start, Direction::Across),
             Some(col) => (start, col, Direction::Down),
         };
-        Spot { entry, row, col, direction }
+        Spot {
+            entry,
+            row,
+            col,
+            direction,
+        }
     }
 
     /// Whether the word of `root` and those after it in the order have `floor` points, and every
@@ -167,7 +181,11 @@ impl Catalogue {
     fn list_placements(&mut self) {
         for line in 0..self.lines() {
             let (parallel, crossing) = self.sides(line);
-            let (along, beside) = if line < self.rows { (LEFT, TOP) } else { (TOP, LEFT) };
+            let (along, beside) = if line < self.rows {
+                (LEFT, TOP)
+            } else {
+                (TOP, LEFT)
+            };
             let line_edge = if line == parallel.start { beside } else { 0 };
             for (&entry, rank) in self.order.iter().zip(0..) {
                 let word = &self.instance.entries[usize::from(entry)];
@@ -177,7 +195,9 @@ impl Catalogue {
                         value: value(word),
                         entry,
                         rank,
-                        anchor: (line * ANCHORS_PER_LINE + anchor(start..start + len + 1, crossing.len() + 1)) as u16,
+                        anchor: (line * ANCHORS_PER_LINE
+                            + anchor(start..start + len + 1, crossing.len() + 1))
+                            as u16,
                         line: line as u8,
                         start: start as u8,
                         len: len as u8,
@@ -233,7 +253,11 @@ fn useful_size(instance: &Instance) -> (usize, usize) {
     if !instance.pins.is_empty() {
         return (rows, cols);
     }
-    let reach = 1 + instance.entries.iter().map(|entry| entry.letters.len() - 1).sum::<usize>();
+    let reach = 1 + instance
+        .entries
+        .iter()
+        .map(|entry| entry.letters.len() - 1)
+        .sum::<usize>();
     (rows.min(reach), cols.min(reach))
 }
 
@@ -245,7 +269,12 @@ fn decision_order(instance: &Instance) -> Vec<u16> {
     order.sort_by_key(|&index| {
         let entry = &instance.entries[usize::from(index)];
         let len = entry.letters.len() as u64;
-        Reverse((first_pin == Some(index), entry.required, u64::from(entry.points) * len, len))
+        Reverse((
+            first_pin == Some(index),
+            entry.required,
+            u64::from(entry.points) * len,
+            len,
+        ))
     });
     order
 }
@@ -256,7 +285,12 @@ fn bigrams(instance: &Instance) -> Vec<Vec<Bigram>> {
         for (pair, before) in word.letters.windows(2).zip(0..) {
             let after = word.letters.len() as u8 - before - 2;
             if let Some(list) = bigrams.get_mut(pair[0] as usize) {
-                list.push(Bigram { second: pair[1], entry, before, after });
+                list.push(Bigram {
+                    second: pair[1],
+                    entry,
+                    before,
+                    after,
+                });
             }
         }
     }

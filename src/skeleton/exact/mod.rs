@@ -38,7 +38,12 @@ pub(super) struct Exact {
 
 impl Exact {
     pub(super) fn new(instance: Arc<Instance>, piece: Piece) -> Self {
-        Self { instance, piece, worker: None, has_helpers: false }
+        Self {
+            instance,
+            piece,
+            worker: None,
+            has_helpers: false,
+        }
     }
 }
 
@@ -89,7 +94,8 @@ impl Proof {
 
     fn take_branch(&self) -> usize {
         let turn = self.taken.fetch_add(1, Ordering::Relaxed);
-        turn.saturating_mul(self.piece.count()).saturating_add(self.piece.index())
+        turn.saturating_mul(self.piece.count())
+            .saturating_add(self.piece.index())
     }
 
     /// One level lower for each doubling of the steps still needed over the steps there are.
@@ -101,9 +107,14 @@ impl Proof {
         let floor = floor(slice);
         let branches = Tree::branches(&self.catalogue, floor).div_ceil(self.piece.count()) as u64;
         let taken = self.taken.load(Ordering::Relaxed) as u64;
-        let Some(per_branch) = spent.checked_div(taken.saturating_sub(slice.threads() as u64)) else {
+        let Some(per_branch) = spent.checked_div(taken.saturating_sub(slice.threads() as u64))
+        else {
             let is_first_look = spent < TRIAL_STEPS / 4 && self.catalogue.order.len() <= FEW_WORDS;
-            return if is_first_look { 1 } else { LOWEST_LEVEL.min(3 + (spent / TRIAL_STEPS + 1).ilog2()) };
+            return if is_first_look {
+                1
+            } else {
+                LOWEST_LEVEL.min(3 + (spent / TRIAL_STEPS + 1).ilog2())
+            };
         };
         let needed = per_branch * branches.saturating_sub(taken) / LATER_BRANCHES_CHEAPER_BY;
         let available = slice.steps_left().unwrap_or(PATIENCE.max(spent)).max(1);
@@ -132,7 +143,9 @@ impl Worker {
 impl Task<Layout> for Worker {
     fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
         let proof = &self.proof;
-        let tree = self.tree.get_or_insert_with(|| Tree::new(Arc::clone(&proof.catalogue)));
+        let tree = self
+            .tree
+            .get_or_insert_with(|| Tree::new(Arc::clone(&proof.catalogue)));
         let mut floor = floor(slice);
         loop {
             match tree.advance(floor) {

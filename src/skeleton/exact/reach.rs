@@ -7,7 +7,7 @@ use super::relations::Relations;
 /// One bound may take this many nanoseconds. After that it gives up and prunes nothing.
 const MOST_WORK: u64 = 200_000;
 /// The work of counting a placement in and following its crossings, in nanoseconds.
-const VISIT_WORK: u64 = 12;
+const VISIT_WORK: u64 = 30;
 
 /// What the words yet to be placed must bring.
 #[derive(Clone, Copy)]
@@ -69,7 +69,11 @@ impl Reach {
             word_values: vec![0; catalogue.order.len()],
             anchor_values: vec![0; catalogue.lines() * ANCHORS_PER_LINE],
         };
-        Self { unseen: vec![0; catalogue.blocks()], queue: Vec::new(), tally }
+        Self {
+            unseen: vec![0; catalogue.blocks()],
+            queue: Vec::new(),
+            tally,
+        }
     }
 
     /// Whether `need` may be met by the `open` placements that a chain of crossings links to a
@@ -82,7 +86,11 @@ impl Reach {
         work: &mut u64,
     ) -> bool {
         let placements = &catalogue.placements;
-        self.tally.clear(self.queue.drain(..).map(|index| &placements[index as usize]));
+        self.tally.clear(
+            self.queue
+                .drain(..)
+                .map(|index| &placements[index as usize]),
+        );
         self.unseen.copy_from_slice(open);
         self.take_in(placements, 0, touched);
         let give_up_at = *work + MOST_WORK;

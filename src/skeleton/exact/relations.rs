@@ -12,7 +12,7 @@ use super::catalogue::{Catalogue, Placement};
 /// The memory for remembered sets: all that 5,700 placements have.
 const CACHE_BYTES: usize = 8 << 20;
 /// The work of comparing two placements, in nanoseconds.
-const PAIR_WORK: u64 = 6;
+const PAIR_WORK: u64 = 10;
 
 /// What one placement means for the others.
 pub(super) struct Row<'a> {
@@ -37,8 +37,15 @@ impl Relations {
     pub(super) fn new(catalogue: &Catalogue) -> Self {
         let blocks = catalogue.blocks();
         let affordable = CACHE_BYTES / (2 * size_of::<u64>() * blocks.max(1));
-        let slots = catalogue.placements.len().min(affordable).next_power_of_two();
-        Self { blocks, slots: vec![Slot::default(); slots] }
+        let slots = catalogue
+            .placements
+            .len()
+            .min(affordable)
+            .next_power_of_two();
+        Self {
+            blocks,
+            slots: vec![Slot::default(); slots],
+        }
     }
 
     /// Adds what it costs to `work`.
@@ -97,7 +104,11 @@ fn widen(lines: Range<usize>, limits: Range<usize>) -> Range<usize> {
 
 /// For placements on the same line or on neighbouring lines.
 fn can_run_parallel(catalogue: &Catalogue, one: &Placement, other: &Placement) -> bool {
-    let (upper, lower) = if one.line <= other.line { (one, other) } else { (other, one) };
+    let (upper, lower) = if one.line <= other.line {
+        (one, other)
+    } else {
+        (other, one)
+    };
     let (upper_span, lower_span) = (upper.span(), lower.span());
     let mut overlap = upper_span.start.max(lower_span.start)..upper_span.end.min(lower_span.end);
     if upper.line == lower.line {
@@ -109,7 +120,10 @@ fn can_run_parallel(catalogue: &Catalogue, one: &Placement, other: &Placement) -
     overlap.all(|position| {
         let first = catalogue.letters(upper)[position - upper_span.start];
         let second = catalogue.letters(lower)[position - lower_span.start];
-        let bigrams = catalogue.bigrams.get(first as usize).map_or(&[][..], Vec::as_slice);
+        let bigrams = catalogue
+            .bigrams
+            .get(first as usize)
+            .map_or(&[][..], Vec::as_slice);
         bigrams[bigrams.partition_point(|bigram| bigram.second < second)..]
             .iter()
             .take_while(|bigram| bigram.second == second)

@@ -19,7 +19,7 @@ use crate::skeleton::instance::Spot;
 /// A root's children are dealt into this many branches, so that even one root can be shared out.
 const BRANCHES_PER_ROOT: usize = 8;
 /// The fixed work of a step down or up the tree, in nanoseconds.
-const NODE_WORK: u64 = 60;
+const NODE_WORK: u64 = 150;
 /// How long one call of [`Tree::advance`] works, in nanoseconds.
 const STRETCH_WORK: u64 = 10_000;
 
@@ -103,7 +103,9 @@ impl Tree {
         let mut pins_left = Vec::new();
         for (index, placement) in catalogue.placements.iter().enumerate() {
             bits::insert(&mut open, index);
-            if pin_of[usize::from(placement.entry)].is_some_and(|pin| pin == catalogue.spot(placement)) {
+            if pin_of[usize::from(placement.entry)]
+                .is_some_and(|pin| pin == catalogue.spot(placement))
+            {
                 pins_left.push(index);
             }
         }
@@ -134,7 +136,9 @@ impl Tree {
         let open = &mut self.nodes[0].open;
         let was_open = bits::contains(open, pin);
         let row = self.relations.of(&self.catalogue, pin, &mut self.work);
-        open.iter_mut().zip(row.clashes).for_each(|(open, clashes)| *open &= !clashes);
+        open.iter_mut()
+            .zip(row.clashes)
+            .for_each(|(open, clashes)| *open &= !clashes);
         if was_open {
             bits::insert(open, pin);
         }
@@ -152,7 +156,11 @@ impl Tree {
         // A layout grows from its first word in the order, so earlier ones are out.
         let open = &mut self.nodes[0].open;
         if rank != std::mem::replace(&mut self.first_rank, rank) {
-            let earlier = catalogue.placements.iter().enumerate().filter(|(_, other)| other.rank < rank);
+            let earlier = catalogue
+                .placements
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| other.rank < rank);
             earlier.for_each(|(index, _)| bits::remove(open, index));
             self.work += catalogue.placements.len() as u64;
         }
@@ -206,9 +214,15 @@ impl Tree {
         if self.depth == 1 && node.children % BRANCHES_PER_ROOT != self.deal {
             return bits::remove(&mut node.open, choice);
         }
-        let need = Need { value: goal.saturating_sub(node.value), edges: node.edges_missing };
+        let need = Need {
+            value: goal.saturating_sub(node.value),
+            edges: node.edges_missing,
+        };
         let tables = (&*self.catalogue, &mut self.relations);
-        if self.reach.may_meet(need, (&node.open, &node.touched), tables, &mut self.work) {
+        if self
+            .reach
+            .may_meet(need, (&node.open, &node.touched), tables, &mut self.work)
+        {
             bits::remove(&mut node.open, choice);
             self.descend(choice);
         } else {
@@ -240,7 +254,11 @@ impl Tree {
                     usize::from(placement.line) == line && placement.span().contains(&cell)
                 };
                 let blocks = bits::blocks_of(self.catalogue.on(line..line + 1));
-                choice = Some(blocks.flat_map(|at| bits::members(at, open[at])).find(covers)?);
+                choice = Some(
+                    blocks
+                        .flat_map(|at| bits::members(at, open[at]))
+                        .find(covers)?,
+                );
             }
         }
         choice
@@ -250,16 +268,26 @@ impl Tree {
         self.depth += 1;
         if self.nodes.len() == self.depth {
             let empty = vec![0; self.catalogue.blocks()];
-            self.nodes.push(Node { open: empty.clone(), touched: empty, ..Node::default() });
+            self.nodes.push(Node {
+                open: empty.clone(),
+                touched: empty,
+                ..Node::default()
+            });
         }
         let (above, below) = self.nodes.split_at_mut(self.depth);
         let (parent, child) = (&above[self.depth - 1], &mut below[0]);
         let placement = self.catalogue.placements[index];
         let row = self.relations.of(&self.catalogue, index, &mut self.work);
-        for ((open, was_open), clashes) in child.open.iter_mut().zip(&parent.open).zip(row.clashes) {
+        for ((open, was_open), clashes) in child.open.iter_mut().zip(&parent.open).zip(row.clashes)
+        {
             *open = was_open & !clashes;
         }
-        for ((touched, was_touched), crosses) in child.touched.iter_mut().zip(&parent.touched).zip(row.crosses) {
+        for ((touched, was_touched), crosses) in child
+            .touched
+            .iter_mut()
+            .zip(&parent.touched)
+            .zip(row.crosses)
+        {
             *touched = was_touched | crosses;
         }
         child.placed = index;
