@@ -6,9 +6,6 @@ use std::ops::RangeInclusive;
 use super::grid::Grid;
 use super::{Error, Position, Shape};
 
-/// One symbol would be no puzzle, and a symbol is written as one digit.
-pub(super) const MODULI: RangeInclusive<u8> = 2..=9;
-
 /// A rectangle of symbols, each below the board's modulus. It displays as one line for each row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
@@ -17,12 +14,15 @@ pub struct Board {
 }
 
 impl Board {
+    /// One symbol would be no puzzle, and a symbol is written as one digit.
+    pub(crate) const MODULI: RangeInclusive<u8> = 2..=9;
+
     /// Reads rows of digits, all of one length. `modulus`, the number of symbols, is 2 to 9.
     pub fn from_rows(
         modulus: u8,
         rows: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, Error> {
-        if !MODULI.contains(&modulus) {
+        if !Self::MODULI.contains(&modulus) {
             return Err(Error::BadModulus { modulus });
         }
         Ok(Self {

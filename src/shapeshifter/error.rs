@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Position;
-use super::board::MODULI;
+use super::level::LEVELS;
+use super::{Board, Position};
 
 /// Why a game, a move or an answer was refused. Rows and columns count from 0, in messages too.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,13 +34,19 @@ pub enum Error {
     WrongMoveCount { found: usize, expected: usize },
     /// After the last move, the cell `at` does not show the goal.
     NotAtGoal { at: Position },
+    /// The real game has no such level.
+    BadLevel { level: u32 },
+    /// The shape to apply is not among those left to play.
+    NoSuchShape,
+    /// There is no move to undo.
+    NothingToUndo,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::BadModulus { modulus } => {
-                let (least, most) = MODULI.into_inner();
+                let (least, most) = Board::MODULI.into_inner();
                 write!(f, "the modulus is {modulus}, but must be {least} to {most}")
             }
             Self::BadGoal { goal, modulus } => {
@@ -77,6 +83,15 @@ impl fmt::Display for Error {
                 )
             }
             Self::NotAtGoal { at } => write!(f, "{at} does not end at the goal"),
+            Self::BadLevel { level } => {
+                let (first, last) = LEVELS.into_inner();
+                write!(
+                    f,
+                    "there is no level {level}: the levels are {first} to {last}"
+                )
+            }
+            Self::NoSuchShape => write!(f, "that shape is not among those left to play"),
+            Self::NothingToUndo => write!(f, "there is no move to undo"),
         }
     }
 }

@@ -65,6 +65,20 @@ impl Game {
         self.memory_limit
     }
 
+    /// Whether no shapes are left and every cell is at the goal.
+    pub fn is_won(&self) -> bool {
+        self.shapes.is_empty() && self.board.is_all(self.goal)
+    }
+
+    /// The same game at a later stage of play.
+    pub(super) fn continued(&self, board: Board, shapes: Vec<Shape>) -> Self {
+        Self {
+            board,
+            shapes,
+            ..*self
+        }
+    }
+
     /// The index of the first shape that has no position on the board.
     pub(crate) fn oversized_shape(&self) -> Option<usize> {
         self.shapes

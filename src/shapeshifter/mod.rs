@@ -16,6 +16,8 @@ mod board;
 mod error;
 mod game;
 mod grid;
+pub mod lab;
+mod level;
 #[cfg(feature = "serde")]
 mod serial;
 mod shape;

@@ -27,3 +27,10 @@ impl Solution {
         &self.moves
     }
 }
+
+/// Every solution is as good as any other, so a search yields at most one.
+impl crate::search::Solution for Solution {
+    type Score = ();
+
+    fn score(&self) {}
+}
