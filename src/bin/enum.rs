@@ -1,3 +1,5 @@
-//! The `enum` program.
+//! The lab's `enum` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::lab::enumerate()
+}

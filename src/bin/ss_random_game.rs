@@ -1,3 +1,5 @@
-//! The `ss_random_game` program.
+//! The lab's `ss_random_game` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::lab::random_game()
+}

@@ -1,3 +1,5 @@
-//! The `ss_tester` program.
+//! The lab's `ss_tester` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::lab::tester()
+}

@@ -1,1 +1,48 @@
-//! The lab's programs.
+//! The lab's five programs. Their arguments, messages and statuses are those of the originals, so
+//! they use neither the flags nor the statuses of `klique`.
+
+mod enumerate;
+pub(super) mod group;
+mod random_game;
+mod tester;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::str::FromStr;
+
+use super::{Failure, output};
+
+/// Runs `enum` on the process's arguments.
+pub fn enumerate() -> ExitCode {
+    run(enumerate::run)
+}
+
+/// Runs `ss_random_game` on the process's arguments.
+pub fn random_game() -> ExitCode {
+    run(random_game::run)
+}
+
+/// Runs `ss_tester` on the process's arguments.
+pub fn tester() -> ExitCode {
+    run(tester::run)
+}
+
+fn run(program: fn(&[OsString]) -> Result<ExitCode, Failure>) -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    match program(&arguments) {
+        Ok(status) => status,
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Message(message)) => {
+            output::note(message);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The integer with which `word` starts, as C++ reads one: `1x`, `+1` and `1.5` are all 1.
+fn leading_integer<T: FromStr>(word: &str) -> Option<T> {
+    let word = word.trim_ascii_start();
+    let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    word[..word.len() - rest.len()].parse().ok()
+}
