@@ -1,1 +1,29 @@
 //! Variables, streams, mergers and the priority scheduler.
+
+#![allow(dead_code)]
+
+mod error;
+mod goal;
+mod kernel;
+mod node;
+mod process;
+mod stall;
+mod stream;
+mod tracked;
+mod var;
+
+/// The attribute that an implementation of [`Process`] needs.
+pub use async_trait::async_trait;
+
+pub use self::error::{Error, ErrorKind, SendError, TrySendError};
+pub use self::goal::{
+    DEFAULT_PRIORITY, Goal, JoinHandle, current_priority, lower_priority, spawn, yield_now,
+};
+pub use self::node::{Node, suspended};
+pub use self::process::{Process, Restart, start, supervise};
+pub use self::stall::{Awaited, Suspended, WaitKind};
+pub use self::stream::{
+    BoundedMerger, BoundedSender, Merger, Permit, Receiver, Sender, bounded, bounded_merger,
+    merger, on_demand, stream,
+};
+pub use self::var::{Var, Writer, var};

@@ -1,0 +1,209 @@
+//! Spawning goals, and waiting for their results.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::panic::Location;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+
+use super::kernel::context;
+use super::kernel::job::{self, BoxedJob};
+use super::kernel::mailbox::Letter;
+use super::kernel::table::NewGoal;
+use super::stall::Site;
+use super::tracked::Tracked;
+use super::{Error, Node, Var, var};
+
+/// The priority of a goal that has no parent. Larger priorities run first, from 0 to `u32::MAX`.
+pub const DEFAULT_PRIORITY: u32 = 1 << 31;
+
+/// Starts a goal. It inherits the priority, node and group of the goal that spawns it; from a plain
+/// tokio task, it runs on the runtime's default node. [`Goal`] has the options.
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// assert_eq!(klique::spawn(async { 6 * 7 }).await?, 42);
+/// # Ok(()) }
+/// ```
+///
+/// # Panics
+/// Outside a tokio runtime. From other threads, use [`Node::spawn`].
+#[inline]
+#[track_caller]
+pub fn spawn<F>(future: F) -> JoinHandle<F::Output>
+where
+    F: Future<Output: Send> + Send + 'static,
+{
+    Goal::new().spawn(future)
+}
+
+/// Prepares a goal `levels` below the current priority, as KL1's `@lower_priority` does.
+pub fn lower_priority<'a>(levels: u32) -> Goal<'a> {
+    Goal::new().lower_priority(levels)
+}
+
+/// The priority of the running goal, or [`DEFAULT_PRIORITY`] outside any goal.
+#[inline]
+pub fn current_priority() -> u32 {
+    context::with_table(|table| table.priority).unwrap_or(DEFAULT_PRIORITY)
+}
+
+/// Lets every other runnable goal of the same or a higher priority run first. Dropping this future
+/// has no effect.
+pub async fn yield_now() {
+    let mut yielded = false;
+    std::future::poll_fn(|cx| {
+        if std::mem::replace(&mut yielded, true) {
+            return Poll::Ready(());
+        }
+        cx.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
+}
+
+/// The options for a goal that is about to be spawned.
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let chore = klique::Goal::new().name("chore").priority(7);
+/// assert_eq!(chore.spawn(async { klique::current_priority() }).await?, 7);
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing runs until `spawn` is called"]
+pub struct Goal<'a> {
+    name: Option<Cow<'static, str>>,
+    priority: Option<u32>,
+    node: Option<&'a Node>,
+}
+
+impl<'a> Goal<'a> {
+    /// A goal that inherits everything from the one that spawns it.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the goal, for errors, stall reports and its tracing span.
+    pub fn name(self, name: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            name: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Sets the priority, which may be above the parent's. No goal is started while one of a higher
+    /// priority on its node could run, and goals of one priority take turns, first in, first out.
+    pub fn priority(self, priority: u32) -> Self {
+        Self {
+            priority: Some(priority),
+            ..self
+        }
+    }
+
+    /// Lowers the priority by `levels`, but not below zero.
+    pub fn lower_priority(self, levels: u32) -> Self {
+        let priority = self.priority.unwrap_or_else(current_priority);
+        self.priority(priority.saturating_sub(levels))
+    }
+
+    /// Places the goal on `node`, as KL1's `@node` does.
+    pub fn node(self, node: &'a Node) -> Self {
+        Self {
+            node: Some(node),
+            ..self
+        }
+    }
+
+    /// Starts the goal.
+    ///
+    /// # Panics
+    /// Outside a tokio runtime, unless a node was given.
+    #[inline]
+    #[track_caller]
+    pub fn spawn<F>(self, future: F) -> JoinHandle<F::Output>
+    where
+        F: Future<Output: Send> + Send + 'static,
+    {
+        let (writer, result) = var();
+        let slot = self.launch(job::boxed(future, writer), Location::caller());
+        JoinHandle {
+            result: Some(result),
+            slot,
+        }
+    }
+
+    /// Returns the goal's slot, if it went to the node that this thread is running.
+    #[track_caller]
+    fn launch(self, job: BoxedJob, site: Site) -> Option<u32> {
+        let priority = self.priority.unwrap_or_else(current_priority);
+        let job = Tracked::wrap_if_needed(job, self.name, site, priority);
+        let mut goal = Some(NewGoal {
+            job,
+            site,
+            priority,
+        });
+        let slot = context::with_table(|table| {
+            let here = self
+                .node
+                .is_none_or(|node| Arc::ptr_eq(node.mailbox(), &table.mailbox));
+            goal.take_if(|_| here).map(|goal| table.insert(goal))
+        });
+        if let Some(goal) = goal {
+            match self.node {
+                Some(node) => node.mailbox().post(Letter::Spawn(goal)),
+                None => Node::current().mailbox().post(Letter::Spawn(goal)),
+            }
+        }
+        slot.flatten()
+    }
+}
+
+/// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted.
+///
+/// Dropping the handle lets the goal run on. To stop goals, put them in a `Group`.
+pub struct JoinHandle<T> {
+    /// Absent only while the handle is taken apart.
+    result: Option<Var<T>>,
+    /// Where the goal was put, if on the spawner's own node.
+    slot: Option<u32>,
+}
+
+impl<T> JoinHandle<T> {
+    /// The result as a variable, which can have many readers and take part in a choice.
+    pub fn into_var(mut self) -> Var<T> {
+        self.result.take().expect("the handle is whole")
+    }
+}
+
+impl<T> Future for JoinHandle<T> {
+    type Output = Result<T, Error>;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        Pin::new(self.result.as_mut().expect("the handle is whole")).poll(cx)
+    }
+}
+
+impl<T> Drop for JoinHandle<T> {
+    /// Most handles are dropped at once, and the goal then need not keep a variable for its result.
+    /// If the slot has another goal by now, or this is another node, asking is harmless.
+    #[inline]
+    fn drop(&mut self) {
+        self.result = None;
+        if let Some(slot) = self.slot {
+            context::with_table(|table| {
+                table
+                    .job(slot)
+                    .map(|job| job.as_mut().forget_unwanted_result())
+            });
+        }
+    }
+}
+
+impl<T> fmt::Debug for JoinHandle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("JoinHandle").finish_non_exhaustive()
+    }
+}

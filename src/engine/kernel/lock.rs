@@ -1,0 +1,175 @@
+//! A lock that costs one atomic read-modify-write, where a mutex costs two, and a two-owner
+//! pointer that keeps its reference count in the same byte.
+//!
+//! Critical sections are a few instructions long. They never wake a task or drop a user's value:
+//! both are handed out of the closure and dealt with after the lock is released.
+
+#![allow(unsafe_code)]
+
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::sync::{AtomicU8, UnsafeCell, back_off};
+
+const FREE: u8 = 0;
+const LOCKED: u8 = 1;
+/// Free, and one half of the [`Pair`] has left.
+const ALONE: u8 = 2;
+
+/// Holds a lock, and stores `leave_as` to release it.
+struct Held<'a> {
+    word: &'a AtomicU8,
+    leave_as: u8,
+}
+
+impl<'a> Held<'a> {
+    #[inline]
+    fn acquire(word: &'a AtomicU8) -> Self {
+        let leave_as = match word.compare_exchange(FREE, LOCKED, Acquire, Relaxed) {
+            Ok(_) => FREE,
+            Err(_) => Self::contend(word),
+        };
+        Self { word, leave_as }
+    }
+
+    #[cold]
+    fn contend(word: &AtomicU8) -> u8 {
+        let mut attempt = 0;
+        loop {
+            let seen = word.load(Relaxed);
+            if seen != LOCKED
+                && word
+                    .compare_exchange(seen, LOCKED, Acquire, Relaxed)
+                    .is_ok()
+            {
+                return seen;
+            }
+            back_off(attempt);
+            attempt = attempt.saturating_add(1);
+        }
+    }
+}
+
+impl Drop for Held<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.word.store(self.leave_as, Release);
+    }
+}
+
+pub(crate) struct SpinLock<S> {
+    word: AtomicU8,
+    state: UnsafeCell<S>,
+}
+
+// SAFETY: the lock hands the state to one thread at a time, as a mutex does.
+unsafe impl<S: Send> Sync for SpinLock<S> {}
+
+impl<S> SpinLock<S> {
+    pub fn new(state: S) -> Self {
+        Self {
+            word: AtomicU8::new(FREE),
+            state: UnsafeCell::new(state),
+        }
+    }
+
+    #[inline]
+    pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R {
+        let _held = Held::acquire(&self.word);
+        // SAFETY: the lock is held until `access` returns or unwinds.
+        self.state.with_mut(|state| access(unsafe { &mut *state }))
+    }
+}
+
+/// One of the at most two owners of a locked state. The last to leave frees it.
+pub(crate) struct Pair<S>(NonNull<SpinLock<S>>);
+
+// SAFETY: like `Arc<Mutex<S>>`: either thread may reach or drop the state, but never both at once.
+unsafe impl<S: Send> Send for Pair<S> {}
+// SAFETY: a shared reference reaches the state only under the lock.
+unsafe impl<S: Send> Sync for Pair<S> {}
+
+impl<S> Pair<S> {
+    #[inline]
+    pub fn new(state: S) -> (Self, Self) {
+        let shared = Self::allocate(FREE, state);
+        (Self(shared), Self(shared))
+    }
+
+    /// A half whose partner has already left.
+    pub fn single(state: S) -> Self {
+        Self(Self::allocate(ALONE, state))
+    }
+
+    #[inline]
+    fn allocate(word: u8, state: S) -> NonNull<SpinLock<S>> {
+        let lock = SpinLock {
+            word: AtomicU8::new(word),
+            state: UnsafeCell::new(state),
+        };
+        NonNull::from(Box::leak(Box::new(lock)))
+    }
+
+    #[inline]
+    fn lock(&self) -> &SpinLock<S> {
+        // SAFETY: the allocation is freed only after both halves have left, and this one has not.
+        unsafe { self.0.as_ref() }
+    }
+
+    /// Whether the partner is known to have left.
+    #[inline]
+    pub fn is_alone(&self) -> bool {
+        self.lock().word.load(Acquire) == ALONE
+    }
+
+    #[inline]
+    pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R {
+        self.lock().with(access)
+    }
+
+    /// Like [`with`](Self::with), but skips the lock once the partner has left.
+    #[inline]
+    pub fn with_mut<R>(&mut self, access: impl FnOnce(&mut S) -> R) -> R {
+        let lock = self.lock();
+        let _held = (!self.is_alone()).then(|| Held::acquire(&lock.word));
+        // SAFETY: either the lock is held, or this is the only half and it is borrowed uniquely.
+        lock.state.with_mut(|state| access(unsafe { &mut *state }))
+    }
+
+    /// Reaches the state one last time and leaves, in a single critical section.
+    #[inline]
+    pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
+        // SAFETY: `self` is consumed and its destructor is suppressed, so it leaves once.
+        unsafe { Self::depart(ManuallyDrop::new(self).0, access) }
+    }
+
+    /// # Safety
+    /// `shared` must come from a half that is never used again.
+    #[inline]
+    unsafe fn depart<R>(shared: NonNull<SpinLock<S>>, access: impl FnOnce(&mut S) -> R) -> R {
+        // SAFETY: the caller's half keeps the allocation alive until `held` is dropped, and these
+        // references are not used after that.
+        let (word, state) = unsafe { (&shared.as_ref().word, &shared.as_ref().state) };
+        let mut held = (word.load(Acquire) != ALONE).then(|| Held::acquire(word));
+        let last = held
+            .as_mut()
+            .is_none_or(|held| std::mem::replace(&mut held.leave_as, ALONE) == ALONE);
+        // SAFETY: either the lock is held, or no other half exists.
+        let result = state.with_mut(|state| access(unsafe { &mut *state }));
+        drop(held);
+        if last {
+            // SAFETY: the pointer came from `Box::leak`, and both halves have now left.
+            drop(unsafe { Box::from_raw(shared.as_ptr()) });
+        }
+        result
+    }
+}
+
+impl<S> Drop for Pair<S> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: a value is not used after its destructor.
+        unsafe { Self::depart(self.0, |_| ()) }
+    }
+}

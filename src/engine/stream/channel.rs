@@ -1,0 +1,239 @@
+//! What the two ends of a stream share, and how a burst of messages avoids the lock.
+//!
+//! Everything is under one lock, except the [`Stage`]. A goal that sends a burst in one poll leases
+//! the stage and from then on writes to it with plain stores. It hands the batch over, under the
+//! lock, when the stage is full, when it is alerted, and at the latest when the poll ends.
+//!
+//! Whoever else needs the batch raises the alert and leaves the rest to the holder:
+//!
+//! - a receiver that finds the backlog empty parks, and is woken by the hand-over;
+//! - another sender adds to `late`, which the hand-over puts behind the batch, so order is kept;
+//! - a receiver that goes away sets `gone`, and the hand-over drops the batch.
+//!
+//! The holder may miss an alert for a send or two, but never the end of its own poll. The lease
+//! changes only under the lock, and a stream does not end while it is leased, so nothing is lost.
+
+use std::mem;
+use std::panic::Location;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::Waker;
+
+use super::Receiver;
+use super::backlog::{BATCH, Backlog};
+use super::room::Room;
+use crate::engine::kernel::context::{self, Deferred};
+use crate::engine::kernel::lock::SpinLock;
+use crate::engine::kernel::stage::Stage;
+use crate::engine::kernel::waiters::Waiters;
+use crate::engine::kernel::{cause, watch};
+use crate::engine::stall::Site;
+use crate::engine::{Awaited, Error, SendError, WaitKind};
+
+/// How many messages in one poll make a burst. A lease costs about as much as sending these did.
+const BURST: usize = if cfg!(klique_loom) { 1 } else { 8 };
+
+pub(in crate::engine) struct Channel<T> {
+    pub(super) stage: Stage<T>,
+    pub(super) state: SpinLock<State<T>>,
+    pub(super) site: Site,
+    /// One end was declared to be outside any closed scope. Set under the lock.
+    outside: AtomicBool,
+}
+
+pub(super) struct State<T> {
+    pub backlog: Backlog<T>,
+    /// The receiver, while it waits.
+    pub reader: Option<Waker>,
+    /// The poll that sent last, and about how many messages it has sent.
+    burst: (u32, usize),
+    /// Present if the stream is bounded.
+    pub room: Option<Box<Room>>,
+    pub senders: usize,
+    /// No more messages are accepted.
+    pub closed: bool,
+    /// The receiver was dropped.
+    pub gone: bool,
+    /// The senders are the inputs of a merger.
+    pub merged: bool,
+    /// Messages that others sent during a lease.
+    late: Vec<T>,
+    /// Senders that wait for `closed`.
+    pub mourners: Waiters,
+    /// Why a sender went away, if it failed.
+    pub failure: Option<Error>,
+    /// The stream that was joined onto the end of this one.
+    pub rest: Option<Box<Receiver<T>>>,
+}
+
+impl<T> Channel<T> {
+    #[track_caller]
+    pub(super) fn new(capacity: Option<usize>) -> Arc<Self> {
+        let state = State {
+            backlog: Backlog::default(),
+            reader: None,
+            burst: (0, 0),
+            room: capacity.map(|capacity| Box::new(Room::new(capacity))),
+            senders: 1,
+            closed: false,
+            gone: false,
+            merged: false,
+            late: Vec::new(),
+            mourners: Waiters::default(),
+            failure: None,
+            rest: None,
+        };
+        Arc::new(Self {
+            stage: Stage::new(),
+            state: SpinLock::new(state),
+            site: Location::caller(),
+            outside: AtomicBool::new(false),
+        })
+    }
+
+    /// The waker to keep for a caller that waits on this stream.
+    #[inline]
+    pub(super) fn park(&self, waker: &Waker, kind: WaitKind) -> Waker {
+        watch::park(waker, self.is_outside(), || {
+            Awaited::new::<T>(kind, self.site)
+        })
+    }
+
+    /// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
+    /// Otherwise alerts the holder. Returns whether the stage is vacant now.
+    #[cold]
+    pub(super) fn reclaim(&self, state: &mut State<T>) -> bool {
+        let Some(batch) = self.stage.vacate() else {
+            self.stage.alert();
+            return !self.stage.is_leased();
+        };
+        state.burst.1 += batch.len();
+        state.backlog.push_batch(batch);
+        mem::take(&mut state.late)
+            .into_iter()
+            .for_each(|message| state.backlog.push(message));
+        true
+    }
+
+    /// Refuses further messages. Those already sent can still be received.
+    pub fn close(&self) {
+        self.update(|state| state.closed = true);
+    }
+
+    pub(super) fn declare_outside(&self) {
+        self.update(|_| self.outside.store(true, Relaxed));
+    }
+
+    #[inline]
+    pub(super) fn is_outside(&self) -> bool {
+        self.outside.load(Relaxed)
+    }
+
+    /// Makes a change that concerns everyone who waits on the stream, and wakes them all.
+    pub(super) fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
+        let (result, reader, senders, mourners) = self.state.with(|state| {
+            let result = change(state);
+            self.stage.alert();
+            let senders = state.room.as_mut().map(|room| room.line.take_all());
+            (
+                result,
+                state.reader.take(),
+                senders,
+                state.mourners.take_all(),
+            )
+        });
+        let senders = senders.into_iter().flatten();
+        reader
+            .into_iter()
+            .chain(senders)
+            .chain(mourners)
+            .for_each(cause::wake_reader);
+        result
+    }
+}
+
+impl<T: Send + 'static> Channel<T> {
+    /// Sends a message on an unbounded stream.
+    #[inline(always)]
+    pub(super) fn send(self: &Arc<Self>, message: T) -> Result<(), SendError<T>> {
+        self.stage
+            .push(message)
+            .or_else(|message| self.send_locked(message))
+    }
+
+    #[inline(never)]
+    fn send_locked(self: &Arc<Self>, message: T) -> Result<(), SendError<T>> {
+        let poll = context::with_table(|table| table.polls);
+        let reader = self.state.with(|state| {
+            if state.closed {
+                return Err(SendError(message));
+            }
+            let was_leased = self.stage.is_leased();
+            if was_leased && !self.reclaim(state) {
+                state.late.push(message);
+                return Ok(None);
+            }
+            if poll.is_some_and(|poll| state.is_burst(poll)) {
+                self.lease(state, message, was_leased);
+            } else {
+                state.backlog.push(message);
+            }
+            Ok(state.reader.take())
+        })?;
+        if let Some(reader) = reader {
+            reader.wake();
+        }
+        Ok(())
+    }
+
+    /// Sends `message`, and leases the stage for those that follow.
+    #[cold]
+    fn lease(self: &Arc<Self>, state: &mut State<T>, message: T, renewal: bool) {
+        // The buffers grow with the burst, so a short one wastes little.
+        self.stage
+            .lease(state.backlog.buffer(state.burst.1.min(BATCH)));
+        // A receiver that is being woken should find the message. Otherwise it starts the batch.
+        let unstaged = if state.reader.is_some() {
+            Err(message)
+        } else {
+            self.stage.push(message)
+        };
+        if let Err(message) = unstaged {
+            state.backlog.push(message);
+        }
+        if !renewal {
+            context::defer(self.clone());
+        }
+    }
+}
+
+impl<T> State<T> {
+    /// Counts a message sent during `poll`.
+    #[inline]
+    fn is_burst(&mut self, poll: u32) -> bool {
+        let sent = if self.burst.0 == poll {
+            self.burst.1 + 1
+        } else {
+            1
+        };
+        self.burst = (poll, sent);
+        sent >= BURST
+    }
+}
+
+/// The hand-over at the end of the poll.
+impl<T: Send> Deferred for Channel<T> {
+    fn run(&self) {
+        let (reader, _unread) = self.state.with(|state| {
+            self.reclaim(state);
+            (
+                state.reader.take(),
+                state.gone.then(|| mem::take(&mut state.backlog)),
+            )
+        });
+        if let Some(reader) = reader {
+            reader.wake();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The sending end of an unbounded stream.
+
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use futures::Sink;
+
+use super::Receiver;
+use super::merger::pump;
+use super::outlet::Outlet;
+use crate::engine::error::Reason;
+use crate::engine::kernel::context;
+use crate::engine::{Error, SendError, Var, Writer, spawn};
+
+/// Makes a stream with no bound, as in KL1: sending never waits.
+///
+/// ```
+/// use futures::StreamExt;
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let (numbers, received) = klique::stream();
+/// numbers.send(1)?;
+/// numbers.send(2)?;
+/// drop(numbers);
+/// assert_eq!(received.collect::<Vec<_>>().await, [1, 2]);
+/// # Ok(()) }
+/// ```
+#[track_caller]
+pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
+    let (outlet, receiver) = Outlet::open(None);
+    (Sender { outlet }, receiver)
+}
+
+/// The sending end of an unbounded stream. Dropping it ends the stream.
+///
+/// As a [`Sink`] it makes a busy producer yield now and then, so that a consumer on the same node
+/// keeps up. [`send`](Self::send) never yields.
+///
+/// A stream has one writer. For several, use a [`merger`](crate::merger).
+///
+/// ```compile_fail,E0599
+/// let (sender, _receiver) = klique::stream::<u32>();
+/// let second = sender.clone();
+/// ```
+pub struct Sender<T> {
+    pub(super) outlet: Outlet<T>,
+}
+
+impl<T: Send + 'static> Sender<T> {
+    /// Sends a message, or gives it back if the receiver was closed or dropped.
+    ///
+    /// A goal that sends many messages in one poll passes them on in batches. Other threads see
+    /// the last of them when the goal next suspends or ends.
+    #[inline(always)]
+    pub fn send(&self, message: T) -> Result<(), SendError<T>> {
+        self.outlet.channel.send(message)
+    }
+
+    /// Sends the message that `request` builds around a reply slot, and returns the reply.
+    ///
+    /// The message is sent at once, so many requests can be under way before any reply is awaited.
+    /// Dropping the reply does not withdraw the request.
+    #[inline]
+    #[track_caller]
+    pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Var<R> {
+        let (slot, reply) = self.outlet.reply_slot();
+        match self.send(request(slot)) {
+            Ok(()) => reply,
+            Err(refused) => Var::failed(refused.into()),
+        }
+    }
+
+    /// Joins `rest` onto the end of this stream: the receiver goes on with its messages. No goal is
+    /// needed to pass them on, unless this is the input of a merger.
+    #[track_caller]
+    pub fn append(self, rest: Receiver<T>) {
+        if let Some(rest) = self.outlet.append(rest) {
+            spawn(async move { pump(rest, self.outlet.fork(), self).await });
+        }
+    }
+}
+
+impl<T> Sender<T> {
+    /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
+    pub fn fail(self, reason: impl Into<Reason>) {
+        self.outlet.fail(Error::new(reason));
+    }
+
+    /// Whether the receiver was closed or dropped.
+    pub fn is_closed(&self) -> bool {
+        self.outlet.is_closed()
+    }
+
+    /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
+    pub async fn closed(&self) {
+        self.outlet.closed().await;
+    }
+
+    /// Declares that an end of this stream is outside any [closed scope](crate::closed_scope). A
+    /// goal that waits on the stream, or for a reply [asked](Self::ask) through it, is then never
+    /// taken to be deadlocked.
+    #[must_use = "dropping the sender ends its stream"]
+    pub fn outside(self) -> Self {
+        self.outlet.channel.declare_outside();
+        self
+    }
+}
+
+impl<T: Send + 'static> Sink<T> for Sender<T> {
+    type Error = SendError<T>;
+
+    #[inline]
+    fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        context::cooperate(cx, |_| Poll::Ready(Ok(())))
+    }
+
+    #[inline]
+    fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
+        self.outlet.channel.send(message)
+    }
+
+    #[inline]
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_close(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        self.outlet.disconnect();
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl<T> fmt::Debug for Sender<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sender").finish_non_exhaustive()
+    }
+}

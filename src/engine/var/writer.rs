@@ -1,0 +1,179 @@
+//! The writing end of a variable.
+
+use std::fmt;
+use std::mem;
+use std::sync::Arc;
+use std::task::Waker;
+
+use super::readers::Readers;
+use super::{Cell, Outcome, State, Var};
+use crate::engine::error::Reason;
+use crate::engine::kernel::cause;
+use crate::engine::kernel::lock::Pair;
+use crate::engine::{Error, SendError};
+
+/// The one writer of a variable. Put it in a message, and it is a reply slot.
+///
+/// Dropping it unbound wakes the readers with an [`Error`], which says whether its owner panicked,
+/// was aborted, or just let it go.
+///
+/// Binding consumes the writer, so a variable cannot be bound twice:
+///
+/// ```compile_fail,E0382
+/// let (writer, _reader) = klique::var();
+/// writer.bind(1);
+/// writer.bind(2);
+/// ```
+///
+/// Nor can there be a second writer:
+///
+/// ```compile_fail,E0599
+/// let (writer, _reader) = klique::var::<u32>();
+/// let second = writer.clone();
+/// ```
+///
+/// Nor can it be bound through a reference:
+///
+/// ```compile_fail,E0507
+/// fn bind(writer: &klique::Writer<u32>) {
+///     writer.bind(1);
+/// }
+/// ```
+pub struct Writer<T> {
+    /// Absent once the variable is settled.
+    cell: Option<Pair<Cell<T>>>,
+}
+
+/// What is left to do once the cell's lock is released.
+enum Delivery<T> {
+    Made(Option<Waker>),
+    ToMany(Arc<Readers<T>>, Outcome<T>),
+    Refused(Outcome<T>),
+}
+
+impl<T> Writer<T> {
+    #[inline]
+    pub(super) fn new(cell: Pair<Cell<T>>) -> Self {
+        Self { cell: Some(cell) }
+    }
+
+    /// Binds the variable and wakes its readers. If none is left, the value is dropped.
+    #[inline]
+    pub fn bind(mut self, value: T) {
+        self.settle(Outcome::Bound(value), Waker::wake);
+    }
+
+    /// Binds the variable, or gives the value back if no reader is left.
+    pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
+        match self.settle(Outcome::Bound(value), Waker::wake) {
+            Some(Outcome::Bound(value)) => Err(SendError(value)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the readers an error with a stated reason: text, or any error.
+    pub fn fail(mut self, reason: impl Into<Reason>) {
+        self.settle(Outcome::Failed(Error::new(reason)), Waker::wake);
+    }
+
+    /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
+    /// needed to pass the value on.
+    pub fn forward(mut self, source: Var<T>) {
+        self.settle(Outcome::Forwarded(source), Waker::wake);
+    }
+
+    /// Whether any reader is left.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.cell.as_ref().is_some_and(|cell| {
+            !cell.is_alone()
+                || cell
+                    .with(|cell| cell.readers())
+                    .is_some_and(|readers| readers.any())
+        })
+    }
+
+    /// Declares that this writer may be used from outside a [closed scope](crate::closed_scope):
+    /// by a thread, a plain tokio task or a goal of another scope. A goal that waits for it is then
+    /// never taken to be deadlocked.
+    #[must_use = "dropping the writer fails its variable"]
+    pub fn outside(self) -> Self {
+        let Some(cell) = &self.cell else { return self };
+        // Readers that already wait are woken, to wait again under the new rule.
+        let (reader, readers) = cell.with(|cell| match &mut cell.state {
+            State::Unbound { reader, outside } => {
+                *outside = true;
+                (reader.take(), None)
+            }
+            _ => (None, cell.readers()),
+        });
+        reader.into_iter().for_each(Waker::wake);
+        readers.inspect(|readers| readers.declare_outside());
+        self
+    }
+
+    /// Drops a writer that has no reader, without making an error for nobody.
+    #[inline]
+    pub(in crate::engine) fn discard(mut self) {
+        self.cell = None;
+    }
+
+    /// Gives the outcome back if no reader is left.
+    #[inline]
+    fn settle(&mut self, outcome: Outcome<T>, wake: impl FnOnce(Waker)) -> Option<Outcome<T>> {
+        match self.cell.take()?.leave(|cell| cell.deliver(outcome)) {
+            Delivery::Made(reader) => {
+                reader.map(wake);
+                None
+            }
+            Delivery::ToMany(readers, outcome) => readers.settle(outcome),
+            Delivery::Refused(outcome) => Some(outcome),
+        }
+    }
+
+    #[cold]
+    fn abandon(&mut self) {
+        let error = cause::current().unwrap_or_else(Error::abandoned);
+        self.settle(Outcome::Failed(error), cause::wake_reader);
+    }
+}
+
+impl<T> Cell<T> {
+    #[inline]
+    fn deliver(&mut self, outcome: Outcome<T>) -> Delivery<T> {
+        match &mut self.state {
+            State::Unbound { reader, .. } => {
+                let reader = reader.take();
+                // The old state owns nothing now, and forgetting it saves a call to its destructor.
+                mem::forget(mem::replace(&mut self.state, State::Settled(outcome)));
+                Delivery::Made(reader)
+            }
+            State::Shared(readers, _) => Delivery::ToMany(readers.clone(), outcome),
+            State::Settled(_) | State::Read => Delivery::Refused(outcome),
+        }
+    }
+
+    fn readers(&self) -> Option<Arc<Readers<T>>> {
+        match &self.state {
+            State::Shared(readers, _) => Some(readers.clone()),
+            _ => None,
+        }
+    }
+}
+
+impl<T> Drop for Writer<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.cell.is_some() {
+            self.abandon();
+        }
+    }
+}
+
+impl<T> Unpin for Writer<T> {}
+
+impl<T> fmt::Debug for Writer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer").finish_non_exhaustive()
+    }
+}
