@@ -1,0 +1,152 @@
+//! The two formats that we typeset ourselves, PDF and SVG.
+//!
+//! `fonts` finds fonts for the text, `shape` turns it into glyphs, `sheet` and `columns` arrange it
+//! on `page`s, and `pdf` and `svg` write those out.
+
+mod columns;
+mod content;
+mod fonts;
+mod page;
+mod paragraph;
+mod pdf;
+mod shape;
+mod sheet;
+mod svg;
+#[cfg(test)]
+mod tests;
+
+use content::Content;
+pub use fonts::FontFile;
+use fonts::FontStack;
+use page::{Anchor, FAINT, Page, Text};
+use shape::{Shaper, Weight};
+use sheet::{MARGIN, Sheet};
+
+use super::{Crossword, Error, Options, Paper, Rendered, Sheets};
+use crate::wordlist::Entry;
+
+/// 4 mm. Below this a cell is too small to write in.
+const SMALL_CELL: f32 = 11.3;
+const PAGE_NUMBER_SIZE: f32 = 8.0;
+/// An SVG widens until its cells are this large.
+const SVG_CELL: f32 = 24.0;
+
+pub fn pdf(puzzle: &Crossword) -> Result<Rendered, Error> {
+    let fonts = fonts_of(puzzle);
+    fonts.require_every_letter()?;
+    let sheets = lay_out(puzzle, &mut Shaper::new(&fonts));
+    let cramped = sheets.iter().any(|sheet| sheet.cell < SMALL_CELL);
+    let pages: Vec<Page> = sheets.into_iter().flat_map(|sheet| sheet.pages).collect();
+    let rendered = Rendered::new(pdf::write(&pages, puzzle.title(), &fonts)?);
+    Ok(rendered.notice_if(
+        cramped,
+        "the cells are under 4 mm wide; print on larger paper, or use fewer words",
+    ))
+}
+
+fn lay_out(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Vec<Sheet> {
+    let (width, height) = puzzle.options.paper.points();
+
+    let mut sheets = Vec::new();
+    if puzzle.options.sheets != Sheets::Key {
+        let mut worksheet = Sheet::fit(&Content::worksheet(puzzle, shaper), width, height);
+        number_pages(&mut worksheet.pages, shaper);
+        sheets.push(worksheet);
+    }
+    if puzzle.options.sheets != Sheets::Worksheet {
+        sheets.push(key_sheet(Content::key(puzzle, shaper), width, height));
+    }
+    if puzzle.right_to_left {
+        sheets
+            .iter_mut()
+            .flat_map(|sheet| &mut sheet.pages)
+            .for_each(Page::mirror);
+    }
+    sheets
+}
+
+/// One picture, as tall as it needs to be. The viewer's fonts draw it; ours only measure.
+pub fn svg(puzzle: &Crossword) -> Rendered {
+    let fonts = fonts_of(puzzle);
+    let shaper = &mut Shaper::new(&fonts);
+    let content = match puzzle.options.sheets {
+        Sheets::Key => Content::key(puzzle, shaper),
+        Sheets::Both | Sheets::Worksheet => Content::worksheet(puzzle, shaper),
+    };
+    let width = f32::max(
+        Paper::A4.points().0,
+        SVG_CELL * content.grid.cols as f32 + 2.0 * MARGIN,
+    );
+    let mut sheet = Sheet::roomy(&content, width, f32::INFINITY);
+    let mut page = Page {
+        height: sheet.y + MARGIN,
+        ..sheet.pages.remove(0)
+    };
+    if puzzle.right_to_left {
+        page.mirror();
+    }
+    Rendered::new(svg::write(&page, puzzle.title()))
+}
+
+/// Fails if a PDF could not show all of `entries`.
+pub fn check_fonts(entries: &[Entry], options: &Options) -> Result<(), Error> {
+    fonts_for(entries.iter().flat_map(texts_of), options).require_every_letter()
+}
+
+fn fonts_of(puzzle: &Crossword) -> FontStack {
+    fonts_for(
+        puzzle
+            .answers
+            .iter()
+            .flat_map(|answer| texts_of(&answer.entry)),
+        &puzzle.options,
+    )
+}
+
+fn texts_of(entry: &Entry) -> impl Iterator<Item = &str> {
+    entry
+        .cells()
+        .iter()
+        .map(String::as_str)
+        .chain([entry.spelling()])
+        .chain(entry.clue())
+}
+
+fn fonts_for<'a>(texts: impl Iterator<Item = &'a str>, options: &'a Options) -> FontStack {
+    FontStack::for_texts(
+        texts.chain(options.texts()),
+        &options.fonts,
+        !options.shun_system_fonts,
+    )
+}
+
+/// The grid is the key; the list of answers joins it only if the page has room for both.
+fn key_sheet(key: Content, width: f32, height: f32) -> Sheet {
+    let with_answers = Sheet::fit(&key, width, height);
+    if with_answers.pages.len() == 1 {
+        return with_answers;
+    }
+    Sheet::fit(
+        &Content {
+            words: Vec::new(),
+            ..key
+        },
+        width,
+        height,
+    )
+}
+
+/// Tells the solver that there is more than the page in hand.
+fn number_pages(pages: &mut [Page], shaper: &mut Shaper<'_>) {
+    let count = pages.len();
+    for (place, page) in pages.iter_mut().enumerate().filter(|_| count > 1) {
+        page.texts.push(Text {
+            line: shaper.shape(&format!("{} / {count}", place + 1), Weight::Regular),
+            x: page.width / 2.0,
+            anchor: Anchor::Centre,
+            baseline: page.height - MARGIN / 2.0 - PAGE_NUMBER_SIZE / 2.0,
+            size: PAGE_NUMBER_SIZE,
+            grey: FAINT,
+        });
+    }
+}

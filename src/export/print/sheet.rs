@@ -1,0 +1,268 @@
+//! Lays a worksheet or a key out on pages, from left to right; the caller mirrors them if need be.
+
+use super::columns::{self, LINE_HEIGHT, List};
+use super::content::{Content, Grid, GridCell};
+use super::page::{Anchor, BLACK, FAINT, Page, Rule, SHADED, Square, Text, WHITE};
+use super::paragraph::Paragraph;
+
+/// 16 mm, which any office printer can reach.
+pub const MARGIN: f32 = 45.0;
+const COLUMN_GAP: f32 = 20.0;
+const BLOCK_GAP: f32 = 18.0;
+
+const TITLE_SIZE: f32 = 21.0;
+/// For a title that would take more than two lines.
+const LONG_TITLE_SIZE: f32 = 13.0;
+const SUBTITLE_SIZE: f32 = 13.0;
+const BLANK_SIZE: f32 = 10.0;
+const MAX_WORD_COLUMNS: usize = 5;
+
+#[derive(Clone, Copy)]
+struct Scale {
+    /// The side of a cell, if the page has room for that.
+    cell: f32,
+    text: f32,
+    clue_columns: usize,
+}
+
+impl Scale {
+    const fn new(cell: f32, text: f32, clue_columns: usize) -> Self {
+        Self {
+            cell,
+            text,
+            clue_columns,
+        }
+    }
+}
+
+/// The scales at which one page is tried for, best first: from cells of 13 mm down to 6.7 mm, the
+/// least that is easy to write in.
+const ONE_PAGE: [Scale; 10] = [
+    Scale::new(37.0, 12.0, 2),
+    Scale::new(32.0, 11.0, 2),
+    Scale::new(28.0, 11.0, 2),
+    Scale::new(25.0, 10.0, 2),
+    Scale::new(23.0, 10.0, 2),
+    Scale::new(23.0, 10.0, 3),
+    Scale::new(21.0, 9.0, 2),
+    Scale::new(21.0, 9.0, 3),
+    Scale::new(19.0, 9.0, 2),
+    Scale::new(19.0, 9.0, 3),
+];
+/// Where there will be a second page anyway, nothing needs to be cramped.
+const ROOMY: Scale = Scale::new(28.0, 10.0, 2);
+
+/// Pages being filled from the top down.
+pub struct Sheet {
+    pub pages: Vec<Page>,
+    /// The side of a cell as drawn.
+    pub cell: f32,
+    /// How far down the last page is used.
+    pub y: f32,
+    width: f32,
+    height: f32,
+}
+
+impl Sheet {
+    /// Sets `content` on one page if it can be done legibly, and else on as many as it takes.
+    pub fn fit(content: &Content, width: f32, height: f32) -> Self {
+        let mut attempts = ONE_PAGE
+            .iter()
+            .map(|&scale| Self::at_scale(content, width, height, scale));
+        attempts
+            .find(|sheet| sheet.pages.len() == 1)
+            .unwrap_or_else(|| Self::roomy(content, width, height))
+    }
+
+    pub fn roomy(content: &Content, width: f32, height: f32) -> Self {
+        Self::at_scale(content, width, height, ROOMY)
+    }
+
+    fn at_scale(content: &Content, width: f32, height: f32, scale: Scale) -> Self {
+        let mut sheet = Self {
+            pages: Vec::new(),
+            cell: scale.cell,
+            y: MARGIN,
+            width,
+            height,
+        };
+        sheet.new_page();
+        sheet.blanks(&content.blanks);
+        sheet.title(content);
+        sheet.grid(&content.grid);
+        sheet.lists(&content.clues, scale.clue_columns, scale.text);
+        let word_width = columns::widest(&content.words) * scale.text;
+        let word_columns = (sheet.inner_width() + COLUMN_GAP) / (word_width + COLUMN_GAP + 1.0);
+        sheet.lists(
+            &content.words,
+            (word_columns as usize).clamp(2, MAX_WORD_COLUMNS),
+            scale.text,
+        );
+        sheet
+    }
+
+    fn inner_width(&self) -> f32 {
+        self.width - 2.0 * MARGIN
+    }
+
+    fn room(&self) -> f32 {
+        self.height - MARGIN - self.y
+    }
+
+    fn page(&mut self) -> &mut Page {
+        self.pages.last_mut().expect("a sheet starts with a page")
+    }
+
+    fn new_page(&mut self) {
+        self.pages.push(Page {
+            width: self.width,
+            height: self.height,
+            ..Page::default()
+        });
+        self.y = MARGIN;
+    }
+
+    /// "Name ________  Date ____": the first blank gets twice the room of any other.
+    fn blanks(&mut self, labels: &[Paragraph]) {
+        let share = (self.inner_width() + COLUMN_GAP) / (labels.len() + 1) as f32;
+        let (mut left, baseline) = (MARGIN, self.y + BLANK_SIZE);
+        for (place, label) in labels.iter().enumerate() {
+            let width = share * if place == 0 { 2.0 } else { 1.0 } - COLUMN_GAP;
+            let size = BLANK_SIZE.min(width * 0.6 / label.width());
+            if !label.text().is_empty() {
+                let page = self.page();
+                page.texts.push(Text {
+                    line: label.clone(),
+                    x: left,
+                    anchor: Anchor::Left,
+                    baseline,
+                    size,
+                    grey: FAINT,
+                });
+                page.rules.push(Rule {
+                    left: left + (label.width() + 0.5) * size,
+                    right: left + width,
+                    y: baseline + 1.0,
+                });
+                self.y = baseline + BLOCK_GAP;
+            }
+            left += width + COLUMN_GAP;
+        }
+    }
+
+    fn title(&mut self, content: &Content) {
+        let is_long = content.title.wrap(self.inner_width() / TITLE_SIZE).len() > 2;
+        self.centred(
+            &content.title,
+            if is_long { LONG_TITLE_SIZE } else { TITLE_SIZE },
+            BLACK,
+        );
+        if let Some(subtitle) = &content.subtitle {
+            self.centred(subtitle, SUBTITLE_SIZE, FAINT);
+        }
+        if self.y > MARGIN {
+            self.y += BLOCK_GAP / 2.0;
+        }
+    }
+
+    fn centred(&mut self, text: &Paragraph, size: f32, grey: u8) {
+        for line in text.wrap(self.inner_width() / size) {
+            if self.room() < size * LINE_HEIGHT {
+                self.new_page();
+            }
+            let (x, baseline) = (self.width / 2.0, self.y + size);
+            self.page().texts.push(Text {
+                line,
+                x,
+                anchor: Anchor::Centre,
+                baseline,
+                size,
+                grey,
+            });
+            self.y += size * LINE_HEIGHT;
+        }
+    }
+
+    fn grid(&mut self, grid: &Grid) {
+        if self.room() < self.height / 3.0 {
+            self.new_page();
+        }
+        let side = self
+            .cell
+            .min(self.inner_width() / grid.cols as f32)
+            .min(self.room() / grid.rows as f32);
+        let (left, top) = ((self.width - side * grid.cols as f32) / 2.0, self.y);
+        for cell in &grid.cells {
+            draw_cell(
+                self.page(),
+                cell,
+                left + side * cell.col as f32,
+                top + side * cell.row as f32,
+                side,
+            );
+        }
+        self.cell = side;
+        self.y += side * grid.rows as f32;
+    }
+
+    fn lists(&mut self, lists: &[List], column_count: usize, size: f32) {
+        let pitch = (self.inner_width() + COLUMN_GAP) / column_count as f32;
+        let width = pitch - COLUMN_GAP;
+        let rows = columns::rows(lists, width, size);
+        let mut rest = rows.as_slice();
+        while !rest.is_empty() {
+            self.y += BLOCK_GAP;
+            let top = self.y;
+            for (place, column) in columns::share_out(rest, column_count, self.room())
+                .into_iter()
+                .enumerate()
+            {
+                columns::draw(
+                    self.page(),
+                    column,
+                    MARGIN + pitch * place as f32,
+                    top,
+                    width,
+                );
+                self.y = self.y.max(top + columns::height(column));
+                rest = &rest[column.len()..];
+            }
+            if !rest.is_empty() {
+                self.new_page();
+                self.y -= BLOCK_GAP;
+            }
+        }
+    }
+}
+
+/// Lengths here are fractions of the cell's side. The letter sits low, to stay clear of the number.
+fn draw_cell(page: &mut Page, cell: &GridCell, left: f32, top: f32, side: f32) {
+    page.squares.push(Square {
+        left,
+        top,
+        side,
+        fill: if cell.shaded { SHADED } else { WHITE },
+    });
+    let mut write = |line: &Paragraph, anchor, (x, baseline): (f32, f32), size: f32| {
+        let (x, baseline, size) = (left + x * side, top + baseline * side, size * side);
+        page.texts.push(Text {
+            line: line.clone(),
+            x,
+            anchor,
+            baseline,
+            size,
+            grey: BLACK,
+        });
+    };
+    if let Some(number) = &cell.number {
+        write(number, Anchor::Left, (0.06, 0.27), 0.26);
+    }
+    if let Some(letter) = &cell.letter {
+        write(
+            letter,
+            Anchor::Centre,
+            (0.5, 0.76),
+            f32::min(0.52, 0.86 / letter.width()),
+        );
+    }
+}
