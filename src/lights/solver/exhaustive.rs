@@ -1,0 +1,69 @@
+//! Weighs every solution, which proves the best one the shortest.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::classes::Class;
+use super::pace::Pace;
+use super::space::{Space, add_patterns};
+use super::walsh::{self, Table};
+use crate::search::Step;
+
+/// Enough that threads seldom meet at the counters, and few enough that they finish together.
+const BLOCKS_A_CLAIM: u64 = 64;
+
+/// The blocks of the null space, shared out among any number of tasks.
+pub(super) struct Exhaustive {
+    space: Arc<Space>,
+    /// Of the particular solution, under all the quiet patterns.
+    classes: Vec<Class>,
+    blocks: u64,
+    claimed: AtomicU64,
+    finished: AtomicU64,
+}
+
+impl Exhaustive {
+    pub(super) fn new(space: Arc<Space>, classes: Vec<Class>) -> Self {
+        let blocks = walsh::blocks(space.tops.quiet.len());
+        Self {
+            space,
+            classes,
+            blocks,
+            claimed: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+        }
+    }
+
+    /// How many tasks could have work at the same time.
+    pub(super) fn claims(&self) -> usize {
+        self.blocks.div_ceil(BLOCKS_A_CLAIM) as usize
+    }
+
+    /// One task's share. The task that finishes the last block has the proof.
+    pub(super) async fn work(self: Arc<Self>, mut pace: Pace) -> Step {
+        let mut table = Table::new();
+        while let Some(claim) = self.claim() {
+            let length = claim.end - claim.start;
+            for block in claim {
+                if let Some((combination, _)) =
+                    table.best(&self.classes, block, self.space.best_balance())
+                {
+                    let mut top = self.space.tops.particular.clone();
+                    add_patterns(&mut top, &self.space.tops.quiet, combination);
+                    self.space.visit(&top, &mut pace).await;
+                }
+                pace.work(walsh::work_a_block(&self.classes)).await;
+            }
+            if self.finished.fetch_add(length, Ordering::AcqRel) + length == self.blocks {
+                return Step::Proved;
+            }
+        }
+        Step::Done
+    }
+
+    fn claim(&self) -> Option<Range<u64>> {
+        let start = self.claimed.fetch_add(BLOCKS_A_CLAIM, Ordering::Relaxed);
+        (start < self.blocks).then(|| start..self.blocks.min(start + BLOCKS_A_CLAIM))
+    }
+}
