@@ -1,7 +1,7 @@
 //! A stream-based actor engine with the semantics of KL1, a pool of anytime searches, and three
 //! puzzles that run on them.
 
-pub mod engine;
+mod engine;
 pub mod search;
 pub mod term;
 
@@ -24,5 +24,4 @@ mod json;
 
 mod random;
 
-#[allow(unused_imports)]
 pub use engine::*;

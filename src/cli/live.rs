@@ -18,7 +18,7 @@ impl Live {
     /// `None` unless standard error is a terminal that can redraw.
     pub(super) fn on_terminal() -> Option<Self> {
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-        (io::stderr().is_terminal() && !is_dumb).then_some(Self { lines_drawn: 0 })
+        (io::stderr().is_terminal() && !is_dumb).then(|| Self { lines_drawn: 0 })
     }
 
     /// Replaces the block with as much of `text` as the window holds, so put what matters first.

@@ -23,6 +23,18 @@ pub trait Divisible: Send + Sync + 'static {
     /// The pieces of one count must together cover every solution, in a way that depends on the
     /// problem and the count alone.
     fn piece(&self, piece: Piece) -> Box<dyn Task<Self::Solution>>;
+
+    /// A score that no solution exceeds, if one is quick to find. A solution that reaches it needs
+    /// no further proof.
+    fn bound(&self) -> Option<<Self::Solution as Solution>::Score> {
+        None
+    }
+
+    /// How many levels of priority the pieces run below the islands, each level halving their
+    /// share of the time. The less hope there is of a proof, the more it should be.
+    fn piece_levels(&self) -> u32 {
+        1
+    }
 }
 
 /// One of the parts into which a complete search is split.
