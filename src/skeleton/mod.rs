@@ -10,6 +10,7 @@ mod layout;
 mod obstacle;
 mod problem;
 mod rules;
+mod search;
 mod solve;
 #[cfg(feature = "serde")]
 mod wire;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::exact::Exact;
 use super::instance::Instance;
-use super::{Error, Layout, Problem, Size, Word, bound, obstacle};
+use super::{Error, Layout, Problem, Size, Word, bound, obstacle, search};
 use crate::search::{Budget, Divisible, Piece, Slice, Solutions, Step, Task};
 
 /// Searches for the best layout of `words` on a square board: the contest's `skeleton:solve`.
@@ -24,10 +24,7 @@ impl Problem {
     ///
     /// If no word fits the board, the one solution is the empty layout.
     pub fn solve(&self, budget: Budget) -> Solutions<Layout> {
-        crate::search::start(
-            budget,
-            self.root(|instance| Exact::new(instance, Piece::WHOLE)),
-        )
+        crate::search::start(budget, self.root(search::portfolio))
     }
 
     /// A task that prepares the problem on the pool, settles it if that takes no search, and
@@ -79,7 +76,7 @@ impl Divisible for Problem {
     }
 
     fn island(&self) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(|instance| Exact::new(instance, Piece::WHOLE)))
+        Box::new(self.root(search::island))
     }
 
     fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {

@@ -1,0 +1,195 @@
+//! Beam search: many layouts grow side by side, one word a level, and the most promising go on.
+//!
+//! A front sweeps the board. Each layout hangs its next word on one of the first few anchors that
+//! the front meets, and gives up the anchors before that one. A word may run beside a parallel
+//! word; the pairs of letters that this makes are then covered before anything else.
+
+mod expand;
+mod judge;
+mod shortlist;
+mod start;
+mod tree;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::shortlist::{Move, Shortlist};
+use self::tree::Tree;
+use super::anchor::Anchor;
+use super::bits::ones;
+use super::board::{Board, Placement};
+use super::islands::Islands;
+use super::model::{Draft, Model, Standing};
+use super::simd::{Kernel, Simd};
+use super::space::Space;
+use super::sweep::Sweep;
+use super::weights::Weights;
+
+/// The moves that one call of [`Beam::advance`] tries: some tens of microseconds of work.
+const BATCH: usize = 64;
+
+/// How one run of the beam goes about it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    pub(super) sweep: Sweep,
+    /// On how many anchors each layout tries words.
+    pub(super) anchors: u32,
+    /// Along how many cells on each side of its anchor a word may touch parallel words.
+    pub(super) touches: u32,
+    /// The corners that are expected to stay free, from which the beam tells how far it has come.
+    pub(super) left_free: f32,
+}
+
+/// A layout of the beam, but for its words, which the [`Tree`] holds.
+#[derive(Clone, Debug)]
+struct Node {
+    standing: Standing,
+    /// The sums of [`Price::value`](super::prices::Price) with the biases, and of `early`.
+    value: f32,
+    early: f32,
+    /// The islands that it has not reached. Their words do not count yet.
+    adrift: u64,
+    /// Its anchors, in the order of the sweep.
+    anchors: Range<u32>,
+}
+
+#[derive(Clone, Default)]
+struct Level {
+    nodes: Vec<Node>,
+    anchors: Vec<Anchor>,
+}
+
+/// What a word adds to a layout in this run.
+#[derive(Clone, Copy, Default)]
+struct Merit {
+    value: f32,
+    early: f32,
+    ease: f32,
+}
+
+/// The best legal layout of a run so far.
+#[derive(Clone)]
+struct Record {
+    standing: Standing,
+    adrift: u64,
+    added: Vec<Placement>,
+}
+
+#[derive(Clone)]
+pub(super) struct Beam {
+    model: Arc<Model>,
+    simd: Simd,
+    style: Style,
+    board: Board,
+    space: Space,
+    islands: Islands,
+    merits: Vec<Merit>,
+    weights: Weights,
+    /// How much of a word's `early` price applies at this level.
+    earliness: f32,
+    /// The free corners of a layout of this level.
+    free: f32,
+    tree: Tree,
+    parents: Level,
+    children: Level,
+    /// The moves that lead from `parents` to `children`, and how many of them have been made.
+    moves: Vec<Move>,
+    moves_made: usize,
+    /// The moves that will lead on from `children`.
+    shortlist: Shortlist,
+    /// The signature and promise of some children, by signature.
+    fronts: Vec<(u32, f32)>,
+    record: Record,
+}
+
+impl Beam {
+    /// Does a little of the run, with `width` layouts on any level that it begins. Returns the
+    /// number of layouts tried, which is 0 once the run is over.
+    pub(super) fn advance(&mut self, width: usize) -> usize {
+        if self.moves_made == self.moves.len() {
+            self.tree.descend();
+            self.begin_level(width);
+        }
+        let batch = self.moves_made..self.moves.len().min(self.moves_made + BATCH);
+        self.moves_made = batch.end;
+        self.simd.run(Batch(self, batch.clone()));
+        batch.len()
+    }
+
+    fn begin_level(&mut self, width: usize) {
+        std::mem::swap(&mut self.parents, &mut self.children);
+        self.children.nodes.clear();
+        self.children.anchors.clear();
+        self.shortlist.close(&mut self.moves);
+        self.shortlist.open(width);
+        self.moves_made = 0;
+        self.fronts.clear();
+        self.fronts
+            .resize((2 * self.moves.len()).next_power_of_two(), (0, f32::MIN));
+        self.take_stock();
+    }
+
+    /// Sets the weights by how much room is left.
+    fn take_stock(&mut self) {
+        let words_left = self.words_left();
+        self.weights = Weights::with_room_for(words_left);
+        self.earliness = words_left / (words_left + 8.0);
+    }
+
+    /// A guess at the number of levels to come.
+    pub(super) fn words_left(&self) -> f32 {
+        (self.free - self.style.left_free).max(0.0) / self.model.prices.word_size
+    }
+
+    pub(super) fn standing(&self) -> Standing {
+        self.record.standing
+    }
+
+    /// The best layout of this run so far.
+    pub(super) fn best(&self) -> Draft {
+        let mut placements = self.record.added.clone();
+        for island in ones(self.islands.set() & !self.record.adrift) {
+            placements.extend(&self.islands.all[island].placements);
+        }
+        Draft {
+            placements,
+            standing: self.record.standing,
+        }
+    }
+
+    /// Ends the run, and counts the corners that `placements` leave free.
+    pub(super) fn free_corners(&mut self, placements: &[Placement]) -> f32 {
+        self.lay_out(placements);
+        self.space.census(&self.board)[0]
+    }
+
+    #[inline(always)]
+    fn make(&mut self, model: &Model, chosen: Move) {
+        self.tree
+            .visit(chosen.parent, &mut self.board, &model.lexicon);
+        self.board.toggle(&model.lexicon, chosen.placement);
+        let first_anchor = self.children.anchors.len();
+        match self.judge(model, chosen) {
+            Some((child, verdict)) if self.expand(model, &child, verdict) => {
+                self.children.nodes.push(child);
+                self.tree.grow(chosen.placement);
+            }
+            _ => self.children.anchors.truncate(first_anchor),
+        }
+        self.board.toggle(&model.lexicon, chosen.placement);
+    }
+}
+
+/// Some of the moves of a level, to be made with vector instructions.
+struct Batch<'a>(&'a mut Beam, Range<usize>);
+
+impl Kernel for Batch<'_> {
+    #[inline(always)]
+    fn run(self) {
+        let Self(beam, moves) = self;
+        let model = Arc::clone(&beam.model);
+        for index in moves {
+            beam.make(&model, beam.moves[index]);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The best moves of a level, picked from many more as they come.
+
+use crate::skeleton::search::board::Placement;
+
+/// One more word on one of the layouts of a level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    /// An estimate of the promise of the new layout.
+    pub(super) promise: f32,
+    /// The number of the layout within its level.
+    pub(super) parent: u32,
+    pub(super) placement: Placement,
+    /// How many of the parent's first anchors the move gives up for good.
+    pub(super) passed: u16,
+}
+
+/// Keeps the most promising moves, in the order in which they came.
+#[derive(Clone, Default)]
+pub(super) struct Shortlist {
+    moves: Vec<Move>,
+    width: usize,
+    /// A move must promise more than this to have a chance.
+    pub(super) bar: f32,
+    scratch: Vec<f32>,
+}
+
+impl Shortlist {
+    pub(super) fn open(&mut self, width: usize) {
+        self.moves.clear();
+        self.moves.reserve_exact(2 * width);
+        self.width = width;
+        self.bar = f32::MIN;
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, candidate: Move) {
+        self.moves.push(candidate);
+        if self.moves.len() >= 2 * self.width {
+            self.trim();
+        }
+    }
+
+    /// Swaps the chosen moves into `chosen`.
+    pub(super) fn close(&mut self, chosen: &mut Vec<Move>) {
+        if self.moves.len() > self.width {
+            self.trim();
+        }
+        std::mem::swap(&mut self.moves, chosen);
+    }
+
+    fn trim(&mut self) {
+        self.scratch.clear();
+        self.scratch
+            .extend(self.moves.iter().map(|candidate| candidate.promise));
+        let (better, &mut bar, _) = self
+            .scratch
+            .select_nth_unstable_by(self.width - 1, |one, other| other.total_cmp(one));
+        let mut ties_left = 1 + better.iter().filter(|&&promise| promise == bar).count();
+        let mut kept = 0;
+        // Half of the moves go, at random, so `retain` would mispredict every other branch.
+        for index in 0..self.moves.len() {
+            let candidate = self.moves[index];
+            let is_kept_tie = (candidate.promise == bar) & (ties_left > 0);
+            self.moves[kept] = candidate;
+            kept += usize::from((candidate.promise > bar) | is_kept_tie);
+            ties_left -= usize::from(is_kept_tie);
+        }
+        self.moves.truncate(kept);
+        self.bar = bar;
+    }
+}

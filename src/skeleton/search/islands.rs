@@ -1,0 +1,124 @@
+//! The separate groups of the words that a beam starts with: pins, or the rest of a layout.
+
+use super::anchor::Anchor;
+use super::board::{Board, Cell, Grid, Placement};
+use super::model::Model;
+use crate::skeleton::groups::Groups;
+
+/// A set of islands is a `u64`. Any further ones are lumped with the last, and the checker turns
+/// down a layout in which they stayed apart.
+const MAX_ISLANDS: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Island {
+    pub(super) placements: Vec<Placement>,
+    pub(super) points: u64,
+    pub(super) required: u16,
+    /// Its anchors and its strays.
+    pub(super) shore: Vec<Cell>,
+}
+
+#[derive(Clone)]
+pub(super) struct Islands {
+    /// The largest first.
+    pub(super) all: Vec<Island>,
+    /// For each cell that a word could cross, one more than the number of its island.
+    numbers: Grid<u8>,
+}
+
+impl Islands {
+    pub(super) fn new() -> Self {
+        Self {
+            all: Vec::new(),
+            numbers: Grid::new(),
+        }
+    }
+
+    /// `board` holds `placements` and nothing else.
+    pub(super) fn chart(
+        &mut self,
+        model: &Model,
+        placements: &[Placement],
+        board: &Board,
+        touches: u32,
+    ) {
+        self.mark(|_| 0);
+        let mut groups = groups(placements);
+        if groups.len() > MAX_ISLANDS {
+            let rest = groups.split_off(MAX_ISLANDS).concat();
+            groups[MAX_ISLANDS - 1].extend(rest);
+        }
+        self.all = groups
+            .into_iter()
+            .map(|group| Island::new(model, group, board, touches))
+            .collect();
+        self.mark(|index| index as u8 + 1);
+    }
+
+    fn mark(&mut self, number: impl Fn(usize) -> u8) {
+        for (index, island) in self.all.iter().enumerate() {
+            for cell in island
+                .placements
+                .iter()
+                .flat_map(|placement| placement.cells())
+            {
+                self.numbers.set(cell.turned(), number(index));
+            }
+        }
+    }
+
+    /// The set of all islands.
+    pub(super) fn set(&self) -> u64 {
+        ((1_u128 << self.all.len()) - 1) as u64
+    }
+
+    /// The set of the island, if any, that a word through `cell` joins.
+    #[inline(always)]
+    pub(super) fn at(&self, cell: Cell) -> u64 {
+        (1_u128 << self.numbers.get(cell) >> 1) as u64
+    }
+}
+
+impl Island {
+    fn new(model: &Model, placements: Vec<Placement>, board: &Board, touches: u32) -> Self {
+        let entries = || {
+            placements
+                .iter()
+                .map(|placement| model.entry(placement.word))
+        };
+        let cells = placements
+            .iter()
+            .flat_map(|placement| placement.cells())
+            .map(Cell::turned);
+        let is_shore = |&cell: &Cell| {
+            board.is_stray(cell) || Anchor::survey(board, &model.lexicon, cell, touches).is_some()
+        };
+        Self {
+            points: entries().map(|entry| u64::from(entry.points)).sum(),
+            required: entries().filter(|entry| entry.required).count() as u16,
+            shore: cells.filter(is_shore).collect(),
+            placements,
+        }
+    }
+}
+
+/// Splits words into the groups that crossings hold together, the largest first.
+pub(super) fn groups(placements: &[Placement]) -> Vec<Vec<Placement>> {
+    let mut owners = Grid::<u16>::new();
+    let mut links = Groups::new(placements.len());
+    for (index, placement) in placements.iter().enumerate() {
+        for cell in placement.cells() {
+            owners.set(cell, index as u16 + 1);
+            if let Some(crossed) = owners.get(cell.turned()).checked_sub(1) {
+                links.join(index, crossed.into());
+            }
+        }
+    }
+    let mut groups = vec![Vec::new(); placements.len()];
+    for (index, &placement) in placements.iter().enumerate() {
+        groups[links.find(index)].push(placement);
+    }
+    groups.retain(|group| !group.is_empty());
+    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups
+}
