@@ -13,7 +13,7 @@ use super::kernel::mailbox::Letter;
 use super::kernel::table::NewGoal;
 use super::stall::Site;
 use super::tracked::Tracked;
-use super::{Error, Node, Var, var};
+use super::{Error, Group, Node, Var, var};
 
 /// The priority of a goal that has no parent. Larger priorities run first, from 0 to `u32::MAX`.
 pub const DEFAULT_PRIORITY: u32 = 1 << 31;
@@ -77,6 +77,7 @@ pub struct Goal<'a> {
     name: Option<Cow<'static, str>>,
     priority: Option<u32>,
     node: Option<&'a Node>,
+    group: Option<&'a Group>,
 }
 
 impl<'a> Goal<'a> {
@@ -117,6 +118,14 @@ impl<'a> Goal<'a> {
         }
     }
 
+    /// Puts the goal in `group`, instead of its parent's.
+    pub fn group(self, group: &'a Group) -> Self {
+        Self {
+            group: Some(group),
+            ..self
+        }
+    }
+
     /// Starts the goal.
     ///
     /// # Panics
@@ -127,8 +136,17 @@ impl<'a> Goal<'a> {
     where
         F: Future<Output: Send> + Send + 'static,
     {
+        self.spawn_at(future, Location::caller())
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn spawn_at<F>(self, future: F, site: Site) -> JoinHandle<F::Output>
+    where
+        F: Future<Output: Send> + Send + 'static,
+    {
         let (writer, result) = var();
-        let slot = self.launch(job::boxed(future, writer), Location::caller());
+        let slot = self.launch(job::boxed(future, writer), site);
         JoinHandle {
             result: Some(result),
             slot,
@@ -139,12 +157,13 @@ impl<'a> Goal<'a> {
     #[track_caller]
     fn launch(self, job: BoxedJob, site: Site) -> Option<u32> {
         let priority = self.priority.unwrap_or_else(current_priority);
-        let job = Tracked::wrap_if_needed(job, self.name, site, priority);
-        let mut goal = Some(NewGoal {
+        let group = self.group.cloned().or_else(Group::current);
+        let goal = NewGoal {
             job,
             site,
             priority,
-        });
+        };
+        let mut goal = Some(Tracked::wrap_if_needed(goal, self.name, group));
         let slot = context::with_table(|table| {
             let here = self
                 .node
@@ -163,7 +182,7 @@ impl<'a> Goal<'a> {
 
 /// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted.
 ///
-/// Dropping the handle lets the goal run on. To stop goals, put them in a `Group`.
+/// Dropping the handle lets the goal run on. To stop goals, put them in a [`Group`].
 pub struct JoinHandle<T> {
     /// Absent only while the handle is taken apart.
     result: Option<Var<T>>,

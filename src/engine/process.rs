@@ -9,7 +9,7 @@ use futures::FutureExt;
 use tokio::time::Instant;
 
 use super::kernel::cause;
-use super::{Error, Goal, JoinHandle, Receiver, yield_now};
+use super::{Error, Goal, Group, JoinHandle, Receiver, yield_now};
 
 /// A goal that serves an inbox. Any `async fn` over a stream can do that too; this trait is for
 /// processes that are chosen at run time, or [restarted](supervise) when they fail.
@@ -139,6 +139,7 @@ pub async fn supervise<P: Process>(
             return Ok(());
         };
         if !policy.allows(&mut history) {
+            Group::current().inspect(|group| group.record_failure(&failure));
             cause::drop_because(inbox, failure.clone());
             return Err(failure);
         }

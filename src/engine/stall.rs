@@ -1,6 +1,7 @@
 //! Descriptions of suspended goals.
 
 use std::any::type_name;
+use std::borrow::Cow;
 use std::fmt;
 use std::panic::Location;
 
@@ -9,13 +10,13 @@ pub(super) type Site = &'static Location<'static>;
 /// A goal that is waiting, as listed by [`suspended`](crate::suspended) and in a deadlock report.
 #[derive(Clone, Debug)]
 pub struct Suspended {
-    name: String,
+    name: Cow<'static, str>,
     site: Site,
     awaits: Vec<Awaited>,
 }
 
 impl Suspended {
-    pub(super) fn new(name: String, site: Site, awaits: Vec<Awaited>) -> Self {
+    pub(super) fn new(name: Cow<'static, str>, site: Site, awaits: Vec<Awaited>) -> Self {
         Self { name, site, awaits }
     }
 

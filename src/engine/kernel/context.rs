@@ -1,6 +1,7 @@
 //! What a thread knows while it runs a node: which node, its goals, and the running goal's fuel.
 
 use std::cell::{Cell, RefCell};
+use std::hash::{BuildHasher, RandomState};
 use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
@@ -82,6 +83,12 @@ pub(crate) fn is_running(node: usize) -> bool {
 #[inline(always)]
 pub(crate) fn with_table<R>(access: impl FnOnce(&mut Table) -> R) -> Option<R> {
     TABLE.with(|table| table.borrow_mut().as_deref_mut().map(access))
+}
+
+/// A number below `count`. On a node, the sequence repeats from run to run.
+pub(crate) fn pick(count: usize) -> usize {
+    with_table(|table| table.pick(count))
+        .unwrap_or_else(|| RandomState::new().hash_one(()) as usize % count)
 }
 
 /// Leaves `work` for the end of the running goal's poll.

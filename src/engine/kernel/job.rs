@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
@@ -13,7 +14,7 @@ pub(crate) type BoxedJob = Pin<Box<dyn Job>>;
 pub(crate) trait Job: Send {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()>;
 
-    fn name(&self) -> &str;
+    fn name(&self) -> Cow<'static, str>;
 
     /// Frees the variable for the result, if nobody will read it.
     fn forget_unwanted_result(self: Pin<&mut Self>);
@@ -59,8 +60,10 @@ impl<F: Future<Output: Send> + Send> Job for Computation<F> {
         Poll::Ready(())
     }
 
-    fn name(&self) -> &str {
-        std::any::type_name::<F>().trim_end_matches("::{{closure}}")
+    fn name(&self) -> Cow<'static, str> {
+        std::any::type_name::<F>()
+            .trim_end_matches("::{{closure}}")
+            .into()
     }
 
     fn forget_unwanted_result(self: Pin<&mut Self>) {

@@ -171,7 +171,7 @@ impl Runner {
             let took = started.elapsed();
             if took > OVERRUN {
                 let site = table(|table| table.site(slot));
-                tracing::warn!(goal = job.name(), %site, ?took, limit = ?OVERRUN, "poll overran");
+                tracing::warn!(goal = &*job.name(), %site, ?took, limit = ?OVERRUN, "poll overran");
             }
         });
     }
@@ -180,7 +180,7 @@ impl Runner {
     fn list_suspended(&self) -> Vec<Suspended> {
         let describe = |slot| {
             let job = table(|table| table.start_idle(slot))?;
-            let (name, site) = (job.name().to_owned(), table(|table| table.site(slot)));
+            let (name, site) = (job.name(), table(|table| table.site(slot)));
             let ((), awaited) = watch::record(None, || self.poll(slot, job, |_| ()));
             table(|table| table.is_idle(slot)).then(|| Suspended::new(name, site, awaited))
         };

@@ -77,10 +77,12 @@ impl<T> Stage<T> {
 
     fn swap_buffer(&self, buffer: Vec<T>) -> Option<Vec<T>> {
         let holding = self.lease.load(Relaxed) & !ALERT == context::node_key();
-        // SAFETY: this thread holds the lease.
-        holding.then(|| {
-            self.batch
-                .with_mut(|batch| mem::replace(unsafe { &mut *batch }, buffer))
+        if !holding {
+            return None;
+        }
+        self.batch.with_mut(|batch| {
+            // SAFETY: this thread holds the lease.
+            Some(mem::replace(unsafe { &mut *batch }, buffer))
         })
     }
 

@@ -88,7 +88,7 @@ impl Table {
     }
 
     /// A number below `count`, from a sequence that repeats from run to run.
-    pub fn pick(&mut self, count: usize) -> usize {
+    pub(super) fn pick(&mut self, count: usize) -> usize {
         self.rng.below(count)
     }
 

@@ -34,7 +34,7 @@ use crate::engine::{Awaited, Error, SendError, WaitKind};
 /// How many messages in one poll make a burst. A lease costs about as much as sending these did.
 const BURST: usize = if cfg!(klique_loom) { 1 } else { 8 };
 
-pub(in crate::engine) struct Channel<T> {
+pub(super) struct Channel<T> {
     pub(super) stage: Stage<T>,
     pub(super) state: SpinLock<State<T>>,
     pub(super) site: Site,
@@ -116,8 +116,7 @@ impl<T> Channel<T> {
         true
     }
 
-    /// Refuses further messages. Those already sent can still be received.
-    pub fn close(&self) {
+    pub(super) fn close(&self) {
         self.update(|state| state.closed = true);
     }
 
@@ -219,6 +218,17 @@ impl<T> State<T> {
         };
         self.burst = (poll, sent);
         sent >= BURST
+    }
+}
+
+/// A stream that can be closed, whatever its messages are.
+pub(in crate::engine) trait Close: Send + Sync {
+    fn close(&self);
+}
+
+impl<T: Send> Close for Channel<T> {
+    fn close(&self) {
+        Channel::close(self);
     }
 }
 

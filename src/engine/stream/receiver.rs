@@ -5,12 +5,12 @@ use std::fmt;
 use std::future::poll_fn;
 use std::mem;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker, ready};
 
 use futures::Stream;
 
-use super::channel::{Channel, State};
+use super::channel::{Channel, Close, State};
 use crate::engine::kernel::context;
 use crate::engine::{Error, WaitKind};
 
@@ -75,12 +75,25 @@ impl<T> Receiver<T> {
         self
     }
 
-    pub(super) fn failure(&self) -> Option<Error> {
+    pub(in crate::engine) fn failure(&self) -> Option<Error> {
         self.channel.state.with(|state| state.failure.clone())
     }
 
-    pub(in crate::engine) fn channel(&self) -> &Arc<Channel<T>> {
-        &self.channel
+    pub(in crate::engine) fn closer(&self) -> Weak<dyn Close>
+    where
+        T: Send + 'static,
+    {
+        Arc::downgrade(&self.channel) as Weak<Channel<T>>
+    }
+
+    pub(super) fn capacity(&self) -> Option<usize> {
+        self.channel
+            .state
+            .with(|state| state.room.as_ref().map(|room| room.capacity))
+    }
+
+    pub(super) fn park(&self, waker: &Waker) -> Waker {
+        self.channel.park(waker, WaitKind::Message)
     }
 
     /// Takes the next message only if it passes `test`. Gives `None` if it fails or there is none.
@@ -116,31 +129,34 @@ impl<T> Receiver<T> {
     }
 
     #[inline(never)]
+    fn poll_refill(&mut self, cx: &mut Context<'_>) -> Poll<Option<T>> {
+        context::cooperate(cx, |cx| self.poll_channel(cx, Intent::Consume))
+    }
+
+    #[inline(always)]
     fn poll_channel(&mut self, cx: &mut Context<'_>, intent: Intent) -> Poll<Option<T>> {
-        context::cooperate(cx, |cx| {
-            loop {
-                let Self { batch, channel } = self;
-                match channel
-                    .state
-                    .with(|state| look(channel, state, batch, cx.waker(), intent))
-                {
-                    Found::Batch => context::burn_fuel(batch.len() as u32 - 1),
-                    Found::One(message, sender) => {
-                        sender.into_iter().for_each(Waker::wake);
-                        return Poll::Ready(Some(message));
-                    }
-                    Found::Nothing(_stale, sender) => {
-                        sender.into_iter().for_each(Waker::wake);
-                        return Poll::Pending;
-                    }
-                    Found::Rest(rest, closed) => self.go_on_with(*rest, closed),
-                    Found::End => return Poll::Ready(None),
-                }
-                if let Some(message) = self.batch.pop_front() {
+        loop {
+            let Self { batch, channel } = self;
+            match channel
+                .state
+                .with(|state| look(channel, state, batch, cx.waker(), intent))
+            {
+                Found::Batch => context::burn_fuel(batch.len() as u32 - 1),
+                Found::One(message, sender) => {
+                    sender.into_iter().for_each(Waker::wake);
                     return Poll::Ready(Some(message));
                 }
+                Found::Nothing(_stale, sender) => {
+                    sender.into_iter().for_each(Waker::wake);
+                    return Poll::Pending;
+                }
+                Found::Rest(rest, closed) => self.go_on_with(*rest, closed),
+                Found::End => return Poll::Ready(None),
             }
-        })
+            if let Some(message) = self.batch.pop_front() {
+                return Poll::Ready(Some(message));
+            }
+        }
     }
 
     #[cold]
@@ -201,7 +217,7 @@ impl<T> Stream for Receiver<T> {
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
         match self.batch.pop_front() {
             Some(message) => Poll::Ready(Some(message)),
-            None => self.poll_channel(cx, Intent::Consume),
+            None => self.poll_refill(cx),
         }
     }
 

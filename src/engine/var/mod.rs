@@ -115,7 +115,7 @@ impl<T> Var<T> {
     }
 
     #[inline]
-    fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
+    pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
         loop {
             let result = match ready!(self.poll_outcome(cx)) {
                 Outcome::Bound(value) => Ok(value),

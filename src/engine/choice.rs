@@ -1,0 +1,239 @@
+//! Committed choice: wait on several things, and take from exactly one.
+
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use super::kernel::context;
+use super::{Error, Receiver, SharedReceiver, Var};
+
+/// A committed choice, as among the clauses of a KL1 predicate. Add clauses, then await it.
+///
+/// A clause *waits* while its variable is unbound or its stream is empty. It *fails* if its guard
+/// rejects the value, or none will ever come. Otherwise it can commit. The choice commits to one
+/// such clause, any one, and gives what its body returns. No other clause consumes anything, and
+/// neither does a choice that is dropped.
+///
+/// If every clause fails, the result is the error of the first variable or stream that broke off,
+/// or else [`ErrorKind::NoMatch`](crate::ErrorKind::NoMatch).
+///
+/// ```
+/// use klique::Choice;
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let (_alarm, mut urgent) = klique::stream::<u32>();
+/// let (post, mut routine) = klique::stream();
+/// post.send(7)?;
+/// let taken = Choice::new()
+///     .on(&mut urgent, |n| ("urgent", n))
+///     .alternatively()
+///     .when(&mut routine, |n| *n > 0, |n| ("routine", n));
+/// assert_eq!(taken.await?, ("routine", 7));
+/// # Ok(()) }
+/// ```
+#[must_use = "a choice does nothing until it is awaited"]
+pub struct Choice<'a, R> {
+    /// Those that have not failed, in the order written.
+    clauses: Vec<Clause<'a, R>>,
+    rank: Rank,
+    cause: Option<Error>,
+}
+
+/// How many `otherwise` and how many `alternatively` come before a clause.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Rank {
+    otherwise: u32,
+    alternatively: u32,
+}
+
+/// A clause that fails may have a cause to tell.
+type Attempt<R> = Poll<Result<R, Option<Error>>>;
+type Attempter<'a, R> = Box<dyn FnMut(&mut Context<'_>) -> Attempt<R> + Send + 'a>;
+
+struct Clause<'a, R> {
+    /// Absent once the clause has failed.
+    attempt: Option<Attempter<'a, R>>,
+    rank: Rank,
+}
+
+impl<'a, R> Choice<'a, R> {
+    /// A choice with no clauses yet.
+    pub fn new() -> Self {
+        Self {
+            clauses: Vec::new(),
+            rank: Rank::default(),
+            cause: None,
+        }
+    }
+
+    /// Adds a clause for the value of a variable, or the next message of a stream.
+    pub fn on<S: Source>(
+        self,
+        source: &'a mut S,
+        body: impl FnOnce(S::Item) -> R + Send + 'a,
+    ) -> Self {
+        self.when(source, |_| true, body)
+    }
+
+    /// Adds a clause with a guard. A value that the guard rejects stays where it is.
+    pub fn when<S: Source>(
+        self,
+        source: &'a mut S,
+        mut guard: impl FnMut(&S::Item) -> bool + Send + 'a,
+        body: impl FnOnce(S::Item) -> R + Send + 'a,
+    ) -> Self {
+        self.clause(move |cx| source.attempt(cx, &mut guard), body)
+    }
+
+    /// Adds a clause for the output of any future, such as a timer. The future is dropped with the
+    /// choice, and whether that consumes anything is up to it.
+    pub fn on_ready<F>(self, future: F, body: impl FnOnce(F::Output) -> R + Send + 'a) -> Self
+    where
+        F: Future + Send + 'a,
+    {
+        let mut future = Box::pin(future);
+        self.clause(move |cx| future.as_mut().poll(cx).map(Ok), body)
+    }
+
+    /// Adds a clause that can always commit: the default, after `otherwise` or `alternatively`.
+    pub fn always(self, body: impl FnOnce() -> R + Send + 'a) -> Self {
+        self.clause(|_| Poll::Ready(Ok(())), |()| body())
+    }
+
+    /// The clauses that follow are tried only once all before them have failed.
+    pub fn otherwise(mut self) -> Self {
+        self.rank.otherwise += 1;
+        self
+    }
+
+    /// The clauses before are preferred, but those that follow may commit while they wait.
+    pub fn alternatively(mut self) -> Self {
+        self.rank.alternatively += 1;
+        self
+    }
+
+    fn clause<T>(
+        mut self,
+        mut head: impl FnMut(&mut Context<'_>) -> Attempt<T> + Send + 'a,
+        body: impl FnOnce(T) -> R + Send + 'a,
+    ) -> Self {
+        let mut body = Some(body);
+        let attempt = move |cx: &mut Context<'_>| {
+            head(cx).map_ok(|value| body.take().expect("a choice commits once")(value))
+        };
+        self.clauses.push(Clause {
+            attempt: Some(Box::new(attempt)),
+            rank: self.rank,
+        });
+        self
+    }
+
+    fn poll_clauses(&mut self, cx: &mut Context<'_>) -> Poll<Result<R, Error>> {
+        let mut waiting = None;
+        for equals in self
+            .clauses
+            .chunk_by_mut(|one, other| one.rank == other.rank)
+        {
+            let tier = equals[0].rank.otherwise;
+            if waiting.is_some_and(|waiting| waiting < tier) {
+                break;
+            }
+            // Starting at a different clause each time keeps a busy stream from starving the rest.
+            let (later, first) = equals.split_at_mut(context::pick(equals.len()));
+            for clause in first.iter_mut().chain(later) {
+                match clause.attempt.as_mut().map(|attempt| attempt(cx)) {
+                    Some(Poll::Ready(Ok(result))) => return Poll::Ready(Ok(result)),
+                    Some(Poll::Ready(Err(cause))) => {
+                        clause.attempt = None;
+                        self.cause = self.cause.take().or(cause);
+                    }
+                    Some(Poll::Pending) => waiting = Some(tier),
+                    None => {}
+                }
+            }
+        }
+        match waiting {
+            Some(_) => Poll::Pending,
+            None => Poll::Ready(Err(self.cause.take().unwrap_or_else(Error::no_match))),
+        }
+    }
+}
+
+impl<R> Default for Choice<'_, R> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<R> Future for Choice<'_, R> {
+    type Output = Result<R, Error>;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        context::cooperate(cx, |cx| self.poll_clauses(cx))
+    }
+}
+
+impl<R> fmt::Debug for Choice<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Choice")
+            .field("clauses", &self.clauses.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a clause of a [`Choice`] can look at without consuming it: a [`Var`], a [`Receiver`] or a
+/// [`SharedReceiver`]. It cannot be implemented elsewhere.
+pub trait Source: Send + sealed::Inspect<Self::Item> {
+    /// The value or message.
+    type Item;
+}
+
+mod sealed {
+    pub trait Inspect<T> {
+        fn attempt(
+            &mut self,
+            cx: &mut super::Context<'_>,
+            guard: &mut impl FnMut(&T) -> bool,
+        ) -> super::Attempt<T>;
+    }
+}
+
+impl<T: Send> Source for Var<T> {
+    type Item = T;
+}
+
+impl<T> sealed::Inspect<T> for Var<T> {
+    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
+        if futures::future::FusedFuture::is_terminated(self) {
+            return Poll::Ready(Err(None));
+        }
+        let (restored, cause) = match ready!(self.poll_result(cx)) {
+            Ok(value) if guard(&value) => return Poll::Ready(Ok(value)),
+            Ok(value) => (Var::bound(value), None),
+            Err(error) => (Var::failed(error.clone()), Some(error)),
+        };
+        *self = restored;
+        Poll::Ready(Err(cause))
+    }
+}
+
+impl<T: Send> Source for Receiver<T> {
+    type Item = T;
+}
+
+impl<T> sealed::Inspect<T> for Receiver<T> {
+    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
+        self.poll_next_if(cx, guard)
+            .map(|message| message.ok_or_else(|| self.failure()))
+    }
+}
+
+impl<T: Clone + Send> Source for SharedReceiver<T> {
+    type Item = T;
+}
+
+impl<T: Clone> sealed::Inspect<T> for SharedReceiver<T> {
+    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
+        self.poll_next_if(cx, guard)
+            .map(|message| message.ok_or_else(|| self.failure()))
+    }
+}
