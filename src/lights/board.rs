@@ -6,9 +6,8 @@ use crate::random::Rng;
 
 /// A rectangle of lights, addressed by row and column from 0.
 ///
-/// Its text has a line of `0` (off) and `1` (on) for each row. Reading skips blank lines, `#`
-/// comments, and the spaces, commas, semicolons, bars, quotes and brackets that other programs
-/// put around the digits.
+/// Its text has a line of `0` (off) and `1` (on) for each row. Reading also takes a table with
+/// a digit in each cell, and skips blank lines, spaces, quotes, bars and comments after `# `.
 ///
 /// ```
 /// let board: klique::lights::Board = "0, 1, 1\n1, 0, 0".parse()?;

@@ -16,6 +16,7 @@ pub(super) enum Cause {
     NotASize,
     Empty,
     TooLarge,
+    BadCell,
     NotALight { column: usize, found: char },
     Ragged { expected: usize, found: usize },
 }
@@ -55,6 +56,9 @@ impl fmt::Display for Error {
             ),
             Cause::NotALight { found, .. } => {
                 write!(f, "expected 0 (off) or 1 (on), found {found:?}")
+            }
+            Cause::BadCell => {
+                f.write_str("each cell between commas, semicolons or tabs must hold one 0 or 1")
             }
             Cause::Ragged { expected, found } => {
                 write!(

@@ -5,10 +5,10 @@ use crate::Writer;
 
 /// A message to a game, with the slot for its reply. Replies are bound in the order of the events.
 #[derive(Debug)]
-pub struct Event(pub(super) Kind);
+pub struct Event(pub(crate) Kind);
 
 #[derive(Debug)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Click(i32, i32, Writer<Result<Flips, OffBoard>>),
     Redraw(Writer<Board>),
     Undo(Writer<Option<Flips>>),

@@ -28,6 +28,8 @@ mod text;
 
 pub use board::Board;
 pub use error::Error;
+#[cfg(feature = "nats")]
+pub(crate) use event::Kind as EventKind;
 pub use event::{Event, Hint, Progress};
 pub use flips::{Flips, Light, OffBoard};
 pub use game::{Game, Redraw, game};

@@ -23,8 +23,25 @@ fn unpack(lights: u8) -> [u8; 8] {
     ((spread + 0x7f * LOW_BITS) >> 7 & LOW_BITS | EIGHT_ZEROS).to_le_bytes()
 }
 
-fn is_separator(character: char) -> bool {
-    character.is_whitespace() || ",;|\"'[]\u{feff}\u{200b}\u{1a}".contains(character)
+/// What other programs put around digits, apart from the delimiters of a table's cells.
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || "|\"'\u{feff}\u{200b}\u{1a}".contains(character)
+}
+
+/// The text after the `.0` or `.000e+00` that makes a float of a digit.
+fn after_float_suffix(text: &str) -> Option<&str> {
+    let mut rest = text.strip_prefix(".0")?.trim_start_matches('0');
+    if let Some(exponent) = rest.strip_prefix("e+0").or(rest.strip_prefix("E+0")) {
+        rest = exponent.trim_start_matches('0');
+    }
+    (!rest.starts_with(['1', '.'])).then_some(rest)
+}
+
+/// The text after a comment. It needs a space, to tell it from a spreadsheet's `#N/A`.
+fn after_comment(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('#')?;
+    let is_comment = rest.chars().next().is_none_or(char::is_whitespace);
+    is_comment.then(|| rest.trim_start_matches(|next| next != '\n' && next != '\r'))
 }
 
 /// The rows read so far.
@@ -33,14 +50,28 @@ struct Reader {
     words: Vec<u64>,
     /// Of the finished rows.
     size: Option<Size>,
-    /// The number of lights in the unfinished row.
-    length: usize,
+    /// That of the first row.
+    indent: usize,
+    row: Row,
+}
+
+/// The unfinished row. Its commas, semicolons and tabs are counted so that a table with an empty
+/// cell is not mistaken for a narrower board.
+#[derive(Default)]
+struct Row {
+    lights: usize,
+    delimiters: usize,
+    /// The delimiters before the first light.
+    indent: usize,
+    /// The delimiters between the first light and the last.
+    between: usize,
 }
 
 impl Reader {
     /// Appends up to eight lights to the unfinished row.
     fn push(&mut self, lights: u64, count: usize) {
-        let used = self.length % WORD;
+        let row = &mut self.row;
+        let used = row.lights % WORD;
         match self.words.last_mut() {
             Some(word) if used > 0 => *word |= lights << used,
             _ => self.words.push(lights),
@@ -48,7 +79,11 @@ impl Reader {
         if used + count > WORD {
             self.words.push(lights >> (WORD - used));
         }
-        self.length += count;
+        if row.lights == 0 {
+            row.indent = row.delimiters;
+        }
+        row.between = row.delimiters - row.indent;
+        row.lights += count;
     }
 
     /// Reads one line, and returns the text after it.
@@ -60,32 +95,46 @@ impl Reader {
                 rest = &rest[8..];
             }
             let mut characters = rest.chars();
-            match characters.next() {
-                Some(digit @ ('0' | '1')) => self.push(u64::from(digit == '1'), 1),
-                Some('#') => {
-                    characters = rest.trim_start_matches(|c| c != '\n' && c != '\r').chars()
+            let (next, after) = (characters.next(), characters.as_str());
+            rest = match next {
+                Some(digit @ ('0' | '1')) => {
+                    self.push(u64::from(digit == '1'), 1);
+                    after_float_suffix(after).unwrap_or(after)
                 }
-                None | Some('\n') => return Ok(characters.as_str()),
-                Some('\r') => return Ok(rest.strip_prefix("\r\n").unwrap_or(characters.as_str())),
-                Some(other) if is_separator(other) => {}
-                Some(found) => {
+                Some(',' | ';' | '\t') => {
+                    self.row.delimiters += 1;
+                    after
+                }
+                None | Some('\n') => return Ok(after),
+                Some('\r') => return Ok(after.strip_prefix('\n').unwrap_or(after)),
+                Some(other) if is_padding(other) => after,
+                Some(found) => after_comment(rest).ok_or_else(|| {
                     let column = line[..line.len() - rest.len()].chars().count() + 1;
-                    return Err(Cause::NotALight { column, found });
-                }
-            }
-            rest = characters.as_str();
+                    Cause::NotALight { column, found }
+                })?,
+            };
         }
     }
 
     fn end_row(&mut self) -> Result<(), Cause> {
-        let found = std::mem::take(&mut self.length);
-        if found > 0 {
-            let (rows, expected) = self.size.map_or((0, found), Into::into);
-            if found != expected {
-                return Err(Cause::Ragged { expected, found });
-            }
-            self.size = Some(Size::checked(rows + 1, found)?);
+        let row = std::mem::take(&mut self.row);
+        if row.lights == 0 {
+            return Ok(());
         }
+        if self.size.is_none() {
+            self.indent = row.indent;
+        }
+        if row.indent != self.indent || (row.between != 0 && row.between != row.lights - 1) {
+            return Err(Cause::BadCell);
+        }
+        let (rows, expected) = self.size.map_or((0, row.lights), Into::into);
+        if row.lights != expected {
+            return Err(Cause::Ragged {
+                expected,
+                found: row.lights,
+            });
+        }
+        self.size = Some(Size::checked(rows + 1, expected)?);
         Ok(())
     }
 }

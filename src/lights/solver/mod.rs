@@ -22,10 +22,10 @@ use std::sync::Arc;
 use self::exhaustive::Exhaustive;
 use self::pace::Pace;
 use self::space::Space;
-use super::{Board, bits};
+use super::{Board, Size, bits};
 use crate::search::{self, Budget, Slice, Solutions, Step};
 
-/// A larger null space would take days to weigh, so the time is better spent on local search.
+/// A larger null space would take many hours to weigh, so the time is better spent on local search.
 const MAX_EXHAUSTIVE_NULLITY: usize = 48;
 
 /// Up to here the proof comes within about a second, and local search would only delay it.
@@ -33,6 +33,9 @@ const MAX_QUICK_NULLITY: usize = 32;
 
 /// Beside a proof that is under way, local search gets a quarter as much time.
 const DESCENT_LEVELS_BELOW_PROOF: u32 = 2;
+
+/// Each local search holds a board of its own. This keeps them to about 500 MB together.
+const DESCENT_LIGHTS: usize = 4 * Size::MAX_LIGHTS;
 
 /// A set of clicks that puts out every light. Their order does not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -149,7 +152,10 @@ fn spawn_workers(
             return;
         }
     }
-    for worker in 0..slice.threads() {
+    let workers = slice
+        .threads()
+        .min(DESCENT_LIGHTS / space.lights.size().area());
+    for worker in 0..workers {
         let seed = slice.seed().wrapping_add(worker as u64);
         let descent = pace::task(|pace| descent::descend(Arc::clone(space), seed, pace));
         slice.spawn_lower(DESCENT_LEVELS_BELOW_PROOF, descent);
