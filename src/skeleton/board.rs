@@ -24,6 +24,8 @@ impl Size {
     /// The longest side of a board: a line of it is one 64-bit mask.
     pub const MAX_SIDE: usize = 64;
 
+    pub(crate) const LARGEST: Self = Self { rows: Self::MAX_SIDE as u8, cols: Self::MAX_SIDE as u8 };
+
     /// A board of `rows` by `cols` cells.
     pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
         let allowed = 1..=Self::MAX_SIDE;
@@ -55,6 +57,17 @@ impl Size {
     /// The number of cells.
     pub fn area(self) -> usize {
         self.rows() * self.cols()
+    }
+
+    /// The nearest size to `rows` by `cols`.
+    pub(crate) fn clamped(rows: usize, cols: usize) -> Self {
+        let side = |cells: usize| cells.clamp(1, Self::MAX_SIDE) as u8;
+        Self { rows: side(rows), cols: side(cols) }
+    }
+
+    /// With rows and columns exchanged.
+    pub(crate) fn turned(self) -> Self {
+        Self { rows: self.cols, cols: self.rows }
     }
 
     /// The length of the longest word that fits.

@@ -11,6 +11,11 @@ impl Groups {
         }
     }
 
+    /// Puts every member on its own again.
+    pub(super) fn reset(&mut self) {
+        self.parents.iter_mut().enumerate().for_each(|(member, parent)| *parent = member);
+    }
+
     /// The least member of the group.
     pub(super) fn find(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
@@ -20,8 +25,10 @@ impl Groups {
         member
     }
 
-    pub(super) fn join(&mut self, one: usize, other: usize) {
+    /// Says whether the two were apart.
+    pub(super) fn join(&mut self, one: usize, other: usize) -> bool {
         let (one, other) = (self.find(one), self.find(other));
         self.parents[one.max(other)] = one.min(other);
+        one != other
     }
 }

@@ -49,12 +49,21 @@ pub(crate) struct Instance {
 impl Instance {
     /// The demands of a problem that has an obstacle may be missing from its instance.
     pub(crate) fn new(problem: &Problem) -> Self {
+        Self::with_points(problem, Word::points)
+    }
+
+    /// The words of `problem` at a point each, on a board of `size`.
+    pub(super) fn counting_words(problem: &Problem, size: Size) -> Self {
+        Self::with_points(&problem.on(size), |_| 1)
+    }
+
+    fn with_points(problem: &Problem, points: fn(&Word) -> u32) -> Self {
         let size = problem.size();
         let fitting = problem
             .words()
             .iter()
             .filter(|word| word.len() <= size.longer_side());
-        let mut entries = intern(fitting);
+        let mut entries = intern(fitting, points);
         let required: HashSet<&str> = problem.required().iter().map(Word::id).collect();
         for entry in &mut entries {
             entry.required = required.contains(entry.word.id());
@@ -119,7 +128,7 @@ impl Instance {
 }
 
 /// Numbers the letters in the order they first appear.
-fn intern<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<Entry> {
+fn intern<'a>(words: impl Iterator<Item = &'a Word>, points: fn(&Word) -> u32) -> Vec<Entry> {
     let mut numbers: HashMap<&str, Letter> = HashMap::new();
     let mut number = |cell| {
         let next = numbers.len() as Letter;
@@ -128,7 +137,7 @@ fn intern<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<Entry> {
     let entry = |word: &'a Word| Entry {
         word: word.clone(),
         letters: word.cells().map(&mut number).collect(),
-        points: word.points(),
+        points: points(word),
         required: false,
     };
     words.map(entry).collect()

@@ -58,14 +58,7 @@ impl Problem {
                 return Err(Error::RepeatedSpelling(word.spelling().to_owned()));
             }
         }
-        let list = Arc::new(List { words, by_id });
-        Ok(Self {
-            size,
-            list,
-            required: Vec::new(),
-            pins: Vec::new(),
-            start: None,
-        })
+        Ok(Self::plain(size, Arc::new(List { words, by_id })))
     }
 
     /// Demands that every solution holds the word with this id.
@@ -141,6 +134,15 @@ impl Problem {
     /// The words that `layout` does not hold, in the order of the list, each with its reason.
     pub fn left_out(&self, layout: &Layout) -> Vec<LeftOut> {
         layout.left_out_on(self.size, self.words())
+    }
+
+    /// The same words on another board, with no demands.
+    pub(super) fn on(&self, size: Size) -> Self {
+        Self::plain(size, Arc::clone(&self.list))
+    }
+
+    fn plain(size: Size, list: Arc<List>) -> Self {
+        Self { size, list, required: Vec::new(), pins: Vec::new(), start: None }
     }
 
     fn listed(&self, id: &str) -> Result<Word, Error> {

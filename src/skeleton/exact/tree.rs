@@ -197,6 +197,12 @@ impl Tree {
         self.nodes[1..=self.depth].iter().map(spot)
     }
 
+    /// The cells that belong to two words.
+    pub(in crate::skeleton) fn crossings(&self) -> usize {
+        let rows = self.lines[..self.catalogue.rows].iter();
+        rows.map(|row| (row.along & row.crossing).count_ones() as usize).sum()
+    }
+
     /// The steps of work since the last call.
     pub(in crate::skeleton) fn take_steps(&mut self) -> u64 {
         let steps = self.work / 1000;

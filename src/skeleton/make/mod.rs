@@ -1,0 +1,154 @@
+//! Making a puzzle: all the words, on as small a board as can be found.
+
+mod draft;
+mod packer;
+mod plan;
+mod prover;
+mod shape;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::instance::{Instance, Spot};
+use super::{Error, Layout, LeftOut, Place, Problem, Size, Word};
+use crate::search::{self, Budget, Slice, Solution, Solutions, Step, Task};
+use plan::Plan;
+
+/// What a puzzle is to be made from: the words, and perhaps the board. Points play no part.
+///
+/// ```
+/// use klique::search::Budget;
+/// use klique::skeleton::{Brief, Size, Word};
+///
+/// # #[tokio::main] async fn main() -> Result<(), klique::skeleton::Error> {
+/// let brief = Brief::new(["CAT", "COW", "TEN", "WIN"].map(|word| Word::new(word, word, 1)))?;
+/// let report = brief.make(Budget::unlimited()).finish().await;
+/// let ring = report.outcome().best().expect("there is always a puzzle").layout();
+/// assert_eq!((ring.size(), ring.crossings()), (Size::square(3)?, 4));
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct Brief {
+    /// The words on the largest board.
+    problem: Problem,
+    size: Option<Size>,
+}
+
+impl Brief {
+    /// Takes the same lists as [`Problem::new`].
+    pub fn new(words: impl IntoIterator<Item = Word>) -> Result<Self, Error> {
+        Ok(Self { problem: Problem::new(Size::LARGEST, words)?, size: None })
+    }
+
+    /// Fixes the board. Without this the search chooses a roughly square one.
+    #[must_use]
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Starts the search, and returns its stream of ever better puzzles at once: more words, then
+    /// less area, then more crossings.
+    pub fn make(&self, budget: Budget) -> Solutions<Puzzle> {
+        let brief = self.clone();
+        let mut plan: Option<Plan> = None;
+        search::start(budget, move |slice: &mut Slice<'_, Puzzle>| {
+            if let Some(plan) = &mut plan {
+                return plan.run(slice);
+            }
+            let job = Arc::new(Job::new(&brief));
+            let longest = (0..job.instance.entries.len()).max_by_key(|&entry| job.len(entry));
+            slice.offer(job.puzzle(longest.map(|entry| job.alone(entry)).as_slice()));
+            if job.instance.entries.len() <= 1 {
+                return Step::Proved;
+            }
+            plan.insert(Plan::leader(job, slice.seed())).run(slice)
+        })
+    }
+
+    /// The words that `puzzle` does not hold, in the order of the list, each with its reason.
+    pub fn left_out(&self, puzzle: &Puzzle) -> Vec<LeftOut> {
+        puzzle.0.left_out_on(self.largest(), self.problem.words())
+    }
+
+    fn largest(&self) -> Size {
+        self.size.unwrap_or(Size::LARGEST)
+    }
+}
+
+/// A layout, judged as a puzzle to print.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Puzzle(Layout);
+
+impl Puzzle {
+    /// The words on their board: the one that the brief gave, or else one with no blank margin.
+    pub fn layout(&self) -> &Layout {
+        &self.0
+    }
+}
+
+impl Solution for Puzzle {
+    /// Words, area and crossings.
+    type Score = (usize, Reverse<usize>, usize);
+
+    fn score(&self) -> Self::Score {
+        (self.0.places().len(), Reverse(self.0.size().area()), self.0.crossings())
+    }
+}
+
+type Merit = <Puzzle as Solution>::Score;
+
+/// A brief, prepared for the searches.
+struct Job {
+    brief: Brief,
+    /// The words at a point each, on the largest board allowed.
+    instance: Arc<Instance>,
+    /// No puzzle has more words.
+    most_words: usize,
+    /// The length of the longest word.
+    longest: usize,
+}
+
+impl Job {
+    fn new(brief: &Brief) -> Self {
+        let instance = Arc::new(Instance::counting_words(&brief.problem, brief.largest()));
+        Self {
+            brief: brief.clone(),
+            most_words: super::bound::upper_bound(&instance) as usize,
+            longest: instance.entries.iter().map(|entry| entry.letters.len()).max().unwrap_or(1),
+            instance,
+        }
+    }
+
+    fn len(&self, entry: usize) -> usize {
+        self.instance.entries[entry].letters.len()
+    }
+
+    fn alone(&self, entry: usize) -> Spot {
+        let fits_across = self.len(entry) <= self.instance.size.cols();
+        let direction = if fits_across { super::Direction::Across } else { super::Direction::Down };
+        Spot { entry: entry as u16, row: 0, col: 0, direction }
+    }
+
+    fn puzzle(&self, spots: &[Spot]) -> Puzzle {
+        self.frame(spots.iter().map(|&spot| self.instance.place(spot)).collect())
+    }
+
+    /// Centres connected `places` on the given board, or cuts a board to fit them.
+    fn frame(&self, places: Vec<Place>) -> Puzzle {
+        let ((top, left), extent) = shape::extent(places.iter().map(|place| (place.start(), place.end())));
+        let size = self.brief.size.unwrap_or(extent);
+        let margin = ((size.rows() - extent.rows()) / 2, (size.cols() - extent.cols()) / 2);
+        let moved = places.iter().map(|place| {
+            let (row, col) = (place.row() - top + margin.0, place.col() - left + margin.1);
+            Place::new(place.word().clone(), row, col, place.direction())
+        });
+        Puzzle(Layout::new(size, moved).expect("the searches keep the rules"))
+    }
+
+    /// What a layout of this extent would score, and whether its board would be roughly square.
+    fn judge(&self, words: usize, extent: Size, crossings: usize) -> (Merit, bool) {
+        let merit = (words, Reverse(self.brief.size.unwrap_or(extent).area()), crossings);
+        (merit, self.brief.size.is_some() || shape::is_roughly_square(extent, self.longest))
+    }
+}

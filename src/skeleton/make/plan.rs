@@ -1,0 +1,182 @@
+//! Which board to pack next.
+//!
+//! The packer works in rounds, each cooling from hot to cold on one board. First it has room to
+//! spare, and more after each failure, until all the words are on. From then on each round has a
+//! smaller board than the best puzzle's, except for a few that add crossings to that puzzle.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::draft::Run;
+use super::packer::Packer;
+use super::prover::Prover;
+use super::{Job, Merit, Puzzle, shape};
+use crate::random::Rng;
+use crate::search::{Slice, Solution, Step, Task};
+use crate::skeleton::Size;
+
+/// The temperatures at the start and the end of a round, in words of average length.
+const HOT: f32 = 0.45;
+const COLD: f32 = 0.2;
+/// The steps of the first round, for each word. Each round that fails makes the next a third longer.
+const FIRST_ROUND_STEPS: u64 = 200;
+/// Rounds that place no more words, after which the rest are taken not to fit.
+const GROWTH_FAILURES: usize = 3;
+/// The last part of the budget goes to crossings.
+const POLISH_FROM: f64 = 0.93;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    Words,
+    Area,
+    Crossings,
+}
+
+struct Round {
+    aim: Aim,
+    /// The best puzzle's merit when the round began.
+    to_beat: Merit,
+    steps: u64,
+    spent: u64,
+}
+
+pub(super) struct Plan {
+    job: Arc<Job>,
+    packer: Packer,
+    rng: Rng,
+    round: Option<Round>,
+    rounds: usize,
+    /// Rounds that aimed at more words and found none.
+    failures: usize,
+    /// The steps of the next round.
+    patience: u64,
+    /// The first plan starts the other tasks.
+    is_leader: bool,
+}
+
+impl Plan {
+    pub(super) fn leader(job: Arc<Job>, seed: u64) -> Self {
+        Self { is_leader: true, ..Self::new(job, seed) }
+    }
+
+    fn new(job: Arc<Job>, seed: u64) -> Self {
+        let mut rng = Rng::new(seed);
+        let packer = Packer::new(&job.instance, rng.next_u64());
+        let patience = packer.words() as u64 * FIRST_ROUND_STEPS;
+        Self { job, packer, rng, round: None, rounds: 0, failures: 0, patience, is_leader: false }
+    }
+
+    fn begin_round(&mut self, slice: &mut Slice<'_, Puzzle>, best: &Puzzle) -> Round {
+        let (words, Reverse(area), _) = best.score();
+        let is_complete = words >= self.job.most_words.min(self.packer.words());
+        let is_late = slice.progress().is_some_and(|progress| progress >= POLISH_FROM);
+        let is_full = self.job.brief.size.is_some() || self.roomy_board() == Size::LARGEST && 2 * area > Size::LARGEST.area();
+        self.rounds += 1;
+        let aim = if !is_complete && (is_full || self.failures < GROWTH_FAILURES || self.rounds.is_multiple_of(4)) {
+            Aim::Words
+        } else if is_late || self.job.brief.size.is_some() || slice.progress().is_none() && self.rounds.is_multiple_of(7) {
+            Aim::Crossings
+        } else {
+            Aim::Area
+        };
+        if self.is_leader && (is_complete || self.failures >= GROWTH_FAILURES) {
+            self.is_leader = false;
+            Prover::spawn(&self.job, slice);
+        }
+        let smaller = (aim == Aim::Area).then(|| self.smaller_board(best.layout().size())).flatten();
+        let size = match aim {
+            Aim::Words => self.roomy_board(),
+            Aim::Area | Aim::Crossings => smaller.unwrap_or(best.layout().size()),
+        };
+        let runs = self.runs_of(best);
+        self.packer.favour_long_words(words == self.packer.words() || !is_full);
+        self.packer.restart(size, &runs);
+        let left = slice.steps_left().map_or(u64::MAX, |left| left / 2 + 1000);
+        Round { aim, to_beat: best.score(), steps: self.patience.min(left), spent: 0 }
+    }
+
+    fn runs_of(&self, puzzle: &Puzzle) -> Vec<Run> {
+        let spots = self.job.instance.spots(puzzle.layout().places());
+        spots.into_iter().map(|spot| Run::of(spot, self.job.len(spot.entry.into()))).filter(|run| self.packer.has(run.word)).collect()
+    }
+
+    fn roomy_board(&self) -> Size {
+        let side = (2 * self.packer.letters()).isqrt().max(self.job.longest) + 1;
+        let side = side + self.failures.min(8) * side / 3;
+        self.job.brief.size.unwrap_or(Size::clamped(side, side))
+    }
+
+    /// One of the roughly square boards a little smaller than `best`, turned the same way.
+    fn smaller_board(&mut self, best: Size) -> Option<Size> {
+        let mut boards: Vec<Size> = shape::widest_within(best.area() - 1, self.job.longest).collect();
+        boards.retain(|board| board.cols() >= self.job.longest);
+        let largest = boards.iter().map(|board| board.area()).max()?;
+        boards.retain(|board| board.area() + board.rows() > largest);
+        let reshaping = |board: &Size| board.cols().abs_diff(best.longer_side());
+        boards.sort_by_key(reshaping);
+        let board = boards[self.rng.below(boards.len()).min(self.rng.below(boards.len()))];
+        Some(if best.rows() > best.cols() { board.turned() } else { board })
+    }
+
+    /// Offers the packer's largest island if it is better than `best`.
+    fn harvest(&mut self, slice: &mut Slice<'_, Puzzle>, best: &mut Merit) {
+        let Some(island) = self.packer.largest_island(best.0) else {
+            return;
+        };
+        let (merit, is_shapely) = self.job.judge(island.runs.len(), island.extent, island.crossings);
+        // A long thin puzzle is a last resort for placing more words.
+        let is_wanted = is_shapely || merit.0 > best.0 && self.failures > 0;
+        if merit > *best && is_wanted {
+            *best = merit;
+            let spots: Vec<_> = island.runs.iter().map(|run| run.spot()).collect();
+            slice.offer(self.job.puzzle(&spots));
+            slice.spend(spots.len() as u64 / 2);
+        }
+    }
+}
+
+impl Task<Puzzle> for Plan {
+    fn run(&mut self, slice: &mut Slice<'_, Puzzle>) -> Step {
+        if self.is_leader && self.rounds == 0 {
+            for _ in 1..slice.threads() {
+                slice.spawn(Self::new(Arc::clone(&self.job), self.rng.next_u64()));
+            }
+        }
+        let Some(puzzle) = slice.best() else {
+            return Step::Done;
+        };
+        let mut best = puzzle.score();
+        let mut round = match self.round.take() {
+            Some(round) => round,
+            None => self.begin_round(slice, &puzzle),
+        };
+        loop {
+            let temperature = HOT + (COLD - HOT) * round.spent as f32 / round.steps as f32;
+            for _ in 0..4 {
+                if self.packer.step(temperature) {
+                    self.harvest(slice, &mut best);
+                }
+            }
+            let steps = self.packer.take_steps();
+            round.spent += steps;
+            let goes_on = slice.spend(steps);
+            let is_won = match round.aim {
+                Aim::Words => best.0 >= self.job.most_words.min(self.packer.words()),
+                Aim::Area => (best.0, best.1) > (round.to_beat.0, round.to_beat.1),
+                Aim::Crossings => false,
+            };
+            if is_won {
+                return Step::Again;
+            }
+            if round.spent >= round.steps {
+                self.failures += usize::from(round.aim == Aim::Words && best.0 == round.to_beat.0);
+                self.patience = self.patience.saturating_add(self.patience / 3);
+                return Step::Again;
+            }
+            if !goes_on {
+                self.round = Some(round);
+                return Step::Again;
+            }
+        }
+    }
+}
