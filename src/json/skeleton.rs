@@ -48,7 +48,10 @@ impl<'a> Line<'a> {
     }
 
     pub(crate) fn of_puzzle(puzzle: &'a Puzzle, elapsed: Duration) -> Self {
-        Self { board: Some(puzzle.into()), ..Self::of_layout(puzzle.layout(), elapsed) }
+        Self {
+            board: Some(puzzle.into()),
+            ..Self::of_layout(puzzle.layout(), elapsed)
+        }
     }
 }
 
@@ -147,7 +150,10 @@ impl LastLine {
 pub(crate) fn why_impossible(problem: &Problem) -> String {
     match problem.obstacle() {
         Some(obstacle) => obstacle.to_string(),
-        None => format!("a complete search of the {} board found no layout that meets the demands", problem.size()),
+        None => format!(
+            "a complete search of the {} board found no layout that meets the demands",
+            problem.size()
+        ),
     }
 }
 

@@ -24,7 +24,10 @@ impl Size {
     /// The longest side of a board: a line of it is one 64-bit mask.
     pub const MAX_SIDE: usize = 64;
 
-    pub(crate) const LARGEST: Self = Self { rows: Self::MAX_SIDE as u8, cols: Self::MAX_SIDE as u8 };
+    pub(crate) const LARGEST: Self = Self {
+        rows: Self::MAX_SIDE as u8,
+        cols: Self::MAX_SIDE as u8,
+    };
 
     /// A board of `rows` by `cols` cells.
     pub fn new(rows: usize, cols: usize) -> Result<Self, Error> {
@@ -62,12 +65,18 @@ impl Size {
     /// The nearest size to `rows` by `cols`.
     pub(crate) fn clamped(rows: usize, cols: usize) -> Self {
         let side = |cells: usize| cells.clamp(1, Self::MAX_SIDE) as u8;
-        Self { rows: side(rows), cols: side(cols) }
+        Self {
+            rows: side(rows),
+            cols: side(cols),
+        }
     }
 
     /// With rows and columns exchanged.
     pub(crate) fn turned(self) -> Self {
-        Self { rows: self.cols, cols: self.rows }
+        Self {
+            rows: self.cols,
+            cols: self.rows,
+        }
     }
 
     /// The length of the longest word that fits.

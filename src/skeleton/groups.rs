@@ -13,7 +13,10 @@ impl Groups {
 
     /// Puts every member on its own again.
     pub(super) fn reset(&mut self) {
-        self.parents.iter_mut().enumerate().for_each(|(member, parent)| *parent = member);
+        self.parents
+            .iter_mut()
+            .enumerate()
+            .for_each(|(member, parent)| *parent = member);
     }
 
     /// The least member of the group.

@@ -23,7 +23,7 @@ pub use error::{Error, Rule, Violation};
 pub use layout::{Layout, LeftOut, Reason};
 pub use make::{Brief, Puzzle};
 pub use obstacle::Obstacle;
-pub use process::{Request, solver};
 pub use problem::Problem;
+pub use process::{Request, solver};
 pub use solve::solve;
 pub use word::Word;

@@ -142,7 +142,13 @@ impl Problem {
     }
 
     fn plain(size: Size, list: Arc<List>) -> Self {
-        Self { size, list, required: Vec::new(), pins: Vec::new(), start: None }
+        Self {
+            size,
+            list,
+            required: Vec::new(),
+            pins: Vec::new(),
+            start: None,
+        }
     }
 
     fn listed(&self, id: &str) -> Result<Word, Error> {

@@ -53,8 +53,8 @@ pub async fn solver(inbox: impl Stream<Item = Request>) {
     let mut inbox = pin!(inbox);
     while let Some(Request(request)) = inbox.next().await {
         match request {
-            Kind::Solve(problem, budget, out) => _ = out.bind(problem.solve(budget)),
-            Kind::Make(brief, budget, out) => _ = out.bind(brief.make(budget)),
+            Kind::Solve(problem, budget, out) => out.bind(problem.solve(budget)),
+            Kind::Make(brief, budget, out) => out.bind(brief.make(budget)),
         }
     }
 }

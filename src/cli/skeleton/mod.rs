@@ -1,11 +1,22 @@
 //! `klique skeleton`.
 
+mod board;
+mod check;
+mod problem;
+mod solutions;
+mod solve;
 mod words;
 
 use super::{Failure, Status};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Search for the layout with the most points
+    Solve(solve::Solve),
+    /// Judge and score solutions
+    Check(check::Check),
+    /// Draw solutions as they arrive
+    Show(check::Show),
     /// Show how a word list is read
     Words(words::Words),
 }
@@ -13,6 +24,9 @@ pub(super) enum Command {
 impl Command {
     pub(super) async fn run(self) -> Result<Status, Failure> {
         match self {
+            Self::Solve(solve) => solve.run().await,
+            Self::Check(check) => check.run(),
+            Self::Show(show) => show.run(),
             Self::Words(words) => words.run(),
         }
     }

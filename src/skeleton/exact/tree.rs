@@ -200,7 +200,8 @@ impl Tree {
     /// The cells that belong to two words.
     pub(in crate::skeleton) fn crossings(&self) -> usize {
         let rows = self.lines[..self.catalogue.rows].iter();
-        rows.map(|row| (row.along & row.crossing).count_ones() as usize).sum()
+        rows.map(|row| (row.along & row.crossing).count_ones() as usize)
+            .sum()
     }
 
     /// The steps of work since the last call.

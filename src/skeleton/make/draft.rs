@@ -25,8 +25,17 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn of(spot: Spot, len: usize) -> Self {
-        let (axis, cell) = (spot.direction as usize, [spot.row, spot.col].map(usize::from));
-        Self { word: spot.entry.into(), axis, line: cell[axis], start: cell[1 - axis], len }
+        let (axis, cell) = (
+            spot.direction as usize,
+            [spot.row, spot.col].map(usize::from),
+        );
+        Self {
+            word: spot.entry.into(),
+            axis,
+            line: cell[axis],
+            start: cell[1 - axis],
+            len,
+        }
     }
 
     fn cells(self) -> u64 {
@@ -35,14 +44,25 @@ impl Run {
 
     /// The `(row, col)` of its first and last letters.
     pub(super) fn ends(self) -> ((usize, usize), (usize, usize)) {
-        let cell = |position| if self.axis == 0 { (self.line, position) } else { (position, self.line) };
+        let cell = |position| {
+            if self.axis == 0 {
+                (self.line, position)
+            } else {
+                (position, self.line)
+            }
+        };
         (cell(self.start), cell(self.start + self.len - 1))
     }
 
     pub(super) fn spot(self) -> Spot {
         let (row, col) = self.ends().0;
         let direction = Direction::BOTH[self.axis];
-        Spot { entry: self.word as u16, row: row as u8, col: col as u8, direction }
+        Spot {
+            entry: self.word as u16,
+            row: row as u8,
+            col: col as u8,
+            direction,
+        }
     }
 }
 
@@ -131,7 +151,11 @@ impl Draft {
     fn toggle(&mut self, run: Run, owner: u16) -> usize {
         let rare = self.by_letter.len() - 1;
         self.along[run.axis][run.line] ^= run.cells();
-        for (&letter, position) in self.instance.entries[run.word].letters.iter().zip(run.start..) {
+        for (&letter, position) in self.instance.entries[run.word]
+            .letters
+            .iter()
+            .zip(run.start..)
+        {
             self.owners[run.axis][run.line][position] = owner;
             self.crossing[1 - run.axis][position] ^= 1 << run.line;
             self.by_letter[rare.min(letter as usize)][1 - run.axis][position] ^= 1 << run.line;
@@ -148,24 +172,45 @@ impl Draft {
 
     /// A word that must go before `run` can be put.
     pub(super) fn in_the_way(&self, run: Run) -> Option<usize> {
-        let Run { axis, line, start, len, .. } = run;
-        let anyone = |line, position| self.owner(axis, line, position).or_else(|| self.owner(1 - axis, position, line));
+        let Run {
+            axis,
+            line,
+            start,
+            len,
+            ..
+        } = run;
+        let anyone = |line, position| {
+            self.owner(axis, line, position)
+                .or_else(|| self.owner(1 - axis, position, line))
+        };
         let at_letter = |(&letter, position): (&Letter, usize)| {
-            self.owner(axis, line, position).or_else(|| match self.owner(1 - axis, position, line) {
-                Some(other) => (self.cells_with(letter, axis)[line] >> position & 1 == 0).then_some(other),
-                None => anyone(line.wrapping_sub(1), position).or_else(|| anyone(line + 1, position)),
+            self.owner(axis, line, position).or_else(|| {
+                match self.owner(1 - axis, position, line) {
+                    Some(other) => {
+                        (self.cells_with(letter, axis)[line] >> position & 1 == 0).then_some(other)
+                    }
+                    None => anyone(line.wrapping_sub(1), position)
+                        .or_else(|| anyone(line + 1, position)),
+                }
             })
         };
         anyone(line, start.wrapping_sub(1))
             .or_else(|| anyone(line, start + len))
-            .or_else(|| self.letters(run.word).iter().zip(start..).find_map(at_letter))
+            .or_else(|| {
+                self.letters(run.word)
+                    .iter()
+                    .zip(start..)
+                    .find_map(at_letter)
+            })
     }
 
     /// The cells where a word along `axis` could cross `letter`, line by line.
     pub(super) fn cells_with(&self, letter: Letter, axis: usize) -> &[u64; SIDE] {
         const NOWHERE: [u64; SIDE] = [0; SIDE];
         let crossable = &self.by_letter[..self.by_letter.len() - 1];
-        crossable.get(letter as usize).map_or(&NOWHERE, |masks| &masks[axis])
+        crossable
+            .get(letter as usize)
+            .map_or(&NOWHERE, |masks| &masks[axis])
     }
 
     /// Calls `visit` with every way to put `word` across a word that is there.
@@ -198,7 +243,13 @@ impl Draft {
             }
             for line in 0..lines {
                 for start in ones(starts[line] & touching[line]) {
-                    visit(Run { word, axis, line, start, len });
+                    visit(Run {
+                        word,
+                        axis,
+                        line,
+                        start,
+                        len,
+                    });
                 }
             }
         }

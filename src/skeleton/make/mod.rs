@@ -37,13 +37,19 @@ pub struct Brief {
 impl Brief {
     /// Takes the same lists as [`Problem::new`].
     pub fn new(words: impl IntoIterator<Item = Word>) -> Result<Self, Error> {
-        Ok(Self { problem: Problem::new(Size::LARGEST, words)?, size: None })
+        Ok(Self {
+            problem: Problem::new(Size::LARGEST, words)?,
+            size: None,
+        })
     }
 
     /// Fixes the board. Without this the search chooses a roughly square one.
     #[must_use]
     pub fn size(self, size: Size) -> Self {
-        Self { size: Some(size), ..self }
+        Self {
+            size: Some(size),
+            ..self
+        }
     }
 
     /// Starts the search, and returns its stream of ever better puzzles at once: more words, then
@@ -92,7 +98,11 @@ impl Solution for Puzzle {
     type Score = (usize, Reverse<usize>, usize);
 
     fn score(&self) -> Self::Score {
-        (self.0.places().len(), Reverse(self.0.size().area()), self.0.crossings())
+        (
+            self.0.places().len(),
+            Reverse(self.0.size().area()),
+            self.0.crossings(),
+        )
     }
 }
 
@@ -115,7 +125,12 @@ impl Job {
         Self {
             brief: brief.clone(),
             most_words: super::bound::upper_bound(&instance) as usize,
-            longest: instance.entries.iter().map(|entry| entry.letters.len()).max().unwrap_or(1),
+            longest: instance
+                .entries
+                .iter()
+                .map(|entry| entry.letters.len())
+                .max()
+                .unwrap_or(1),
             instance,
         }
     }
@@ -126,19 +141,37 @@ impl Job {
 
     fn alone(&self, entry: usize) -> Spot {
         let fits_across = self.len(entry) <= self.instance.size.cols();
-        let direction = if fits_across { super::Direction::Across } else { super::Direction::Down };
-        Spot { entry: entry as u16, row: 0, col: 0, direction }
+        let direction = if fits_across {
+            super::Direction::Across
+        } else {
+            super::Direction::Down
+        };
+        Spot {
+            entry: entry as u16,
+            row: 0,
+            col: 0,
+            direction,
+        }
     }
 
     fn puzzle(&self, spots: &[Spot]) -> Puzzle {
-        self.frame(spots.iter().map(|&spot| self.instance.place(spot)).collect())
+        self.frame(
+            spots
+                .iter()
+                .map(|&spot| self.instance.place(spot))
+                .collect(),
+        )
     }
 
     /// Centres connected `places` on the given board, or cuts a board to fit them.
     fn frame(&self, places: Vec<Place>) -> Puzzle {
-        let ((top, left), extent) = shape::extent(places.iter().map(|place| (place.start(), place.end())));
+        let ((top, left), extent) =
+            shape::extent(places.iter().map(|place| (place.start(), place.end())));
         let size = self.brief.size.unwrap_or(extent);
-        let margin = ((size.rows() - extent.rows()) / 2, (size.cols() - extent.cols()) / 2);
+        let margin = (
+            (size.rows() - extent.rows()) / 2,
+            (size.cols() - extent.cols()) / 2,
+        );
         let moved = places.iter().map(|place| {
             let (row, col) = (place.row() - top + margin.0, place.col() - left + margin.1);
             Place::new(place.word().clone(), row, col, place.direction())
@@ -148,7 +181,14 @@ impl Job {
 
     /// What a layout of this extent would score, and whether its board would be roughly square.
     fn judge(&self, words: usize, extent: Size, crossings: usize) -> (Merit, bool) {
-        let merit = (words, Reverse(self.brief.size.unwrap_or(extent).area()), crossings);
-        (merit, self.brief.size.is_some() || shape::is_roughly_square(extent, self.longest))
+        let merit = (
+            words,
+            Reverse(self.brief.size.unwrap_or(extent).area()),
+            crossings,
+        );
+        (
+            merit,
+            self.brief.size.is_some() || shape::is_roughly_square(extent, self.longest),
+        )
     }
 }

@@ -61,7 +61,9 @@ impl Packer {
         let mut members = vec![0; families.len()];
         families.iter().for_each(|&family| members[family] += 1);
         let largest = (0..families.len()).max_by_key(|&family| members[family]);
-        let words: Vec<usize> = (0..families.len()).filter(|&word| Some(families[word]) == largest).collect();
+        let words: Vec<usize> = (0..families.len())
+            .filter(|&word| Some(families[word]) == largest)
+            .collect();
         Self {
             draft: Draft::new(Arc::clone(instance), instance.size),
             rng: Rng::new(seed),
@@ -89,11 +91,16 @@ impl Packer {
     }
 
     pub(super) fn letters(&self) -> usize {
-        self.words.iter().map(|&word| self.draft.letters(word).len()).sum()
+        self.words
+            .iter()
+            .map(|&word| self.draft.letters(word).len())
+            .sum()
     }
 
     pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.words.iter().filter_map(|&word| self.draft.run_of(word))
+        self.words
+            .iter()
+            .filter_map(|&word| self.draft.run_of(word))
     }
 
     /// When every word must go on, the long ones, which are the hard ones, count for more.
@@ -101,22 +108,33 @@ impl Packer {
         let mean = self.letters() as f32 / self.words.len() as f32;
         for &word in &self.words {
             let excess = self.draft.letters(word).len() as f32 - mean;
-            self.worth[word] = (1.0 + if favour { LETTER_GAIN * excess } else { 0.0 }).max(LEAST_GAIN);
+            self.worth[word] =
+                (1.0 + if favour { LETTER_GAIN * excess } else { 0.0 }).max(LEAST_GAIN);
         }
     }
 
     /// Starts again on a board of `size`, with those of `runs` that fit when it is laid over them
     /// at random.
     pub(super) fn restart(&mut self, size: Size, runs: &[Run]) {
-        self.runs().collect::<Vec<_>>().into_iter().for_each(|run| self.draft.take(run));
+        self.runs()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|run| self.draft.take(run));
         self.draft.resize(size);
         let lines = self.draft.lines();
         let ((top, left), extent) = shape::extent(runs.iter().map(|run| run.ends()));
         let mut shift = |first: usize, has: usize, room: usize| {
             let slack = self.rng.below(has.abs_diff(room) + 1);
-            if has > room { first + slack } else { first.wrapping_sub(slack) }
+            if has > room {
+                first + slack
+            } else {
+                first.wrapping_sub(slack)
+            }
         };
-        let shifts = [shift(top, extent.rows(), lines[0]), shift(left, extent.cols(), lines[1])];
+        let shifts = [
+            shift(top, extent.rows(), lines[0]),
+            shift(left, extent.cols(), lines[1]),
+        ];
         for &run in runs {
             let line = run.line.wrapping_sub(shifts[run.axis]);
             let start = run.start.wrapping_sub(shifts[1 - run.axis]);
@@ -125,7 +143,12 @@ impl Packer {
                 self.draft.put(run);
             }
         }
-        self.spare = self.words.iter().copied().filter(|&word| self.draft.run_of(word).is_none()).collect();
+        self.spare = self
+            .words
+            .iter()
+            .copied()
+            .filter(|&word| self.draft.run_of(word).is_none())
+            .collect();
         self.islands = self.regroup();
         self.work += 100 * runs.len();
     }
@@ -140,7 +163,10 @@ impl Packer {
         } else {
             self.clear_a_patch();
         }
-        if self.taken.is_empty() && self.added.is_empty() { self.work += 100; return false; }
+        if self.taken.is_empty() && self.added.is_empty() {
+            self.work += 100;
+            return false;
+        }
         self.islands = self.regroup();
         self.refill();
         let worth = |runs: &[Run]| runs.iter().map(|run| self.worth[run.word]).sum::<f32>();
@@ -165,13 +191,22 @@ impl Packer {
         let mut runs: Vec<Run> = self.runs().collect();
         if self.islands > 1 {
             let mut members = vec![0; self.worth.len()];
-            runs.iter().for_each(|run| members[self.groups.find(run.word)] += 1);
+            runs.iter()
+                .for_each(|run| members[self.groups.find(run.word)] += 1);
             let largest = (0..members.len()).max_by_key(|&group| members[group])?;
             runs.retain(|run| self.groups.find(run.word) == largest);
         }
-        let crossings = runs.iter().map(|&run| self.draft.crossed_by(run).count()).sum::<usize>() / 2;
+        let crossings = runs
+            .iter()
+            .map(|&run| self.draft.crossed_by(run).count())
+            .sum::<usize>()
+            / 2;
         let (_, extent) = shape::extent(runs.iter().map(|run| run.ends()));
-        (runs.len() >= at_least).then_some(Island { runs, crossings, extent })
+        (runs.len() >= at_least).then_some(Island {
+            runs,
+            crossings,
+            extent,
+        })
     }
 
     /// The steps of work since the last call.
@@ -188,7 +223,11 @@ impl Packer {
 
     /// Puts a word across some letter that it has, and takes off whatever is in its way.
     fn force_a_word(&mut self) {
-        let from = if self.spare.is_empty() || self.rng.unit() < MOVING_SHARE { &self.words } else { &self.spare };
+        let from = if self.spare.is_empty() || self.rng.unit() < MOVING_SHARE {
+            &self.words
+        } else {
+            &self.spare
+        };
         let word = from[self.rng.below(from.len())];
         self.remove(word);
         if let Some(run) = (0..FORCING_TRIES).find_map(|_| self.random_run(word)) {
@@ -201,18 +240,35 @@ impl Packer {
 
     fn random_run(&mut self, word: usize) -> Option<Run> {
         let letters = self.draft.letters(word);
-        let (axis, offset, len) = (self.rng.below(2), self.rng.below(letters.len()), letters.len());
+        let (axis, offset, len) = (
+            self.rng.below(2),
+            self.rng.below(letters.len()),
+            letters.len(),
+        );
         let lines = self.draft.lines();
         let first = self.rng.below(lines[axis]);
         let (line, start) = if self.placed() == 0 {
-            (first, self.rng.below((lines[1 - axis] + 1).saturating_sub(len)))
+            (
+                first,
+                self.rng.below((lines[1 - axis] + 1).saturating_sub(len)),
+            )
         } else {
             let cells = self.draft.cells_with(letters[offset], axis);
-            let line = (first..lines[axis]).chain(0..first).find(|&line| cells[line] != 0)?;
-            let position = ones(cells[line]).nth(self.rng.below(cells[line].count_ones() as usize))?;
+            let line = (first..lines[axis])
+                .chain(0..first)
+                .find(|&line| cells[line] != 0)?;
+            let position =
+                ones(cells[line]).nth(self.rng.below(cells[line].count_ones() as usize))?;
             (line, position.checked_sub(offset)?)
         };
-        Some(Run { word, axis, line, start, len }).filter(|&run| self.is_on_board(run))
+        Some(Run {
+            word,
+            axis,
+            line,
+            start,
+            len,
+        })
+        .filter(|&run| self.is_on_board(run))
     }
 
     /// Takes off the words that pass through a small rectangle.
@@ -268,7 +324,11 @@ impl Packer {
     fn regroup(&mut self) -> usize {
         self.groups.reset();
         let mut islands = self.placed();
-        for run in self.words.iter().filter_map(|&word| self.draft.run_of(word)) {
+        for run in self
+            .words
+            .iter()
+            .filter_map(|&word| self.draft.run_of(word))
+        {
             if run.axis == 0 {
                 for other in self.draft.crossed_by(run) {
                     islands -= usize::from(self.groups.join(run.word, other));
@@ -305,14 +365,20 @@ impl Packer {
         let lines = self.draft.lines();
         self.work += 60 + (lines[0] + lines[1]) * (self.draft.letters(word).len() + 4) / 2;
         let mut best = (f32::MIN, None);
-        
+
         self.draft.for_each_fit(word, |run| {
             let (mut appeal, mut last_group) = (self.rng.unit(), None);
             for other in self.draft.crossed_by(run) {
                 let group = Some(self.groups.find(other));
-                appeal += if std::mem::replace(&mut last_group, group) == group { 0.5 } else { 1.0 };
+                appeal += if std::mem::replace(&mut last_group, group) == group {
+                    0.5
+                } else {
+                    1.0
+                };
             }
-            if self.taken.contains(&run) { appeal = 0.0; }
+            if self.taken.contains(&run) {
+                appeal = 0.0;
+            }
             if appeal > best.0 {
                 best = (appeal, Some(run));
             }

@@ -56,25 +56,45 @@ pub(super) struct Plan {
 
 impl Plan {
     pub(super) fn leader(job: Arc<Job>, seed: u64) -> Self {
-        Self { is_leader: true, ..Self::new(job, seed) }
+        Self {
+            is_leader: true,
+            ..Self::new(job, seed)
+        }
     }
 
     fn new(job: Arc<Job>, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         let packer = Packer::new(&job.instance, rng.next_u64());
         let patience = packer.words() as u64 * FIRST_ROUND_STEPS;
-        Self { job, packer, rng, round: None, rounds: 0, failures: 0, patience, is_leader: false }
+        Self {
+            job,
+            packer,
+            rng,
+            round: None,
+            rounds: 0,
+            failures: 0,
+            patience,
+            is_leader: false,
+        }
     }
 
     fn begin_round(&mut self, slice: &mut Slice<'_, Puzzle>, best: &Puzzle) -> Round {
         let (words, Reverse(area), _) = best.score();
         let is_complete = words >= self.job.most_words.min(self.packer.words());
-        let is_late = slice.progress().is_some_and(|progress| progress >= POLISH_FROM);
-        let is_full = self.job.brief.size.is_some() || self.roomy_board() == Size::LARGEST && 2 * area > Size::LARGEST.area();
+        let is_late = slice
+            .progress()
+            .is_some_and(|progress| progress >= POLISH_FROM);
+        let is_full = self.job.brief.size.is_some()
+            || self.roomy_board() == Size::LARGEST && 2 * area > Size::LARGEST.area();
         self.rounds += 1;
-        let aim = if !is_complete && (is_full || self.failures < GROWTH_FAILURES || self.rounds.is_multiple_of(4)) {
+        let aim = if !is_complete
+            && (is_full || self.failures < GROWTH_FAILURES || self.rounds.is_multiple_of(4))
+        {
             Aim::Words
-        } else if is_late || self.job.brief.size.is_some() || slice.progress().is_none() && self.rounds.is_multiple_of(7) {
+        } else if is_late
+            || self.job.brief.size.is_some()
+            || slice.progress().is_none() && self.rounds.is_multiple_of(7)
+        {
             Aim::Crossings
         } else {
             Aim::Area
@@ -83,21 +103,33 @@ impl Plan {
             self.is_leader = false;
             Prover::spawn(&self.job, slice);
         }
-        let smaller = (aim == Aim::Area).then(|| self.smaller_board(best.layout().size())).flatten();
+        let smaller = (aim == Aim::Area)
+            .then(|| self.smaller_board(best.layout().size()))
+            .flatten();
         let size = match aim {
             Aim::Words => self.roomy_board(),
             Aim::Area | Aim::Crossings => smaller.unwrap_or(best.layout().size()),
         };
         let runs = self.runs_of(best);
-        self.packer.favour_long_words(words == self.packer.words() || !is_full);
+        self.packer
+            .favour_long_words(words == self.packer.words() || !is_full);
         self.packer.restart(size, &runs);
         let left = slice.steps_left().map_or(u64::MAX, |left| left / 2 + 1000);
-        Round { aim, to_beat: best.score(), steps: self.patience.min(left), spent: 0 }
+        Round {
+            aim,
+            to_beat: best.score(),
+            steps: self.patience.min(left),
+            spent: 0,
+        }
     }
 
     fn runs_of(&self, puzzle: &Puzzle) -> Vec<Run> {
         let spots = self.job.instance.spots(puzzle.layout().places());
-        spots.into_iter().map(|spot| Run::of(spot, self.job.len(spot.entry.into()))).filter(|run| self.packer.has(run.word)).collect()
+        spots
+            .into_iter()
+            .map(|spot| Run::of(spot, self.job.len(spot.entry.into())))
+            .filter(|run| self.packer.has(run.word))
+            .collect()
     }
 
     fn roomy_board(&self) -> Size {
@@ -108,14 +140,22 @@ impl Plan {
 
     /// One of the roughly square boards a little smaller than `best`, turned the same way.
     fn smaller_board(&mut self, best: Size) -> Option<Size> {
-        let mut boards: Vec<Size> = shape::widest_within(best.area() - 1, self.job.longest).collect();
+        let mut boards: Vec<Size> =
+            shape::widest_within(best.area() - 1, self.job.longest).collect();
         boards.retain(|board| board.cols() >= self.job.longest);
         let largest = boards.iter().map(|board| board.area()).max()?;
         boards.retain(|board| board.area() + board.rows() > largest);
         let reshaping = |board: &Size| board.cols().abs_diff(best.longer_side());
         boards.sort_by_key(reshaping);
-        let board = boards[self.rng.below(boards.len()).min(self.rng.below(boards.len()))];
-        Some(if best.rows() > best.cols() { board.turned() } else { board })
+        let board = boards[self
+            .rng
+            .below(boards.len())
+            .min(self.rng.below(boards.len()))];
+        Some(if best.rows() > best.cols() {
+            board.turned()
+        } else {
+            board
+        })
     }
 
     /// Offers the packer's largest island if it is better than `best`.
@@ -123,7 +163,9 @@ impl Plan {
         let Some(island) = self.packer.largest_island(best.0) else {
             return;
         };
-        let (merit, is_shapely) = self.job.judge(island.runs.len(), island.extent, island.crossings);
+        let (merit, is_shapely) =
+            self.job
+                .judge(island.runs.len(), island.extent, island.crossings);
         // A long thin puzzle is a last resort for placing more words.
         let is_wanted = is_shapely || merit.0 > best.0 && self.failures > 0;
         if merit > *best && is_wanted {

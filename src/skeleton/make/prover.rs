@@ -36,7 +36,14 @@ impl Prover {
     /// Adds a prover to the search, if it stands a chance.
     pub(super) fn spawn(job: &Arc<Job>, slice: &mut Slice<'_, Puzzle>) {
         if job.instance.entries.len() <= FEW_WORDS || job.instance.size.area() <= FEW_CELLS {
-            slice.spawn_lower(LOWER_BY, Self { job: Arc::clone(job), boards: None, sweep: None });
+            slice.spawn_lower(
+                LOWER_BY,
+                Self {
+                    job: Arc::clone(job),
+                    boards: None,
+                    sweep: None,
+                },
+            );
         }
     }
 
@@ -48,7 +55,9 @@ impl Prover {
         let board = if self.boards.is_none() && !has_sought_words {
             Some(job.instance.size)
         } else {
-            self.boards.get_or_insert_with(|| rival_boards(job, area, is_turned)).pop()
+            self.boards
+                .get_or_insert_with(|| rival_boards(job, area, is_turned))
+                .pop()
         };
         let Some(board) = board else {
             return Step::Proved;
@@ -57,7 +66,11 @@ impl Prover {
         let Some(catalogue) = Catalogue::new(Arc::clone(&instance)) else {
             return Step::Done;
         };
-        self.sweep = Some(Sweep { instance, tree: Tree::new(Arc::new(catalogue)), next_branch: 0 });
+        self.sweep = Some(Sweep {
+            instance,
+            tree: Tree::new(Arc::new(catalogue)),
+            next_branch: 0,
+        });
         Step::Again
     }
 }
@@ -72,7 +85,10 @@ fn rival_boards(job: &Job, area: usize, is_turned: bool) -> Vec<Size> {
         boards.retain(|lower| lower.cols() > board.cols());
         boards.push(board);
     }
-    boards.into_iter().map(|board| if is_turned { board.turned() } else { board }).collect()
+    boards
+        .into_iter()
+        .map(|board| if is_turned { board.turned() } else { board })
+        .collect()
 }
 
 impl Task<Puzzle> for Prover {
@@ -84,15 +100,23 @@ impl Task<Puzzle> for Prover {
             let floor = best.0 as u64 + u64::from(self.boards.is_none());
             match sweep.tree.advance(floor) {
                 Pause::Found => {
-                    let places: Vec<Place> = sweep.tree.spots().map(|spot| sweep.instance.place(spot)).collect();
-                    let (_, extent) = shape::extent(places.iter().map(|place| (place.start(), place.end())));
-                    let (merit, is_shapely) = self.job.judge(places.len(), extent, sweep.tree.crossings());
+                    let places: Vec<Place> = sweep
+                        .tree
+                        .spots()
+                        .map(|spot| sweep.instance.place(spot))
+                        .collect();
+                    let (_, extent) =
+                        shape::extent(places.iter().map(|place| (place.start(), place.end())));
+                    let (merit, is_shapely) =
+                        self.job.judge(places.len(), extent, sweep.tree.crossings());
                     if merit > best && (is_shapely || merit.0 > best.0) {
                         best = merit;
                         slice.offer(self.job.frame(places));
                     }
                 }
-                Pause::Finished if sweep.tree.enter(sweep.next_branch, floor) => sweep.next_branch += 1,
+                Pause::Finished if sweep.tree.enter(sweep.next_branch, floor) => {
+                    sweep.next_branch += 1
+                }
                 Pause::Finished => break,
                 Pause::Tired => {}
             }

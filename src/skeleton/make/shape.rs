@@ -8,16 +8,24 @@ type Cell = (usize, usize);
 /// cells. With no words it is one cell.
 pub(super) fn extent(words: impl Iterator<Item = (Cell, Cell)>) -> (Cell, Size) {
     let both = |(first, last): (Cell, Cell), (start, end): (Cell, Cell)| {
-        ((first.0.min(start.0), first.1.min(start.1)), (last.0.max(end.0), last.1.max(end.1)))
+        (
+            (first.0.min(start.0), first.1.min(start.1)),
+            (last.0.max(end.0), last.1.max(end.1)),
+        )
     };
     let (first, last) = words.reduce(both).unwrap_or_default();
-    (first, Size::clamped(last.0 - first.0 + 1, last.1 - first.1 + 1))
+    (
+        first,
+        Size::clamped(last.0 - first.0 + 1, last.1 - first.1 + 1),
+    )
 }
 
 /// The longest side that goes with a side of `short`: a third more, or two cells more, or as much
 /// as the `longest` word needs.
 fn longest_side(short: usize, longest: usize) -> usize {
-    (short + (short / 3).max(2)).max(longest).min(Size::MAX_SIDE)
+    (short + (short / 3).max(2))
+        .max(longest)
+        .min(Size::MAX_SIDE)
 }
 
 pub(super) fn is_roughly_square(size: Size, longest: usize) -> bool {
