@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::exact::Exact;
+use super::exact::{self, Exact};
 use super::instance::Instance;
 use super::{Error, Layout, Problem, Size, Word, bound, obstacle, search};
 use crate::search::{Budget, Divisible, Piece, Slice, Solutions, Step, Task};
@@ -81,5 +81,13 @@ impl Divisible for Problem {
 
     fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
         Box::new(self.root(move |instance| Exact::new(instance, piece)))
+    }
+
+    fn bound(&self) -> Option<u64> {
+        Some(bound::upper_bound(&Instance::new(self)))
+    }
+
+    fn piece_levels(&self) -> u32 {
+        exact::level_by_size(&Instance::new(self))
     }
 }

@@ -50,7 +50,7 @@ fn print_fault(line: usize, fault: &Fault) -> Result<(), Failure> {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Check {
+pub(in crate::cli) struct Check {
     /// Print one JSON object for each solution
     #[arg(long)]
     json: bool,
@@ -78,7 +78,7 @@ impl Check {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Show {
+pub(in crate::cli) struct Show {
     /// Print every board, also on a terminal, where each otherwise replaces the one before
     #[arg(long)]
     all: bool,

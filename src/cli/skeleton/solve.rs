@@ -19,7 +19,7 @@ const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 #[command(
     after_help = "The search takes 2s unless --time or --steps says otherwise, and ends early on a proof."
 )]
-pub(super) struct Solve {
+pub(in crate::cli) struct Solve {
     /// Print each better layout as a line of JSON, and then the outcome
     #[arg(long)]
     json: bool,

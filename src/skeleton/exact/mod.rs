@@ -18,9 +18,10 @@ use crate::search::{Piece, Slice, Step, Task};
 
 /// The share of the time that a hopeless proof keeps: 1 part in 1,024.
 const LOWEST_LEVEL: u32 = 10;
-/// With more placements than this, a proof must show progress before it gets time.
+/// A proof starts at full priority with fewer placements than this, or with no more words.
 const FEW_PLACEMENTS: usize = 4_000;
-/// The steps that a proof with few placements gets before its progress is judged.
+const FEW_WORDS: usize = 14;
+/// The steps that a proof gets before its progress is judged.
 const TRIAL_STEPS: u64 = 20_000;
 /// Later branches have fewer words to choose from, so the first ones overstate the whole.
 const LATER_BRANCHES_CHEAPER_BY: u64 = 16;
@@ -74,6 +75,7 @@ impl Task<Layout> for Exact {
 struct Proof {
     catalogue: Arc<Catalogue>,
     piece: Piece,
+    level_by_size: u32,
     /// How many of the piece's branches have been handed out.
     taken: AtomicUsize,
     /// The workers that may still hold a branch.
@@ -84,6 +86,7 @@ struct Proof {
 impl Proof {
     fn new(catalogue: Catalogue, piece: Piece) -> Self {
         Self {
+            level_by_size: level_by_size(&catalogue.instance),
             catalogue: Arc::new(catalogue),
             piece,
             taken: AtomicUsize::new(0),
@@ -98,30 +101,40 @@ impl Proof {
             .saturating_add(self.piece.index())
     }
 
-    /// One level lower for each doubling of the steps still needed over the steps there are.
+    /// The level that the size of the instance suggests, or lower: one level for each doubling of
+    /// the steps still needed over the steps there are.
     fn level(&self, slice: &Slice<'_, Layout>) -> u32 {
-        let spent = self.steps.load(Ordering::Relaxed);
-        if spent < TRIAL_STEPS && self.catalogue.placements.len() <= FEW_PLACEMENTS {
-            return 0;
-        }
         let floor = floor(slice);
+        // While no solution is known, there may be none, and only this search can say so.
+        let by_size = if floor == 0 {
+            self.level_by_size.min(1)
+        } else {
+            self.level_by_size
+        };
+        let spent = self.steps.load(Ordering::Relaxed);
+        if spent < TRIAL_STEPS {
+            return by_size;
+        }
         let branches = Tree::branches(&self.catalogue, floor).div_ceil(self.piece.count()) as u64;
         let taken = self.taken.load(Ordering::Relaxed) as u64;
-        let Some(per_branch) = spent.checked_div(taken.saturating_sub(slice.threads() as u64))
-        else {
-            let is_first_look = spent < TRIAL_STEPS / 4 && self.catalogue.order.len() <= FEW_WORDS;
-            return if is_first_look {
-                1
-            } else {
-                LOWEST_LEVEL.min(3 + (spent / TRIAL_STEPS + 1).ilog2())
-            };
-        };
-        let needed = per_branch * branches.saturating_sub(taken) / LATER_BRANCHES_CHEAPER_BY;
+        let needed =
+            spent / taken.max(1) * branches.saturating_sub(taken) / LATER_BRANCHES_CHEAPER_BY;
         let available = slice.steps_left().unwrap_or(PATIENCE.max(spent)).max(1);
-        (needed / available + 1).ilog2().min(LOWEST_LEVEL)
+        (needed / available + 1)
+            .ilog2()
+            .clamp(by_size, LOWEST_LEVEL)
     }
 }
-const FEW_WORDS: usize = 30;
+
+/// How many levels of priority below the heuristics a proof of `instance` deserves at best.
+pub(super) fn level_by_size(instance: &Instance) -> u32 {
+    match (Catalogue::count(instance) / FEW_PLACEMENTS).checked_ilog2() {
+        Some(doublings) if instance.entries.len() > FEW_WORDS => {
+            LOWEST_LEVEL.min(2 + 3 * doublings)
+        }
+        _ => 0,
+    }
+}
 
 /// The least score that would be an improvement.
 fn floor(slice: &Slice<'_, Layout>) -> u64 {
