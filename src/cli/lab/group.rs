@@ -40,18 +40,20 @@ impl Drop for Group {
     }
 }
 
-/// Waits for Ctrl-C, or for a request to terminate or hang up. From the first poll on, these no
-/// longer end the process by themselves.
+/// Waits for Ctrl-C, or for a request to terminate, hang up or quit. From the first poll on, these
+/// no longer end the process by themselves.
 pub(in crate::cli) async fn asked_to_stop() -> io::Result<()> {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
         let mut terminate = signal(SignalKind::terminate())?;
         let mut hangup = signal(SignalKind::hangup())?;
+        let mut quit = signal(SignalKind::quit())?;
         tokio::select! {
             interrupt = tokio::signal::ctrl_c() => interrupt,
             _ = terminate.recv() => Ok(()),
             _ = hangup.recv() => Ok(()),
+            _ = quit.recv() => Ok(()),
         }
     }
     #[cfg(not(unix))]
