@@ -22,6 +22,7 @@ mod level;
 mod serial;
 mod shape;
 mod solution;
+mod solver;
 
 pub use board::Board;
 pub use error::Error;
