@@ -88,7 +88,7 @@ impl Draft {
 
 /// Checks and spells the drafts, and merges repeats.
 pub(super) fn finish(
-    drafts: Vec<Draft>,
+    mut drafts: Vec<Draft>,
     alphabet: Alphabet,
     notes: &mut Notes,
 ) -> Result<Vec<Entry>, Error> {
@@ -97,6 +97,7 @@ pub(super) fn finish(
             "the list has more than {MAX_ENTRIES} entries"
         )));
     }
+    drop_directions(&mut drafts, notes);
     let mut entries: Vec<Entry> = Vec::with_capacity(drafts.len());
     let mut positions: HashMap<String, usize> = HashMap::with_capacity(drafts.len());
     for draft in drafts {
@@ -113,7 +114,38 @@ pub(super) fn finish(
         return Err(Error::new("the list has no words"));
     }
     warn_of_missing_clues(&entries, notes);
+    if let [
+        Entry {
+            word,
+            clue: Some(_),
+            ..
+        },
+    ] = &entries[..]
+    {
+        notes.warn(format!(
+            "the whole list was read as one answer, {word}, and its clue"
+        ));
+    }
     Ok(entries)
+}
+
+/// Drops the `Across` and `Down` that head the two halves of a list of clues.
+fn drop_directions(drafts: &mut Vec<Draft>, notes: &mut Notes) {
+    if shape::share(drafts.iter(), |draft| !draft.clue.is_empty()) < 0.5 {
+        return;
+    }
+    let is_heading = |draft: &mut Draft| {
+        draft.clue.is_empty()
+            && ["across", "down"]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(&draft.answer))
+    };
+    for heading in drafts.extract_if(.., is_heading) {
+        notes.warn_at(
+            heading.line,
+            format!("left out {} as a heading", quote(&heading.answer)),
+        );
+    }
 }
 
 /// Only Turkish and its neighbours have these letters, and there `i` and `ı` must not cross.
@@ -236,9 +268,11 @@ fn is_stray_control(c: char) -> bool {
     c.is_control() && !c.is_whitespace()
 }
 
-/// Composes the text, turns line breaks and tabs into a space, and drops other control characters.
+/// Composes the text, turns line breaks, tabs and no-break spaces into a space, and drops other
+/// control characters.
 pub(super) fn one_line(text: &str) -> String {
     let text: String = text.nfc().filter(|&c| !is_stray_control(c)).collect();
+    let text = text.replace('\u{a0}', " ");
     let pieces = text.split(char::is_control).map(str::trim);
     pieces
         .filter(|piece| !piece.is_empty())

@@ -12,13 +12,18 @@
 //! assert_eq!((first.word(), first.enumeration(), first.points()), ("ICECREAM", "(3,5)", 5));
 //! # Ok::<(), wordlist::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod answer;
+mod decode;
 mod entry;
+mod json;
 mod options;
 mod report;
 mod shape;
+mod table;
+mod terms;
+mod text;
+mod workbook;
 
 pub use entry::Entry;
 pub use options::{Column, Format, Options};
@@ -33,6 +38,12 @@ use report::Notes;
 pub const MAX_BYTES: usize = 8 << 20;
 /// Hundreds of times what a board holds, and still read in a moment.
 const MAX_ENTRIES: usize = 100_000;
+/// Leaves room for a blank line after each entry.
+const MAX_LINES: usize = 2 * MAX_ENTRIES;
+/// The fields of a table, the cells of a workbook or the values of a JSON file.
+const MAX_FIELDS: usize = 10 * MAX_ENTRIES;
+/// A workbook's XML is several times as long as the text in it.
+const MAX_UNPACKED_BYTES: usize = 64 << 20;
 /// Longer than any board is wide.
 const MAX_ANSWER_CELLS: usize = 200;
 /// A paragraph. More than that is a quote that was never closed.
@@ -82,21 +93,14 @@ impl WordList {
 ///
 /// If the file holds no words, has a bad field, reads two ways, or is past a limit of size.
 pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::new(format!(
+            "larger than the limit of {} MiB",
+            MAX_BYTES >> 20
+        )));
+    }
     let mut notes = Notes::new();
-    let text = String::from_utf8_lossy(bytes);
-    let drafts = text
-        .lines()
-        .zip(1..)
-        .map(|(text, line)| match text.trim().rsplit_once(' ') {
-            Some((answer, points)) if shape::is_number(points) => {
-                Draft::new(line, answer, "", points)
-            }
-            _ => match text.split_once(',') {
-                Some((answer, clue)) => Draft::new(line, answer, clue, ""),
-                None => Draft::new(line, text, "", ""),
-            },
-        });
-    let drafts: Vec<_> = drafts.collect();
+    let drafts = drafts(bytes, options, &mut notes)?;
     let alphabet = Alphabet {
         dotted_i: options
             .dotted_i
@@ -115,4 +119,26 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
         reading,
         alphabet,
     })
+}
+
+fn drafts(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
+    if workbook::is_meant(bytes) || matches!(options.format, Some(Format::Xlsx | Format::Ods)) {
+        return workbook::read(bytes, options, notes);
+    }
+    if options.sheet.is_some() {
+        return Err(Error::new(
+            "only a workbook has sheets, and this is a text file",
+        ));
+    }
+    let text = decode::decode(bytes, options.encoding.as_deref(), notes)?;
+    let guessing = options.format.is_none() && options.separator.is_none();
+    if options.format == Some(Format::Terms) || guessing && terms::is_meant(&text) {
+        notes.reading.format = Format::Terms;
+        terms::read(&text)
+    } else if options.format == Some(Format::Json) || guessing && json::is_meant(&text) {
+        notes.reading.format = Format::Json;
+        json::read(&text, options, notes)
+    } else {
+        text::read(&text, options, notes)
+    }
 }

@@ -31,6 +31,19 @@ pub struct Options {
     pub drop_accents: bool,
 }
 
+impl Options {
+    /// Whether the file's name says that it is a table.
+    pub(super) fn names_a_table(&self) -> bool {
+        let extension = self
+            .file_name
+            .as_deref()
+            .and_then(|name| name.rsplit_once('.'));
+        extension.is_some_and(|(_, extension)| {
+            matches!(&*extension.to_lowercase(), "csv" | "tsv" | "tab")
+        })
+    }
+}
+
 /// The kinds of list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

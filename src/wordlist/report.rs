@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Column, Format};
+use super::entry::one_line;
+use super::{Column, Format, MAX_FIELDS};
 
 /// Why a file was not read. Where an option would settle it, the message names the flag.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +25,10 @@ impl Error {
             line: Some(line),
             cause: cause.into(),
         }
+    }
+
+    pub(super) fn too_many_fields() -> Self {
+        Self::new(format!("the file has more than {MAX_FIELDS} fields"))
     }
 
     /// The line, or the sheet's row, counted from 1, if the fault has one.
@@ -140,6 +145,17 @@ impl Notes {
             reading,
             warnings: Vec::new(),
         }
+    }
+
+    /// Keeps the first of several titles.
+    pub fn set_title(&mut self, text: &str) {
+        const MAX_CHARS: usize = 200;
+        let text: String = text
+            .trim_matches(['*', '"', ':', ' '])
+            .chars()
+            .take(MAX_CHARS)
+            .collect();
+        self.reading.title.get_or_insert_with(|| one_line(&text));
     }
 
     pub fn warn(&mut self, message: impl Into<String>) {

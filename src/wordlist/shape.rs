@@ -85,6 +85,24 @@ pub(super) fn word_count(text: &str) -> usize {
     text.split_whitespace().count()
 }
 
+/// Whether the text is letters and digits, and nothing else.
+pub(super) fn is_plain_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(char::is_alphanumeric)
+}
+
+/// Whether the text is exactly `WORD POINTS`.
+pub(super) fn is_scored_word(text: &str) -> bool {
+    text.trim()
+        .split_once(char::is_whitespace)
+        .is_some_and(|(word, points)| {
+            is_plain_word(word)
+                && points
+                    .trim_start()
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit())
+        })
+}
+
 pub(super) fn is_small_word(word: &str) -> bool {
     SMALL_WORDS
         .iter()
@@ -228,6 +246,8 @@ pub(super) fn answer_likeness(text: &str) -> f64 {
         ),
         (words > 1 && begins_small, 0.85),
         (width > WIDE, 0.8),
+        // A label such as `A` or `12D`.
+        (text.len() == 1 || text.starts_with(char::is_numeric), 0.7),
         (case_of(text) == Case::Capitalized, 0.9),
     ];
     let found = doubts.into_iter().filter(|&(found, _)| found);

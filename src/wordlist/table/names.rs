@@ -1,0 +1,118 @@
+//! What people call their columns, in the common languages.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::wordlist::answer::plain_forms;
+use crate::wordlist::shape::is_small_word;
+
+// In each list an earlier name wins, so `answer` is read before `word` where a table has both.
+
+const WORD: &str = "answer answers solution antwort lösung loesung lösungswort réponse reponse \
+    respuesta solución resposta risposta soluzione antwoord oplossing svar vastaus odpowiedź \
+    odpověď cevap ответ відповідь 答え 答案 정답 word words term terms keyword keywords headword \
+    entry spelling vocabulary vocab phrase wort wörter begriff vokabel mot mots terme palabra \
+    palabras término palavra palavras termo parola parole woord woorden ord sana słowo hasło slovo \
+    szó cuvânt kelime kata từ слово слова термин дума λέξη מילה תשובה كلمة الكلمة الإجابة शब्द \
+    उत्तर 単語 言葉 单词 词语 單字 단어";
+
+const CLUE: &str = "clue clues hint hints question questions definition definitions def meaning \
+    description prompt explanation riddle hinweis frage umschreibung beschreibung bedeutung \
+    erklärung indice indices définition pista pistas definición definicion pregunta descripción \
+    significado dica pergunta definição indizio definizione domanda aanwijzing omschrijving vraag \
+    betekenis ledtråd fråga ledetråd spørsmål spørgsmål vihje kysymys podpowiedź wskazówka pytanie \
+    definicja opis nápověda otázka legenda meghatározás indiciu definiție ipucu soru tanım \
+    petunjuk подсказка вопрос определение описание значение підказка питання визначення ορισμός \
+    ερώτηση רמז הגדרה تلميح التلميح التعريف السؤال संकेत प्रश्न अर्थ ヒント カギ 問題 意味 提示 线索 释义 \
+    问题 힌트 뜻 문제 translation übersetzung traduction traducción перевод sentence synonym";
+
+const POINTS: &str = "points point pts score scores weight punkte punktzahl gewicht puntos \
+    puntuación puntaje pontos pontuação punti punteggio punten poäng poeng pisteet punkty body \
+    puan очки баллы бали вес βαθμοί נקודות نقاط النقاط अंक 点 点数 得点 分数 점수";
+
+/// Points, if the column holds numbers.
+const VALUE: &str = "value worth marks priority wert valeur valor valore";
+
+/// Columns that are neither answers nor clues.
+const OTHER: &str = "# № n° id no nr num number index idx row col column x y position direction \
+    orientation dir length len letters count enumeration cells category topic theme subject tag \
+    tags type group level difficulty date created source author language lang pos url image \
+    frequency nummer länge laenge kategorie thema quelle numéro longueur catégorie número \
+    categoría номер длина категория тема";
+
+/// Headings that say nothing about the column's use.
+const PLAIN: &str = "name title text item front back note notes comment example country capital \
+    english spanish french german italian portuguese dutch latin russian japanese chinese deutsch \
+    englisch französisch spanisch français anglais español inglés italiano português nederlands \
+    русский английский";
+
+static NAMES: LazyLock<HashMap<&str, (Kind, usize)>> = LazyLock::new(|| {
+    let lists = [
+        (Kind::Other, OTHER),
+        (Kind::Points, POINTS),
+        (Kind::Value, VALUE),
+        (Kind::Clue, CLUE),
+        (Kind::Word, WORD),
+        (Kind::Plain, PLAIN),
+    ];
+    let ranked = |(kind, names): (Kind, &'static str)| {
+        names
+            .split_whitespace()
+            .enumerate()
+            .map(move |(rank, name)| (name, (kind, rank)))
+    };
+    lists.into_iter().flat_map(ranked).collect()
+});
+
+/// In a heading of two names, such as `Clue number` or `Word meaning`, the earlier kind decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Other,
+    Points,
+    Value,
+    Clue,
+    Word,
+    Plain,
+}
+
+/// A heading that was understood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub kind: Kind,
+    /// Among headings of one kind, the least is the best.
+    pub rank: usize,
+    /// The heading is a known name and nothing more, unlike `Spelling word`.
+    pub exact: bool,
+}
+
+pub fn name_of(heading: &str) -> Option<Name> {
+    const MAX_WORDS: usize = 3;
+    const MAX_BYTES: usize = 80;
+    if heading.len() > MAX_BYTES {
+        return None;
+    }
+    let heading = spaced_lowercase(heading);
+    let before_bracket = heading.split(['(', '[']).next().unwrap_or_default();
+    let words: Vec<&str> = before_bracket
+        .split(|c| " _-/.:*?\"\u{a0}\n".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let exact = words.len() == 1;
+    if words.len() > MAX_WORDS || !exact && words.iter().any(|word| is_small_word(word)) {
+        return None;
+    }
+    let &(kind, rank) = words.iter().filter_map(|word| NAMES.get(word)).min()?;
+    Some(Name { kind, rank, exact })
+}
+
+/// `clueText` becomes `clue text`.
+fn spaced_lowercase(heading: &str) -> String {
+    let mut spaced = String::new();
+    for c in plain_forms(heading).chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    spaced.replace('İ', "i").to_lowercase()
+}
