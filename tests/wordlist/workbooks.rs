@@ -130,7 +130,9 @@ fn ods(sheets: &[Sheet]) -> Vec<u8> {
     )
 }
 
-const WRITERS: [fn(&[Sheet]) -> Vec<u8>; 2] = [xlsx, ods];
+type Writer = fn(&[Sheet]) -> Vec<u8>;
+
+const WRITERS: [Writer; 2] = [xlsx, ods];
 
 #[test]
 fn a_sheet_is_read_like_any_table() {

@@ -93,7 +93,7 @@ impl ListArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Words {
+pub(in crate::cli) struct Words {
     /// Print one JSON object for each entry
     #[arg(long)]
     json: bool,

@@ -328,8 +328,8 @@ fn clue_start(text: &str) -> Option<usize> {
             _ if words[0].contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
             _ if latin(words[0]) != latin(word) && word.chars().count() > 1 => true,
             (Case::Lower, Case::Upper | Case::Capitalized) => true,
-            (Case::Upper, Case::Lower | Case::Capitalized) => words[0].len() > 1,
-            (Case::Upper, Case::Upper) => word.len() == 1 && goes_on_small(),
+            (Case::Upper, Case::Lower | Case::Capitalized) => words[0].chars().count() > 1,
+            (Case::Upper, Case::Upper) => word.chars().count() == 1 && goes_on_small(),
             (Case::Capitalized, Case::Upper | Case::Capitalized) => index == 1 && goes_on_small(),
             _ => false,
         }
