@@ -2,15 +2,19 @@
 //! bad row, and would let a file choose its own memory limit.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
 
 use super::Error;
 use crate::shapeshifter::{self, Board, Game, Shape};
 
 #[derive(Deserialize)]
 struct Fields<'a> {
+    #[serde(deserialize_with = "small_number")]
     modulus: u8,
+    #[serde(deserialize_with = "small_number")]
     goal: u8,
     #[serde(borrow)]
     board: Vec<Row<'a>>,
@@ -26,6 +30,17 @@ impl AsRef<str> for Row<'_> {
     fn as_ref(&self) -> &str {
         self.0.trim()
     }
+}
+
+/// Takes `3`, and also `3.0` and `"3"`, which is how some exporters write it.
+fn small_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    let number = value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok());
+    let exact = number.and_then(|number| (0..=u8::MAX).find(|&whole| f64::from(whole) == number));
+    exact
+        .ok_or_else(|| D::Error::custom(format_args!("expected a number from 0 to 9, not {value}")))
 }
 
 pub(super) fn read(text: &str) -> Result<Game, Error> {
@@ -75,11 +90,18 @@ fn fault_offset(text: &str, key: &str, rows: &[Row<'_>], error: &shapeshifter::E
         _ => None,
     };
     match row {
-        Some(Row(Cow::Borrowed(row))) => row.as_ptr().addr() - text.as_ptr().addr(),
+        Some(Row(Cow::Borrowed(row))) => offset_in(text, row),
         _ => key_offset(text, key),
     }
 }
 
+/// Where the game's own `key` stands; an object inside it may have one of the same name.
 fn key_offset(text: &str, key: &str) -> usize {
-    text.find(&format!("\"{key}\"")).unwrap_or(0)
+    let keys: BTreeMap<&str, IgnoredAny> = serde_json::from_str(text).unwrap_or_default();
+    keys.get_key_value(key)
+        .map_or(0, |(key, _)| offset_in(text, key))
+}
+
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -1,7 +1,6 @@
 //! A saved page of the real game.
 //!
-//! [`markup`] collects what the page shows and [`script`] what its script says. Here the two are
-//! checked against each other and become a game.
+//! [`markup`] collects what the page shows and [`script`] what its script says. Here they become a game.
 
 mod markup;
 mod script;
