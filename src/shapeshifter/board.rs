@@ -58,9 +58,22 @@ impl Board {
 
     /// Every position at which `shape` lies on the board, in reading order.
     pub fn positions(&self, shape: &Shape) -> impl Iterator<Item = Position> + use<> {
-        let rows = (self.rows() + 1).saturating_sub(shape.rows());
-        let cols = (self.cols() + 1).saturating_sub(shape.cols());
+        let (rows, cols) = self.room_for(shape);
         (0..rows).flat_map(move |row| (0..cols).map(move |col| Position { row, col }))
+    }
+
+    pub(super) fn position_count(&self, shape: &Shape) -> usize {
+        let (rows, cols) = self.room_for(shape);
+        rows * cols
+    }
+
+    /// How many rows, and how many columns, the corner of `shape` may be in.
+    fn room_for(&self, shape: &Shape) -> (usize, usize) {
+        let room = |board: usize, shape| (board + 1).saturating_sub(shape);
+        (
+            room(self.rows(), shape.rows()),
+            room(self.cols(), shape.cols()),
+        )
     }
 
     /// Moves the cells under `shape` on to their next symbol. An error leaves the board as it was.

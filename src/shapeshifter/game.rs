@@ -83,7 +83,7 @@ impl Game {
     pub(crate) fn oversized_shape(&self) -> Option<usize> {
         self.shapes
             .iter()
-            .position(|shape| self.board.positions(shape).next().is_none())
+            .position(|shape| self.board.position_count(shape) == 0)
     }
 
     /// Plays `solution` through the rules, and says what is wrong with it if it does not win.

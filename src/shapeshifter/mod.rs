@@ -2,6 +2,7 @@
 //!
 //! A cell shows one of `modulus` symbols, numbered from 0. A shape is laid wholly on the board,
 //! unrotated, and moves each cell that it covers on to the next symbol; the last wraps to 0.
+//! [`Game`] holds the rules, [`solve`] searches, and [`game`] plays a game as a process.
 //!
 //! ```
 //! use klique::shapeshifter::{Board, Game, Position, Solution};
@@ -18,15 +19,20 @@ mod game;
 mod grid;
 pub mod lab;
 mod level;
+mod process;
 #[cfg(feature = "serde")]
 mod serial;
 mod shape;
 mod solution;
+mod solve;
 mod solver;
 
 pub use board::Board;
 pub use error::Error;
 pub use game::Game;
 pub use grid::Position;
+pub use process::{Event, free_play, game};
 pub use shape::Shape;
 pub use solution::Solution;
+pub use solve::solve;
+pub use solver::Progress;
