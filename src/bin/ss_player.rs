@@ -1,3 +1,5 @@
-//! The `ss_player` program.
+//! The lab's `ss_player` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::lab::player()
+}

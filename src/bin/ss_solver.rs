@@ -1,3 +1,5 @@
-//! The `ss_solver` program.
+//! The lab's `ss_solver` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    klique::cli::lab::solver()
+}

@@ -3,7 +3,9 @@
 
 mod enumerate;
 pub(super) mod group;
+mod player;
 mod random_game;
+mod solver;
 mod tester;
 
 use std::ffi::OsString;
@@ -11,15 +13,27 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use super::{Failure, output};
+use crate::shapeshifter::lab::MODULUS;
+use crate::shapeshifter::{Board, Error};
 
 /// Runs `enum` on the process's arguments.
 pub fn enumerate() -> ExitCode {
     run(enumerate::run)
 }
 
+/// Runs `ss_player` on the process's arguments.
+pub fn player() -> ExitCode {
+    run(player::run)
+}
+
 /// Runs `ss_random_game` on the process's arguments.
 pub fn random_game() -> ExitCode {
     run(random_game::run)
+}
+
+/// Runs `ss_solver` on the process's arguments.
+pub fn solver() -> ExitCode {
+    run(solver::run)
 }
 
 /// Runs `ss_tester` on the process's arguments.
@@ -37,6 +51,17 @@ fn run(program: fn(&[OsString]) -> Result<ExitCode, Failure>) -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A grid given as one argument for each row.
+fn grid(rows: &[OsString]) -> Result<Board, Failure> {
+    Board::from_rows(MODULUS, rows.iter().map(|row| row.to_string_lossy())).map_err(|error| {
+        Failure::new(match error {
+            Error::BadSymbol { .. } => "Error -- grid must be composed solely of zero's and ones",
+            Error::RaggedRow { .. } => "Error -- each row of the grid must be the same size.",
+            _ => "Error -- grid rows cannot be empty",
+        })
+    })
 }
 
 /// The integer with which `word` starts, as C++ reads one: `1x`, `+1` and `1.5` are all 1.
