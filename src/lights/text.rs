@@ -28,13 +28,20 @@ fn is_padding(character: char) -> bool {
     character.is_whitespace() || "|\"'\u{feff}\u{200b}\u{1a}".contains(character)
 }
 
-/// The text after the `.0` or `.000e+00` that makes a float of a digit.
-fn after_float_suffix(text: &str) -> Option<&str> {
-    let mut rest = text.strip_prefix(".0")?.trim_start_matches('0');
-    if let Some(exponent) = rest.strip_prefix("e+0").or(rest.strip_prefix("E+0")) {
-        rest = exponent.trim_start_matches('0');
+/// The text after any `.0` or `.000e+00` that makes a float of a digit.
+fn after_float_suffix(text: &str) -> &str {
+    if !text.starts_with(['.', 'e', 'E']) {
+        return text;
     }
-    (!rest.starts_with(['1', '.'])).then_some(rest)
+    let rest = [".0", "e+0", "E+0"].iter().fold(text, |rest, part| {
+        rest.strip_prefix(part)
+            .map_or(rest, |zeros| zeros.trim_start_matches('0'))
+    });
+    if rest.starts_with(['1', '.']) {
+        text
+    } else {
+        rest
+    }
 }
 
 /// The text after a comment. It needs a space, to tell it from a spreadsheet's `#N/A`.
@@ -99,7 +106,7 @@ impl Reader {
             rest = match next {
                 Some(digit @ ('0' | '1')) => {
                     self.push(u64::from(digit == '1'), 1);
-                    after_float_suffix(after).unwrap_or(after)
+                    after_float_suffix(after)
                 }
                 Some(',' | ';' | '\t') => {
                     self.row.delimiters += 1;

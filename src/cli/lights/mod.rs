@@ -6,6 +6,7 @@ mod setup;
 mod solve;
 mod stream;
 
+pub(super) use self::setup::{Reading, spawn_game};
 use super::{Failure, Status};
 
 #[derive(clap::Subcommand)]

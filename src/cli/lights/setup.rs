@@ -35,7 +35,7 @@ impl StartFlags {
 
 /// The readings of `redraw`.
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Reading {
+pub(in crate::cli) enum Reading {
     /// The reply lists the lights as they stand, and the game goes on
     Repaint,
     /// The game starts again, and the reply lists the start position
@@ -58,7 +58,7 @@ pub(super) fn read_board(file: &Input) -> Result<Board, Failure> {
 }
 
 /// Starts the game's process, which ends when the sender is dropped.
-pub(super) fn spawn_game(start: Board, reading: Reading) -> Sender<Event> {
+pub(in crate::cli) fn spawn_game(start: Board, reading: Reading) -> Sender<Event> {
     let (events, inbox) = crate::stream();
     crate::spawn(Game::new(start).on_redraw(reading.into()).serve(inbox));
     events
