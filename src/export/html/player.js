@@ -177,7 +177,6 @@ function acceptTyping() {
     cursor.select();
   }
   const room = slot.cells.slice(slot.cells.indexOf(cursor));
-  // A full word takes no more, rather than lose its last letter.
   for (const [place, letter] of letters.slice(0, room.length).entries()) {
     moveTo(room[place]);
     write(cursor, letter);
@@ -209,6 +208,8 @@ function onKey(event) {
     leap(...arrow);
   } else if (event.key === "Enter") {
     enterSlot(slots[(slots.indexOf(slot) + (event.shiftKey ? slots.length - 1 : 1)) % slots.length]);
+  } else if (event.key === "Home") {
+    moveTo(slot.cells[0]);
   } else if (event.key === " ") {
     turn();
   } else if (event.key === "Backspace") {

@@ -12,8 +12,8 @@ const HEADING_SIZE: f32 = 1.1;
 const HEADING_HEIGHT: f32 = 1.65;
 const NUMBER_GAP: f32 = 0.6;
 
-/// An item of up to this many lines is never split between two columns.
-const UNSPLIT_LINES: usize = 6;
+/// An item, or a list of words, of up to this many lines is never split between two columns.
+const UNSPLIT_LINES: usize = 8;
 
 /// A heading and its items, shaped.
 pub struct List {
@@ -68,14 +68,34 @@ pub fn rows(lists: &[List], width: f32, size: f32) -> Vec<Row> {
     let indent = indent(lists) * size;
     let mut rows = Vec::new();
     for list in lists {
+        let start = rows.len();
         rows.extend(heading_rows(&list.heading, width, size));
         rows.extend(
             list.items
                 .iter()
                 .flat_map(|item| item_rows(item, indent, width, size)),
         );
+        // Without numbers, only the heading above a word tells which list it is in.
+        if let [above @ .., _] = &mut rows[start..]
+            && indent == 0.0
+            && above.len() < UNSPLIT_LINES
+        {
+            above.iter_mut().for_each(|row| row.may_end_column = false);
+        }
     }
     rows
+}
+
+/// The rows of a list whose heading spans all of its columns: first the heading's, then the rest.
+pub fn rows_under_heading(list: &List, span: f32, width: f32, size: f32) -> [Vec<Row>; 2] {
+    let items = list
+        .items
+        .iter()
+        .flat_map(|item| item_rows(item, 0.0, width, size));
+    [
+        heading_rows(&list.heading, span, size).collect(),
+        items.collect(),
+    ]
 }
 
 fn heading_rows(heading: &Paragraph, width: f32, size: f32) -> impl Iterator<Item = Row> {
@@ -164,7 +184,7 @@ fn fitting(rows: &[Row], room: f32) -> usize {
             break;
         }
         // A heading that runs on and on must be split like anything else.
-        if row.may_end_column || place - fitting > 2 * UNSPLIT_LINES {
+        if row.may_end_column || place + 1 == rows.len() || place - fitting > UNSPLIT_LINES {
             fitting = place + 1;
         }
     }

@@ -13,9 +13,9 @@ pub struct Content {
     pub blanks: Vec<Paragraph>,
     pub subtitle: Option<Paragraph>,
     pub grid: Grid,
-    /// Set in two or three wide columns.
-    pub clues: Vec<List>,
-    /// Set in as many narrow columns as fit.
+    /// Clues or answers, set in two or three wide columns.
+    pub numbered: Vec<List>,
+    /// The words that the solver is given, set in as many narrow columns as fit.
     pub words: Vec<List>,
 }
 
@@ -31,7 +31,6 @@ pub struct GridCell {
     pub col: usize,
     pub number: Option<Paragraph>,
     pub letter: Option<Paragraph>,
-    pub shaded: bool,
 }
 
 impl Content {
@@ -43,7 +42,7 @@ impl Content {
             blanks: blanks.into(),
             subtitle: None,
             grid: grid(puzzle, false, shaper),
-            clues: lists(&puzzle.clue_sections(), shaper),
+            numbered: lists(&puzzle.clue_sections(), shaper),
             words: lists(&puzzle.word_sections(), shaper),
         }
     }
@@ -54,8 +53,8 @@ impl Content {
             blanks: Vec::new(),
             subtitle: Some(shaper.shape(puzzle.options.wording(Label::Key), Weight::Regular)),
             grid: grid(puzzle, true, shaper),
-            clues: Vec::new(),
-            words: lists(&puzzle.answer_sections(), shaper),
+            numbered: lists(&puzzle.answer_sections(), shaper),
+            words: Vec::new(),
         }
     }
 }
@@ -70,7 +69,6 @@ fn grid(puzzle: &Crossword, solved: bool, shaper: &mut Shaper<'_>) -> Grid {
             .shown_number(cell)
             .map(|number| shaper.shape(&number.to_string(), Weight::Regular)),
         letter: (solved || cell.revealed).then(|| shaper.shape(&cell.letter, Weight::Regular)),
-        shaded: cell.revealed,
     });
     let cells: Vec<GridCell> = cells.collect();
     let rows = cells.iter().map(|cell| cell.row + 1).max().unwrap_or(1);

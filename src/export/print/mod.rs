@@ -128,7 +128,7 @@ fn key_sheet(key: Content, width: f32, height: f32) -> Sheet {
     }
     Sheet::fit(
         &Content {
-            words: Vec::new(),
+            numbered: Vec::new(),
             ..key
         },
         width,

@@ -5,25 +5,33 @@ use super::paragraph::Paragraph;
 /// Shades of grey, from 0 for black to 255 for white.
 pub const BLACK: u8 = 0;
 pub const FAINT: u8 = 110;
-pub const SHADED: u8 = 228;
+pub const SHADED: u8 = 205;
 pub const WHITE: u8 = 255;
 
 #[derive(Default)]
 pub struct Page {
     pub width: f32,
     pub height: f32,
-    /// Drawn first.
+    /// Drawn first, then the squares.
+    pub panels: Vec<Panel>,
     pub squares: Vec<Square>,
     pub rules: Vec<Rule>,
     pub texts: Vec<Text>,
 }
 
-/// A cell of the grid, outlined in black.
+/// The shaded ground of a grid. Without it, a gap with cells all round would pass for a cell.
+pub struct Panel {
+    pub left: f32,
+    pub top: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+/// A cell of the grid: white, and outlined in black.
 pub struct Square {
     pub left: f32,
     pub top: f32,
     pub side: f32,
-    pub fill: u8,
 }
 
 impl Square {
@@ -74,6 +82,9 @@ impl Text {
 impl Page {
     /// Turns the layout around for readers who start at the right. Each text keeps its own direction.
     pub fn mirror(&mut self) {
+        for panel in &mut self.panels {
+            panel.left = self.width - panel.left - panel.width;
+        }
         for square in &mut self.squares {
             square.left = self.width - square.left - square.side;
         }

@@ -10,7 +10,7 @@ use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 
 use super::fonts::FontStack;
-use super::page::{FAINT, Page, Rule, Text};
+use super::page::{FAINT, Page, Rule, SHADED, Text, WHITE};
 use super::paragraph::Cluster;
 use crate::export::Error;
 
@@ -41,6 +41,13 @@ pub fn write(pages: &[Page], title: &str, stack: &FontStack) -> Result<Vec<u8>, 
 }
 
 fn draw_page(surface: &mut Surface<'_>, page: &Page, fonts: &[Font]) {
+    for panel in &page.panels {
+        draw_rect(
+            surface,
+            Rect::from_xywh(panel.left, panel.top, panel.width, panel.height),
+            SHADED,
+        );
+    }
     for square in &page.squares {
         surface.set_stroke(Some(Stroke {
             width: square.outline_width(),
@@ -49,7 +56,7 @@ fn draw_page(surface: &mut Surface<'_>, page: &Page, fonts: &[Font]) {
         draw_rect(
             surface,
             Rect::from_xywh(square.left, square.top, square.side, square.side),
-            square.fill,
+            WHITE,
         );
     }
     surface.set_stroke(None);

@@ -1,8 +1,8 @@
 //! Lays a worksheet or a key out on pages, from left to right; the caller mirrors them if need be.
 
-use super::columns::{self, LINE_HEIGHT, List};
+use super::columns::{self, LINE_HEIGHT, List, Row};
 use super::content::{Content, Grid, GridCell};
-use super::page::{Anchor, BLACK, FAINT, Page, Rule, SHADED, Square, Text, WHITE};
+use super::page::{Anchor, BLACK, FAINT, Page, Panel, Rule, Square, Text};
 use super::paragraph::Paragraph;
 
 /// 16 mm, which any office printer can reach.
@@ -90,19 +90,22 @@ impl Sheet {
         sheet.blanks(&content.blanks);
         sheet.title(content);
         sheet.grid(&content.grid);
-        sheet.lists(&content.clues, scale.clue_columns, scale.text);
-        let word_width = columns::widest(&content.words) * scale.text;
-        let word_columns = (sheet.inner_width() + COLUMN_GAP) / (word_width + COLUMN_GAP + 1.0);
-        sheet.lists(
-            &content.words,
-            (word_columns as usize).clamp(2, MAX_WORD_COLUMNS),
+        let rows = columns::rows(
+            &content.numbered,
+            sheet.column_width(scale.clue_columns),
             scale.text,
         );
+        sheet.flow(&rows, scale.clue_columns, BLOCK_GAP);
+        sheet.words(&content.words, scale.text);
         sheet
     }
 
     fn inner_width(&self) -> f32 {
         self.width - 2.0 * MARGIN
+    }
+
+    fn column_width(&self, count: usize) -> f32 {
+        (self.inner_width() + COLUMN_GAP) / count as f32 - COLUMN_GAP
     }
 
     fn room(&self) -> f32 {
@@ -191,7 +194,15 @@ impl Sheet {
             .cell
             .min(self.inner_width() / grid.cols as f32)
             .min(self.room() / grid.rows as f32);
-        let (left, top) = ((self.width - side * grid.cols as f32) / 2.0, self.y);
+
+        let (width, height) = (side * grid.cols as f32, side * grid.rows as f32);
+        let (left, top) = ((self.width - width) / 2.0, self.y);
+        self.page().panels.push(Panel {
+            left,
+            top,
+            width,
+            height,
+        });
         for cell in &grid.cells {
             draw_cell(
                 self.page(),
@@ -202,34 +213,45 @@ impl Sheet {
             );
         }
         self.cell = side;
-        self.y += side * grid.rows as f32;
+        self.y += height;
     }
 
-    fn lists(&mut self, lists: &[List], column_count: usize, size: f32) {
-        let pitch = (self.inner_width() + COLUMN_GAP) / column_count as f32;
-        let width = pitch - COLUMN_GAP;
-        let rows = columns::rows(lists, width, size);
-        let mut rest = rows.as_slice();
-        while !rest.is_empty() {
-            self.y += BLOCK_GAP;
+    fn words(&mut self, lists: &[List], size: f32) {
+        let widest = (columns::widest(lists) * size).ceil();
+        let count = (2..=MAX_WORD_COLUMNS)
+            .rfind(|&count| self.column_width(count) > widest)
+            .unwrap_or(2);
+        let width = self.column_width(count);
+        let [only] = lists else {
+            return self.flow(&columns::rows(lists, width, size), count, BLOCK_GAP);
+        };
+        let [heading, words] = columns::rows_under_heading(only, self.inner_width(), width, size);
+        if self.room() < 2.0 * BLOCK_GAP + columns::height(&heading) + size * LINE_HEIGHT {
+            self.new_page();
+        }
+        self.flow(&heading, 1, BLOCK_GAP);
+        self.flow(&words, count, BLOCK_GAP / 4.0);
+    }
+
+    /// Sets `rows` in `count` columns, starting `gap` lower and taking new pages as needed.
+    fn flow(&mut self, mut rows: &[Row], count: usize, gap: f32) {
+        let width = self.column_width(count);
+        while !rows.is_empty() {
+            if self.y > MARGIN {
+                self.y += gap;
+            }
             let top = self.y;
-            for (place, column) in columns::share_out(rest, column_count, self.room())
+            for (place, column) in columns::share_out(rows, count, self.room())
                 .into_iter()
                 .enumerate()
             {
-                columns::draw(
-                    self.page(),
-                    column,
-                    MARGIN + pitch * place as f32,
-                    top,
-                    width,
-                );
+                let left = MARGIN + (width + COLUMN_GAP) * place as f32;
+                columns::draw(self.page(), column, left, top, width);
                 self.y = self.y.max(top + columns::height(column));
-                rest = &rest[column.len()..];
+                rows = &rows[column.len()..];
             }
-            if !rest.is_empty() {
+            if !rows.is_empty() {
                 self.new_page();
-                self.y -= BLOCK_GAP;
             }
         }
     }
@@ -237,12 +259,7 @@ impl Sheet {
 
 /// Lengths here are fractions of the cell's side. The letter sits low, to stay clear of the number.
 fn draw_cell(page: &mut Page, cell: &GridCell, left: f32, top: f32, side: f32) {
-    page.squares.push(Square {
-        left,
-        top,
-        side,
-        fill: if cell.shaded { SHADED } else { WHITE },
-    });
+    page.squares.push(Square { left, top, side });
     let mut write = |line: &Paragraph, anchor, (x, baseline): (f32, f32), size: f32| {
         let (x, baseline, size) = (left + x * side, top + baseline * side, size * side);
         page.texts.push(Text {

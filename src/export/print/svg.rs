@@ -1,6 +1,6 @@
 //! Writes a page as an SVG whose text can still be searched and edited.
 
-use super::page::{Anchor, BLACK, FAINT, Page, Rule, Square, Text};
+use super::page::{Anchor, FAINT, Page, Panel, Rule, SHADED, Square, Text};
 use crate::export::escape::markup;
 
 /// Lines were measured in the first of these. It is as wide as any, so a stand-in fits too.
@@ -16,6 +16,7 @@ pub fn write(page: &Page, title: &str) -> String {
         format!("<title>{}</title>", markup(title)),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
     ];
+    lines.extend(page.panels.iter().map(panel));
     lines.extend(page.squares.iter().map(square));
     lines.extend(page.rules.iter().map(rule));
     lines.extend(page.texts.iter().map(text));
@@ -23,17 +24,24 @@ pub fn write(page: &Page, title: &str) -> String {
     lines.join("\n")
 }
 
-fn square(square: &Square) -> String {
-    let Square {
+fn panel(
+    &Panel {
         left,
         top,
-        side,
-        fill,
-    } = *square;
+        width,
+        height,
+    }: &Panel,
+) -> String {
+    let fill = colour(SHADED);
     format!(
-        r#"<rect x="{left:.2}" y="{top:.2}" width="{side:.2}" height="{side:.2}" fill="{}" stroke="{}" stroke-width="{:.2}"/>"#,
-        colour(fill),
-        colour(BLACK),
+        r#"<rect x="{left:.2}" y="{top:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}"/>"#
+    )
+}
+
+fn square(square: &Square) -> String {
+    let Square { left, top, side } = *square;
+    format!(
+        r#"<rect x="{left:.2}" y="{top:.2}" width="{side:.2}" height="{side:.2}" fill="white" stroke="black" stroke-width="{:.2}"/>"#,
         square.outline_width(),
     )
 }
