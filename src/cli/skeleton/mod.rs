@@ -2,6 +2,8 @@
 
 mod board;
 mod check;
+#[cfg(feature = "export")]
+mod make;
 mod problem;
 mod solutions;
 mod solve;
@@ -13,6 +15,9 @@ use super::{Failure, Status};
 pub(super) enum Command {
     /// Search for the layout with the most points
     Solve(solve::Solve),
+    /// Make a finished puzzle, to print or to play
+    #[cfg(feature = "export")]
+    Make(make::Make),
     /// Judge and score solutions
     Check(check::Check),
     /// Draw solutions as they arrive
@@ -25,6 +30,8 @@ impl Command {
     pub(super) async fn run(self) -> Result<Status, Failure> {
         match self {
             Self::Solve(solve) => solve.run().await,
+            #[cfg(feature = "export")]
+            Self::Make(make) => make.run().await,
             Self::Check(check) => check.run(),
             Self::Show(show) => show.run(),
             Self::Words(words) => words.run(),

@@ -1,0 +1,208 @@
+//! `klique skeleton make`.
+
+mod look;
+mod target;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::board;
+use super::words::ListArgs;
+use crate::cli::live::Live;
+use crate::cli::search::{SearchFlags, Update, follow};
+use crate::cli::{Failure, Status, output};
+use crate::export::{self, Crossword, Format};
+use crate::json::skeleton::{LastLine, Line};
+use crate::search::{Outcome, Report};
+use crate::skeleton::{self, Brief, Layout, LeftOut, Puzzle, Request, Size};
+use crate::wordlist::WordList;
+use look::Look;
+use target::Target;
+
+const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
+
+#[derive(clap::Args)]
+#[command(
+    override_usage = "klique skeleton make [OPTIONS] <FILE> [-o <OUT>...]",
+    after_help = "The search takes 2s unless --time or --steps says otherwise, and ends early on a proof.",
+    mut_arg("file", |file| file.required(false).default_value("").hide_default_value(true))
+)]
+pub(in crate::cli) struct Make {
+    /// Files to write: .pdf, .svg, .html, .ipuz, .puz or .txt [default: print the puzzle as text]
+    #[arg(short, long, value_name = "OUT", num_args = 1..)]
+    output: Vec<PathBuf>,
+    /// The board, like 15 or 12x18 [default: as small as can be found]
+    #[arg(long, value_name = "RxC")]
+    size: Option<Size>,
+    /// Print each better layout as a line of JSON, and then the outcome
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    list: ListArgs,
+    #[command(flatten)]
+    look: Look,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+impl Make {
+    pub(super) async fn run(mut self) -> Result<Status, Failure> {
+        self.find_list()?;
+        let targets = self
+            .output
+            .iter()
+            .map(|path| Target::new(path, &self.list.file));
+        let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
+        let list = self.list.load()?;
+        let options = self.look.options(&list)?;
+        for target in &targets {
+            export::check(&list, target.format, &options).map_err(|cause| target.failure(cause))?;
+        }
+
+        let brief = self.brief(&list)?;
+        let report = self.search(&brief).await?;
+        match report.outcome() {
+            Outcome::Optimal(puzzle) | Outcome::BestSoFar(puzzle) => {
+                let crossword = Crossword::new(&list, puzzle.layout(), &options)?;
+                write_files(&crossword, &targets)?;
+                self.print(&crossword, puzzle.layout(), &targets)?;
+                self.warn_of(&brief.left_out(puzzle), &list);
+            }
+            Outcome::Impossible => {
+                output::note("No puzzle: no word of two or more letters fits the board.")
+            }
+            Outcome::NothingYet => output::note("No puzzle: the search was stopped too soon."),
+        }
+        if self.json {
+            output::json(&LastLine::of_make(&brief, &report))?;
+        }
+        Ok(Status::of(report.outcome()))
+    }
+
+    /// In `make -o out.pdf list.txt`, the parser takes the list for one more output.
+    fn find_list(&mut self) -> Result<(), Failure> {
+        if self.list.file.path() == Some(Path::new("")) {
+            let last = self.output.pop().filter(|_| !self.output.is_empty());
+            let missing = || {
+                Failure::new(
+                    "no word list given, as in: klique skeleton make words.csv -o puzzle.pdf",
+                )
+            };
+            self.list.file = last.ok_or_else(missing)?.into_os_string().into();
+        }
+        Ok(())
+    }
+
+    fn brief(&self, list: &WordList) -> Result<Brief, Failure> {
+        let brief = Brief::new(list.to_words()).map_err(|cause| self.list.file.failure(cause))?;
+        Ok(match self.size {
+            Some(size) => brief.size(size),
+            None => brief,
+        })
+    }
+
+    async fn search(&self, brief: &Brief) -> Result<Report<Puzzle>, Failure> {
+        let budget = self.search.budget(DEFAULT_TIME)?;
+        let (requests, inbox) = crate::stream();
+        crate::spawn(skeleton::solver(inbox));
+        let puzzles = requests
+            .ask(|out| Request::make(brief.clone(), budget, out))
+            .await?;
+
+        let mut live = Live::on_terminal().filter(|_| !self.json);
+        let mut best = None;
+        follow(puzzles, move |update, search| {
+            match update {
+                Update::Better(puzzle) if self.json => {
+                    output::json(&Line::of_puzzle(&puzzle, search.elapsed()))?
+                }
+                Update::Better(puzzle) => best = Some(puzzle),
+                Update::Tick => {
+                    if let (Some(live), Some(best)) = (&mut live, &best) {
+                        live.draw(&progress(best.layout(), search.elapsed()));
+                    }
+                }
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// The puzzle itself if no file holds it, and else a look at what was written.
+    fn print(
+        &self,
+        crossword: &Crossword,
+        layout: &Layout,
+        targets: &[Target],
+    ) -> Result<(), Failure> {
+        if self.json {
+            return Ok(());
+        }
+        let text = if targets.is_empty() {
+            String::from_utf8_lossy(crossword.render(Format::Text)?.bytes()).into_owned()
+        } else {
+            let names: Vec<String> = targets
+                .iter()
+                .map(|target| target.path.display().to_string())
+                .collect();
+            format!("Wrote {}: {}.", names.join(", "), tally(layout))
+        };
+        output::line(output::printable(text.trim_end()))
+    }
+
+    fn warn_of(&self, left_out: &[LeftOut], list: &WordList) {
+        if !self.json {
+            board::list_left_out(left_out)
+                .into_iter()
+                .for_each(output::note);
+        }
+        for entry in self.look.reveal.iter().filter_map(|typed| list.find(typed)) {
+            if left_out
+                .iter()
+                .any(|absent| absent.word().id() == entry.id())
+            {
+                output::warn(format_args!(
+                    "cannot reveal {}, which is left out",
+                    entry.word()
+                ));
+            }
+        }
+    }
+}
+
+/// Renders every file before writing any, so that a refusal leaves no old and new ones mixed.
+fn write_files(crossword: &Crossword, targets: &[Target]) -> Result<(), Failure> {
+    let render = |target: &Target| {
+        crossword
+            .render(target.format)
+            .map_err(|cause| target.failure(cause))
+    };
+    let files: Vec<_> = targets.iter().map(render).collect::<Result<_, _>>()?;
+    for (target, file) in targets.iter().zip(files) {
+        output::write_file(&target.path, file.bytes())?;
+        for notice in file.notices() {
+            output::warn(format_args!("{}: {notice}", target.path.display()));
+        }
+    }
+    Ok(())
+}
+
+fn progress(best: &Layout, elapsed: Duration) -> String {
+    let rows = board::draw(best).join("\n");
+    format!(
+        "{}; {:.1} s (Ctrl-C stops)\n{rows}",
+        tally(best),
+        elapsed.as_secs_f64()
+    )
+}
+
+/// Like `12 words on 9x10, with 14 crossings`.
+fn tally(layout: &Layout) -> String {
+    let count =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let (words, crossings) = (
+        count(layout.places().len(), "word"),
+        count(layout.crossings(), "crossing"),
+    );
+    format!("{words} on {}, with {crossings}", layout.size())
+}
