@@ -7,6 +7,9 @@ use serde::Serialize;
 use crate::search::{Outcome, Report, Solution};
 use crate::skeleton::{Brief, Direction, Layout, LeftOut, Place, Problem, Puzzle};
 
+/// The one way in which making a puzzle is impossible.
+pub(crate) const WHY_NO_PUZZLE: &str = "no word of two letters or more fits the board";
+
 /// A layout, as it is found.
 #[derive(Serialize)]
 pub(crate) struct Line<'a> {
@@ -123,6 +126,7 @@ impl LastLine {
         Self {
             score: best.map(|best| best.layout().score()),
             board: best.map(Board::from),
+            why: (*report.outcome() == Outcome::Impossible).then(|| WHY_NO_PUZZLE.to_owned()),
             ..Self::new(report, best.map(|best| brief.left_out(best)))
         }
     }

@@ -49,20 +49,20 @@ pub(crate) struct Instance {
 impl Instance {
     /// The demands of a problem that has an obstacle may be missing from its instance.
     pub(crate) fn new(problem: &Problem) -> Self {
-        Self::with_points(problem, Word::points)
+        Self::prepare(problem, 1, Word::points)
     }
 
-    /// The words of `problem` at a point each, on a board of `size`.
+    /// The words of `problem` that have two letters or more, at a point each, on a board of `size`.
     pub(super) fn counting_words(problem: &Problem, size: Size) -> Self {
-        Self::with_points(&problem.on(size), |_| 1)
+        Self::prepare(&problem.on(size), 2, |_| 1)
     }
 
-    fn with_points(problem: &Problem, points: fn(&Word) -> u32) -> Self {
+    fn prepare(problem: &Problem, shortest: usize, points: fn(&Word) -> u32) -> Self {
         let size = problem.size();
         let fitting = problem
             .words()
             .iter()
-            .filter(|word| word.len() <= size.longer_side());
+            .filter(|word| (shortest..=size.longer_side()).contains(&word.len()));
         let mut entries = intern(fitting, points);
         let required: HashSet<&str> = problem.required().iter().map(Word::id).collect();
         for entry in &mut entries {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{Place, Size, Violation, Word, rules};
@@ -85,13 +86,16 @@ impl Layout {
         grid
     }
 
-    pub(super) fn left_out_on(&self, size: Size, words: &[Word]) -> Vec<LeftOut> {
+    /// The rest of `words`, of which only those of these `lengths` could have been placed.
+    pub(super) fn left_out(&self, words: &[Word], lengths: RangeInclusive<usize>) -> Vec<LeftOut> {
         let placed: HashSet<&Word> = self.places.iter().map(Place::word).collect();
         let on_board: HashSet<&str> = placed.iter().flat_map(|word| word.cells()).collect();
-        let fits = |word: &Word| word.len() <= size.longer_side();
+        let fits = |word: &Word| lengths.contains(&word.len());
         let shared = shared_letters(words.iter().filter(|word| fits(word)));
         let reason = |word: &Word| {
-            if !fits(word) {
+            if word.len() < *lengths.start() {
+                Reason::OneLetter
+            } else if !fits(word) {
                 Reason::TooLong
             } else if placed.is_empty() || word.cells().any(|letter| on_board.contains(letter)) {
                 Reason::NoRoom
@@ -168,6 +172,8 @@ impl LeftOut {
 pub enum Reason {
     /// It is longer than both sides of the board.
     TooLong,
+    /// It is a single letter, which a printed puzzle could give no number or clue.
+    OneLetter,
     /// No other word that fits the board has any of its letters.
     NoSharedLetter,
     /// It shares letters only with words that are left out too.
@@ -180,6 +186,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::TooLong => "longer than the board",
+            Self::OneLetter => "only one letter",
             Self::NoSharedLetter => "shares no letter with any other word",
             Self::NoLetterOnBoard => "shares no letter with the placed words",
             Self::NoRoom => "no room found",

@@ -133,7 +133,7 @@ impl Problem {
 
     /// The words that `layout` does not hold, in the order of the list, each with its reason.
     pub fn left_out(&self, layout: &Layout) -> Vec<LeftOut> {
-        layout.left_out_on(self.size, self.words())
+        layout.left_out(self.words(), 1..=self.size.longer_side())
     }
 
     /// The same words on another board, with no demands.

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::instance::{Instance, Spot};
-use super::{Error, Layout, LeftOut, Place, Problem, Size, Word};
+use super::{Direction, Error, Layout, LeftOut, Place, Problem, Size, Word};
 use crate::search::{self, Budget, Slice, Solution, Solutions, Step, Task};
 use plan::Plan;
 
@@ -23,7 +23,7 @@ use plan::Plan;
 /// # #[tokio::main] async fn main() -> Result<(), klique::skeleton::Error> {
 /// let brief = Brief::new(["CAT", "COW", "TEN", "WIN"].map(|word| Word::new(word, word, 1)))?;
 /// let report = brief.make(Budget::unlimited()).finish().await;
-/// let ring = report.outcome().best().expect("there is always a puzzle").layout();
+/// let ring = report.outcome().best().expect("the words fit").layout();
 /// assert_eq!((ring.size(), ring.crossings()), (Size::square(3)?, 4));
 /// # Ok(()) }
 /// ```
@@ -54,6 +54,9 @@ impl Brief {
 
     /// Starts the search, and returns its stream of ever better puzzles at once: more words, then
     /// less area, then more crossings.
+    ///
+    /// One-letter words are left out. If no other word fits, the outcome is impossible. An optimal
+    /// puzzle has the most words there can be, and no roughly square one with as many is better.
     pub fn make(&self, budget: Budget) -> Solutions<Puzzle> {
         let brief = self.clone();
         let mut plan: Option<Plan> = None;
@@ -62,8 +65,9 @@ impl Brief {
                 return plan.run(slice);
             }
             let job = Arc::new(Job::new(&brief));
-            let longest = (0..job.instance.entries.len()).max_by_key(|&entry| job.len(entry));
-            slice.offer(job.puzzle(longest.map(|entry| job.alone(entry)).as_slice()));
+            if let Some(spot) = job.longest_alone() {
+                slice.offer(job.puzzle(&[spot]));
+            }
             if job.instance.entries.len() <= 1 {
                 return Step::Proved;
             }
@@ -73,7 +77,9 @@ impl Brief {
 
     /// The words that `puzzle` does not hold, in the order of the list, each with its reason.
     pub fn left_out(&self, puzzle: &Puzzle) -> Vec<LeftOut> {
-        puzzle.0.left_out_on(self.largest(), self.problem.words())
+        puzzle
+            .0
+            .left_out(self.problem.words(), 2..=self.largest().longer_side())
     }
 
     fn largest(&self) -> Size {
@@ -139,19 +145,24 @@ impl Job {
         self.instance.entries[entry].letters.len()
     }
 
-    fn alone(&self, entry: usize) -> Spot {
-        let fits_across = self.len(entry) <= self.instance.size.cols();
+    /// The longest word, in the corner.
+    fn longest_alone(&self) -> Option<Spot> {
+        let entries = 0..self.instance.entries.len();
+        let entry = entries
+            .rev()
+            .find(|&entry| self.len(entry) == self.longest)? as u16;
+        let fits_across = self.longest <= self.instance.size.cols();
         let direction = if fits_across {
-            super::Direction::Across
+            Direction::Across
         } else {
-            super::Direction::Down
+            Direction::Down
         };
-        Spot {
-            entry: entry as u16,
+        Some(Spot {
+            entry,
             row: 0,
             col: 0,
             direction,
-        }
+        })
     }
 
     fn puzzle(&self, spots: &[Spot]) -> Puzzle {
