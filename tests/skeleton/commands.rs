@@ -168,7 +168,7 @@ fn check_reads_terms_however_they_are_saved() {
 fn check_names_what_is_wrong_and_goes_on() {
     let input = r#"[place(klic,0,0,lr),place(or,1,0,lr)]
         [place(klic,-1,0,lr)]
-        [place('\e[2J',0,0,lr)]
+        [place('\033[2J',0,0,lr)]
         {"score":14,"places":[{"word":"KLIC","row":0,"col":0,"dir":"tb"}]}
         []"#;
     let run = Desk::new().run("check words.txt - --size 9", input);

@@ -107,7 +107,7 @@ async fn words_cross_at_whole_cells() {
 
 #[tokio::test]
 async fn a_word_may_span_the_largest_board() {
-    let list = format!("{}B {}B BCD", "A".repeat(63), "C".repeat(63));
+    let list = format!("{}B {}B DC", "A".repeat(63), "C".repeat(63));
     assert_eq!(prove(&problem("64", &list)).await.score(), 3);
 }
 
@@ -173,7 +173,7 @@ async fn the_order_of_the_list_does_not_matter() {
         "MURKY ELEPHANT TRIM",
     ] {
         let reversed = list.rsplit(' ').collect::<Vec<_>>().join(" ");
-        assert_eq!(prove(&problem("9", list)).await.score(), 3);
-        assert_eq!(prove(&problem("9", &reversed)).await.score(), 3);
+        assert_eq!(prove(&problem("10", list)).await.score(), 3);
+        assert_eq!(prove(&problem("10", &reversed)).await.score(), 3);
     }
 }

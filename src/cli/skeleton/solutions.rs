@@ -163,7 +163,7 @@ impl<'a> Claims<'a> {
         loop {
             let before = text.len();
             let is_end = !self.read_line(&mut text)?;
-            open_brackets += text[before..].chars().map(nesting).sum::<i64>();
+            open_brackets += brackets_opened(&text[before..]);
             if open_brackets > 0 && !is_end {
                 continue;
             }
@@ -197,8 +197,23 @@ impl<'a> Claims<'a> {
     }
 }
 
-fn nesting(mark: char) -> i64 {
-    i64::from(matches!(mark, '[' | '{')) - i64::from(matches!(mark, ']' | '}'))
+/// How many more brackets `line` opens than it closes. This spares parsing a long solution again
+/// after each of its lines.
+fn brackets_opened(line: &str) -> i64 {
+    let (mut opened, mut quote) = (0, None);
+    let mut marks = line.chars();
+    while let Some(mark) = marks.next() {
+        match (quote, mark) {
+            (Some(_), '\\') => _ = marks.next(),
+            (Some(closing), _) if mark == closing => quote = None,
+            (None, '"' | '\'') => quote = Some(mark),
+            (None, '[' | '{') => opened += 1,
+            (None, ']' | '}') => opened -= 1,
+            (None, '%') => break,
+            _ => {}
+        }
+    }
+    opened
 }
 
 /// PowerShell saves a program's output as UTF-16.
