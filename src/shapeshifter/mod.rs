@@ -2,7 +2,7 @@
 //!
 //! A cell shows one of `modulus` symbols, numbered from 0. A shape is laid wholly on the board,
 //! unrotated, and moves each cell that it covers on to the next symbol; the last wraps to 0.
-//! [`Game`] holds the rules, [`solve`] searches, and [`game`] plays a game as a process.
+//! [`Game`] holds the rules, [`solve()`] searches, and [`game()`] plays a game as a process.
 //!
 //! ```
 //! use klique::shapeshifter::{Board, Game, Position, Solution};

@@ -9,7 +9,7 @@ use super::{Board, Error, Game, Position, Progress, Shape, Solution, solve};
 use crate::Writer;
 use crate::search::{Budget, Solutions};
 
-/// What a [`game`] process is asked to do. Events are answered in order.
+/// What a [`game()`] process is asked to do. Events are answered in order.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event {
@@ -64,7 +64,7 @@ pub async fn game(start: Game, inbox: impl Stream<Item = Event>) {
     Play::new(start, Supply::Dealt).serve(inbox).await;
 }
 
-/// Like [`game`], but any shape may be applied and none is used up, as in the lab's player.
+/// Like [`game()`], but any shape may be applied and none is used up, as in the lab's player.
 pub async fn free_play(start: Game, inbox: impl Stream<Item = Event>) {
     Play::new(start, Supply::Endless).serve(inbox).await;
 }

@@ -32,7 +32,7 @@ type Table = HashMap<Key, Choice, BuildHasherDefault<AlreadyRandom>>;
 ///
 /// It returns within milliseconds, with [`NothingYet`](Outcome::NothingYet) if the game is too
 /// large to settle in that time or has more than two symbols. Use
-/// [`solve`](crate::shapeshifter::solve) then.
+/// [`solve`](crate::shapeshifter::solve()) then.
 pub fn first_solution(game: &Game) -> Outcome<Solution> {
     if game.oversized_shape().is_some() {
         return Outcome::Impossible;
