@@ -81,6 +81,11 @@ pub(super) fn case_of(text: &str) -> Case {
     }
 }
 
+/// Whether a text is in a letter case that none below it has.
+pub(super) fn stands_out<'a>(text: &str, mut below: impl Iterator<Item = &'a str>) -> bool {
+    case_of(text) != Case::None && below.all(|other| case_of(other) != case_of(text))
+}
+
 pub(super) fn word_count(text: &str) -> usize {
     text.split_whitespace().count()
 }

@@ -106,6 +106,10 @@ fn points() {
             "cast iron 4\ntin 2\nzinc 3 points",
             "CASTIRON*4 | TIN*2 | ZINC*3",
         ),
+        (
+            "Cast Iron 4\ntin 2\nzinc 3\nlead 5\ngold 9",
+            "CASTIRON*4 | TIN*2 | ZINC*3 | LEAD*5 | GOLD*9",
+        ),
         ("tin 4.0\nzinc ３", "TIN*4 | ZINC*3"),
         ("9 tin\n4 lead\n7 zinc", "TIN*9 | LEAD*4 | ZINC*7"),
         ("tin: 4\nlead: 2", "TIN*4 | LEAD*2"),

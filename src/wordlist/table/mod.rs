@@ -5,6 +5,7 @@ mod mend;
 mod names;
 mod preamble;
 mod row;
+mod title;
 
 pub(super) use names::{Kind, name_of};
 pub(super) use preamble::drop_preamble;

@@ -6,9 +6,10 @@
 use super::MAX_TITLE_ROWS;
 use super::names::{Kind, Name, name_of};
 use super::row::{Row, column};
+use super::title::is_title;
 use crate::wordlist::Options;
 use crate::wordlist::report::{Notes, quote};
-use crate::wordlist::shape::{self, Case, case_of, is_number, mean, share, word_count};
+use crate::wordlist::shape::{self, Case, case_of, is_number, mean, share, stands_out, word_count};
 
 /// So many rows show what the rest are like.
 const BODY_SAMPLE: usize = 100;
@@ -21,7 +22,11 @@ pub fn drop_preamble(rows: &mut Vec<Row>, options: &Options, notes: &mut Notes) 
         (Some(index), _) => index,
         (None, Some(_)) => 0,
         (None, None) => (0..MAX_TITLE_ROWS)
-            .take_while(|&index| is_title(&rows[index.min(rows.len())..]))
+            .take_while(|&index| {
+                rows.get(index..)
+                    .and_then(split_first)
+                    .is_some_and(|(row, body)| is_title(row, body))
+            })
             .count(),
     };
     for row in rows.drain(..titles) {
@@ -121,17 +126,12 @@ fn have_one_case<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
         .is_none_or(|first| cases.all(|case| case == first))
 }
 
-/// Whether a text is in a letter case that none below it has.
-fn stands_out<'a>(text: &str, mut below: impl Iterator<Item = &'a str>) -> bool {
-    case_of(text) != Case::None && below.all(|other| case_of(other) != case_of(text))
-}
-
 /// Decides on a first row that is no plain header, and says so if it could go either way.
 fn guess_header(first: &Row, body: &[Row], options: &Options, notes: &mut Notes) -> bool {
     if body.is_empty()
         || first
             .texts()
-            .any(|text| word_count(text) > 3 || is_number(text))
+            .any(|text| word_count(text) > 3 || text.split(' ').any(is_number))
         || first.filled() > BODY_SAMPLE
     {
         return false;
@@ -202,65 +202,4 @@ fn differs_as_header(first: &Row, names: &[Name], body: &[Row]) -> bool {
         && case_of(first.first_text()) != Case::Lower
         && columns.all(|index| other_case(index) || over_sentences(index));
     have_one_case(first.texts()) && (all_named || some_named && some_differ || all_differ)
-}
-
-/// Whether the first of the rows is a title.
-fn is_title(rows: &[Row]) -> bool {
-    let Some((row, body)) = split_first(rows).filter(|(_, body)| !body.is_empty()) else {
-        return false;
-    };
-    let text = row.first_text();
-    let words = word_count(text);
-    let gaps = share(body.windows(2), |pair| pair[1].line > pair[0].line + 1);
-    let before_gap = body[0].line > row.line + 1 && gaps < 0.5;
-    // The rows just below may be more of the title, or a header.
-    let entries = &body[(body.len() / 3).min(MAX_TITLE_ROWS)..];
-    let apart =
-        case_of(text) != Case::Lower && stands_out(text, entries.iter().map(Row::first_text));
-    let titled = shape::sounds_like_title(text);
-    if row.unmarked {
-        return true;
-    }
-    if row.filled() > 1 {
-        let dated = text.contains(char::is_numeric) || row.last_text().contains(char::is_numeric);
-        let fewer_cells = entries.iter().all(|entry| entry.filled() > row.filled());
-        let is_label = |row: &Row| row.first_text().ends_with(':');
-        let labelled = is_label(row) && !entries.iter().all(is_label)
-            || matches!(text, "Title" | "Name" | "Date" | "Topic" | "Class") && apart;
-        return labelled
-            || titled && words <= 4 && (before_gap || apart && dated)
-            || before_gap && fewer_cells && apart;
-    }
-    if share(entries, |entry| entry.filled() > 1) >= 0.8 {
-        let only_one_without = row.cells.len() == 1
-            && case_of(text) == Case::Capitalized
-            && entries.iter().all(|entry| entry.filled() > 1);
-        let in_index_column = !is_number(text)
-            && !row.text(0).is_empty()
-            && entries.iter().all(|entry| is_number(entry.text(0)));
-        return before_gap || titled || words > 3 || apart || only_one_without || in_index_column;
-    }
-    let is_scored = |row: &Row| shape::is_scored_word(row.first_text());
-    if is_scored(row) && body.iter().any(is_scored) && !(apart && titled) {
-        return false;
-    }
-    let entry_words = mean(
-        entries
-            .iter()
-            .map(|entry| word_count(entry.first_text()) as f64),
-    );
-    let unlike_entries = apart || entry_words < 2.0 || words <= 2 && entry_words >= 3.0;
-    match words {
-        1 => apart && (before_gap || entry_words >= 3.0),
-        _ if case_of(text) == Case::Lower => titled && before_gap && entry_words < 2.0,
-        _ => {
-            titled && (before_gap || unlike_entries)
-                || before_gap && unlike_entries
-                || apart
-                    && entries.len() > 2
-                    && (entry_words < 1.5
-                        || entry_words >= 3.0 && words <= 3
-                        || entries.iter().all(is_scored))
-        }
-    }
 }

@@ -1,6 +1,8 @@
 //! Lists that are lines of text.
 
+mod clues;
 mod lines;
+mod points;
 mod quoted;
 mod separator;
 mod spaced;
@@ -48,7 +50,7 @@ pub(super) fn read_lines<'a>(
     let may_be_scored = !wants_table
         && options.header != Some(true)
         && matches!(options.format, None | Some(Format::Points));
-    if may_be_scored && let Some(drafts) = spaced::read_scored_words(&lines) {
+    if may_be_scored && let Some(drafts) = points::read_scored_words(&lines) {
         notes.reading.format = Format::Points;
         return Ok(drafts);
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::Line;
-use super::spaced;
+use super::{clues, points};
 use crate::wordlist::shape::{self, answer_likeness, mean, share};
 use crate::wordlist::table::{self, Cell, Row};
 
@@ -267,7 +267,7 @@ impl Trial {
 /// The separator of a list, unless it has none but spaces.
 pub fn detect(lines: &[Line], named_as_table: bool) -> Option<Separator<'static>> {
     let lines = sample(lines);
-    let spaces_divide = spaced::clues_follow_spaces(&lines);
+    let spaces_divide = clues::clues_follow_spaces(&lines);
     let trials = USUAL
         .into_iter()
         .filter_map(|usual| Trial::run(Separator(usual), &lines));
@@ -280,7 +280,7 @@ pub fn detect(lines: &[Line], named_as_table: bool) -> Option<Separator<'static>
                 best
             }
         })?;
-    let has_points = share(&lines, |line| spaced::ends_in_points(line.text)) >= 0.5;
+    let has_points = share(&lines, |line| points::ends_in_points(line.text)) >= 0.5;
     (best.has_header || !has_points).then_some(best.separator)
 }
 

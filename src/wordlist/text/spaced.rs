@@ -1,11 +1,14 @@
 //! Lists with no separator but spaces, where `polar bear` is a phrase and `bay A wide inlet` is not.
 
+use super::clues::{
+    are_pairs, capitals_last, clue_start, clues_follow_spaces, in_pairs, points_then_clue,
+    with_clues,
+};
 use super::lines::Line;
+use super::points::{ends_in_points, leading_points, with_points};
 use crate::wordlist::entry::Draft;
 use crate::wordlist::report::{Notes, quote};
-use crate::wordlist::shape::{
-    self, Case, answer_likeness, case_of, is_number, is_small_word, mean, share, word_count,
-};
+use crate::wordlist::shape::{self, Case, case_of, is_small_word, mean, share, word_count};
 use crate::wordlist::table::{self, Row};
 use crate::wordlist::{Error, Format, Options};
 
@@ -13,8 +16,8 @@ use crate::wordlist::{Error, Format, Options};
 const PHRASE_WORDS: f64 = 2.7;
 /// Lines of this many words, on average, are answers with clues.
 const SENTENCE_WORDS: f64 = 3.4;
-/// The most words that an answer has when only its letter case sets it off from the clue.
-const MAX_ANSWER_WORDS: usize = 3;
+/// Words past these do not count, so that one long saying does not outweigh many short phrases.
+const COUNTED_WORDS: usize = 5;
 
 pub fn read(lines: &[Line], options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
     let whole = |line: &Line| Row {
@@ -47,23 +50,14 @@ pub fn read(lines: &[Line], options: &Options, notes: &mut Notes) -> Result<Vec<
     })
 }
 
-/// Reads the list if every line is `WORD POINTS`, which leaves nothing to guess.
-pub fn read_scored_words(lines: &[Line]) -> Option<Vec<Draft>> {
-    // `Week 12` above lines in another case is a title.
-    let titled = matches!(lines, [first, second, ..] if case_of(first.text) == Case::Capitalized && case_of(second.text) != Case::Capitalized && shape::sounds_like_title(first.text));
-    let draft = |line: &Line| {
-        let (word, points) =
-            split_points(line.text).filter(|_| !titled && shape::is_scored_word(line.text))?;
-        Some(Draft::new(line.number, word, "", points))
-    };
-    lines.iter().map(draft).collect()
-}
-
 fn guess(lines: &[Line], options: &Options, notes: &mut Notes) -> Result<Format, Error> {
     let texts = || lines.iter().map(|line| shape::split_aside(line.text).0);
     let long: Vec<&str> = texts().filter(|text| word_count(text) > 1).collect();
     let long_share = long.len() as f64 / lines.len().max(1) as f64;
-    let words = mean(long.iter().map(|text| word_count(text) as f64));
+    let words = mean(
+        long.iter()
+            .map(|text| word_count(text).min(COUNTED_WORDS) as f64),
+    );
     if long.is_empty() {
         return Ok(Format::Lines);
     }
@@ -163,236 +157,4 @@ fn each_word(line: &Line) -> Vec<Draft> {
     words
         .map(|word| Draft::new(line.number, word, "", ""))
         .collect()
-}
-
-fn split_points(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim();
-    let cuts = text
-        .rmatch_indices(char::is_whitespace)
-        .map(|(offset, _)| text.split_at(offset));
-    // The later cuts are for `3 points`.
-    cuts.take(3)
-        .find(|(_, points)| is_number(points))
-        .map(|(answer, points)| (answer.trim_end(), points))
-}
-
-/// Whether a line is an answer, a space and a number, with no other separator.
-pub fn ends_in_points(text: &str) -> bool {
-    !text.trim().contains('\t')
-        && split_points(text).is_some_and(|(answer, _)| {
-            answer_likeness(answer) >= 0.45
-                && answer.ends_with(|c: char| !"-–>/~(".contains(c))
-                && !answer.contains([',', ';', ':', '|', '='])
-                && clue_start(answer).is_none()
-        })
-}
-
-fn leading_points(text: &str) -> Option<(&str, &str)> {
-    let (points, answer) = text.split_once(char::is_whitespace)?;
-    (is_number(points) && word_count(answer) == 1).then_some((answer, points))
-}
-
-fn with_points(lines: &[Line], guessed: bool, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
-    let scored = |text| split_points(text).or_else(|| leading_points(text));
-    let scored_share = share(lines, |line| scored(line.text).is_some());
-    let has_phrases = lines
-        .iter()
-        .filter_map(|line| scored(line.text))
-        .any(|(answer, _)| word_count(answer) > 1);
-    let mut drafts = Vec::with_capacity(lines.len());
-    for line in lines {
-        let (answer, points) = scored(line.text).unwrap_or((line.text, ""));
-        if points.is_empty() && word_count(answer) > 1 && guessed {
-            let doubt = format!("{} does not end in a number of points", quote(answer));
-            if scored_share >= 0.5 && !has_phrases {
-                return Err(Error::at(
-                    line.number,
-                    format!("{doubt}; if it is a phrase, give it points or use --format points"),
-                ));
-            }
-            notes.warn_at(line.number, format!("{doubt}, so it is read as a phrase"));
-        }
-        if is_number(answer) && points.is_empty() {
-            notes.warn_at(
-                line.number,
-                format!("read the lone number {} as an answer", quote(answer)),
-            );
-        }
-        if guessed && !points.is_empty() && answer.split_whitespace().skip(1).any(is_number) {
-            let cause = format!(
-                "{} holds two numbers; if the first is part of the answer, use --format points",
-                quote(line.text)
-            );
-            return Err(Error::at(line.number, cause));
-        }
-        if !points.is_empty() && scored_share < 0.5 && guessed {
-            let doubt = format!(
-                "read the number in {} as points; if it is part of the answer, use --format lines",
-                quote(line.text)
-            );
-            notes.warn_at(line.number, doubt);
-        }
-        drafts.push(Draft::new(line.number, answer, "", points));
-    }
-    Ok(drafts)
-}
-
-/// Whether short and long lines take turns.
-fn are_pairs(lines: &[Line]) -> bool {
-    let fit = |start: usize| {
-        mean(
-            lines
-                .iter()
-                .skip(start)
-                .step_by(2)
-                .map(|line| answer_likeness(line.text.trim_end_matches(':'))),
-        )
-    };
-    let (even, odd) = (fit(0), fit(1));
-    let case_alternates = lines
-        .chunks_exact(2)
-        .all(|pair| case_of(pair[0].text) != case_of(pair[1].text));
-    let clue_fit = if case_alternates { 0.7 } else { 0.5 };
-    lines.len() >= 4
-        && lines.len().is_multiple_of(2)
-        && even.max(odd) >= 0.8
-        && even.min(odd) <= clue_fit
-}
-
-fn in_pairs(lines: &[Line]) -> Vec<Draft> {
-    let words = |start: usize| {
-        mean(
-            lines
-                .iter()
-                .skip(start)
-                .step_by(2)
-                .map(|line| word_count(line.text) as f64),
-        )
-    };
-    let clue_first = words(0) > words(1) + 1.0;
-    let draft = |pair: &[Line]| match pair {
-        [clue, answer] if clue_first => Draft::new(answer.number, answer.text, clue.text, ""),
-        _ => Draft::new(
-            pair[0].number,
-            pair[0].text.trim_end_matches(':'),
-            pair.get(1).map_or("", |clue| clue.text),
-            "",
-        ),
-    };
-    lines.chunks(2).map(draft).collect()
-}
-
-/// Whether most lines change their letter case or script after the first word.
-pub fn clues_follow_spaces(lines: &[Line]) -> bool {
-    let long: Vec<&str> = lines
-        .iter()
-        .map(|line| line.text.trim())
-        .filter(|text| word_count(text) > 1)
-        .collect();
-    let first_words = || {
-        long.iter()
-            .filter_map(|text| text.split_whitespace().next())
-    };
-    let shifts = |text: &&str| clue_start(text).is_some();
-    let words = mean(long.iter().map(|text| word_count(text) as f64));
-    // A lone `von Neumann` among bare words is a phrase, and so is every `der Hund`.
-    (long.len() * 2 >= lines.len() || words >= 4.0)
-        && share(&long, shifts) >= 0.6
-        && share(first_words(), is_small_word) <= 0.3
-}
-
-/// How many words stand before the clue, if a change of letter case or script shows it.
-fn clue_start(text: &str) -> Option<usize> {
-    const LOOKED_AT: usize = 16;
-    let words: Vec<&str> = shape::split_aside(text)
-        .0
-        .split_whitespace()
-        .take(LOOKED_AT)
-        .collect();
-    let answer_case = case_of(words.first()?);
-    let is_bare = |word: &str| {
-        !word.contains([',', ';', ':', '|', '=', '，', '：']) && word.contains(char::is_alphabetic)
-    };
-    let begins_clue = |index: usize| {
-        let (word, clue) = (words[index], &words[index..]);
-        let goes_on_small = || {
-            clue[1..]
-                .iter()
-                .any(|word| case_of(word) == Case::Lower && !is_small_word(word))
-        };
-        let latin = |word: &str| word.contains(|c: char| c.is_ascii_alphabetic());
-        match (answer_case, case_of(word)) {
-            _ if word.starts_with("__") => true,
-            _ if !word.contains(char::is_alphabetic) => false,
-            // Chinese and Japanese have no spaces inside a phrase.
-            _ if words[0].contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
-            _ if latin(words[0]) != latin(word) && word.chars().count() > 1 => true,
-            (Case::Lower, Case::Upper | Case::Capitalized) => true,
-            (Case::Upper, Case::Lower | Case::Capitalized) => words[0].chars().count() > 1,
-            (Case::Upper, Case::Upper) => word.chars().count() == 1 && goes_on_small(),
-            (Case::Capitalized, Case::Upper | Case::Capitalized) => index == 1 && goes_on_small(),
-            _ => false,
-        }
-    };
-    let candidates =
-        (1..words.len().min(MAX_ANSWER_WORDS + 1)).take_while(|&index| is_bare(words[index - 1]));
-    candidates
-        .take_while(|&index| index == 1 || !is_small_word(words[index - 1]))
-        .find(|&index| begins_clue(index))
-}
-
-/// Parts a line after so many words.
-fn split_after(text: &str, words: usize) -> (&str, &str) {
-    let skip_word = |rest: &'_ str| {
-        rest.trim_start()
-            .trim_start_matches(|c: char| !c.is_whitespace())
-            .len()
-    };
-    let rest = (0..words).fold(text.len(), |rest, _| skip_word(&text[text.len() - rest..]));
-    text.split_at(text.len() - rest)
-}
-
-/// `sun 3 A hot star`, as answer, clue and points.
-fn points_then_clue(text: &str) -> Option<(&str, &str, &str)> {
-    let (answer, rest) = split_after(text, 1);
-    let (points, clue) = split_after(rest, 1);
-    is_number(points).then_some((answer, clue, points))
-}
-
-/// `A young dog PUPPY`, as clue and answer.
-fn capitals_last(text: &str) -> Option<(&str, &str)> {
-    let (clue, answer) = text.rsplit_once(' ')?;
-    let is_clue = word_count(clue) > 1 && case_of(split_after(clue, 1).1) != Case::Upper;
-    (is_clue && answer.len() > 1 && case_of(answer) == Case::Upper).then_some((clue, answer))
-}
-
-fn with_clues(lines: &[Line], notes: &mut Notes) -> Vec<Draft> {
-    let scored = share(lines, |line| points_then_clue(line.text).is_some()) > 0.8;
-    // Only where clues are set off can a late change of case mean a phrase rather than a name.
-    let set_off = clues_follow_spaces(lines);
-    let answer_last = share(lines, |line| capitals_last(line.text).is_some()) > 0.8;
-    let draft = |line: &Line| {
-        if let Some((answer, clue, points)) = points_then_clue(line.text).filter(|_| scored) {
-            return Draft::new(line.number, answer, clue, points);
-        }
-        if let Some((clue, answer)) = capitals_last(line.text).filter(|_| answer_last) {
-            return Draft::new(line.number, answer, clue, "");
-        }
-        if let Some((answer, clue)) = line
-            .text
-            .strip_prefix('"')
-            .and_then(|rest| rest.split_once('"'))
-        {
-            return Draft::new(line.number, answer, clue, "");
-        }
-        let start = clue_start(line.text).filter(|_| set_off);
-        let (answer, clue) = split_after(line.text, start.unwrap_or(1));
-        if start > Some(1)
-            || start.is_none() && set_off && clue.trim_start().starts_with(char::is_lowercase)
-        {
-            notes.warn_at(line.number, format!("took {} for the answer; a separator such as \" - \" on every line would leave no doubt", quote(answer)));
-        }
-        Draft::new(line.number, answer, clue, "")
-    };
-    lines.iter().map(draft).collect()
 }
