@@ -1,14 +1,15 @@
 //! The Lights Out solver beside a textbook one. Every answer is replayed, and every proved count
 //! is compared with the rival's if that finishes.
 //!
-//! `cargo bench --bench lights [-- GROUP...]`, where the groups are `small`, `proof`, `large` and
-//! `unproved`.
+//! `cargo bench --bench lights [-- GROUP...]`, where the groups are `click`, `small`, `proof`,
+//! `large` and `unproved`.
 
 mod rival;
 
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use klique::lights::{self, Board, Size, Solution};
+use klique::lights::{self, Board, Flips, Size, Solution};
 use klique::search::{Budget, Outcome};
 use rival::{Rival, Verdict};
 
@@ -22,6 +23,9 @@ async fn main() {
         .filter(|word| !word.starts_with('-'))
         .collect();
     let wanted = |group: &str| chosen.is_empty() || chosen.iter().any(|word| word == group);
+    if wanted("click") {
+        clicks();
+    }
     println!(
         "{:<26} {:<34} {:<34} ratio",
         "board", "klique", "rival, on one thread"
@@ -81,6 +85,26 @@ async fn main() {
 
 fn size(rows: usize, cols: usize) -> Size {
     Size::new(rows, cols).expect("within the limits")
+}
+
+/// The rule alone, without the process around it.
+fn clicks() {
+    const ROUNDS: usize = 2_000_000;
+    let mut board = black_box(Board::all_on(Size::CONTEST));
+    let places: Vec<_> = board.lights().collect();
+    let mut turned_on = 0;
+    let started = Instant::now();
+    for _ in 0..ROUNDS {
+        for place in &places {
+            turned_on += board
+                .click(place.row, place.col)
+                .map_or(0, Flips::turned_on);
+        }
+    }
+    let nanos = started.elapsed().as_nanos() as f64 / (ROUNDS * places.len()) as f64;
+    // A round makes 105 flips, and two rounds leave the board as it was.
+    assert_eq!((turned_on, board.lit()), (105 * ROUNDS / 2, 25));
+    println!("a click on the 5x5 board: {nanos:.1} ns\n");
 }
 
 /// The squares to 60 whose null space has at most 24 dimensions, all on and at random.

@@ -100,23 +100,31 @@ impl Board {
         if row >= rows || col >= cols {
             return Err(OffBoard::new(self.size));
         }
-        let stride = self.stride();
-        let (mut flipped, mut on) = (0, 0);
-        // A missing neighbour toggles no bit of the centre, which spares a hard-to-predict branch.
-        let mut flip = |place: u8, exists: bool, down: isize, right: isize| {
-            let row = row.wrapping_add_signed(down * isize::from(exists));
-            let col = col.wrapping_add_signed(right * isize::from(exists));
-            let word = &mut self.words[row * stride + col / WORD];
-            *word ^= u64::from(exists) << (col % WORD);
-            flipped |= u8::from(exists) << place;
-            on |= ((*word >> (col % WORD)) as u8 & 1) << place;
+        let (stride, bit) = (self.stride(), col % WORD);
+        let at = row * stride + col / WORD;
+        let (up, left, right, down) = (row > 0, col > 0, col + 1 < cols, row + 1 < rows);
+        let mut toggle = |index: usize, mask: u64| {
+            self.words[index] ^= mask;
+            self.words[index]
         };
-        flip(0, row > 0, -1, 0);
-        flip(1, col > 0, 0, -1);
-        flip(2, true, 0, 0);
-        flip(3, col + 1 < cols, 0, 1);
-        flip(4, row + 1 < rows, 1, 0);
-        Ok(Flips::new(row, col, flipped, on & flipped))
+        // A missing neighbour toggles nothing in the centre's word, which spares a branch.
+        let above = toggle(at - stride * usize::from(up), u64::from(up) << bit) >> bit;
+        let below = toggle(at + stride * usize::from(down), u64::from(down) << bit) >> bit;
+        let middle = toggle(at, (1 | u64::from(right) << 1) << bit | 1 << bit >> 1);
+        let mut three = (middle << 1 >> bit & 1) | (middle >> bit & 0b11) << 1;
+        if left & (bit == 0) {
+            three |= toggle(at - 1, 1 << (WORD - 1)) >> (WORD - 1);
+        }
+        if right & (bit == WORD - 1) {
+            three |= (toggle(at + 1, 1) & 1) << 2;
+        }
+        let flipped = u8::from(up)
+            | u8::from(left) << 1
+            | 1 << 2
+            | u8::from(right) << 3
+            | u8::from(down) << 4;
+        let on = (above & 1) | three << 1 | (below & 1) << 4;
+        Ok(Flips::new(row, col, flipped, on as u8 & flipped))
     }
 
     pub(super) fn from_words(size: Size, words: Vec<u64>) -> Self {

@@ -75,6 +75,12 @@ impl Flips {
         (self.row as usize, self.col as usize)
     }
 
+    /// How many of the flipped lights are now on: the reply's `set` messages.
+    #[inline]
+    pub fn turned_on(self) -> usize {
+        self.on.count_ones() as usize
+    }
+
     /// The flipped lights, in row-major order.
     #[inline]
     pub fn lights(self) -> impl Iterator<Item = Light> {

@@ -1,6 +1,6 @@
 //! `klique lights solve`.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use super::setup::read_board;
@@ -73,7 +73,8 @@ fn progress(fewest: Option<usize>, elapsed: Duration, time_limit: Option<Duratio
     }
 }
 
-/// A huge board takes minutes to scroll by, so Ctrl-C must still work after the search.
+/// A huge board takes minutes to scroll by, so on a terminal Ctrl-C still works after the search.
+/// A file or a pipe always gets the whole answer.
 async fn print_unless_interrupted(report: Report<Solution>, json: bool) -> Result<Status, Failure> {
     let status = Status::of(report.outcome());
     let printing = tokio::task::spawn_blocking(move || {
@@ -86,7 +87,7 @@ async fn print_unless_interrupted(report: Report<Solution>, json: bool) -> Resul
     tokio::select! {
         biased;
         printed = printing => printed?.map(|()| status),
-        Ok(()) = tokio::signal::ctrl_c() => Ok(Status::NoAnswer),
+        Ok(()) = tokio::signal::ctrl_c(), if io::stdout().is_terminal() => Ok(Status::NoAnswer),
     }
 }
 
