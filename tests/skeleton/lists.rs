@@ -173,7 +173,7 @@ async fn the_order_of_the_list_does_not_matter() {
         "MURKY ELEPHANT TRIM",
     ] {
         let reversed = list.rsplit(' ').collect::<Vec<_>>().join(" ");
-        assert_eq!(prove(&problem("10", list)).await.score(), 3);
-        assert_eq!(prove(&problem("10", &reversed)).await.score(), 3);
+        assert_eq!(prove(&problem("12", list)).await.score(), 3);
+        assert_eq!(prove(&problem("12", &reversed)).await.score(), 3);
     }
 }
