@@ -22,6 +22,9 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod json;
 
+#[cfg(feature = "nats")]
+pub mod nats;
+
 mod random;
 
 pub use engine::*;

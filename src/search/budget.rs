@@ -18,6 +18,8 @@ pub struct Budget {
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) pool: Option<Pool>,
+    /// How many turns the search leaves to others that are waiting, for each that it takes.
+    pub(crate) turns_passed: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +47,8 @@ impl Budget {
     }
 
     /// Uses at most this many of the pool's threads at once, and at least one. The default is all.
+    ///
+    /// A search on a cluster takes 0 to mean that only the workers search.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
@@ -71,6 +75,7 @@ impl Budget {
             threads: None,
             seed: 0,
             pool: None,
+            turns_passed: 0,
         }
     }
 }

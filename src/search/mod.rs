@@ -50,6 +50,8 @@
 
 mod budget;
 mod divisible;
+#[cfg(feature = "nats")]
+mod handle;
 mod pool;
 mod queue;
 mod report;
@@ -65,6 +67,8 @@ pub use report::{Ending, Outcome, Report};
 pub use slice::Slice;
 pub use solutions::Solutions;
 pub use task::{Solution, Step, Task};
+#[cfg(feature = "nats")]
+pub(crate) use {budget::Limit, handle::Handle};
 
 /// Starts a search with `root` as its first task, and returns at once.
 ///

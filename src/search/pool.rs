@@ -51,6 +51,10 @@ impl Pool {
         &SHARED
     }
 
+    pub(super) fn has_turns_waiting(&self) -> bool {
+        !self.turns.is_empty()
+    }
+
     pub(super) fn enqueue(&self, turn: Arc<dyn Turn>) {
         // The threads outlive every sender, so this cannot fail.
         let _ = self.turns.send(turn);

@@ -31,6 +31,7 @@ pub(super) struct Search<S: Solution> {
     pub(super) reader: AtomicWaker,
     improvements: Sender<Arc<S>>,
     pool: Pool,
+    turns_to_pass: u32,
     span: tracing::Span,
     steps: AtomicU64,
     /// Mirrors `State::ended` for those who do not hold the lock. Nothing is sent once it is set.
@@ -42,6 +43,7 @@ struct State<S: Solution> {
     ready: Queue<Entry<S>>,
     running: usize,
     turn_queued: bool,
+    turns_passed: u32,
     seeds: Rng,
     best: Option<(S::Score, Arc<S>)>,
     bound: Option<S::Score>,
@@ -91,6 +93,7 @@ impl<S: Solution> Search<S> {
             reader: AtomicWaker::new(),
             improvements,
             pool,
+            turns_to_pass: budget.turns_passed,
             span: tracing::debug_span!("search", seed = budget.seed),
             steps: AtomicU64::new(0),
             ended: AtomicBool::new(false),
@@ -98,6 +101,7 @@ impl<S: Solution> Search<S> {
                 ready: Queue::default(),
                 running: 0,
                 turn_queued: false,
+                turns_passed: 0,
                 seeds: Rng::new(budget.seed),
                 best: None,
                 bound: None,
@@ -243,6 +247,12 @@ impl<S: Solution> Search<S> {
             drop(leftovers);
             return None;
         }
+        if state.turns_passed < self.turns_to_pass && self.pool.has_turns_waiting() {
+            state.turns_passed += 1;
+            self.ask_for_turn(&mut state);
+            return None;
+        }
+        state.turns_passed = 0;
         let next = state.ready.pop()?;
         state.running += 1;
         self.ask_for_turn(&mut state);

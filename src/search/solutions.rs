@@ -18,7 +18,7 @@ use super::{Ending, Report, Solution};
 /// oldest, and the last that it gets is always the best. Dropping a pending `next()` loses nothing.
 #[must_use = "dropping the stream ends the search"]
 pub struct Solutions<S: Solution> {
-    search: Arc<Search<S>>,
+    pub(super) search: Arc<Search<S>>,
 }
 
 impl<S: Solution> Solutions<S> {
