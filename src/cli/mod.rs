@@ -7,8 +7,11 @@ mod output;
 mod search;
 mod status;
 
+#[cfg(feature = "nats")]
+mod cluster;
 pub mod lab;
 mod lights;
+mod query;
 mod shapeshifter;
 mod skeleton;
 
@@ -46,15 +49,26 @@ enum Command {
     /// ShapeShifter: solve a level
     #[command(subcommand)]
     Shapeshifter(shapeshifter::Command),
+    /// Run lo:game or skeleton:solve in the contest's KL1 notation
+    Query(query::Query),
+    /// Lend this machine's cores to searches that are started with --nats
+    #[cfg(feature = "nats")]
+    Worker(cluster::Work),
 }
 
 impl Command {
     async fn run(self) -> Result<Status, Failure> {
-        match self {
+        let ended = match self {
             Self::Skeleton(command) => command.run().await,
             Self::Lights(command) => command.run().await,
             Self::Shapeshifter(command) => command.run().await,
-        }
+            Self::Query(command) => command.run().await,
+            #[cfg(feature = "nats")]
+            Self::Worker(command) => command.run().await,
+        };
+        #[cfg(feature = "nats")]
+        cluster::settle().await;
+        ended
     }
 }
 

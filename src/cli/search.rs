@@ -24,7 +24,7 @@ pub(super) struct SearchFlags {
     #[arg(long, value_name = "N", conflicts_with = "time")]
     steps: Option<u64>,
     /// How many threads to search on [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = thread_count(0))]
     threads: Option<u16>,
     /// The seed of the random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -34,6 +34,19 @@ pub(super) struct SearchFlags {
 impl SearchFlags {
     /// The budget asked for. With neither `--time` nor `--steps` it is `default_time`.
     pub(super) fn budget(&self, default_time: Option<Duration>) -> Result<Budget, Failure> {
+        if self.threads == Some(0) {
+            return Err(Failure::new(
+                "--threads 0 leaves nothing to search on without --nats",
+            ));
+        }
+        self.budget_with_workers(default_time)
+    }
+
+    /// As [`budget`](Self::budget), for a search that may leave all the work to other machines.
+    pub(super) fn budget_with_workers(
+        &self,
+        default_time: Option<Duration>,
+    ) -> Result<Budget, Failure> {
         let budget = match (self.steps, self.time_limit(default_time)) {
             (Some(steps), _) => Budget::steps(steps),
             (None, Some(time)) => Budget::time(time),
@@ -42,9 +55,7 @@ impl SearchFlags {
         let budget = budget.seed(self.seed);
         match self.threads {
             None => Ok(budget),
-            Some(0) => Err(Failure::new(
-                "--threads 0 leaves nothing to search on without --nats",
-            )),
+            Some(0) => Ok(budget.threads(0)),
             Some(threads) => Ok(budget.pool(&pool(threads)?)),
         }
     }
@@ -57,7 +68,12 @@ impl SearchFlags {
     }
 }
 
-fn pool(threads: u16) -> Result<Pool, Failure> {
+/// A `value_parser` for `--threads`.
+pub(super) fn thread_count(least: i64) -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(least..=MOST_THREADS)
+}
+
+pub(super) fn pool(threads: u16) -> Result<Pool, Failure> {
     Pool::new(threads.into())
         .map_err(|cause| Failure::about(format_args!("--threads {threads}"), cause))
 }

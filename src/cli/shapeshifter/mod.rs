@@ -9,7 +9,7 @@ use crate::shapeshifter::Game;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Find where each shape goes, or prove that there is no way
-    Solve(solve::Solve),
+    Solve(Box<solve::Solve>),
     /// Print a random, solvable game like one of the real game's levels, as JSON
     Generate {
         /// From 1, a 3x3 board with two shapes, to 100, a 14x14 board with 36

@@ -7,7 +7,7 @@ use crate::cli::input::Input;
 use crate::cli::live::Live;
 use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
-use crate::search::{Ending, Outcome, Report};
+use crate::search::{Ending, Outcome, Report, Solutions};
 use crate::shapeshifter::{self, Event, Game, Progress, Solution};
 use crate::{Sender, gamefile, json};
 
@@ -24,6 +24,9 @@ pub(in crate::cli) struct Solve {
     memory: Option<usize>,
     #[command(flatten)]
     search: SearchFlags,
+    #[cfg(feature = "nats")]
+    #[command(flatten)]
+    cluster: crate::cli::cluster::ClusterFlags,
 }
 
 impl Solve {
@@ -57,6 +60,10 @@ impl Solve {
         game: &Game,
         events: &Sender<Event>,
     ) -> Result<Report<Solution>, Failure> {
+        #[cfg(feature = "nats")]
+        if let Some(solutions) = self.cluster.solve(game, &self.search, None).await? {
+            return watch(game, solutions, None).await;
+        }
         let budget = self.search.budget(None)?;
         let watched = Progress::default();
         let progress = watched.clone();
@@ -67,15 +74,24 @@ impl Solve {
                 reply,
             })
             .await?;
-        let mut live = Live::on_terminal();
-        follow(solutions, move |update, solutions| {
-            if let (Update::Tick, Some(live)) = (update, &mut live) {
-                live.draw(&progress_text(game, &watched, solutions.elapsed()));
-            }
-            Ok(())
-        })
-        .await
+        watch(game, solutions, Some(&watched)).await
     }
+}
+
+/// Follows the search, with its progress on the terminal if there is one.
+async fn watch(
+    game: &Game,
+    solutions: Solutions<Solution>,
+    progress: Option<&Progress>,
+) -> Result<Report<Solution>, Failure> {
+    let mut live = Live::on_terminal();
+    follow(solutions, move |update, solutions| {
+        if let (Update::Tick, Some(live)) = (update, &mut live) {
+            live.draw(&progress_text(game, progress, solutions.elapsed()));
+        }
+        Ok(())
+    })
+    .await
 }
 
 fn summary(game: &Game) -> String {
@@ -88,14 +104,14 @@ fn summary(game: &Game) -> String {
     )
 }
 
-fn progress_text(game: &Game, progress: &Progress, elapsed: Duration) -> String {
-    format!(
-        "{}\n{:.1} s: beam {} wide, {:.2}% ruled out. Ctrl-C stops.",
-        summary(game),
-        elapsed.as_secs_f64(),
-        progress.beam_width(),
-        100.0 * progress.searched(),
-    )
+/// A search on several machines has no `progress` of its own.
+fn progress_text(game: &Game, progress: Option<&Progress>, elapsed: Duration) -> String {
+    let state = progress.map_or("searching with the workers".to_owned(), |progress| {
+        let (width, percent) = (progress.beam_width(), 100.0 * progress.searched());
+        format!("beam {width} wide, {percent:.2}% ruled out")
+    });
+    let seconds = elapsed.as_secs_f64();
+    format!("{}\n{seconds:.1} s: {state}. Ctrl-C stops.", summary(game))
 }
 
 /// Makes each move on the process, and draws it.

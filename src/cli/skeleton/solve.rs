@@ -30,6 +30,9 @@ pub(in crate::cli) struct Solve {
     problem: ProblemArgs,
     #[command(flatten)]
     search: SearchFlags,
+    #[cfg(feature = "nats")]
+    #[command(flatten)]
+    cluster: crate::cli::cluster::ClusterFlags,
 }
 
 impl Solve {
@@ -38,12 +41,7 @@ impl Solve {
         if let Some(start) = &self.start {
             problem = start_from(start, problem, &names)?;
         }
-        let budget = self.search.budget(DEFAULT_TIME)?;
-        let (requests, inbox) = crate::stream();
-        crate::spawn(skeleton::solver(inbox));
-        let solutions = requests
-            .ask(|out| Request::solve(problem.clone(), budget, out))
-            .await?;
+        let solutions = self.start_search(&problem).await?;
         let report = if self.json {
             let report = follow(solutions, print_json).await?;
             output::json(&LastLine::of_solve(&problem, &report))?;
@@ -54,6 +52,23 @@ impl Solve {
             report
         };
         Ok(Status::of(report.outcome()))
+    }
+
+    async fn start_search(&self, problem: &Problem) -> Result<Solutions<Layout>, Failure> {
+        #[cfg(feature = "nats")]
+        if let Some(solutions) = self
+            .cluster
+            .solve(problem, &self.search, DEFAULT_TIME)
+            .await?
+        {
+            return Ok(solutions);
+        }
+        let budget = self.search.budget(DEFAULT_TIME)?;
+        let (requests, inbox) = crate::stream();
+        crate::spawn(skeleton::solver(inbox));
+        Ok(requests
+            .ask(|out| Request::solve(problem.clone(), budget, out))
+            .await?)
     }
 }
 
