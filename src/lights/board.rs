@@ -103,27 +103,34 @@ impl Board {
         let (stride, bit) = (self.stride(), col % WORD);
         let at = row * stride + col / WORD;
         let (up, left, right, down) = (row > 0, col > 0, col + 1 < cols, row + 1 < rows);
-        let mut toggle = |index: usize, mask: u64| {
-            self.words[index] ^= mask;
-            self.words[index]
-        };
-        // A missing neighbour toggles nothing in the centre's word, which spares a branch.
-        let above = toggle(at - stride * usize::from(up), u64::from(up) << bit) >> bit;
-        let below = toggle(at + stride * usize::from(down), u64::from(down) << bit) >> bit;
-        let middle = toggle(at, (1 | u64::from(right) << 1) << bit | 1 << bit >> 1);
+        // All the loads come before the stores, so that none has to wait for one.
+        let words = self.words.as_mut_slice();
+        let (at_above, at_below) = (
+            if up { at - stride } else { at },
+            if down { at + stride } else { at },
+        );
+        let centre = 1 << bit;
+        let (above, below) = (words[at_above] ^ centre, words[at_below] ^ centre);
+        let middle = words[at] ^ (centre >> 1 | centre | if right { centre << 1 } else { 0 });
+        // What is stored for a missing row is overwritten by the middle one.
+        (words[at_above], words[at_below], words[at]) = (above, below, middle);
         let mut three = (middle << 1 >> bit & 1) | (middle >> bit & 0b11) << 1;
-        if left & (bit == 0) {
-            three |= toggle(at - 1, 1 << (WORD - 1)) >> (WORD - 1);
-        }
-        if right & (bit == WORD - 1) {
-            three |= (toggle(at + 1, 1) & 1) << 2;
+        if cols > WORD {
+            if left && bit == 0 {
+                words[at - 1] ^= 1 << (WORD - 1);
+                three |= words[at - 1] >> (WORD - 1);
+            }
+            if right && bit == WORD - 1 {
+                words[at + 1] ^= 1;
+                three |= (words[at + 1] & 1) << 2;
+            }
         }
         let flipped = u8::from(up)
             | u8::from(left) << 1
             | 1 << 2
             | u8::from(right) << 3
             | u8::from(down) << 4;
-        let on = (above & 1) | three << 1 | (below & 1) << 4;
+        let on = (above >> bit & 1) | three << 1 | (below >> bit & 1) << 4;
         Ok(Flips::new(row, col, flipped, on as u8 & flipped))
     }
 
