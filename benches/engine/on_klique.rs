@@ -1,6 +1,6 @@
 //! The workloads on klique, line for line beside `on_tokio`.
 
-use futures::StreamExt;
+use futures::{SinkExt, StreamExt};
 use klique::lights::{self, Event};
 use klique::{Receiver, Sender, Var, Writer};
 
@@ -15,7 +15,8 @@ pub async fn run(workload: &str) -> u64 {
         "ring" => klique::spawn(ring()),
         "merger" => klique::spawn(merger()),
         "spawn" => klique::spawn(spawn()),
-        other => panic!("there is no workload `{other}`"),
+        "backlog" => klique::spawn(backlog()),
+other => panic!("there is no workload `{other}`"),
     };
     goal.await.unwrap()
 }
@@ -26,10 +27,28 @@ fn start_game() -> Sender<Event> {
     events
 }
 
+fn click(events: &Sender<Event>, (row, col): (u8, u8)) -> Var<Reply> { events.ask(|out| Event::click(row.into(), col.into(), out)) }
+
+/// One process clicks and never waits for a reply, and another reads the replies.
 async fn pipelined() -> u64 {
     let events = start_game();
-    let click = |(row, col): (u8, u8)| events.ask(|out| Event::click(row.into(), col.into(), out));
-    let replies: Vec<_> = (0..CLICKS).map(place).map(click).collect();
+    let (mut pending, mut replies) = klique::stream();
+    klique::spawn(async move {
+        for place in (0..CLICKS).map(place) {
+            pending.feed(click(&events, place)).await.unwrap();
+        }
+    });
+    let mut count = 0;
+    while let Some(reply) = replies.next().await {
+        count += turned_on(reply.await.unwrap().unwrap());
+    }
+    count
+}
+
+/// Every click is sent before the game gets to run, so all their reply slots exist at once.
+async fn backlog() -> u64 {
+    let events = start_game();
+    let replies: Vec<_> = (0..CLICKS).map(|n| click(&events, place(n))).collect();
     let mut count = 0;
     for reply in replies {
         count += turned_on(reply.await.unwrap().unwrap());
@@ -40,9 +59,8 @@ async fn pipelined() -> u64 {
 async fn pingpong() -> u64 {
     let events = start_game();
     let mut count = 0;
-    for (row, col) in (0..CLICKS).map(place) {
-        let reply = events.ask(|out| Event::click(row.into(), col.into(), out));
-        count += turned_on(reply.await.unwrap().unwrap());
+    for place in (0..CLICKS).map(place) {
+count += turned_on(click(&events, place).await.unwrap().unwrap());
     }
     count
 }

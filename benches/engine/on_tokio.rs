@@ -1,7 +1,7 @@
 //! The workloads on plain tokio: a task and an unbounded channel for each process, and a oneshot
 //! for each reply. The root of each is a task too, since `block_on`'s future is slower to wake.
 
-use klique::lights::{Board, Flips, OffBoard, Size};
+use klique::lights::{Board, Size};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
@@ -16,12 +16,13 @@ pub async fn run(workload: &str) -> u64 {
         "ring" => tokio::spawn(ring()),
         "merger" => tokio::spawn(merger()),
         "spawn" => tokio::spawn(spawn()),
-        other => panic!("there is no workload `{other}`"),
+        "backlog" => tokio::spawn(backlog()),
+other => panic!("there is no workload `{other}`"),
     };
     task.await.unwrap()
 }
 
-type Reply = Result<Flips, OffBoard>;
+
 type Click = (u8, u8, oneshot::Sender<Reply>);
 
 /// Only applies the rule. klique's game also keeps a history for undo.
@@ -42,7 +43,24 @@ fn click(events: &UnboundedSender<Click>, (row, col): (u8, u8)) -> oneshot::Rece
     reply
 }
 
+/// The clicker yields now and then, as klique's does, which keeps its messages in the cache.
 async fn pipelined() -> u64 {
+    let events = start_game();
+    let (pending, mut replies) = unbounded_channel();
+    tokio::spawn(async move {
+        for place in (0..CLICKS).map(place) {
+            pending.send(click(&events, place)).unwrap();
+            tokio::task::coop::consume_budget().await;
+        }
+    });
+    let mut count = 0;
+    while let Some(reply) = replies.recv().await {
+        count += turned_on(reply.await.unwrap().unwrap());
+    }
+    count
+}
+
+async fn backlog() -> u64 {
     let events = start_game();
     let replies: Vec<_> = (0..CLICKS).map(|n| click(&events, place(n))).collect();
     let mut count = 0;

@@ -1,6 +1,6 @@
 //! The seven workloads: their sizes, and their answers worked out with no concurrency at all.
 
-use klique::lights::{Board, Flips, Size};
+use klique::lights::{Board, Flips, OffBoard, Size};
 
 pub const CLICKS: u64 = 1_000_000;
 pub const INTEGERS: u64 = 10_000_000;
@@ -24,6 +24,11 @@ pub const NAMES: [&str; 7] = [
     "spawn",
 ];
 
+/// A harder form of `pipelined`, which runs only when asked for.
+pub const BACKLOG: &str = "backlog";
+
+pub type Reply = Result<Flips, OffBoard>;
+
 pub struct Expected {
     pub answer: u64,
     /// What the time is divided by.
@@ -32,7 +37,7 @@ pub struct Expected {
 
 pub fn expected(workload: &str) -> Expected {
     let (answer, messages) = match workload {
-        "pipelined" | "pingpong" => (lights_turned_on(), CLICKS),
+        "pipelined" | "pingpong" | BACKLOG => (lights_turned_on(), CLICKS),
         "stream" => ((0..INTEGERS).sum::<u64>() & SUM_MASK, INTEGERS),
         "sieve" => trial_division(),
         "ring" => (HOPS, HOPS),

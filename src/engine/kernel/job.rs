@@ -67,8 +67,6 @@ impl<F: Future<Output: Send> + Send> Job for Computation<F> {
     }
 
     fn forget_unwanted_result(self: Pin<&mut Self>) {
-        if let Some(result) = self.project().1.take_if(|result| !result.is_wanted()) {
-            result.discard();
-        }
+        self.project().1.take_if(Writer::retire_if_unwanted);
     }
 }

@@ -10,6 +10,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::recycle;
 use super::sync::{AtomicU8, UnsafeCell, back_off};
 
 const FREE: u8 = 0;
@@ -74,9 +75,7 @@ impl<S> SpinLock<S> {
         }
     }
 
-    #[inline]
-    pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R {
-        let _held = Held::acquire(&self.word);
+    #[inline(always)] pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R { let _held = Held::acquire(&self.word);
         // SAFETY: the lock is held until `access` returns or unwinds.
         self.state.with_mut(|state| access(unsafe { &mut *state }))
     }
@@ -91,8 +90,7 @@ unsafe impl<S: Send> Send for Pair<S> {}
 unsafe impl<S: Send> Sync for Pair<S> {}
 
 impl<S> Pair<S> {
-    #[inline]
-    pub fn new(state: S) -> (Self, Self) {
+    #[inline(always)] pub fn new(state: S) -> (Self, Self) {
         let shared = Self::allocate(FREE, state);
         (Self(shared), Self(shared))
     }
@@ -102,13 +100,8 @@ impl<S> Pair<S> {
         Self(Self::allocate(ALONE, state))
     }
 
-    #[inline]
-    fn allocate(word: u8, state: S) -> NonNull<SpinLock<S>> {
-        let lock = SpinLock {
-            word: AtomicU8::new(word),
-            state: UnsafeCell::new(state),
-        };
-        NonNull::from(Box::leak(Box::new(lock)))
+    #[inline(always)] fn allocate(word: u8, state: S) -> NonNull<SpinLock<S>> {
+        recycle::allocate(SpinLock { word: AtomicU8::new(word), state: UnsafeCell::new(state) })
     }
 
     #[inline]
@@ -128,26 +121,25 @@ impl<S> Pair<S> {
         self.lock().with(access)
     }
 
-    /// Like [`with`](Self::with), but skips the lock once the partner has left.
+    
+
+    /// The state, if the partner has left.
     #[inline]
-    pub fn with_mut<R>(&mut self, access: impl FnOnce(&mut S) -> R) -> R {
-        let lock = self.lock();
-        let _held = (!self.is_alone()).then(|| Held::acquire(&lock.word));
-        // SAFETY: either the lock is held, or this is the only half and it is borrowed uniquely.
-        lock.state.with_mut(|state| access(unsafe { &mut *state }))
+    pub fn get_mut(&mut self) -> Option<&mut S> {
+        if !self.is_alone() { return None; }
+// SAFETY: this is the only half, and it is borrowed uniquely.
+self.lock().state.with_mut(|state| Some(unsafe { &mut *state }))
     }
 
     /// Reaches the state one last time and leaves, in a single critical section.
-    #[inline]
-    pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
+    #[inline(always)] pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: `self` is consumed and its destructor is suppressed, so it leaves once.
         unsafe { Self::depart(ManuallyDrop::new(self).0, access) }
     }
 
     /// # Safety
     /// `shared` must come from a half that is never used again.
-    #[inline]
-    unsafe fn depart<R>(shared: NonNull<SpinLock<S>>, access: impl FnOnce(&mut S) -> R) -> R {
+    #[inline(always)] unsafe fn depart<R>(shared: NonNull<SpinLock<S>>, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: the caller's half keeps the allocation alive until `held` is dropped, and these
         // references are not used after that.
         let (word, state) = unsafe { (&shared.as_ref().word, &shared.as_ref().state) };
@@ -159,8 +151,8 @@ impl<S> Pair<S> {
         let result = state.with_mut(|state| access(unsafe { &mut *state }));
         drop(held);
         if last {
-            // SAFETY: the pointer came from `Box::leak`, and both halves have now left.
-            drop(unsafe { Box::from_raw(shared.as_ptr()) });
+            // SAFETY: the pointer came from `allocate`, and both halves have now left.
+            unsafe { recycle::free(shared) };
         }
         result
     }

@@ -1,12 +1,13 @@
 //! The scheduler and the few primitives beneath variables and streams.
 //!
-//! All of the engine's `unsafe` code is in four files here: `lock`, `stage`, `waker` and `job`.
+//! All of the engine's `unsafe` code is here, in `lock`, `recycle`, `stage`, `waker`, `job` and `sync`.
 
 pub(super) mod cause;
 pub(super) mod context;
 pub(super) mod job;
 pub(super) mod lock;
 pub(super) mod mailbox;
+mod recycle;
 mod run_queue;
 pub(super) mod scheduler;
 pub(super) mod stage;

@@ -50,10 +50,26 @@ mod imp {
         }
     }
 
+    /// Like `thread_local!`, but an access compiles to a plain load even in another crate, where
+    /// `LocalKey::with` is left as two calls.
     macro_rules! per_thread {
-        ($($(#[$doc:meta])* static $name:ident: $type:ty = $value:expr;)*) => {
-            std::thread_local! { $($(#[$doc])* static $name: $type = const { $value };)* }
-        };
+        ($($(#[$doc:meta])* static $name:ident: $type:ty = $value:expr;)*) => {$(
+            $(#[$doc])*
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            struct $name;
+
+            impl $name {
+                #[inline(always)]
+                #[allow(unsafe_code)]
+                fn with<R>(&self, access: impl FnOnce(&$type) -> R) -> R {
+                    const { assert!(!std::mem::needs_drop::<$type>()) };
+                    std::thread_local!(static KEY: $type = const { $value });
+                    let address = KEY.try_with(std::ptr::from_ref).expect("it has no destructor");
+                    // SAFETY: with no destructor, the value lasts as long as this thread.
+                    access(unsafe { &*address })
+                }
+            }
+        )*};
     }
 
     macro_rules! per_process {

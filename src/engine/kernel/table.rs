@@ -92,8 +92,7 @@ impl Table {
         self.rng.below(count)
     }
 
-    #[inline]
-    pub fn insert(
+    #[inline(always)] pub fn insert(
         &mut self,
         NewGoal {
             job,
@@ -149,8 +148,7 @@ impl Table {
     }
 
     /// Takes the goal that is to run next.
-    #[inline]
-    pub(super) fn start_next(&mut self) -> Option<(u32, BoxedJob)> {
+    #[inline(always)] pub(super) fn start_next(&mut self) -> Option<(u32, BoxedJob)> {
         let level = self.runnable.highest()?;
         let mut fuel = QUANTUM;
         if self.shuffled {
@@ -178,10 +176,9 @@ impl Table {
             .expect("a goal that is not running has its job")
     }
 
-    #[inline]
-    pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
+    #[inline(always)] pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
         let goal = &mut self.slots[slot as usize];
-        goal.job = Some(job);
+        goal.job.get_or_insert(job);
         if goal.state == State::Rewoken {
             goal.state = State::Queued;
             self.runnable.push(slot, goal.priority);

@@ -12,7 +12,7 @@ use super::{context, mailbox};
 
 const SLOT_BITS: u32 = if usize::BITS >= 64 { 32 } else { 22 };
 pub(super) const MAX_SLOT: usize = (1 << SLOT_BITS) - 1;
-pub(super) const MAX_NODE: usize = usize::MAX >> SLOT_BITS;
+pub(super) const MAX_NODE: usize = (usize::MAX >> SLOT_BITS) - 1;
 
 static VTABLE: RawWakerVTable = RawWakerVTable::new(clone, wake, wake, |_| ());
 
@@ -23,6 +23,7 @@ pub(super) fn for_goal(node: usize, slot: u32) -> Waker {
     unsafe { Waker::new(address, &VTABLE) }
 }
 
+#[inline]
 pub(super) fn is_for_goal(waker: &Waker) -> bool {
     ptr::eq(waker.vtable(), &VTABLE)
 }

@@ -36,8 +36,14 @@ pub(crate) fn park(waker: &Waker, outside: bool, awaited: impl FnOnce() -> Await
     }
 }
 
-#[cold]
-fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
+/// A number, never zero, for the goal that `waker` wakes: if it is a goal's own, and so costs
+/// nothing to keep, and nobody is recording.
+#[inline]
+pub(crate) fn goal_address(waker: &Waker) -> Option<usize> {
+    (super::waker::is_for_goal(waker) && !WATCHING.with(Cell::get)).then(|| waker.data().addr() + 1)
+}
+
+#[cold] fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
     let private = with_watch(|watch| {
         watch.awaited.push(awaited);
         let stand_in = watch.stand_in.as_ref()?;

@@ -103,7 +103,7 @@ impl Claim {
             }
             self.granted = false;
             state.backlog.push(message);
-            Ok(state.reader.take())
+            Ok(channel.take_reader(state))
         })?;
         reader.into_iter().for_each(Waker::wake);
         Ok(())

@@ -16,7 +16,7 @@
 use std::mem;
 use std::panic::Location;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
 
@@ -26,6 +26,7 @@ use super::room::Room;
 use crate::engine::kernel::context::{self, Deferred};
 use crate::engine::kernel::lock::SpinLock;
 use crate::engine::kernel::stage::Stage;
+use crate::engine::kernel::sync::{AtomicBool, AtomicUsize};
 use crate::engine::kernel::waiters::Waiters;
 use crate::engine::kernel::{cause, watch};
 use crate::engine::stall::Site;
@@ -40,12 +41,14 @@ pub(super) struct Channel<T> {
     pub(super) site: Site,
     /// One end was declared to be outside any closed scope. Set under the lock.
     outside: AtomicBool,
+/// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set under the lock.
+parked_early: AtomicUsize,
 }
 
 pub(super) struct State<T> {
     pub backlog: Backlog<T>,
     /// The receiver, while it waits.
-    pub reader: Option<Waker>,
+    reader: Option<Waker>,
     /// The poll that sent last, and about how many messages it has sent.
     burst: (u32, usize),
     /// Present if the stream is bounded.
@@ -88,7 +91,7 @@ impl<T> Channel<T> {
             stage: Stage::new(),
             state: SpinLock::new(state),
             site: Location::caller(),
-            outside: AtomicBool::new(false),
+            outside: AtomicBool::new(false), parked_early: AtomicUsize::new(0),
         })
     }
 
@@ -100,7 +103,36 @@ impl<T> Channel<T> {
         })
     }
 
-    /// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
+    /// Leaves a waker for the next sender, and returns the one that it replaces.
+#[inline]
+pub(super) fn set_reader(&self, state: &mut State<T>, waker: Waker) -> Option<Waker> {
+    self.parked_early.store(0, Relaxed);
+    state.reader.replace(waker)
+}
+
+#[inline]
+pub(super) fn take_reader(&self, state: &mut State<T>) -> Option<Waker> {
+    self.parked_early.store(0, Relaxed);
+    state.reader.take()
+}
+
+/// Parks a goal that has just taken the only message, and is likely to ask for the next before there is one. That saves it the lock, and at worst costs it a spurious poll.
+#[inline]
+pub(super) fn park_early(&self, state: &mut State<T>, waker: &Waker) {
+    let quiet = state.backlog.is_empty() && state.reader.is_none() && !self.stage.is_leased();
+    if quiet && !state.is_over() && let Some(address) = watch::goal_address(waker) {
+        state.reader = Some(waker.clone());
+        self.parked_early.store(address, Relaxed);
+    }
+}
+
+/// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the waker, and will wake it.
+#[inline]
+pub(super) fn is_parked(&self, waker: &Waker) -> bool {
+    watch::goal_address(waker) == Some(self.parked_early.load(Relaxed))
+}
+
+/// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
     /// Otherwise alerts the holder. Returns whether the stage is vacant now.
     #[cold]
     pub(super) fn reclaim(&self, state: &mut State<T>) -> bool {
@@ -135,9 +167,7 @@ impl<T> Channel<T> {
             let result = change(state);
             self.stage.alert();
             let senders = state.room.as_mut().map(|room| room.line.take_all());
-            (
-                result,
-                state.reader.take(),
+            (result, self.take_reader(state),
                 senders,
                 state.mourners.take_all(),
             )
@@ -178,7 +208,7 @@ impl<T: Send + 'static> Channel<T> {
             } else {
                 state.backlog.push(message);
             }
-            Ok(state.reader.take())
+            Ok(self.take_reader(state))
         })?;
         if let Some(reader) = reader {
             reader.wake();
@@ -208,7 +238,11 @@ impl<T: Send + 'static> Channel<T> {
 }
 
 impl<T> State<T> {
-    /// Counts a message sent during `poll`.
+    /// Whether nothing more will be sent.
+#[inline]
+pub fn is_over(&self) -> bool { self.senders == 0 || self.closed }
+
+/// Counts a message sent during `poll`.
     #[inline]
     fn is_burst(&mut self, poll: u32) -> bool {
         let sent = if self.burst.0 == poll {
@@ -237,9 +271,7 @@ impl<T: Send> Deferred for Channel<T> {
     fn run(&self) {
         let (reader, _unread) = self.state.with(|state| {
             self.reclaim(state);
-            (
-                state.reader.take(),
-                state.gone.then(|| mem::take(&mut state.backlog)),
+            (self.take_reader(state), state.gone.then(|| mem::take(&mut state.backlog)),
             )
         });
         if let Some(reader) = reader {

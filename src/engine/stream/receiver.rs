@@ -198,15 +198,16 @@ fn look<T>(
         }
     } else if !state.backlog.is_empty() {
         state.backlog.take_batch(batch);
+if batch.len() == 1 { channel.park_early(state, waker); }
         return Found::Batch;
     }
-    if !more_staged && (state.senders == 0 || state.closed) {
+    if !more_staged && state.is_over() {
         return state
             .rest
             .take()
             .map_or(Found::End, |rest| Found::Rest(rest, state.closed));
     }
-    let stale = state.reader.replace(channel.park(waker, WaitKind::Message));
+    let stale = channel.set_reader(state, channel.park(waker, WaitKind::Message));
     Found::Nothing(stale, state.room.as_mut().and_then(|room| room.demand()))
 }
 
@@ -217,7 +218,8 @@ impl<T> Stream for Receiver<T> {
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
         match self.batch.pop_front() {
             Some(message) => Poll::Ready(Some(message)),
-            None => self.poll_refill(cx),
+            None if self.channel.is_parked(cx.waker()) => Poll::Pending,
+None => self.poll_refill(cx),
         }
     }
 

@@ -114,8 +114,17 @@ impl<T> Var<T> {
         }
     }
 
-    #[inline]
-    pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
+    /// The usual way to a value: the writer has bound it and left, so no lock is needed.
+#[inline(always)]
+fn take_bound(&mut self) -> Option<T> {
+    let state = &mut self.cell.as_mut()?.get_mut()?.state;
+    if !matches!(state, State::Settled(Outcome::Bound(_))) { return None; }
+    let State::Settled(Outcome::Bound(value)) = mem::replace(state, State::Read) else { unreachable!() };
+    self.cell = None;
+    Some(value)
+}
+
+#[inline(never)] pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
         loop {
             let result = match ready!(self.poll_outcome(cx)) {
                 Outcome::Bound(value) => Ok(value),
@@ -132,11 +141,8 @@ impl<T> Var<T> {
 
     #[inline]
     fn poll_outcome(&mut self, cx: &mut Context<'_>) -> Poll<Outcome<T>> {
-        match self
-            .cell
-            .as_mut()
-            .expect(ALREADY_READ)
-            .with_mut(|cell| cell.look(cx.waker()))
+        match self.cell.as_ref().expect(ALREADY_READ)
+            .with(|cell| cell.look(cx.waker()))
         {
             Found::Nothing { stale } => {
                 drop(stale);
@@ -213,7 +219,7 @@ impl<T> Future for Var<T> {
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        context::cooperate(cx, |cx| self.poll_result(cx))
+        context::cooperate(cx, #[inline(always)] |cx| match self.take_bound() { Some(value) => Poll::Ready(Ok(value)), None => self.poll_result(cx) })
     }
 }
 

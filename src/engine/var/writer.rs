@@ -44,12 +44,7 @@ pub struct Writer<T> {
     cell: Option<Pair<Cell<T>>>,
 }
 
-/// What is left to do once the cell's lock is released.
-enum Delivery<T> {
-    Made(Option<Waker>),
-    ToMany(Arc<Readers<T>>, Outcome<T>),
-    Refused(Outcome<T>),
-}
+
 
 impl<T> Writer<T> {
     #[inline]
@@ -58,14 +53,12 @@ impl<T> Writer<T> {
     }
 
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
-    #[inline]
-    pub fn bind(mut self, value: T) {
-        self.settle(Outcome::Bound(value), Waker::wake);
+    #[inline] pub fn bind(mut self, value: T) { self.settle(value, Outcome::Bound, Waker::wake);
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        match self.settle(Outcome::Bound(value), Waker::wake) {
+        match self.settle(value, Outcome::Bound, Waker::wake) {
             Some(Outcome::Bound(value)) => Err(SendError(value)),
             _ => Ok(()),
         }
@@ -73,13 +66,13 @@ impl<T> Writer<T> {
 
     /// Gives the readers an error with a stated reason: text, or any error.
     pub fn fail(mut self, reason: impl Into<Reason>) {
-        self.settle(Outcome::Failed(Error::new(reason)), Waker::wake);
+        self.settle(Error::new(reason), Outcome::Failed, Waker::wake);
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
     /// needed to pass the value on.
     pub fn forward(mut self, source: Var<T>) {
-        self.settle(Outcome::Forwarded(source), Waker::wake);
+        self.settle(source, Outcome::Forwarded, Waker::wake);
     }
 
     /// Whether any reader is left.
@@ -112,47 +105,39 @@ impl<T> Writer<T> {
         self
     }
 
-    /// Drops a writer that has no reader, without making an error for nobody.
+    /// Frees the variable, if its only reader has left. Returns whether it did.
     #[inline]
-    pub(in crate::engine) fn discard(mut self) {
-        self.cell = None;
+    pub(in crate::engine) fn retire_if_unwanted(&mut self) -> bool {
+        let unwanted = |cell: &mut Pair<Cell<T>>| matches!(cell.get_mut(), Some(Cell { state: State::Read, .. }));
+        self.cell.take_if(unwanted).is_some()
     }
 
-    /// Gives the outcome back if no reader is left.
-    #[inline]
-    fn settle(&mut self, outcome: Outcome<T>, wake: impl FnOnce(Waker)) -> Option<Outcome<T>> {
-        match self.cell.take()?.leave(|cell| cell.deliver(outcome)) {
-            Delivery::Made(reader) => {
-                reader.map(wake);
-                None
-            }
-            Delivery::ToMany(readers, outcome) => readers.settle(outcome),
-            Delivery::Refused(outcome) => Some(outcome),
+    /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
+    /// outcome is built in place, since copying a value that was just written stalls the processor.
+    #[inline(always)]
+    fn settle<C>(&mut self, content: C, outcome: impl Fn(C) -> Outcome<T>, wake: impl FnOnce(Waker)) -> Option<Outcome<T>> {
+        let delivered = self.cell.take()?.leave(|cell| {
+            let State::Unbound { reader, .. } = &mut cell.state else { return Err((content, cell.readers())) };
+            let reader = reader.take();
+            // The old state owns nothing now, and forgetting it saves a call to its destructor.
+            mem::forget(mem::replace(&mut cell.state, State::Settled(outcome(content))));
+            Ok(reader)
+        });
+        match delivered {
+            Ok(reader) => { reader.map(wake); None }
+            Err((content, Some(readers))) => readers.settle(outcome(content)),
+            Err((content, None)) => Some(outcome(content)),
         }
     }
 
     #[cold]
     fn abandon(&mut self) {
         let error = cause::current().unwrap_or_else(Error::abandoned);
-        self.settle(Outcome::Failed(error), cause::wake_reader);
+        self.settle(error, Outcome::Failed, cause::wake_reader);
     }
 }
 
 impl<T> Cell<T> {
-    #[inline]
-    fn deliver(&mut self, outcome: Outcome<T>) -> Delivery<T> {
-        match &mut self.state {
-            State::Unbound { reader, .. } => {
-                let reader = reader.take();
-                // The old state owns nothing now, and forgetting it saves a call to its destructor.
-                mem::forget(mem::replace(&mut self.state, State::Settled(outcome)));
-                Delivery::Made(reader)
-            }
-            State::Shared(readers, _) => Delivery::ToMany(readers.clone(), outcome),
-            State::Settled(_) | State::Read => Delivery::Refused(outcome),
-        }
-    }
-
     fn readers(&self) -> Option<Arc<Readers<T>>> {
         match &self.state {
             State::Shared(readers, _) => Some(readers.clone()),

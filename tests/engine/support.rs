@@ -1,0 +1,112 @@
+//! Instruments that the tests share.
+
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Wake, Waker};
+use std::thread::{self, Thread};
+
+/// Runs a test's body as a goal, so that it shares a node with the goals that it spawns.
+pub async fn as_goal<T: Send + 'static>(body: impl Future<Output = T> + Send + 'static) -> T {
+    klique::spawn(body).await.unwrap()
+}
+
+/// Returns once no other goal of this node can run.
+pub async fn settle() {
+    klique::Goal::new()
+        .priority(0)
+        .spawn(async {})
+        .await
+        .unwrap();
+}
+
+/// Panics without the noise of the panic hook.
+pub fn crash(message: &'static str) -> ! {
+    std::panic::resume_unwind(Box::new(message))
+}
+
+/// Runs `future`, and also gives the number of times that it was polled.
+pub async fn count_polls<F: Future>(future: F) -> (F::Output, usize) {
+    let (mut future, mut polls) = (pin!(future), 0);
+    let output = poll_fn(|cx| {
+        polls += 1;
+        future.as_mut().poll(cx)
+    });
+    (output.await, polls)
+}
+
+/// What happened, in order.
+#[derive(Clone, Default)]
+pub struct Log(Arc<Mutex<Vec<String>>>);
+
+impl Log {
+    pub fn push(&self, entry: impl ToString) {
+        self.0.lock().unwrap().push(entry.to_string());
+    }
+
+    /// A goal that only logs `entry`.
+    pub fn goal<E: ToString>(&self, entry: E) -> impl Future<Output = ()> + use<E> {
+        let (log, entry) = (self.clone(), entry.to_string());
+        async move { log.push(entry) }
+    }
+
+    pub fn entries(&self) -> Vec<String> {
+        self.0.lock().unwrap().clone()
+    }
+}
+
+/// Counts the [`Token`]s that exist. One dropped twice makes the count wrong or panics.
+#[derive(Clone, Default)]
+pub struct Census(Arc<AtomicUsize>);
+
+impl Census {
+    pub fn token(&self) -> Token {
+        self.0.fetch_add(1, SeqCst);
+        Token(self.clone())
+    }
+
+    pub fn alive(&self) -> usize {
+        self.0.load(SeqCst)
+    }
+}
+
+pub struct Token(Census);
+
+impl Clone for Token {
+    fn clone(&self) -> Self {
+        self.0.token()
+    }
+}
+
+impl Drop for Token {
+    fn drop(&mut self) {
+        assert_ne!(
+            self.0.0.fetch_sub(1, SeqCst),
+            0,
+            "a value was dropped twice"
+        );
+    }
+}
+
+/// Runs a future on a plain thread, with no runtime.
+pub fn block_on<F: Future>(future: F) -> F::Output {
+    struct Unpark(Thread);
+
+    impl Wake for Unpark {
+        fn wake(self: Arc<Self>) {
+            self.0.unpark();
+        }
+    }
+
+    let (mut future, waker) = (
+        pin!(future),
+        Waker::from(Arc::new(Unpark(thread::current()))),
+    );
+    loop {
+        match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+            Poll::Ready(output) => return output,
+            Poll::Pending => thread::park(),
+        }
+    }
+}
