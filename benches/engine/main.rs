@@ -34,7 +34,10 @@ fn main() -> ExitCode {
         ref words => {
             let (flags, chosen): (Vec<&str>, Vec<&str>) =
                 words.iter().partition(|word| **word == "--json");
-            if let Some(unknown) = chosen.iter().find(|name| !workload::NAMES.contains(name) && **name != workload::BACKLOG) {
+            if let Some(unknown) = chosen
+                .iter()
+                .find(|name| !workload::NAMES.contains(name) && **name != workload::BACKLOG)
+            {
                 eprintln!(
                     "`{unknown}` is not --json, --costs or one of {:?}",
                     workload::NAMES

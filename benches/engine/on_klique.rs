@@ -16,7 +16,7 @@ pub async fn run(workload: &str) -> u64 {
         "merger" => klique::spawn(merger()),
         "spawn" => klique::spawn(spawn()),
         "backlog" => klique::spawn(backlog()),
-other => panic!("there is no workload `{other}`"),
+        other => panic!("there is no workload `{other}`"),
     };
     goal.await.unwrap()
 }
@@ -27,7 +27,9 @@ fn start_game() -> Sender<Event> {
     events
 }
 
-fn click(events: &Sender<Event>, (row, col): (u8, u8)) -> Var<Reply> { events.ask(|out| Event::click(row.into(), col.into(), out)) }
+fn click(events: &Sender<Event>, (row, col): (u8, u8)) -> Var<Reply> {
+    events.ask(|out| Event::click(row.into(), col.into(), out))
+}
 
 /// One process clicks and never waits for a reply, and another reads the replies.
 async fn pipelined() -> u64 {
@@ -60,7 +62,7 @@ async fn pingpong() -> u64 {
     let events = start_game();
     let mut count = 0;
     for place in (0..CLICKS).map(place) {
-count += turned_on(click(&events, place).await.unwrap().unwrap());
+        count += turned_on(click(&events, place).await.unwrap().unwrap());
     }
     count
 }

@@ -17,11 +17,10 @@ pub async fn run(workload: &str) -> u64 {
         "merger" => tokio::spawn(merger()),
         "spawn" => tokio::spawn(spawn()),
         "backlog" => tokio::spawn(backlog()),
-other => panic!("there is no workload `{other}`"),
+        other => panic!("there is no workload `{other}`"),
     };
     task.await.unwrap()
 }
-
 
 type Click = (u8, u8, oneshot::Sender<Reply>);
 

@@ -88,6 +88,10 @@ impl Error {
         )
     }
 
+    pub(super) fn circular() -> Self {
+        Self::plain(ErrorKind::Abandoned, "the variable was forwarded to itself")
+    }
+
     pub(super) fn closed() -> Self {
         Self::plain(ErrorKind::Closed, CLOSED)
     }

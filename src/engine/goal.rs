@@ -146,7 +146,13 @@ impl<'a> Goal<'a> {
         F: Future<Output: Send> + Send + 'static,
     {
         let (writer, result) = var();
-        let slot = self.launch(job::boxed(future, writer), site);
+        let job = job::boxed(future, writer);
+        let inherits = self.name.is_none() && self.node.is_none() && self.group.is_none();
+        let slot = if inherits {
+            launch_plain(job, site, self.priority)
+        } else {
+            self.launch(job, site)
+        };
         JoinHandle {
             result: Some(result),
             slot,
@@ -158,26 +164,47 @@ impl<'a> Goal<'a> {
     fn launch(self, job: BoxedJob, site: Site) -> Option<u32> {
         let priority = self.priority.unwrap_or_else(current_priority);
         let group = self.group.cloned().or_else(Group::current);
-        let goal = NewGoal {
+        let goal = Tracked::wrap_if_needed(
+            NewGoal {
+                job,
+                site,
+                priority,
+            },
+            self.name,
+            group,
+        );
+        let node = match self.node {
+            Some(node) => node,
+            None if context::is_in_node() => {
+                return context::with_table(|table| table.insert(goal));
+            }
+            None => &Node::current(),
+        };
+        if context::with_table(|table| Arc::ptr_eq(&table.mailbox, node.mailbox())) == Some(true) {
+            return context::with_table(|table| table.insert(goal));
+        }
+        node.mailbox().post(Letter::Spawn(goal));
+        None
+    }
+}
+
+/// [`Goal::launch`], with a short cut for a goal that stays on this node and has no extras.
+#[track_caller]
+fn launch_plain(job: BoxedJob, site: Site, priority: Option<u32>) -> Option<u32> {
+    if !context::is_in_node() || Group::current().is_some() || Tracked::spans_are_on() {
+        return Goal {
+            priority,
+            ..Goal::new()
+        }
+        .launch(job, site);
+    }
+    context::with_table(|table| {
+        table.insert(NewGoal {
             job,
             site,
-            priority,
-        };
-        let mut goal = Some(Tracked::wrap_if_needed(goal, self.name, group));
-        let slot = context::with_table(|table| {
-            let here = self
-                .node
-                .is_none_or(|node| Arc::ptr_eq(node.mailbox(), &table.mailbox));
-            goal.take_if(|_| here).map(|goal| table.insert(goal))
-        });
-        if let Some(goal) = goal {
-            match self.node {
-                Some(node) => node.mailbox().post(Letter::Spawn(goal)),
-                None => Node::current().mailbox().post(Letter::Spawn(goal)),
-            }
-        }
-        slot.flatten()
-    }
+            priority: priority.unwrap_or(table.priority),
+        })
+    })
 }
 
 /// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted.

@@ -5,6 +5,8 @@ mod error;
 mod goal;
 mod group;
 mod kernel;
+#[cfg(all(test, klique_loom))]
+mod loom_tests;
 mod node;
 mod process;
 mod stall;
@@ -12,6 +14,14 @@ mod stream;
 mod timer;
 mod tracked;
 mod var;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engine.md")]
+struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/klic-mapping.md")]
+struct Mapping;
 
 /// The attribute that an implementation of [`Process`] needs.
 pub use async_trait::async_trait;

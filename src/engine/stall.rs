@@ -50,7 +50,7 @@ impl fmt::Display for Suspended {
 }
 
 /// One thing that a [`Suspended`] goal waits for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Awaited {
     kind: WaitKind,
     type_name: &'static str,

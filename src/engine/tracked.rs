@@ -23,12 +23,16 @@ pub(super) struct Tracked {
 
 impl Tracked {
     #[inline]
+    pub fn spans_are_on() -> bool {
+        tracing::span_enabled!(Level::DEBUG)
+    }
+    #[inline]
     pub fn wrap_if_needed(
         goal: NewGoal,
         name: Option<Cow<'static, str>>,
         group: Option<Group>,
     ) -> NewGoal {
-        if name.is_none() && group.is_none() && !tracing::span_enabled!(Level::DEBUG) {
+        if name.is_none() && group.is_none() && !Self::spans_are_on() {
             return goal;
         }
         Self::wrap(goal, name, group)

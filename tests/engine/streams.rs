@@ -210,8 +210,10 @@ async fn an_endless_stream_keeps_few_messages() {
         spawn(futures::stream::repeat_with(move || Ok(tokens.token())).forward(sender));
         for _ in 0..200_000 {
             receiver.next().await.unwrap();
+            // This uses the reader's quantum up faster than sending does the producer's.
+            klique::Var::bound(()).await.unwrap();
             assert!(
-                census.alive() <= 2048,
+                census.alive() <= 4096,
                 "{} messages are waiting",
                 census.alive()
             );

@@ -164,6 +164,17 @@ async fn a_forwarded_variable_gives_what_its_source_gets() {
 }
 
 #[tokio::test]
+async fn a_ring_of_forwards_is_an_error() {
+    let ((first, one), (second, two)) = (var::<u8>(), var());
+    first.forward(two);
+    second.forward(one.clone());
+    assert_eq!(
+        one.await.unwrap_err().to_string(),
+        "the variable was forwarded to itself"
+    );
+}
+
+#[tokio::test]
 async fn a_million_forwards_are_read_and_dropped_without_recursion() {
     let chain = || {
         (0..1_000_000).fold(Var::bound(1), |source, _| {

@@ -10,6 +10,7 @@ use super::Group;
 use super::scope::{Life, Scope};
 use crate::engine::kernel::job::BoxedJob;
 use crate::engine::kernel::sync::Mutex;
+use crate::engine::kernel::waker;
 use crate::engine::kernel::watch::{self, StandIn};
 use crate::engine::kernel::{cause, context};
 use crate::engine::stall::Site;
@@ -159,7 +160,7 @@ impl Member {
             state.woken = true;
             state.waker.clone()
         });
-        waker.into_iter().for_each(Waker::wake);
+        waker::wake(waker);
     }
 
     /// Changes the state, and keeps the scope's count of live goals in step with it.

@@ -27,6 +27,7 @@ use std::task::{Context, Poll, Waker};
 
 use super::Group;
 use crate::engine::kernel::sync::Mutex;
+use crate::engine::kernel::waker;
 use crate::engine::{Error, Goal};
 
 /// Runs `future` as a goal, waits for it and all its descendants, and reports a deadlock among them
@@ -124,6 +125,6 @@ impl Drop for Life {
             None
         };
         drop(census);
-        owner.into_iter().for_each(Waker::wake);
+        waker::wake(owner);
     }
 }

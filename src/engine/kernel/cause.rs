@@ -60,7 +60,7 @@ pub(crate) fn explain_panic(culprit: &str, payload: Box<dyn Any + Send>) -> Erro
 
 /// Wakes the reader of a writer that failed: after the poll, if a panic is yet to be explained.
 pub(crate) fn wake_reader(reader: Waker) {
-    if thread::panicking() && context::with_table(|_| ()).is_some() {
+    if thread::panicking() && context::is_in_node() {
         context::defer(Arc::new(reader));
     } else {
         reader.wake();

@@ -74,7 +74,12 @@ pub(super) fn node_key() -> usize {
 }
 
 #[inline]
-pub(crate) fn is_running(node: usize) -> bool {
+pub(crate) fn is_in_node() -> bool {
+    node_key() != NO_NODE
+}
+
+#[inline]
+pub(super) fn is_running(node: usize) -> bool {
     node_key() == key_of(node)
 }
 
@@ -108,6 +113,11 @@ pub(super) fn set_fuel(amount: u32) {
 }
 
 #[inline]
+pub(crate) fn limit_fuel(most: u32) {
+    FUEL.with(|fuel| fuel.set(fuel.get().min(most)));
+}
+
+#[inline]
 pub(crate) fn burn_fuel(amount: u32) {
     FUEL.with(|fuel| fuel.set(fuel.get().saturating_sub(amount)));
 }
@@ -134,7 +144,7 @@ pub(crate) fn cooperate<R>(
 
 #[cold]
 fn without_fuel(cx: &mut Context<'_>) -> Poll<Option<RestoreOnPending>> {
-    if node_key() == NO_NODE {
+    if !is_in_node() {
         return coop::poll_proceed(cx).map(Some);
     }
     // An executor nested in the goal may never return to the scheduler, so it must not starve.

@@ -75,7 +75,9 @@ impl<S> SpinLock<S> {
         }
     }
 
-    #[inline(always)] pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R { let _held = Held::acquire(&self.word);
+    #[inline(always)]
+    pub fn with<R>(&self, access: impl FnOnce(&mut S) -> R) -> R {
+        let _held = Held::acquire(&self.word);
         // SAFETY: the lock is held until `access` returns or unwinds.
         self.state.with_mut(|state| access(unsafe { &mut *state }))
     }
@@ -90,18 +92,23 @@ unsafe impl<S: Send> Send for Pair<S> {}
 unsafe impl<S: Send> Sync for Pair<S> {}
 
 impl<S> Pair<S> {
-    #[inline(always)] pub fn new(state: S) -> (Self, Self) {
+    #[inline(always)]
+    pub fn new(state: impl FnOnce() -> S) -> (Self, Self) {
         let shared = Self::allocate(FREE, state);
         (Self(shared), Self(shared))
     }
 
     /// A half whose partner has already left.
     pub fn single(state: S) -> Self {
-        Self(Self::allocate(ALONE, state))
+        Self(Self::allocate(ALONE, || state))
     }
 
-    #[inline(always)] fn allocate(word: u8, state: S) -> NonNull<SpinLock<S>> {
-        recycle::allocate(SpinLock { word: AtomicU8::new(word), state: UnsafeCell::new(state) })
+    #[inline(always)]
+    fn allocate(word: u8, state: impl FnOnce() -> S) -> NonNull<SpinLock<S>> {
+        recycle::allocate(|| SpinLock {
+            word: AtomicU8::new(word),
+            state: UnsafeCell::new(state()),
+        })
     }
 
     #[inline]
@@ -121,25 +128,48 @@ impl<S> Pair<S> {
         self.lock().with(access)
     }
 
-    
-
     /// The state, if the partner has left.
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut S> {
-        if !self.is_alone() { return None; }
-// SAFETY: this is the only half, and it is borrowed uniquely.
-self.lock().state.with_mut(|state| Some(unsafe { &mut *state }))
+        if !self.is_alone() {
+            return None;
+        }
+        // SAFETY: this is the only half, and it is borrowed uniquely.
+        self.lock()
+            .state
+            .with_mut(|state| Some(unsafe { &mut *state }))
     }
 
     /// Reaches the state one last time and leaves, in a single critical section.
-    #[inline(always)] pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
+    #[inline(always)]
+    pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: `self` is consumed and its destructor is suppressed, so it leaves once.
         unsafe { Self::depart(ManuallyDrop::new(self).0, access) }
     }
 
+    /// Frees the pair and returns its state, if the partner has left.
+    #[inline(always)]
+    pub fn into_inner(self) -> Option<S> {
+        if !self.is_alone() {
+            return None;
+        }
+        // SAFETY: this is the only half, and its destructor is suppressed.
+        let lock = unsafe { recycle::free(ManuallyDrop::new(self).0) };
+        Some(lock.state.into_inner())
+    }
+
+    /// # Safety
+    /// Both halves must have left.
+    #[inline(never)]
+    unsafe fn destroy(shared: NonNull<SpinLock<S>>) {
+        // SAFETY: the pointer came from `allocate`, and nobody else has it.
+        drop(unsafe { recycle::free(shared) });
+    }
+
     /// # Safety
     /// `shared` must come from a half that is never used again.
-    #[inline(always)] unsafe fn depart<R>(shared: NonNull<SpinLock<S>>, access: impl FnOnce(&mut S) -> R) -> R {
+    #[inline(always)]
+    unsafe fn depart<R>(shared: NonNull<SpinLock<S>>, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: the caller's half keeps the allocation alive until `held` is dropped, and these
         // references are not used after that.
         let (word, state) = unsafe { (&shared.as_ref().word, &shared.as_ref().state) };
@@ -151,8 +181,8 @@ self.lock().state.with_mut(|state| Some(unsafe { &mut *state }))
         let result = state.with_mut(|state| access(unsafe { &mut *state }));
         drop(held);
         if last {
-            // SAFETY: the pointer came from `allocate`, and both halves have now left.
-            unsafe { recycle::free(shared) };
+            // SAFETY: both halves have now left.
+            unsafe { Self::destroy(shared) };
         }
         result
     }

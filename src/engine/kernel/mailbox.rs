@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Waker};
 use super::cause;
 use super::sync::{AtomicBool, Mutex, per_process};
 use super::table::NewGoal;
-use super::waker::MAX_NODE;
+use super::waker::{self, MAX_NODE};
 use crate::engine::{Error, Suspended, Writer};
 
 per_process! {
@@ -95,7 +95,7 @@ impl Mailbox {
         self.has_mail.store(true, Relaxed);
         let sleeper = state.sleeper.take();
         drop(state);
-        sleeper.into_iter().for_each(Waker::wake);
+        waker::wake(sleeper);
     }
 
     #[inline]
@@ -133,6 +133,6 @@ impl Mailbox {
         let unreachable = state.handles == 0;
         let sleeper = state.sleeper.take_if(|_| unreachable);
         drop(state);
-        sleeper.into_iter().for_each(Waker::wake);
+        waker::wake(sleeper);
     }
 }

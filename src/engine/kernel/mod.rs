@@ -14,5 +14,5 @@ pub(super) mod stage;
 pub(super) mod sync;
 pub(super) mod table;
 pub(super) mod waiters;
-mod waker;
+pub(super) mod waker;
 pub(super) mod watch;

@@ -38,37 +38,46 @@ thread_local! {
 #[inline(always)]
 fn with_list<T, R>(access: impl FnOnce(&FreeList) -> Option<R>) -> Option<R> {
     let words = size_of::<T>() / WORD.size();
-    if align_of::<T>() != WORD.align() || size_of::<T>() % WORD.size() != 0 || !(1..CLASSES).contains(&words) {
+    if align_of::<T>() != WORD.align()
+        || size_of::<T>() % WORD.size() != 0
+        || !(1..CLASSES).contains(&words)
+    {
         return None;
     }
-    CACHE.try_with(|cache| access(&cache.0[words])).ok().flatten()
+    CACHE
+        .try_with(|cache| access(&cache.0[words]))
+        .ok()
+        .flatten()
 }
 
-/// Moves `value` to the heap.
+/// Puts a value on the heap. It is made only once there is a block, so that it is built in place.
 #[inline(always)]
-pub(super) fn allocate<T>(value: T) -> NonNull<T> {
+pub(super) fn allocate<T>(make: impl FnOnce() -> T) -> NonNull<T> {
     let block = match with_list::<T, _>(FreeList::pop) {
         Some(block) => block.cast(),
         None => NonNull::from(Box::leak(Box::<T>::new_uninit())).cast(),
     };
     // SAFETY: either way the block is ours alone, and has the layout of `T`.
-    unsafe { block.write(value) };
+    unsafe { block.write(make()) };
     block
 }
 
-/// Drops the value and frees its block.
+/// Frees a block, and returns its value.
 ///
 /// # Safety
 /// `block` must come from [`allocate`], and must not be used again.
 #[inline(always)]
-pub(super) unsafe fn free<T>(block: NonNull<T>) {
+pub(super) unsafe fn free<T>(block: NonNull<T>) -> T {
     // SAFETY: the caller gives up a block that holds a `T`. It was allocated as a `Box<T>` is, which
     // is also the layout of the blocks on this list.
     unsafe {
-        block.drop_in_place();
+        let value = block.read();
         if with_list::<T, _>(|list| list.push(block.cast())).is_none() {
-            drop(Box::from_raw(block.cast::<std::mem::MaybeUninit<T>>().as_ptr()));
+            drop(Box::from_raw(
+                block.cast::<std::mem::MaybeUninit<T>>().as_ptr(),
+            ));
         }
+        value
     }
 }
 
@@ -102,7 +111,8 @@ impl Drop for Cache {
             while let Some(block) = list.pop() {
                 // SAFETY: the global allocator gave out the block with this very layout.
                 unsafe {
-                    let layout = Layout::from_size_align_unchecked(words * WORD.size(), WORD.align());
+                    let layout =
+                        Layout::from_size_align_unchecked(words * WORD.size(), WORD.align());
                     alloc::dealloc(block.as_ptr(), layout);
                 }
             }

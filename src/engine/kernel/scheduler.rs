@@ -66,6 +66,14 @@ impl Scheduler {
         }
     }
 
+    /// [`run`](Self::run) for loom, which has no tokio to yield to.
+    #[cfg(all(test, klique_loom))]
+    pub async fn run_alone(mut self) {
+        while poll_fn(|cx| self.poll_mail(cx)).await {
+            context::enter(&mut self.table, || self.runner.take_turn());
+        }
+    }
+
     fn poll_mail(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
         let has_goals = self.table.as_ref().is_some_and(|table| !table.is_empty());
         self.runner.mailbox.poll_mail(cx, has_goals)

@@ -33,6 +33,10 @@ mod imp {
             Self(std::cell::UnsafeCell::new(value))
         }
 
+        pub fn into_inner(self) -> T {
+            self.0.into_inner()
+        }
+
         #[inline(always)]
         pub fn with_mut<R>(&self, access: impl FnOnce(*mut T) -> R) -> R {
             access(self.0.get())

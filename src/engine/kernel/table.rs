@@ -2,13 +2,14 @@
 //!
 //! ```text
 //! Vacant --insert--> Queued --start--> Running --suspend--> Idle --wake--> Queued
-//!                                      Running --wake--> Rewoken --suspend--> Queued
-//!                           Running or Rewoken --remove--> Vacant
+//!                                      Running --wake, then suspend--> Queued
+//!                                      Running --remove--> Vacant
 //! ```
 //!
 //! Only the thread that runs the node sees its table, so none of this is atomic.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::panic::Location;
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ use crate::random::Rng;
 /// A table with more slots than this gives its memory back when its last goal ends.
 const SLOTS_KEPT: usize = 1024;
 
+const NO_SLOT: u32 = u32::MAX;
+
 pub(crate) struct NewGoal {
     pub job: BoxedJob,
     pub site: &'static Location<'static>,
@@ -35,20 +38,24 @@ enum State {
     Idle,
     Queued,
     Running,
-    Rewoken,
 }
 
 struct Slot {
     /// Absent while the goal runs.
     job: Option<BoxedJob>,
     site: &'static Location<'static>,
+    /// In a vacant slot, the next vacant one.
     priority: u32,
     state: State,
 }
 
 pub(crate) struct Table {
     slots: Vec<Slot>,
-    vacant: Vec<u32>,
+    /// The first of a list of vacant slots, or `NO_SLOT`.
+    vacant: u32,
+    goals: usize,
+    /// Whether the running goal has been woken since its poll began.
+    rewoken: bool,
     runnable: RunQueue,
     /// Whether goals of one priority run in a random order, with random quanta.
     shuffled: bool,
@@ -67,7 +74,9 @@ impl Table {
     pub(super) fn new(mailbox: Arc<Mailbox>, seed: Option<u64>) -> Self {
         Self {
             slots: Vec::new(),
-            vacant: Vec::new(),
+            vacant: NO_SLOT,
+            goals: 0,
+            rewoken: false,
             runnable: RunQueue::default(),
             shuffled: seed.is_some(),
             rng: Rng::new(seed.unwrap_or(0)),
@@ -84,7 +93,7 @@ impl Table {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.vacant.len() == self.slots.len()
+        self.goals == 0
     }
 
     /// A number below `count`, from a sequence that repeats from run to run.
@@ -92,7 +101,8 @@ impl Table {
         self.rng.below(count)
     }
 
-    #[inline(always)] pub fn insert(
+    #[inline(always)]
+    pub fn insert(
         &mut self,
         NewGoal {
             job,
@@ -100,33 +110,35 @@ impl Table {
             priority,
         }: NewGoal,
     ) -> u32 {
-        let goal = Slot {
-            job: Some(job),
-            site,
-            priority,
-            state: State::Idle,
-        };
-        let slot = match self.vacant.pop() {
-            Some(slot) => {
-                self.slots[slot as usize] = goal;
-                slot
-            }
-            None => self.append(goal),
-        };
-        self.wake(slot);
+        if self.vacant == NO_SLOT {
+            self.grow(site);
+        }
+        let slot = self.vacant;
+        let goal = &mut self.slots[slot as usize];
+        self.vacant = mem::replace(&mut goal.priority, priority);
+        goal.job.get_or_insert(job);
+        (goal.site, goal.state) = (site, State::Queued);
+        self.goals += 1;
+        self.enqueue(slot, priority);
         slot
     }
 
+    /// Adds one vacant slot.
     #[inline]
-    fn append(&mut self, goal: Slot) -> u32 {
+    fn grow(&mut self, site: &'static Location<'static>) {
         let slot = self.slots.len();
-        assert!(slot <= MAX_SLOT, "too many goals on one node");
+        assert!(slot < MAX_SLOT, "too many goals on one node");
         if slot == self.slots.capacity() {
             // Doubling would leave up to 32 unused bytes for each goal.
             self.slots.reserve_exact(slot / 8 + 16);
         }
-        self.slots.push(goal);
-        slot as u32
+        self.slots.push(Slot {
+            job: None,
+            site,
+            priority: NO_SLOT,
+            state: State::Vacant,
+        });
+        self.vacant = slot as u32;
     }
 
     #[inline]
@@ -134,21 +146,26 @@ impl Table {
         let Some(goal) = self.slots.get_mut(slot as usize) else {
             return;
         };
-        match goal.state {
-            State::Idle => {
-                goal.state = State::Queued;
-                self.runnable.push(slot, goal.priority);
-                if goal.priority > self.priority {
-                    context::set_fuel(0);
-                }
-            }
-            State::Running => goal.state = State::Rewoken,
-            State::Vacant | State::Queued | State::Rewoken => {}
+        if goal.state == State::Idle {
+            goal.state = State::Queued;
+            self.enqueue(slot, self.slots[slot as usize].priority);
+        } else {
+            self.rewoken |= goal.state == State::Running;
+        }
+    }
+
+    /// A goal that makes a superior runnable loses the rest of its quantum.
+    #[inline(always)]
+    fn enqueue(&mut self, slot: u32, priority: u32) {
+        self.runnable.push(slot, priority);
+        if priority > self.priority {
+            context::set_fuel(0);
         }
     }
 
     /// Takes the goal that is to run next.
-    #[inline(always)] pub(super) fn start_next(&mut self) -> Option<(u32, BoxedJob)> {
+    #[inline(always)]
+    pub(super) fn start_next(&mut self) -> Option<(u32, BoxedJob)> {
         let level = self.runnable.highest()?;
         let mut fuel = QUANTUM;
         if self.shuffled {
@@ -168,6 +185,7 @@ impl Table {
     fn start(&mut self, slot: u32, fuel: u32) -> BoxedJob {
         let goal = &mut self.slots[slot as usize];
         goal.state = State::Running;
+        self.rewoken = false;
         self.priority = goal.priority;
         self.polls = self.polls.wrapping_add(1);
         context::set_fuel(fuel);
@@ -176,10 +194,11 @@ impl Table {
             .expect("a goal that is not running has its job")
     }
 
-    #[inline(always)] pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
+    #[inline(always)]
+    pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
         let goal = &mut self.slots[slot as usize];
         goal.job.get_or_insert(job);
-        if goal.state == State::Rewoken {
+        if self.rewoken {
             goal.state = State::Queued;
             self.runnable.push(slot, goal.priority);
         } else {
@@ -188,10 +207,12 @@ impl Table {
     }
 
     pub(super) fn remove(&mut self, slot: u32) {
-        self.slots[slot as usize].state = State::Vacant;
-        self.vacant.push(slot);
+        let goal = &mut self.slots[slot as usize];
+        (goal.state, goal.priority) = (State::Vacant, mem::replace(&mut self.vacant, slot));
+        self.goals -= 1;
         if self.is_empty() && self.slots.len() > SLOTS_KEPT {
-            (self.slots, self.vacant, self.runnable) = Default::default();
+            (self.slots, self.runnable) = Default::default();
+            self.vacant = NO_SLOT;
         }
     }
 

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::ptr;
 use std::task::{RawWaker, RawWakerVTable, Waker};
 
@@ -14,13 +15,24 @@ const SLOT_BITS: u32 = if usize::BITS >= 64 { 32 } else { 22 };
 pub(super) const MAX_SLOT: usize = (1 << SLOT_BITS) - 1;
 pub(super) const MAX_NODE: usize = (usize::MAX >> SLOT_BITS) - 1;
 
-static VTABLE: RawWakerVTable = RawWakerVTable::new(clone, wake, wake, |_| ());
+static VTABLE: RawWakerVTable = RawWakerVTable::new(raw, wake_address, wake_address, |_| ());
 
 #[inline]
-pub(super) fn for_goal(node: usize, slot: u32) -> Waker {
-    let address = ptr::without_provenance(node << SLOT_BITS | slot as usize);
+fn raw(address: *const ()) -> RawWaker {
+    RawWaker::new(address, &VTABLE)
+}
+
+#[inline]
+fn at(address: *const ()) -> Waker {
     // SAFETY: the table's functions never dereference the address, and are safe on any thread.
-    unsafe { Waker::new(address, &VTABLE) }
+    unsafe { Waker::from_raw(raw(address)) }
+}
+
+#[inline]
+pub(super) fn for_goal(node: usize, slot: u32) -> ManuallyDrop<Waker> {
+    ManuallyDrop::new(at(ptr::without_provenance(
+        node << SLOT_BITS | slot as usize,
+    )))
 }
 
 #[inline]
@@ -28,11 +40,27 @@ pub(super) fn is_for_goal(waker: &Waker) -> bool {
     ptr::eq(waker.vtable(), &VTABLE)
 }
 
-fn clone(address: *const ()) -> RawWaker {
-    RawWaker::new(address, &VTABLE)
+/// Clones any waker, and a goal's without an indirect call.
+#[inline]
+pub(crate) fn clone(waker: &Waker) -> Waker {
+    if is_for_goal(waker) {
+        at(waker.data())
+    } else {
+        waker.clone()
+    }
 }
 
-fn wake(address: *const ()) {
+/// Wakes any waker, and a goal's without an indirect call.
+#[inline(always)]
+pub(crate) fn wake(waker: Option<Waker>) {
+    match waker {
+        Some(waker) if is_for_goal(&waker) => wake_address(ManuallyDrop::new(waker).data()),
+        Some(waker) => waker.wake(),
+        None => {}
+    }
+}
+
+fn wake_address(address: *const ()) {
     let (node, slot) = (
         address.addr() >> SLOT_BITS,
         (address.addr() & MAX_SLOT) as u32,

@@ -32,7 +32,7 @@ pub(crate) fn park(waker: &Waker, outside: bool, awaited: impl FnOnce() -> Await
     if WATCHING.with(Cell::get) {
         park_watched(waker, outside, awaited())
     } else {
-        waker.clone()
+        super::waker::clone(waker)
     }
 }
 
@@ -43,9 +43,12 @@ pub(crate) fn goal_address(waker: &Waker) -> Option<usize> {
     (super::waker::is_for_goal(waker) && !WATCHING.with(Cell::get)).then(|| waker.data().addr() + 1)
 }
 
-#[cold] fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
+#[cold]
+fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
     let private = with_watch(|watch| {
-        watch.awaited.push(awaited);
+        if watch.awaited.last() != Some(&awaited) {
+            watch.awaited.push(awaited);
+        }
         let stand_in = watch.stand_in.as_ref()?;
         (!outside && stand_in.public.will_wake(waker)).then(|| stand_in.private.clone())
     });

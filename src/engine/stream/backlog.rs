@@ -7,11 +7,15 @@ use std::mem;
 /// also how far a receiver runs on before it looks whether it should yield.
 pub(super) const BATCH: usize = 256;
 
+/// With more unread messages than this, the receiver has fallen behind.
+const LONG: usize = 4 * BATCH;
+
 pub(super) struct Backlog<T> {
     /// The batch that single messages are added to.
     newest: VecDeque<T>,
     /// The batches before it, oldest first. None is empty.
     older: VecDeque<VecDeque<T>>,
+    length: usize,
     /// A buffer that the receiver has emptied, for the sender to fill again.
     spare: Vec<T>,
 }
@@ -21,6 +25,7 @@ impl<T> Default for Backlog<T> {
         Self {
             newest: VecDeque::new(),
             older: VecDeque::new(),
+            length: 0,
             spare: Vec::new(),
         }
     }
@@ -29,16 +34,27 @@ impl<T> Default for Backlog<T> {
 impl<T> Backlog<T> {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.newest.is_empty() && self.older.is_empty()
+        self.length == 0
+    }
+
+    #[inline]
+    pub fn is_long(&self) -> bool {
+        self.length > LONG
     }
 
     #[inline]
     pub fn push(&mut self, message: T) {
         if self.newest.len() >= BATCH {
-            let fresh = self.buffer(BATCH).into();
-            self.older.push_back(mem::replace(&mut self.newest, fresh));
+            self.start_batch();
         }
         self.newest.push_back(message);
+        self.length += 1;
+    }
+
+    #[cold]
+    fn start_batch(&mut self) {
+        let fresh = self.buffer(BATCH).into();
+        self.older.push_back(mem::replace(&mut self.newest, fresh));
     }
 
     pub fn push_batch(&mut self, mut batch: Vec<T>) {
@@ -51,6 +67,7 @@ impl<T> Backlog<T> {
         if !self.newest.is_empty() {
             self.older.push_back(mem::take(&mut self.newest));
         }
+        self.length += batch.len();
         self.older.push_back(batch.into());
     }
 
@@ -61,31 +78,36 @@ impl<T> Backlog<T> {
         buffer
     }
 
-    /// Exchanges the oldest batch for the receiver's `emptied` one.
+    /// Moves the oldest batch to the receiver's buffer, which must be empty.
     #[inline]
-    pub fn take_batch(&mut self, emptied: &mut VecDeque<T>) {
+    pub fn take_batch(&mut self, buffer: &mut VecDeque<T>) {
         match self.older.pop_front() {
-            Some(batch) => self.spare = mem::replace(emptied, batch).into(),
-            None => mem::swap(emptied, &mut self.newest),
+            Some(batch) => self.spare = mem::replace(buffer, batch).into(),
+            None => mem::swap(buffer, &mut self.newest),
         }
+        self.length -= buffer.len();
     }
 
-    pub fn pop(&mut self) -> Option<T> {
-        let Some(oldest) = self.older.front_mut() else {
-            return self.newest.pop_front();
+    /// Moves the oldest message, if there is one, to the receiver's buffer.
+    #[inline]
+    pub fn take_one(&mut self, buffer: &mut VecDeque<T>) {
+        let oldest = self.older.front_mut().unwrap_or(&mut self.newest);
+        let Some(message) = oldest.pop_front() else {
+            return;
         };
-        let message = oldest.pop_front();
-        if oldest.is_empty() {
-            self.spare = self.older.pop_front()?.into();
+        buffer.push_back(message);
+        self.length -= 1;
+        if let Some(emptied) = self.older.pop_front_if(|batch| batch.is_empty()) {
+            self.spare = emptied.into();
         }
-        message
     }
 
-    /// Undoes a [`pop`](Self::pop).
+    /// Undoes [`take_one`](Self::take_one).
     pub fn put_back(&mut self, message: T) {
         self.older
             .front_mut()
             .unwrap_or(&mut self.newest)
             .push_front(message);
+        self.length += 1;
     }
 }

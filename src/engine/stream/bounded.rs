@@ -3,7 +3,7 @@
 use std::fmt;
 use std::future::poll_fn;
 use std::pin::Pin;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, ready};
 
 use futures::Sink;
 
@@ -14,6 +14,7 @@ use super::outlet::Outlet;
 use crate::engine::error::Reason;
 use crate::engine::kernel::context;
 use crate::engine::kernel::waiters::Ticket;
+use crate::engine::kernel::waker;
 use crate::engine::{Error, SendError, TrySendError, WaitKind, Writer, spawn};
 
 /// Makes a stream that holds at most `capacity` unread messages. A sender that finds it full waits.
@@ -90,7 +91,7 @@ impl Claim {
                 let waker = channel.park(cx.waker(), WaitKind::Room);
                 (Poll::Pending, room.line.wait(&mut self.ticket, waker), None)
             });
-            next.into_iter().for_each(Waker::wake);
+            waker::wake(next);
             poll
         })
     }
@@ -105,7 +106,7 @@ impl Claim {
             state.backlog.push(message);
             Ok(channel.take_reader(state))
         })?;
-        reader.into_iter().for_each(Waker::wake);
+        waker::wake(reader);
         Ok(())
     }
 

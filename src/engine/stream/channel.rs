@@ -28,6 +28,7 @@ use crate::engine::kernel::lock::SpinLock;
 use crate::engine::kernel::stage::Stage;
 use crate::engine::kernel::sync::{AtomicBool, AtomicUsize};
 use crate::engine::kernel::waiters::Waiters;
+use crate::engine::kernel::waker;
 use crate::engine::kernel::{cause, watch};
 use crate::engine::stall::Site;
 use crate::engine::{Awaited, Error, SendError, WaitKind};
@@ -35,14 +36,18 @@ use crate::engine::{Awaited, Error, SendError, WaitKind};
 /// How many messages in one poll make a burst. A lease costs about as much as sending these did.
 const BURST: usize = if cfg!(klique_loom) { 1 } else { 8 };
 
+/// A goal whose receiver has fallen behind gets no more of its quantum than this. A receiver that
+/// does more for each message than its sender can then still catch up.
+const FUEL_WHEN_AHEAD: u32 = 16;
+
 pub(super) struct Channel<T> {
     pub(super) stage: Stage<T>,
     pub(super) state: SpinLock<State<T>>,
     pub(super) site: Site,
     /// One end was declared to be outside any closed scope. Set under the lock.
     outside: AtomicBool,
-/// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set under the lock.
-parked_early: AtomicUsize,
+    /// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set under the lock.
+    parked_early: AtomicUsize,
 }
 
 pub(super) struct State<T> {
@@ -91,7 +96,8 @@ impl<T> Channel<T> {
             stage: Stage::new(),
             state: SpinLock::new(state),
             site: Location::caller(),
-            outside: AtomicBool::new(false), parked_early: AtomicUsize::new(0),
+            outside: AtomicBool::new(false),
+            parked_early: AtomicUsize::new(0),
         })
     }
 
@@ -104,35 +110,38 @@ impl<T> Channel<T> {
     }
 
     /// Leaves a waker for the next sender, and returns the one that it replaces.
-#[inline]
-pub(super) fn set_reader(&self, state: &mut State<T>, waker: Waker) -> Option<Waker> {
-    self.parked_early.store(0, Relaxed);
-    state.reader.replace(waker)
-}
-
-#[inline]
-pub(super) fn take_reader(&self, state: &mut State<T>) -> Option<Waker> {
-    self.parked_early.store(0, Relaxed);
-    state.reader.take()
-}
-
-/// Parks a goal that has just taken the only message, and is likely to ask for the next before there is one. That saves it the lock, and at worst costs it a spurious poll.
-#[inline]
-pub(super) fn park_early(&self, state: &mut State<T>, waker: &Waker) {
-    let quiet = state.backlog.is_empty() && state.reader.is_none() && !self.stage.is_leased();
-    if quiet && !state.is_over() && let Some(address) = watch::goal_address(waker) {
-        state.reader = Some(waker.clone());
-        self.parked_early.store(address, Relaxed);
+    #[inline]
+    pub(super) fn set_reader(&self, state: &mut State<T>, waker: Waker) -> Option<Waker> {
+        self.parked_early.store(0, Relaxed);
+        state.reader.replace(waker)
     }
-}
 
-/// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the waker, and will wake it.
-#[inline]
-pub(super) fn is_parked(&self, waker: &Waker) -> bool {
-    watch::goal_address(waker) == Some(self.parked_early.load(Relaxed))
-}
+    #[inline]
+    pub(super) fn take_reader(&self, state: &mut State<T>) -> Option<Waker> {
+        self.parked_early.store(0, Relaxed);
+        state.reader.take()
+    }
 
-/// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
+    /// Parks a goal that has just taken the only message, and is likely to ask for the next before there is one. That saves it the lock, and at worst costs it a spurious poll.
+    #[inline]
+    pub(super) fn park_early(&self, state: &mut State<T>, waker: &Waker) {
+        let quiet = state.backlog.is_empty() && state.reader.is_none() && !self.stage.is_leased();
+        if quiet
+            && !state.is_over()
+            && let Some(address) = watch::goal_address(waker)
+        {
+            state.reader = Some(waker::clone(waker));
+            self.parked_early.store(address, Relaxed);
+        }
+    }
+
+    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the waker, and will wake it.
+    #[inline]
+    pub(super) fn is_parked(&self, waker: &Waker) -> bool {
+        watch::goal_address(waker) == Some(self.parked_early.load(Relaxed))
+    }
+
+    /// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
     /// Otherwise alerts the holder. Returns whether the stage is vacant now.
     #[cold]
     pub(super) fn reclaim(&self, state: &mut State<T>) -> bool {
@@ -167,7 +176,9 @@ pub(super) fn is_parked(&self, waker: &Waker) -> bool {
             let result = change(state);
             self.stage.alert();
             let senders = state.room.as_mut().map(|room| room.line.take_all());
-            (result, self.take_reader(state),
+            (
+                result,
+                self.take_reader(state),
                 senders,
                 state.mourners.take_all(),
             )
@@ -203,6 +214,9 @@ impl<T: Send + 'static> Channel<T> {
                 state.late.push(message);
                 return Ok(None);
             }
+            if state.backlog.is_long() {
+                context::limit_fuel(FUEL_WHEN_AHEAD);
+            }
             if poll.is_some_and(|poll| state.is_burst(poll)) {
                 self.lease(state, message, was_leased);
             } else {
@@ -210,9 +224,7 @@ impl<T: Send + 'static> Channel<T> {
             }
             Ok(self.take_reader(state))
         })?;
-        if let Some(reader) = reader {
-            reader.wake();
-        }
+        waker::wake(reader);
         Ok(())
     }
 
@@ -239,10 +251,12 @@ impl<T: Send + 'static> Channel<T> {
 
 impl<T> State<T> {
     /// Whether nothing more will be sent.
-#[inline]
-pub fn is_over(&self) -> bool { self.senders == 0 || self.closed }
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.senders == 0 || self.closed
+    }
 
-/// Counts a message sent during `poll`.
+    /// Counts a message sent during `poll`.
     #[inline]
     fn is_burst(&mut self, poll: u32) -> bool {
         let sent = if self.burst.0 == poll {
@@ -271,11 +285,11 @@ impl<T: Send> Deferred for Channel<T> {
     fn run(&self) {
         let (reader, _unread) = self.state.with(|state| {
             self.reclaim(state);
-            (self.take_reader(state), state.gone.then(|| mem::take(&mut state.backlog)),
+            (
+                self.take_reader(state),
+                state.gone.then(|| mem::take(&mut state.backlog)),
             )
         });
-        if let Some(reader) = reader {
-            reader.wake();
-        }
+        waker::wake(reader);
     }
 }

@@ -104,7 +104,11 @@ impl<T> Drop for Outlet<T> {
         }
         let reader = self.channel.state.with(|state| {
             state.senders -= 1;
-            if state.senders == 0 { self.channel.take_reader(state) } else { None }
+            if state.senders == 0 {
+                self.channel.take_reader(state)
+            } else {
+                None
+            }
         });
         reader.into_iter().for_each(cause::wake_reader);
     }

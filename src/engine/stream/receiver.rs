@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::future::poll_fn;
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker, ready};
 
 use futures::Stream;
 
-use super::channel::{Channel, Close, State};
+use super::channel::{Channel, Close};
 use crate::engine::kernel::context;
+use crate::engine::kernel::waker;
 use crate::engine::{Error, WaitKind};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].
@@ -20,20 +22,24 @@ use crate::engine::{Error, WaitKind};
 /// the unread messages, which fails their reply slots, and makes later sends fail.
 pub struct Receiver<T> {
     /// Messages already taken from the channel. A bounded stream gives one at a time, to keep its
-    /// count exact, and so leaves this empty.
+    /// count exact, so this is empty between receives.
     batch: VecDeque<T>,
     channel: Arc<Channel<T>>,
 }
 
-/// What the receiver found under the lock, to be acted on once that is released.
-enum Found<T> {
-    Batch,
-    /// A message of a bounded stream, and a sender to wake for the place it leaves.
-    One(T, Option<Waker>),
-    /// Also the waker that was replaced, and a sender to wake for the demand.
-    Nothing(Option<Waker>, Option<Waker>),
-    Rest(Box<Receiver<T>>, bool),
+/// What the receiver found under the lock.
+enum Found {
+    Messages,
+    Nothing,
     End,
+}
+
+/// Wakers that the receiver brings out of the lock.
+#[derive(Default)]
+struct Wakers {
+    /// A sender to wake, for room or for demand.
+    sender: Option<Waker>,
+    replaced: Option<Waker>,
 }
 
 /// Whether a message that is taken from a bounded stream frees its place at once.
@@ -102,69 +108,94 @@ impl<T> Receiver<T> {
         cx: &mut Context<'_>,
         test: impl FnOnce(&T) -> bool,
     ) -> Poll<Option<T>> {
-        let next = match self.batch.pop_front() {
-            Some(message) => Some(message),
-            None => ready!(self.poll_channel(cx, Intent::Inspect)),
-        };
-        let Some(message) = next else {
+        if self.batch.is_empty() && !ready!(self.poll_fill(cx, Intent::Inspect)) {
             return Poll::Ready(None);
-        };
-        // Held by the receiver during the test, so that a panic there loses nothing.
-        self.batch.push_front(message);
-        let passed = self.batch.front().is_some_and(test);
-        let mut message = self.batch.pop_front();
-        let sender = self.channel.state.with(|state| match &mut state.room {
-            Some(room) if passed => room.consume(),
-            Some(_) => {
-                state.backlog.put_back(message.take()?);
-                None
-            }
-            None => None,
-        });
-        sender.into_iter().for_each(Waker::wake);
-        if let Some(rejected) = message.take_if(|_| !passed) {
-            self.batch.push_front(rejected);
         }
-        Poll::Ready(message)
+        let verdict = catch_unwind(AssertUnwindSafe(|| self.batch.front().is_some_and(test)));
+        let passed = matches!(verdict, Ok(true));
+        let sender = self.channel.state.with(|state| {
+            let room = state.room.as_mut()?;
+            if passed {
+                return room.consume();
+            }
+            state.backlog.put_back(self.batch.pop_front()?);
+            None
+        });
+        waker::wake(sender);
+        // A guard's panic goes on only now that the count of places is right again.
+        let passed = verdict.unwrap_or_else(|panic| resume_unwind(panic));
+        Poll::Ready(self.batch.pop_front_if(|_| passed))
     }
 
     #[inline(never)]
-    fn poll_refill(&mut self, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        context::cooperate(cx, |cx| self.poll_channel(cx, Intent::Consume))
+    fn poll_refill(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
+        context::cooperate(cx, |cx| self.poll_fill(cx, Intent::Consume))
+    }
+
+    /// Fills the empty batch. Gives `false` at the end of the stream.
+    #[inline(always)]
+    fn poll_fill(&mut self, cx: &mut Context<'_>, intent: Intent) -> Poll<bool> {
+        loop {
+            let mut wakers = Wakers::default();
+            let found = self.look(cx.waker(), intent, &mut wakers);
+            waker::wake(wakers.sender);
+            match found {
+                Found::Messages => {
+                    context::burn_fuel(self.batch.len() as u32 - 1);
+                    return Poll::Ready(true);
+                }
+                Found::Nothing => return Poll::Pending,
+                Found::End if !self.go_on_with_rest() => return Poll::Ready(false),
+                Found::End if !self.batch.is_empty() => return Poll::Ready(true),
+                Found::End => {}
+            }
+        }
     }
 
     #[inline(always)]
-    fn poll_channel(&mut self, cx: &mut Context<'_>, intent: Intent) -> Poll<Option<T>> {
-        loop {
-            let Self { batch, channel } = self;
-            match channel
-                .state
-                .with(|state| look(channel, state, batch, cx.waker(), intent))
-            {
-                Found::Batch => context::burn_fuel(batch.len() as u32 - 1),
-                Found::One(message, sender) => {
-                    sender.into_iter().for_each(Waker::wake);
-                    return Poll::Ready(Some(message));
+    fn look(&mut self, waker: &Waker, intent: Intent, wakers: &mut Wakers) -> Found {
+        let Self { batch, channel } = self;
+        channel.state.with(|state| {
+            if state.backlog.is_empty() {
+                let leased = channel.stage.is_leased() && !channel.reclaim(state);
+                if state.backlog.is_empty() {
+                    if !leased && state.is_over() {
+                        return Found::End;
+                    }
+                    wakers.replaced =
+                        channel.set_reader(state, channel.park(waker, WaitKind::Message));
+                    wakers.sender = state.room.as_mut().and_then(|room| room.demand());
+                    return Found::Nothing;
                 }
-                Found::Nothing(_stale, sender) => {
-                    sender.into_iter().for_each(Waker::wake);
-                    return Poll::Pending;
+            }
+            if let Some(room) = &mut state.room {
+                state.backlog.take_one(batch);
+                if intent == Intent::Consume {
+                    wakers.sender = room.consume();
                 }
-                Found::Rest(rest, closed) => self.go_on_with(*rest, closed),
-                Found::End => return Poll::Ready(None),
+            } else {
+                state.backlog.take_batch(batch);
+                if batch.len() == 1 {
+                    channel.park_early(state, waker);
+                }
             }
-            if let Some(message) = self.batch.pop_front() {
-                return Poll::Ready(Some(message));
-            }
-        }
+            Found::Messages
+        })
     }
 
+    /// Becomes the stream that was joined onto this one, if there is one.
     #[cold]
-    fn go_on_with(&mut self, rest: Self, closed: bool) {
-        *self = rest;
+    fn go_on_with_rest(&mut self) -> bool {
+        let (rest, closed) = self
+            .channel
+            .state
+            .with(|state| (state.rest.take(), state.closed));
+        let Some(rest) = rest else { return false };
+        *self = *rest;
         if closed {
             self.close();
         }
+        true
     }
 
     /// Drops the unread messages, and returns the stream that was to follow.
@@ -177,50 +208,18 @@ impl<T> Receiver<T> {
     }
 }
 
-#[inline]
-fn look<T>(
-    channel: &Channel<T>,
-    state: &mut State<T>,
-    batch: &mut VecDeque<T>,
-    waker: &Waker,
-    intent: Intent,
-) -> Found<T> {
-    let more_staged =
-        state.backlog.is_empty() && channel.stage.is_leased() && !channel.reclaim(state);
-    if let Some(room) = &mut state.room {
-        if let Some(message) = state.backlog.pop() {
-            return Found::One(
-                message,
-                (intent == Intent::Consume)
-                    .then(|| room.consume())
-                    .flatten(),
-            );
-        }
-    } else if !state.backlog.is_empty() {
-        state.backlog.take_batch(batch);
-if batch.len() == 1 { channel.park_early(state, waker); }
-        return Found::Batch;
-    }
-    if !more_staged && state.is_over() {
-        return state
-            .rest
-            .take()
-            .map_or(Found::End, |rest| Found::Rest(rest, state.closed));
-    }
-    let stale = channel.set_reader(state, channel.park(waker, WaitKind::Message));
-    Found::Nothing(stale, state.room.as_mut().and_then(|room| room.demand()))
-}
-
 impl<T> Stream for Receiver<T> {
     type Item = T;
 
     #[inline(always)]
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        match self.batch.pop_front() {
-            Some(message) => Poll::Ready(Some(message)),
-            None if self.channel.is_parked(cx.waker()) => Poll::Pending,
-None => self.poll_refill(cx),
+        if self.batch.is_empty() {
+            if self.channel.is_parked(cx.waker()) {
+                return Poll::Pending;
+            }
+            ready!(self.poll_refill(cx));
         }
+        Poll::Ready(self.batch.pop_front())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -13,6 +13,7 @@
 mod readers;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::mem;
 use std::panic::Location;
@@ -38,16 +39,16 @@ use super::{Awaited, Error, WaitKind};
 /// assert_eq!((answer.await?, again.await?), (42, 42));
 /// # Ok(()) }
 /// ```
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub fn var<T>() -> (Writer<T>, Var<T>) {
-    let state = State::Unbound {
-        reader: None,
-        outside: false,
-    };
-    let (writer, reader) = Pair::new(Cell {
-        state,
-        site: Location::caller(),
+    let site = Location::caller();
+    let (writer, reader) = Pair::new(|| Cell {
+        state: State::Unbound {
+            reader: None,
+            outside: false,
+        },
+        site,
     });
     (Writer::new(writer), Var { cell: Some(reader) })
 }
@@ -87,13 +88,6 @@ enum Outcome<T> {
     Forwarded(Var<T>),
 }
 
-/// What a reader found in its cell, to be acted on once the lock is released.
-enum Found<T> {
-    Nothing { stale: Option<Waker> },
-    Outcome(Outcome<T>),
-    Readers(Arc<Readers<T>>, Ticket, Site),
-}
-
 const ALREADY_READ: &str = "a variable was used after it had given its result";
 
 impl<T> Var<T> {
@@ -114,47 +108,93 @@ impl<T> Var<T> {
         }
     }
 
-    /// The usual way to a value: the writer has bound it and left, so no lock is needed.
-#[inline(always)]
-fn take_bound(&mut self) -> Option<T> {
-    let state = &mut self.cell.as_mut()?.get_mut()?.state;
-    if !matches!(state, State::Settled(Outcome::Bound(_))) { return None; }
-    let State::Settled(Outcome::Bound(value)) = mem::replace(state, State::Read) else { unreachable!() };
-    self.cell = None;
-    Some(value)
-}
-
-#[inline(never)] pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
-        loop {
-            let result = match ready!(self.poll_outcome(cx)) {
-                Outcome::Bound(value) => Ok(value),
-                Outcome::Failed(error) => Err(error),
-                Outcome::Forwarded(source) => {
-                    *self = source;
-                    continue;
-                }
-            };
-            self.cell = None;
-            return Poll::Ready(result);
+    /// Takes the result, without charging for it.
+    #[inline(always)]
+    pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
+        if !self.is_bound() {
+            ready!(self.poll_bound(cx))?;
+        }
+        match self.cell.take().and_then(Pair::into_inner) {
+            Some(Cell {
+                state: State::Settled(Outcome::Bound(value)),
+                ..
+            }) => Poll::Ready(Ok(value)),
+            other => {
+                // Dropping it here would make the compiler copy every value through the stack.
+                mem::forget(other);
+                unreachable!("the variable is bound")
+            }
         }
     }
 
-    #[inline]
-    fn poll_outcome(&mut self, cx: &mut Context<'_>) -> Poll<Outcome<T>> {
-        match self.cell.as_ref().expect(ALREADY_READ)
-            .with(|cell| cell.look(cx.waker()))
-        {
-            Found::Nothing { stale } => {
-                drop(stale);
-                Poll::Pending
+    /// Whether the value is in this reader's cell, and the writer has left. That needs no lock.
+    #[inline(always)]
+    fn is_bound(&mut self) -> bool {
+        let cell = self.cell.as_mut().and_then(Pair::get_mut);
+        matches!(
+            cell,
+            Some(Cell {
+                state: State::Settled(Outcome::Bound(_)),
+                ..
+            })
+        )
+    }
+
+    /// Waits until [`is_bound`](Self::is_bound), or the variable fails.
+    #[inline(never)]
+    fn poll_bound(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        while !self.is_bound() {
+            let mut replaced = None;
+            let parked = self.cell.as_ref().expect(ALREADY_READ).with(|cell| {
+                let State::Unbound { reader, outside } = &mut cell.state else {
+                    return false;
+                };
+                replaced = reader.replace(watch::park(cx.waker(), *outside, || {
+                    awaited::<T>(cell.site)
+                }));
+                true
+            });
+            if parked {
+                return Poll::Pending;
             }
-            Found::Outcome(outcome) => Poll::Ready(outcome),
-            Found::Readers(readers, ticket, site) => {
-                let outcome = ready!(readers.poll(cx.waker(), ticket, site));
-                self.leave();
-                Poll::Ready(outcome)
-            }
+            ready!(self.poll_follow(cx))?;
         }
+        Poll::Ready(Ok(()))
+    }
+
+    /// Follows forwarded and shared variables, to a cell that is unbound or has the value.
+    #[cold]
+    fn poll_follow(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        // A ring of forwarded variables can be entered only through one with several readers.
+        let mut visited = BTreeMap::new();
+        let error = loop {
+            let cell = self.cell.as_ref().expect(ALREADY_READ);
+            let (state, site) = cell.with(|cell| {
+                let arrived = matches!(
+                    cell.state,
+                    State::Unbound { .. } | State::Settled(Outcome::Bound(_))
+                );
+                ((!arrived).then(|| cell.take_for_reader()), cell.site)
+            });
+            let outcome = match state {
+                Some(State::Settled(outcome)) => outcome,
+                Some(State::Shared(readers, ticket)) => {
+                    let outcome = ready!(readers.poll(cx.waker(), ticket, site));
+                    if visited.insert(Arc::as_ptr(&readers), readers).is_some() {
+                        break Error::circular();
+                    }
+                    outcome
+                }
+                _ => return Poll::Ready(Ok(())),
+            };
+            *self = match outcome {
+                Outcome::Bound(value) => Self::bound(value),
+                Outcome::Forwarded(source) => source,
+                Outcome::Failed(error) => break error,
+            };
+        };
+        self.leave_chain();
+        Poll::Ready(Err(error))
     }
 
     /// Makes another reader, given the way to copy a value.
@@ -171,13 +211,17 @@ fn take_bound(&mut self) -> Option<T> {
         Self::with_state(State::Shared(readers, ticket), site)
     }
 
+    /// A loop, so that a long chain of forwarded variables cannot overflow the stack.
+    #[inline(never)]
+    fn leave_chain(&mut self) {
+        while let Some(mut source) = self.leave() {
+            self.cell = source.cell.take();
+        }
+    }
+
     /// Leaves the variable. Returns the one it was forwarded to, if that is now ours to drop.
     fn leave(&mut self) -> Option<Self> {
-        let remains = self.cell.take()?.leave(|cell| match &cell.state {
-            // The writer may still need the way to the other readers.
-            State::Shared(readers, ticket) => State::Shared(readers.clone(), *ticket),
-            _ => mem::replace(&mut cell.state, State::Read),
-        });
+        let remains = self.cell.take()?.leave(Cell::take_for_reader);
         let outcome = match remains {
             State::Settled(outcome) => outcome,
             State::Shared(readers, ticket) => readers.leave(ticket)?,
@@ -192,20 +236,11 @@ fn take_bound(&mut self) -> Option<T> {
 
 impl<T> Cell<T> {
     #[inline]
-    fn look(&mut self, waker: &Waker) -> Found<T> {
-        let site = self.site;
-        match &mut self.state {
-            State::Unbound { reader, outside } => {
-                let waker = watch::park(waker, *outside, || awaited::<T>(site));
-                Found::Nothing {
-                    stale: reader.replace(waker),
-                }
-            }
-            State::Shared(readers, ticket) => Found::Readers(readers.clone(), *ticket, site),
-            state => match mem::replace(state, State::Read) {
-                State::Settled(outcome) => Found::Outcome(outcome),
-                _ => unreachable!("{ALREADY_READ}"),
-            },
+    fn take_for_reader(&mut self) -> State<T> {
+        match &self.state {
+            // The writer may still need the way to the other readers.
+            State::Shared(readers, ticket) => State::Shared(readers.clone(), *ticket),
+            _ => mem::replace(&mut self.state, State::Read),
         }
     }
 }
@@ -217,9 +252,13 @@ fn awaited<T>(site: Site) -> Awaited {
 impl<T> Future for Var<T> {
     type Output = Result<T, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        context::cooperate(cx, #[inline(always)] |cx| match self.take_bound() { Some(value) => Poll::Ready(Ok(value)), None => self.poll_result(cx) })
+        context::cooperate(
+            cx,
+            #[inline(always)]
+            |cx| self.poll_result(cx),
+        )
     }
 }
 
@@ -236,11 +275,10 @@ impl<T: Clone> Clone for Var<T> {
 }
 
 impl<T> Drop for Var<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        // A loop, so that a long chain of forwarded variables cannot overflow the stack.
-        while self.cell.is_some() {
-            self.cell = self.leave().and_then(|mut source| source.cell.take());
+        if self.cell.is_some() {
+            self.leave_chain();
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{Cell, Outcome, State, Var};
 use crate::engine::error::Reason;
 use crate::engine::kernel::cause;
 use crate::engine::kernel::lock::Pair;
+use crate::engine::kernel::waker;
 use crate::engine::{Error, SendError};
 
 /// The one writer of a variable. Put it in a message, and it is a reply slot.
@@ -44,8 +45,6 @@ pub struct Writer<T> {
     cell: Option<Pair<Cell<T>>>,
 }
 
-
-
 impl<T> Writer<T> {
     #[inline]
     pub(super) fn new(cell: Pair<Cell<T>>) -> Self {
@@ -53,12 +52,14 @@ impl<T> Writer<T> {
     }
 
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
-    #[inline] pub fn bind(mut self, value: T) { self.settle(value, Outcome::Bound, Waker::wake);
+    #[inline]
+    pub fn bind(mut self, value: T) {
+        self.settle(value, Outcome::Bound, waker::wake);
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        match self.settle(value, Outcome::Bound, Waker::wake) {
+        match self.settle(value, Outcome::Bound, waker::wake) {
             Some(Outcome::Bound(value)) => Err(SendError(value)),
             _ => Ok(()),
         }
@@ -66,13 +67,13 @@ impl<T> Writer<T> {
 
     /// Gives the readers an error with a stated reason: text, or any error.
     pub fn fail(mut self, reason: impl Into<Reason>) {
-        self.settle(Error::new(reason), Outcome::Failed, Waker::wake);
+        self.settle(Error::new(reason), Outcome::Failed, waker::wake);
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
     /// needed to pass the value on.
     pub fn forward(mut self, source: Var<T>) {
-        self.settle(source, Outcome::Forwarded, Waker::wake);
+        self.settle(source, Outcome::Forwarded, waker::wake);
     }
 
     /// Whether any reader is left.
@@ -100,7 +101,7 @@ impl<T> Writer<T> {
             }
             _ => (None, cell.readers()),
         });
-        reader.into_iter().for_each(Waker::wake);
+        waker::wake(reader);
         readers.inspect(|readers| readers.declare_outside());
         self
     }
@@ -108,32 +109,54 @@ impl<T> Writer<T> {
     /// Frees the variable, if its only reader has left. Returns whether it did.
     #[inline]
     pub(in crate::engine) fn retire_if_unwanted(&mut self) -> bool {
-        let unwanted = |cell: &mut Pair<Cell<T>>| matches!(cell.get_mut(), Some(Cell { state: State::Read, .. }));
+        let unwanted = |cell: &mut Pair<Cell<T>>| {
+            matches!(
+                cell.get_mut(),
+                Some(Cell {
+                    state: State::Read,
+                    ..
+                })
+            )
+        };
         self.cell.take_if(unwanted).is_some()
     }
 
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
     /// outcome is built in place, since copying a value that was just written stalls the processor.
     #[inline(always)]
-    fn settle<C>(&mut self, content: C, outcome: impl Fn(C) -> Outcome<T>, wake: impl FnOnce(Waker)) -> Option<Outcome<T>> {
-        let delivered = self.cell.take()?.leave(|cell| {
-            let State::Unbound { reader, .. } = &mut cell.state else { return Err((content, cell.readers())) };
-            let reader = reader.take();
+    fn settle<C>(
+        &mut self,
+        content: C,
+        outcome: impl Fn(C) -> Outcome<T>,
+        wake: impl FnOnce(Option<Waker>),
+    ) -> Option<Outcome<T>> {
+        let (mut content, mut waiter) = (Some(content), None);
+        let readers = self.cell.take()?.leave(|cell| {
+            let State::Unbound { reader, .. } = &mut cell.state else {
+                return cell.readers();
+            };
+            waiter = reader.take();
             // The old state owns nothing now, and forgetting it saves a call to its destructor.
-            mem::forget(mem::replace(&mut cell.state, State::Settled(outcome(content))));
-            Ok(reader)
+            mem::forget(mem::replace(
+                &mut cell.state,
+                State::Settled(outcome(content.take()?)),
+            ));
+            None
         });
-        match delivered {
-            Ok(reader) => { reader.map(wake); None }
-            Err((content, Some(readers))) => readers.settle(outcome(content)),
-            Err((content, None)) => Some(outcome(content)),
+        wake(waiter);
+        let undelivered = outcome(content?);
+        match readers {
+            Some(readers) => readers.settle(undelivered),
+            None => Some(undelivered),
         }
     }
 
     #[cold]
     fn abandon(&mut self) {
         let error = cause::current().unwrap_or_else(Error::abandoned);
-        self.settle(error, Outcome::Failed, cause::wake_reader);
+        self.settle(error, Outcome::Failed, |reader| {
+            reader.into_iter().for_each(cause::wake_reader)
+        });
     }
 }
 
