@@ -148,13 +148,9 @@ pub async fn idle_chain(length: u64) -> (Writer<u64>, Var<u64>) {
     let (first, mut input) = klique::var();
     for _ in 0..length {
         let (output, next) = klique::var();
-        klique::spawn(increment(input, output));
+        klique::spawn(async move { output.bind(input.await.unwrap() + 1) });
         input = next;
     }
     klique::yield_now().await;
     (first, input)
-}
-
-async fn increment(input: Var<u64>, output: Writer<u64>) {
-    output.bind(input.await.unwrap() + 1);
 }

@@ -159,14 +159,10 @@ pub async fn idle_chain(length: u64) -> (oneshot::Sender<u64>, oneshot::Receiver
     let (first, mut input) = oneshot::channel();
     for _ in 0..length {
         let (output, next) = oneshot::channel();
-        tokio::spawn(increment(input, output));
+        tokio::spawn(async move { output.send(input.await.unwrap() + 1).unwrap() });
         input = next;
     }
     // The queue is first in, first out, so this task runs after all of them have.
     tokio::spawn(async {}).await.unwrap();
     (first, input)
-}
-
-async fn increment(input: oneshot::Receiver<u64>, output: oneshot::Sender<u64>) {
-    let _ = output.send(input.await.unwrap() + 1);
 }

@@ -54,7 +54,7 @@ pub fn place(click: u64) -> (u8, u8) {
 }
 
 pub fn turned_on(flips: Flips) -> u64 {
-    flips.lights().filter(|light| light.on).count() as u64
+    flips.turned_on() as u64
 }
 
 fn lights_turned_on() -> u64 {

@@ -237,14 +237,16 @@ impl<T> Drop for JoinHandle<T> {
     /// If the slot has another goal by now, or this is another node, asking is harmless.
     #[inline]
     fn drop(&mut self) {
-        self.result = None;
-        if let Some(slot) = self.slot {
+        let (Some(result), Some(slot)) = (self.result.take(), self.slot) else {
+            return;
+        };
+        result.drop_with(|reader| {
             context::with_table(|table| {
                 table
                     .job(slot)
-                    .map(|job| job.as_mut().forget_unwanted_result())
+                    .map(|job| job.as_mut().forget_result(Some(reader)))
             });
-        }
+        });
     }
 }
 

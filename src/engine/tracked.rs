@@ -9,6 +9,7 @@ use tracing::{Level, Span};
 use super::Group;
 use super::group::Membership;
 use super::kernel::job::{BoxedJob, Job};
+use super::kernel::lock::Borrowed;
 use super::kernel::table::NewGoal;
 
 /// A job wrapped in its extras. A goal that has none does not pay for them.
@@ -95,9 +96,9 @@ impl Job for Tracked {
         self.name.clone()
     }
 
-    fn forget_unwanted_result(mut self: Pin<&mut Self>) {
+    fn forget_result(mut self: Pin<&mut Self>, leaving: Option<Borrowed<'_>>) {
         if let Some(job) = &mut self.job {
-            job.as_mut().forget_unwanted_result();
+            job.as_mut().forget_result(leaving);
         }
     }
 }

@@ -7,6 +7,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use super::context;
+use super::lock::Borrowed;
 use crate::engine::Writer;
 
 pub(crate) type BoxedJob = Pin<Box<dyn Job>>;
@@ -16,8 +17,8 @@ pub(crate) trait Job: Send {
 
     fn name(&self) -> Cow<'static, str>;
 
-    /// Frees the variable for the result, if nobody will read it.
-    fn forget_unwanted_result(self: Pin<&mut Self>);
+    /// Lets go of the variable for the result, if its reader has left or is `leaving`.
+    fn forget_result(self: Pin<&mut Self>, leaving: Option<Borrowed<'_>>);
 }
 
 /// Runs `future` and binds `result` to its output.
@@ -66,7 +67,7 @@ impl<F: Future<Output: Send> + Send> Job for Computation<F> {
             .into()
     }
 
-    fn forget_unwanted_result(self: Pin<&mut Self>) {
-        self.project().1.take_if(Writer::retire_if_unwanted);
+    fn forget_result(self: Pin<&mut Self>, leaving: Option<Borrowed<'_>>) {
+        self.project().1.take_if(|writer| writer.retire(leaving));
     }
 }

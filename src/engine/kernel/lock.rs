@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -91,6 +92,9 @@ unsafe impl<S: Send> Send for Pair<S> {}
 // SAFETY: a shared reference reaches the state only under the lock.
 unsafe impl<S: Send> Sync for Pair<S> {}
 
+/// Proof that a half of some [`Pair`] is borrowed uniquely, with its type erased.
+pub(crate) struct Borrowed<'a>(NonNull<()>, PhantomData<&'a mut ()>);
+
 impl<S> Pair<S> {
     #[inline(always)]
     pub fn new(state: impl FnOnce() -> S) -> (Self, Self) {
@@ -145,6 +149,21 @@ impl<S> Pair<S> {
     pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: `self` is consumed and its destructor is suppressed, so it leaves once.
         unsafe { Self::depart(ManuallyDrop::new(self).0, access) }
+    }
+
+    #[inline]
+    pub fn borrowed(&mut self) -> Borrowed<'_> {
+        Borrowed(self.0.cast(), PhantomData)
+    }
+
+    /// Leaves with a plain store if `other` is the partner, since no other thread can then be involved. Otherwise gives this half back.
+    #[inline]
+    pub fn leave_to(self, other: Borrowed<'_>) -> Option<Self> {
+        if self.0.cast() != other.0 {
+            return Some(self);
+        }
+        ManuallyDrop::new(self).lock().word.store(ALONE, Release);
+        None
     }
 
     /// Frees the pair and returns its state, if the partner has left.

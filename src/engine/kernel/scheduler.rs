@@ -136,7 +136,7 @@ impl Runner {
             match letter {
                 Letter::Wake(slot) => table(|table| table.wake(slot)),
                 Letter::Spawn(mut goal) => {
-                    goal.job.as_mut().forget_unwanted_result();
+                    goal.job.as_mut().forget_result(None);
                     table(|table| table.insert(goal));
                 }
                 Letter::ListSuspended(reply) => reply.bind(self.list_suspended()),

@@ -23,7 +23,7 @@ use std::task::{Context, Poll, Waker, ready};
 
 use self::readers::Readers;
 pub use self::writer::Writer;
-use super::kernel::lock::Pair;
+use super::kernel::lock::{Borrowed, Pair};
 use super::kernel::waiters::Ticket;
 use super::kernel::{context, watch};
 use super::stall::Site;
@@ -195,6 +195,21 @@ impl<T> Var<T> {
         };
         self.leave_chain();
         Poll::Ready(Err(error))
+    }
+
+    /// Drops a variable's only reader, after `dismiss_writer` has had the chance to part with the writer at no cost.
+    #[inline(always)]
+    pub(super) fn drop_with(mut self, dismiss_writer: impl FnOnce(Borrowed<'_>)) {
+        let Some(cell) = &mut self.cell else { return };
+        dismiss_writer(cell.borrowed());
+        if let Some(Cell {
+            state: State::Unbound { reader: None, .. },
+            ..
+        }) = cell.get_mut()
+        {
+            // The state owns nothing, and forgetting it saves a call to its destructor.
+            mem::forget(self.cell.take().and_then(Pair::into_inner));
+        }
     }
 
     /// Makes another reader, given the way to copy a value.

@@ -9,7 +9,7 @@ use super::readers::Readers;
 use super::{Cell, Outcome, State, Var};
 use crate::engine::error::Reason;
 use crate::engine::kernel::cause;
-use crate::engine::kernel::lock::Pair;
+use crate::engine::kernel::lock::{Borrowed, Pair};
 use crate::engine::kernel::waker;
 use crate::engine::{Error, SendError};
 
@@ -106,19 +106,16 @@ impl<T> Writer<T> {
         self
     }
 
-    /// Frees the variable, if its only reader has left. Returns whether it did.
+    /// Lets go of the variable with no error, if its only reader has left or is `leaving`. Returns
+    /// whether it did.
     #[inline]
-    pub(in crate::engine) fn retire_if_unwanted(&mut self) -> bool {
-        let unwanted = |cell: &mut Pair<Cell<T>>| {
-            matches!(
-                cell.get_mut(),
-                Some(Cell {
-                    state: State::Read,
-                    ..
-                })
-            )
+    pub(in crate::engine) fn retire(&mut self, leaving: Option<Borrowed<'_>>) -> bool {
+        self.cell = match leaving {
+            Some(reader) => self.cell.take().and_then(|cell| cell.leave_to(reader)),
+            None if self.is_wanted() => return false,
+            None => None,
         };
-        self.cell.take_if(unwanted).is_some()
+        self.cell.is_none()
     }
 
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
