@@ -136,7 +136,7 @@ pub fn height(column: &[Row]) -> f32 {
 }
 
 /// Takes from the front of `rows` what fits in `count` columns of height `room`. If that is all of
-/// them, the columns are evened out.
+/// them, each list gets a column if the numbers match, and else the columns are evened out.
 pub fn share_out(rows: &[Row], count: usize, room: f32) -> Vec<&[Row]> {
     let holds_all =
         |columns: &[&[Row]]| columns.iter().map(|column| column.len()).sum::<usize>() == rows.len();
@@ -147,10 +147,7 @@ pub fn share_out(rows: &[Row], count: usize, room: f32) -> Vec<&[Row]> {
     let by_list: Vec<&[Row]> = rows
         .chunk_by(|above, below| above.is_heading || !below.is_heading)
         .collect();
-    if by_list.len() <= count
-        && by_list.len() > 1
-        && by_list.iter().all(|list| height(list) <= room)
-    {
+    if by_list.len() == count && by_list.iter().all(|list| height(list) <= room) {
         return by_list;
     }
     let (mut too_short, mut enough) = (0.0, room.min(height(rows) + 1.0));

@@ -272,7 +272,8 @@ fn draw_cell(page: &mut Page, cell: &GridCell, left: f32, top: f32, side: f32) {
         });
     };
     if let Some(number) = &cell.number {
-        write(number, Anchor::Left, (0.06, 0.27), 0.26);
+        let size = if cell.letter.is_some() { 0.25 } else { 0.3 };
+        write(number, Anchor::Left, (0.06, size), size);
     }
     if let Some(letter) = &cell.letter {
         write(

@@ -5,7 +5,7 @@ use crate::cli::input::Input;
 use crate::export::{Label, Options, Paper, Sheets};
 use crate::wordlist::WordList;
 
-/// Twice the largest collection of Chinese, Japanese and Korean fonts in common use.
+/// Room for a whole collection of Chinese, Japanese and Korean fonts.
 const MAX_FONT_BYTES: usize = 256 << 20;
 
 #[derive(clap::Args)]

@@ -12,7 +12,7 @@ use crate::cli::live::Live;
 use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
 use crate::export::{self, Crossword, Format};
-use crate::json::skeleton::{LastLine, Line};
+use crate::json::skeleton::{LastLine, Line, WHY_NO_PUZZLE};
 use crate::search::{Outcome, Report};
 use crate::skeleton::{self, Brief, Layout, LeftOut, Puzzle, Request, Size};
 use crate::wordlist::WordList;
@@ -68,9 +68,7 @@ impl Make {
                 self.print(&crossword, puzzle.layout(), &targets)?;
                 self.warn_of(&brief.left_out(puzzle), &list);
             }
-            Outcome::Impossible => {
-                output::note("No puzzle: no word of two or more letters fits the board.")
-            }
+            Outcome::Impossible => output::note(format_args!("No puzzle: {WHY_NO_PUZZLE}.")),
             Outcome::NothingYet => output::note("No puzzle: the search was stopped too soon."),
         }
         if self.json {
