@@ -1,0 +1,74 @@
+//! Fonts in a PDF, on a machine that has none installed.
+
+use klique::export::{self, Error, Format, Options};
+use klique::skeleton::Direction::Across;
+
+use super::{ANIMALS, Placed, crossword, list_of};
+
+fn pdf(placed: &[Placed], options: Options) -> Result<String, Error> {
+    let rendered = crossword(placed, options).render(Format::Pdf)?;
+    Ok(String::from_utf8_lossy(rendered.bytes()).into_owned())
+}
+
+#[test]
+fn the_built_in_font_covers_europe_and_the_middle_east_and_is_subset() {
+    let placed = [(
+        "blåbær",
+        "Черника, μύρτιλο, հապալաս, მოცვი, אוכמנית, توت\u{200F}",
+        0,
+        0,
+        Across,
+    )];
+    let file = pdf(&placed, Options::default()).unwrap();
+    assert!(file.contains("+DejaVuSans") && file.contains("/FontFile2"));
+    assert!(file.len() < dejavu::sans::regular().len() / 10);
+}
+
+#[test]
+fn a_letter_that_no_font_has_is_named_before_and_after_the_search() {
+    let placed = [("cat", "In Japanese, 猫", 0, 0, Across)];
+    let error = pdf(&placed, Options::default()).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("no available font has 猫 (U+732B);"),
+        "{error}"
+    );
+    let bare = Options::default().system_fonts(false);
+    assert_eq!(
+        export::check(&list_of(&placed), Format::Pdf, &bare),
+        Err(error)
+    );
+    assert_eq!(
+        pdf(&ANIMALS, bare.title("मछ")),
+        Err(Error::MissingLetters(vec!["छ".into(), "म".into()]))
+    );
+}
+
+#[test]
+fn a_given_font_comes_first_and_the_built_in_one_fills_its_gaps() {
+    // The serif face has the mathematical italic, and only the sans-serif has Hebrew.
+    let placed = [("cat", "Not \u{1D465} but חתול", 0, 0, Across)];
+    assert!(matches!(
+        pdf(&placed, Options::default()),
+        Err(Error::MissingLetters(_))
+    ));
+    let file = pdf(
+        &placed,
+        Options::default()
+            .font(dejavu::serif::regular().to_vec())
+            .unwrap(),
+    )
+    .unwrap();
+    assert!(file.contains("+DejaVuSerif") && file.contains("+DejaVuSans"));
+}
+
+#[test]
+fn a_file_that_is_no_font_is_refused() {
+    for bytes in [&b""[..], b"not a font", &dejavu::sans::regular()[..2000]] {
+        assert_eq!(
+            Options::default().font(bytes.to_vec()).unwrap_err(),
+            Error::UnreadableFont
+        );
+    }
+}
