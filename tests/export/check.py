@@ -2,7 +2,7 @@
 
 Usage: python3 tests/export/check.py PATH/TO/klique
 
-Needs the packages in requirements.txt, and Debian's poppler-utils, chromium and fonts-noto-core.
+Needs the packages in .ci/requirements.txt, and Debian's poppler-utils, chromium and fonts-noto-core.
 """
 
 import html
