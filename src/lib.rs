@@ -21,6 +21,8 @@ pub mod wordlist;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod json;
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "nats")]
 pub mod nats;

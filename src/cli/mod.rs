@@ -12,6 +12,8 @@ mod cluster;
 pub mod lab;
 mod lights;
 mod query;
+#[cfg(feature = "web")]
+mod serve;
 mod shapeshifter;
 mod skeleton;
 
@@ -49,6 +51,9 @@ enum Command {
     /// ShapeShifter: solve a level
     #[command(subcommand)]
     Shapeshifter(shapeshifter::Command),
+    /// Make crosswords and play the puzzles in a browser
+    #[cfg(feature = "web")]
+    Serve(serve::Serve),
     /// Run lo:game or skeleton:solve in the contest's KL1 notation
     Query(query::Query),
     /// Lend this machine's cores to searches that are started with --nats
@@ -62,6 +67,8 @@ impl Command {
             Self::Skeleton(command) => command.run().await,
             Self::Lights(command) => command.run().await,
             Self::Shapeshifter(command) => command.run().await,
+            #[cfg(feature = "web")]
+            Self::Serve(command) => command.run().await,
             Self::Query(command) => command.run().await,
             #[cfg(feature = "nats")]
             Self::Worker(command) => command.run().await,

@@ -1,0 +1,48 @@
+//! The page's files, which are part of the binary.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+macro_rules! asset {
+    ($name:literal, $media_type:expr) => {
+        (
+            concat!("/", $name),
+            $media_type,
+            include_str!(concat!("page/", $name)),
+        )
+    };
+}
+
+/// Paths, media types and contents.
+const ASSETS: &[(&str, &str, &str)] = &[
+    (
+        "/",
+        "text/html; charset=utf-8",
+        include_str!("page/index.html"),
+    ),
+    asset!("style.css", "text/css; charset=utf-8"),
+    asset!("icon.svg", "image/svg+xml"),
+    asset!("api.js", SCRIPT),
+    asset!("board.js", SCRIPT),
+    asset!("dom.js", SCRIPT),
+    asset!("download.js", SCRIPT),
+    asset!("game.js", SCRIPT),
+    asset!("grid.js", SCRIPT),
+    asset!("lights.js", SCRIPT),
+    asset!("list.js", SCRIPT),
+    asset!("main.js", SCRIPT),
+    asset!("plot.js", SCRIPT),
+    asset!("shapeshifter.js", SCRIPT),
+    asset!("skeleton.js", SCRIPT),
+];
+
+pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    let add = |routes: Router<S>,
+               &(path, media_type, content): &(&str, &'static str, &'static str)| {
+        routes.route(path, get(([(CONTENT_TYPE, media_type)], content)))
+    };
+    ASSETS.iter().fold(Router::new(), add)
+}

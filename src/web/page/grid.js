@@ -1,0 +1,120 @@
+// A board of buttons that is one stop for the Tab key, with arrow keys inside it.
+
+import { html, setSize } from "./dom.js";
+
+/** @typedef {(row: number, col: number) => void} AtCell */
+
+/** @type {Partial<Record<string, [number, number]>>} */
+const MOVES = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
+};
+
+export class Grid {
+  /** @type {HTMLButtonElement[][]} */
+  #cells = [];
+  /** @type {HTMLButtonElement | undefined} */
+  #tabStop;
+  #element;
+  #onPress;
+  #onPoint;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {AtCell} onPress
+   * @param {AtCell} onPoint Told where the pointer or the focus has gone.
+   */
+  constructor(element, onPress, onPoint = () => {}) {
+    this.#element = element;
+    this.#onPress = onPress;
+    this.#onPoint = onPoint;
+  }
+
+  /**
+   * @param {string[]} board A character for each cell.
+   * @param {(cell: HTMLButtonElement, symbol: string, place: string) => void} paint
+   */
+  draw(board, paint) {
+    const [rows, cols] = [board.length, board[0].length];
+    if (rows !== this.#cells.length || cols !== this.#cells[0].length) this.#build(rows, cols);
+    this.#each((cell, row, col) => paint(cell, board[row][col], placeName(row, col)));
+  }
+
+  /** @param {(row: number, col: number) => boolean} isMarked */
+  mark(isMarked) {
+    this.#each((cell, row, col) => cell.classList.toggle("marked", isMarked(row, col)));
+  }
+
+  /** @type {AtCell} */
+  focus(row, col) {
+    this.#cells[clamp(row, this.#cells.length - 1)][clamp(col, this.#cells[0].length - 1)].focus();
+  }
+
+  /** @param {(cell: HTMLButtonElement, row: number, col: number) => unknown} visit */
+  #each(visit) {
+    this.#cells.forEach((line, row) => line.forEach((cell, col) => visit(cell, row, col)));
+  }
+
+  /**
+   * @param {number} rows
+   * @param {number} cols
+   */
+  #build(rows, cols) {
+    this.#cells = Array.from({ length: rows }, (_, row) =>
+      Array.from({ length: cols }, (_, col) => this.#cell(row, col)),
+    );
+    const lines = this.#cells.map((line) => line.map((cell) => html("div", { role: "gridcell" }, cell)));
+    this.#element.replaceChildren(...lines.map((line) => html("div", { role: "row" }, ...line)));
+    setSize(this.#element, rows, cols);
+    this.#moveTabStop(this.#cells[0][0]);
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} col
+   */
+  #cell(row, col) {
+    const cell = html("button", { type: "button", tabindex: "-1" });
+    cell.addEventListener("click", () => this.#onPress(row, col));
+    cell.addEventListener("pointerenter", () => this.#onPoint(row, col));
+    cell.addEventListener("focus", () => {
+      this.#moveTabStop(cell);
+      this.#onPoint(row, col);
+    });
+    cell.addEventListener("keydown", (event) => {
+      const move = MOVES[event.key];
+      if (!move || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      this.focus(row + move[0], col + move[1]);
+    });
+    return cell;
+  }
+
+  /** @param {HTMLButtonElement} cell */
+  #moveTabStop(cell) {
+    if (this.#tabStop) this.#tabStop.tabIndex = -1;
+    this.#tabStop = cell;
+    cell.tabIndex = 0;
+  }
+}
+
+/**
+ * People count from 1.
+ * @param {number} row
+ * @param {number} col
+ */
+export function placeName(row, col) {
+  return `row ${row + 1}, column ${col + 1}`;
+}
+
+/**
+ * @param {number} index
+ * @param {number} last
+ */
+export function clamp(index, last) {
+  return Math.max(0, Math.min(index, last));
+}

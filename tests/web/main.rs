@@ -1,0 +1,9 @@
+//! `klique serve`, as a browser sees it. The tests in a real browser are in `browser.py`.
+
+#![cfg(feature = "web")]
+
+mod client;
+mod games;
+mod limits;
+mod serving;
+mod skeleton;
