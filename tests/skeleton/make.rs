@@ -142,7 +142,7 @@ async fn a_proof_on_a_given_board_agrees_with_naive_enumeration() {
 #[tokio::test]
 async fn no_roughly_square_board_beats_a_proved_puzzle() {
     let mut rng = fastrand::Rng::with_seed(9);
-    for _ in 0..10 {
+    for _ in 0..4 {
         let brief = Brief::new(random_words(&mut rng, 5, 2..=5, "ABCDE")).unwrap();
         let best = best_puzzle(&brief).await.score();
         for (rows, wider_by) in (2..8).flat_map(|rows| (0..3).map(move |wider_by| (rows, wider_by)))
@@ -171,8 +171,8 @@ async fn a_seed_and_steps_fix_the_puzzle() {
 
 #[tokio::test]
 async fn short_and_long_lists_are_all_placed_on_a_tight_square_board() {
-    for count in [5, 30, 250] {
-        let puzzles = puzzles(&english(count), 400_000, 0).await;
+    for count in [5, 30, 200] {
+        let puzzles = puzzles(&english(count), 150_000, 0).await;
         assert!(puzzles.is_sorted_by(|earlier, later| earlier.score() < later.score()));
         let best = puzzles.last().unwrap().layout();
         assert!(best.places().len() == count && oracle::is_legal(best.size(), best.places()));

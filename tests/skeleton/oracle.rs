@@ -71,45 +71,83 @@ fn is_connected(grid: &Grid) -> bool {
     unseen.is_empty()
 }
 
-/// Every legal layout: each word goes everywhere or nowhere.
+/// The cells that a partial layout fills, on a board of up to 6x6 with a margin, 8 bits to a row.
+#[derive(Clone, Copy, Default)]
+struct Ink {
+    /// The cells with an A, a B and a C.
+    letters: [u64; 3],
+    /// The cells at the ends of words.
+    blanks: u64,
+    /// How many pairs of neighbours the words join.
+    joins: u32,
+}
+
+impl Ink {
+    fn with(mut self, place: &Place) -> Self {
+        let stride = if place.direction() == Direction::Across {
+            1
+        } else {
+            8
+        };
+        let first = 9 + 8 * place.row() + place.col();
+        for (steps, letter) in place.word().spelling().bytes().enumerate() {
+            self.letters[usize::from(letter - b'A')] |= 1 << (first + steps * stride);
+        }
+        self.blanks |= 1 << (first - stride) | 1 << (first + place.word().len() * stride);
+        self.joins += place.word().len() as u32 - 1;
+        self
+    }
+
+    /// More words cannot mend a clash of letters, or a letter at the end of a word.
+    fn is_spoilt(self) -> bool {
+        let [a, b, c] = self.letters;
+        (a & b) | (a & c) | (b & c) | ((a | b | c) & self.blanks) != 0
+    }
+
+    fn joins_all_neighbours(self) -> bool {
+        let filled = self.letters.iter().fold(0, |filled, cells| filled | cells);
+        (filled & filled >> 1).count_ones() + (filled & filled >> 8).count_ones() == self.joins
+    }
+}
+
+/// Every legal layout of words over A, B and C: each word goes everywhere or nowhere.
 pub fn all_layouts(size: Size, words: &[Word]) -> Vec<Vec<Place>> {
+    let everywhere = |word: &Word| {
+        let cells = (0..size.area()).map(|cell| (cell / size.cols(), cell % size.cols()));
+        let both_ways = |(row, col)| {
+            [Direction::Across, Direction::Down]
+                .map(|direction| Place::new(word.clone(), row, col, direction))
+        };
+        cells
+            .flat_map(both_ways)
+            .filter(|place| write(size, std::slice::from_ref(place)).is_some())
+            .collect()
+    };
+    let choices: Vec<Vec<Place>> = words.iter().map(everywhere).collect();
     let mut layouts = Vec::new();
-    extend(size, words, &mut Vec::new(), &mut layouts);
+    extend(&choices, Ink::default(), &mut Vec::new(), &mut layouts);
+    layouts.retain(|places| is_legal(size, places));
     layouts
 }
 
-fn extend(size: Size, words: &[Word], places: &mut Vec<Place>, layouts: &mut Vec<Vec<Place>>) {
-    let Some((word, rest)) = words.split_first() else {
-        if is_legal(size, places) {
+fn extend(
+    choices: &[Vec<Place>],
+    ink: Ink,
+    places: &mut Vec<Place>,
+    layouts: &mut Vec<Vec<Place>>,
+) {
+    let Some((first, rest)) = choices.split_first() else {
+        if ink.joins_all_neighbours() {
             layouts.push(places.clone());
         }
         return;
     };
-    extend(size, rest, places, layouts);
-    for (row, col) in (0..size.rows()).flat_map(|row| (0..size.cols()).map(move |col| (row, col))) {
-        for direction in [Direction::Across, Direction::Down] {
-            places.push(Place::new(word.clone(), row, col, direction));
-            if may_become_legal(size, places) {
-                extend(size, rest, places, layouts);
-            }
-            places.pop();
-        }
+    extend(rest, ink, places, layouts);
+    for place in first.iter().filter(|place| !ink.with(place).is_spoilt()) {
+        places.push(place.clone());
+        extend(rest, ink.with(place), places, layouts);
+        places.pop();
     }
-}
-
-/// More words cannot mend a clash of letters, or a letter at the end of a word.
-fn may_become_legal(size: Size, places: &[Place]) -> bool {
-    write(size, places).is_some_and(|grid| {
-        let runs = runs(&grid);
-        let is_run = |place: &Place| {
-            runs.contains(&(
-                (place.row(), place.col()),
-                place.direction(),
-                place.word().len(),
-            ))
-        };
-        places.iter().all(is_run)
-    })
 }
 
 pub fn score(places: &[Place]) -> u64 {

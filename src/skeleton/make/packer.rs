@@ -14,6 +14,8 @@ use crate::skeleton::instance::{Instance, families};
 const ISLAND_COST: f32 = 0.8;
 /// The gain of a crossing, which saves a cell.
 const CROSSING_GAIN: f32 = 0.15;
+/// The same, when crossings are favoured.
+const FAVOURED_CROSSING_GAIN: f32 = 0.8;
 /// The gain of each letter past the average, when long words are favoured.
 const LETTER_GAIN: f32 = 0.2;
 /// The least gain of a word, however short.
@@ -30,6 +32,14 @@ const PATCH_SIDE: usize = 3;
 /// The spare words that a move tries, besides those that it took off.
 const SPARES_TRIED: usize = 8;
 
+// Work is counted in nanoseconds, roughly.
+/// The fixed work of a move.
+const MOVE_WORK: usize = 200;
+/// The work of putting a word on the board and taking it off.
+const WORD_WORK: usize = 90;
+/// The work of looking up a word's crossings.
+const LOOK_WORK: usize = 8;
+
 /// The largest island of a draft.
 pub(super) struct Island {
     pub(super) runs: Vec<Run>,
@@ -37,6 +47,7 @@ pub(super) struct Island {
     pub(super) extent: Size,
 }
 
+/// A draft, and the moves on it.
 pub(super) struct Packer {
     draft: Draft,
     rng: Rng,
@@ -46,6 +57,7 @@ pub(super) struct Packer {
     spare: Vec<usize>,
     /// What each word is worth on the board.
     worth: Vec<f32>,
+    crossing_gain: f32,
     groups: Groups,
     islands: usize,
     /// What this move took off and put on.
@@ -70,6 +82,7 @@ impl Packer {
             spare: words.clone(),
             words,
             worth: vec![1.0; families.len()],
+            crossing_gain: CROSSING_GAIN,
             groups: Groups::new(families.len()),
             islands: 0,
             taken: Vec::new(),
@@ -113,6 +126,15 @@ impl Packer {
         }
     }
 
+    /// On a board with room to spare, only crossings draw the words together.
+    pub(super) fn favour_crossings(&mut self, favour: bool) {
+        self.crossing_gain = if favour {
+            FAVOURED_CROSSING_GAIN
+        } else {
+            CROSSING_GAIN
+        };
+    }
+
     /// Starts again on a board of `size`, with those of `runs` that fit when it is laid over them
     /// at random.
     pub(super) fn restart(&mut self, size: Size, runs: &[Run]) {
@@ -150,7 +172,7 @@ impl Packer {
             .filter(|&word| self.draft.run_of(word).is_none())
             .collect();
         self.islands = self.regroup();
-        self.work += 100 * runs.len();
+        self.work += 2 * WORD_WORK * runs.len();
     }
 
     /// Tries one move, and says whether it was kept.
@@ -164,21 +186,21 @@ impl Packer {
             self.clear_a_patch();
         }
         if self.taken.is_empty() && self.added.is_empty() {
-            self.work += 100;
+            self.work += MOVE_WORK;
             return false;
         }
         self.islands = self.regroup();
         self.refill();
         let worth = |runs: &[Run]| runs.iter().map(|run| self.worth[run.word]).sum::<f32>();
         let gain = worth(&self.added) - worth(&self.taken)
-            + CROSSING_GAIN * (self.draft.crossings() as f32 - before.0 as f32)
+            + self.crossing_gain * (self.draft.crossings() as f32 - before.0 as f32)
             - ISLAND_COST * (self.islands.max(1) as f32 - before.1.max(1) as f32);
         let is_kept = gain >= temperature * self.rng.unit().ln();
         if !is_kept {
             self.undo();
             self.islands = before.1;
         }
-        self.work += 150 + 60 * (self.taken.len() + self.added.len());
+        self.work += MOVE_WORK + WORD_WORK * (self.taken.len() + self.added.len());
         is_kept
     }
 
@@ -187,7 +209,7 @@ impl Packer {
         if self.placed() + 1 < at_least + self.islands {
             return None;
         }
-        self.work += 20 * self.words.len();
+        self.work += 3 * LOOK_WORK * self.words.len();
         let mut runs: Vec<Run> = self.runs().collect();
         if self.islands > 1 {
             let mut members = vec![0; self.worth.len()];
@@ -335,7 +357,7 @@ impl Packer {
                 }
             }
         }
-        self.work += 6 * self.words.len();
+        self.work += LOOK_WORK * self.words.len();
         islands
     }
 
@@ -363,7 +385,7 @@ impl Packer {
     /// The place that the word has just left comes last, or most moves would change nothing.
     fn best_fit(&mut self, word: usize) -> Option<Run> {
         let lines = self.draft.lines();
-        self.work += 60 + (lines[0] + lines[1]) * (self.draft.letters(word).len() + 4) / 2;
+        self.work += WORD_WORK + (lines[0] + lines[1]) * self.draft.letters(word).len();
         let mut best = (f32::MIN, None);
 
         self.draft.for_each_fit(word, |run| {
@@ -382,7 +404,7 @@ impl Packer {
             if appeal > best.0 {
                 best = (appeal, Some(run));
             }
-            self.work += 15;
+            self.work += 3 * LOOK_WORK;
         });
         best.1
     }

@@ -4,7 +4,6 @@
 //! spare, and more after each failure, until all the words are on. From then on each round has a
 //! smaller board than the best puzzle's, except for a few that add crossings to that puzzle.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::draft::Run;
@@ -24,6 +23,12 @@ const FIRST_ROUND_STEPS: u64 = 200;
 const GROWTH_FAILURES: usize = 3;
 /// The last part of the budget goes to crossings.
 const POLISH_FROM: f64 = 0.93;
+/// With no end to the budget, one round in this many does.
+const POLISH_EVERY: usize = 7;
+/// One round in this many tries again for words that were taken not to fit.
+const RETRY_EVERY: usize = 4;
+/// The moves between two looks at the clock.
+const MOVES_A_LOOK: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aim {
@@ -40,6 +45,13 @@ struct Round {
     spent: u64,
 }
 
+impl Round {
+    fn temperature(&self) -> f32 {
+        HOT + (COLD - HOT) * self.spent as f32 / self.steps as f32
+    }
+}
+
+/// The task that runs a packer, round after round.
 pub(super) struct Plan {
     job: Arc<Job>,
     packer: Packer,
@@ -78,51 +90,78 @@ impl Plan {
         }
     }
 
-    fn begin_round(&mut self, slice: &mut Slice<'_, Puzzle>, best: &Puzzle) -> Round {
-        let (words, Reverse(area), _) = best.score();
-        let is_complete = words >= self.job.most_words.min(self.packer.words());
-        let is_late = slice
-            .progress()
-            .is_some_and(|progress| progress >= POLISH_FROM);
-        let is_full = self.job.brief.size.is_some()
-            || self.roomy_board() == Size::LARGEST && 2 * area > Size::LARGEST.area();
-        self.rounds += 1;
-        let aim = if !is_complete
-            && (is_full || self.failures < GROWTH_FAILURES || self.rounds.is_multiple_of(4))
-        {
+    /// The most words that the packer can hope to place.
+    fn all_words(&self) -> usize {
+        self.job.most_words.min(self.packer.words())
+    }
+
+    /// Whether the board of `best` cannot grow.
+    fn is_full(&self, best: &Puzzle) -> bool {
+        self.job.brief.size.is_some() || best.layout().size() == Size::LARGEST
+    }
+
+    fn aim(&self, best: &Puzzle, progress: Option<f64>) -> Aim {
+        let may_gain_words = best.score().0 < self.all_words()
+            && (self.is_full(best)
+                || self.failures < GROWTH_FAILURES
+                || self.rounds.is_multiple_of(RETRY_EVERY));
+        let is_time_to_polish = match progress {
+            Some(progress) => progress >= POLISH_FROM,
+            None => self.rounds.is_multiple_of(POLISH_EVERY),
+        };
+        if may_gain_words {
             Aim::Words
-        } else if is_late
-            || self.job.brief.size.is_some()
-            || slice.progress().is_none() && self.rounds.is_multiple_of(7)
-        {
+        } else if is_time_to_polish || self.job.brief.size.is_some() {
             Aim::Crossings
         } else {
             Aim::Area
-        };
-        if self.is_leader && (is_complete || self.failures >= GROWTH_FAILURES) {
+        }
+    }
+
+    fn begin_round(&mut self, slice: &mut Slice<'_, Puzzle>, best: &Puzzle) -> Round {
+        self.rounds += 1;
+        let aim = self.aim(best, slice.progress());
+        // The prover takes any shape for one more word, so the packer has the first try.
+        if self.is_leader && (aim != Aim::Words || self.failures > 0) {
             self.is_leader = false;
             Prover::spawn(&self.job, slice);
         }
-        let smaller = (aim == Aim::Area)
-            .then(|| self.smaller_board(best.layout().size()))
-            .flatten();
+        let present = best.layout().size();
         let size = match aim {
             Aim::Words => self.roomy_board(),
-            Aim::Area | Aim::Crossings => smaller.unwrap_or(best.layout().size()),
+            Aim::Area => self.smaller_board(present).unwrap_or(present),
+            Aim::Crossings => present,
         };
-        let runs = self.runs_of(best);
         self.packer
-            .favour_long_words(words == self.packer.words() || !is_full);
-        self.packer.restart(size, &runs);
-        let left = slice.steps_left().map_or(u64::MAX, |left| left / 2 + 1000);
+            .favour_long_words(aim != Aim::Words || !self.is_full(best));
+        self.packer
+            .favour_crossings(aim == Aim::Crossings && self.job.brief.size.is_some());
+        self.packer.restart(size, &self.runs_of(best));
+        let half_of_rest = slice.steps_left().map_or(u64::MAX, |left| left / 2);
         Round {
             aim,
             to_beat: best.score(),
-            steps: self.patience.min(left),
+            steps: self.patience.min(half_of_rest.max(FIRST_ROUND_STEPS)),
             spent: 0,
         }
     }
 
+    /// Whether `round` is over. One that ends without success makes the next longer.
+    fn ends(&mut self, round: &Round, (words, area, _): Merit) -> bool {
+        let is_won = match round.aim {
+            Aim::Words => words >= self.all_words(),
+            Aim::Area => (words, area) > (round.to_beat.0, round.to_beat.1),
+            Aim::Crossings => false,
+        };
+        let is_lost = !is_won && round.spent >= round.steps;
+        if is_lost {
+            self.failures += usize::from(round.aim == Aim::Words && words == round.to_beat.0);
+            self.patience = self.patience.saturating_add(self.patience / 3);
+        }
+        is_won || is_lost
+    }
+
+    /// The words of `puzzle` that the packer has.
     fn runs_of(&self, puzzle: &Puzzle) -> Vec<Run> {
         let spots = self.job.instance.spots(puzzle.layout().places());
         spots
@@ -132,13 +171,15 @@ impl Plan {
             .collect()
     }
 
+    /// The given board, or one that the letters fill less than half of, and larger after failures.
     fn roomy_board(&self) -> Size {
         let side = (2 * self.packer.letters()).isqrt().max(self.job.longest) + 1;
-        let side = side + self.failures.min(8) * side / 3;
+        let side = side + self.failures.min(GROWTH_FAILURES) * side / 3;
         self.job.brief.size.unwrap_or(Size::clamped(side, side))
     }
 
     /// One of the roughly square boards a little smaller than `best`, turned the same way.
+    /// Those that keep most of its shape are likeliest.
     fn smaller_board(&mut self, best: Size) -> Option<Size> {
         let mut boards: Vec<Size> =
             shape::widest_within(best.area() - 1, self.job.longest).collect();
@@ -193,26 +234,15 @@ impl Task<Puzzle> for Plan {
             None => self.begin_round(slice, &puzzle),
         };
         loop {
-            let temperature = HOT + (COLD - HOT) * round.spent as f32 / round.steps as f32;
-            for _ in 0..4 {
-                if self.packer.step(temperature) {
+            for _ in 0..MOVES_A_LOOK {
+                if self.packer.step(round.temperature()) {
                     self.harvest(slice, &mut best);
                 }
             }
             let steps = self.packer.take_steps();
             round.spent += steps;
             let goes_on = slice.spend(steps);
-            let is_won = match round.aim {
-                Aim::Words => best.0 >= self.job.most_words.min(self.packer.words()),
-                Aim::Area => (best.0, best.1) > (round.to_beat.0, round.to_beat.1),
-                Aim::Crossings => false,
-            };
-            if is_won {
-                return Step::Again;
-            }
-            if round.spent >= round.steps {
-                self.failures += usize::from(round.aim == Aim::Words && best.0 == round.to_beat.0);
-                self.patience = self.patience.saturating_add(self.patience / 3);
+            if self.ends(&round, best) {
                 return Step::Again;
             }
             if !goes_on {
