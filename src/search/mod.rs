@@ -52,6 +52,7 @@ mod budget;
 mod divisible;
 #[cfg(feature = "nats")]
 mod handle;
+mod nested;
 mod pool;
 mod queue;
 mod report;
@@ -62,6 +63,7 @@ mod task;
 
 pub use budget::Budget;
 pub use divisible::{Divisible, Piece};
+pub(crate) use nested::Nested;
 pub use pool::Pool;
 pub use report::{Ending, Outcome, Report};
 pub use slice::Slice;

@@ -39,6 +39,12 @@ impl Pool {
         Ok(Self { turns, threads })
     }
 
+    /// A pool whose turns are taken by whoever holds the receiver.
+    pub(super) fn threadless() -> (Self, Receiver<Arc<dyn Turn>>) {
+        let (turns, queue) = crossbeam_channel::unbounded();
+        (Self { turns, threads: 1 }, queue)
+    }
+
     /// How many threads the pool has.
     pub fn threads(&self) -> usize {
         self.threads

@@ -1,4 +1,31 @@
 //! Skeleton: lay words on a board, crossword fashion, for the most points.
+//!
+//! 1. A word reads left to right or top to bottom.
+//! 2. A word is used at most once.
+//! 3. The words form one connected group.
+//! 4. Two words on one row or column have a blank between them.
+//! 5. Two letters are adjacent only as neighbours within a placed word.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use futures::StreamExt;
+//! use klique::search::Budget;
+//! use klique::skeleton::{self, Word};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), skeleton::Error> {
+//! let words = [Word::new("klic", "KLIC", 13), Word::new("cont", "CONTEST", 9)];
+//! let mut solutions = skeleton::solve(9, words, Budget::time(Duration::from_secs(60)))?;
+//! while let Some(layout) = solutions.next().await {
+//!     println!("{} points\n{layout}", layout.score());
+//! }
+//! assert_eq!(solutions.finish().await.bound(), Some(&22), "both words fit, which ends it");
+//! # Ok(()) }
+//! ```
+//!
+//! A [`Problem`] adds rectangular boards, required and pinned words, and a layout to start from.
+//! A [`Brief`] asks for all the words on a small board instead. [`solver`] is the process that
+//! serves both.
 
 mod board;
 mod bound;

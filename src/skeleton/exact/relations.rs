@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::bits;
 use super::catalogue::{Catalogue, Placement};
 
-/// The memory for remembered sets: all that 5,700 placements have.
+/// The memory for remembered rows, before it is rounded up. It holds all those of 5,700 placements.
 const CACHE_BYTES: usize = 8 << 20;
 /// The work of comparing two placements, in nanoseconds.
 const PAIR_WORK: u64 = 10;

@@ -1,6 +1,11 @@
 //! Making a puzzle: all the words, on as small a board as can be found.
+//!
+//! Three kinds of task share the best puzzle. A [`plan`] anneals: it is quick to get all the words
+//! on a board. Each [`fitter`] then tries smaller boards with the search of `solve`. For a short
+//! list, a [`prover`] goes through every board that could hold a better puzzle.
 
 mod draft;
+mod fitter;
 mod packer;
 mod plan;
 mod prover;
@@ -10,7 +15,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::instance::{Instance, Spot};
-use super::{Direction, Error, Layout, LeftOut, Place, Problem, Size, Word};
+use super::{Direction, Error, Layout, LeftOut, Place, Problem, Size, Word, bound};
 use crate::search::{self, Budget, Slice, Solution, Solutions, Step, Task};
 use plan::Plan;
 
@@ -71,7 +76,7 @@ impl Brief {
             if job.instance.entries.len() <= 1 {
                 return Step::Proved;
             }
-            plan.insert(Plan::leader(job, slice.seed())).run(slice)
+            plan.insert(Plan::new(job, slice.seed())).run(slice)
         })
     }
 
@@ -130,7 +135,7 @@ impl Job {
         let instance = Arc::new(Instance::counting_words(&brief.problem, brief.largest()));
         Self {
             brief: brief.clone(),
-            most_words: super::bound::upper_bound(&instance) as usize,
+            most_words: bound::upper_bound(&instance) as usize,
             longest: instance
                 .entries
                 .iter()
@@ -197,9 +202,15 @@ impl Job {
             Reverse(self.brief.size.unwrap_or(extent).area()),
             crossings,
         );
-        (
-            merit,
-            self.brief.size.is_some() || shape::is_roughly_square(extent, self.longest),
-        )
+        (merit, self.is_shapely(extent))
+    }
+
+    fn is_shapely(&self, extent: Size) -> bool {
+        self.brief.size.is_some() || shape::is_roughly_square(extent, self.longest)
+    }
+
+    /// Whether a puzzle of this size has next to no room to grow.
+    fn is_full(&self, size: Size) -> bool {
+        self.brief.size.is_some() || size.area() >= Size::LARGEST.area() * 15 / 16
     }
 }

@@ -157,11 +157,13 @@ impl Packer {
             shift(top, extent.rows(), lines[0]),
             shift(left, extent.cols(), lines[1]),
         ];
+        // With nothing cropped, words that lie side by side may stay so.
+        let is_whole = extent.rows() <= lines[0] && extent.cols() <= lines[1];
         for &run in runs {
             let line = run.line.wrapping_sub(shifts[run.axis]);
             let start = run.start.wrapping_sub(shifts[1 - run.axis]);
             let run = Run { line, start, ..run };
-            if self.is_on_board(run) && self.draft.in_the_way(run).is_none() {
+            if is_whole || self.is_on_board(run) && self.draft.in_the_way(run).is_none() {
                 self.draft.put(run);
             }
         }

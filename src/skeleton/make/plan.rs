@@ -3,10 +3,12 @@
 //! The packer works in rounds, each cooling from hot to cold on one board. First it has room to
 //! spare, and more after each failure, until all the words are on. From then on each round has a
 //! smaller board than the best puzzle's, except for a few that add crossings to that puzzle.
+//! It also starts the fitters and the prover.
 
 use std::sync::Arc;
 
 use super::draft::Run;
+use super::fitter::Fitter;
 use super::packer::Packer;
 use super::prover::Prover;
 use super::{Job, Merit, Puzzle, shape};
@@ -27,6 +29,8 @@ const POLISH_FROM: f64 = 0.93;
 const POLISH_EVERY: usize = 7;
 /// One round in this many tries again for words that were taken not to fit.
 const RETRY_EVERY: usize = 4;
+/// The levels of priority that the packer gives way by, once the fitters have the same aim.
+const BESIDE_FITTERS: u32 = 3;
 /// The moves between two looks at the clock.
 const MOVES_A_LOOK: usize = 8;
 
@@ -62,19 +66,12 @@ pub(super) struct Plan {
     failures: usize,
     /// The steps of the next round.
     patience: u64,
-    /// The first plan starts the other tasks.
-    is_leader: bool,
+    /// Whether the other tasks have been started.
+    has_company: bool,
 }
 
 impl Plan {
-    pub(super) fn leader(job: Arc<Job>, seed: u64) -> Self {
-        Self {
-            is_leader: true,
-            ..Self::new(job, seed)
-        }
-    }
-
-    fn new(job: Arc<Job>, seed: u64) -> Self {
+    pub(super) fn new(job: Arc<Job>, seed: u64) -> Self {
         let mut rng = Rng::new(seed);
         let packer = Packer::new(&job.instance, rng.next_u64());
         let patience = packer.words() as u64 * FIRST_ROUND_STEPS;
@@ -86,7 +83,7 @@ impl Plan {
             rounds: 0,
             failures: 0,
             patience,
-            is_leader: false,
+            has_company: false,
         }
     }
 
@@ -95,14 +92,9 @@ impl Plan {
         self.job.most_words.min(self.packer.words())
     }
 
-    /// Whether the board of `best` cannot grow.
-    fn is_full(&self, best: &Puzzle) -> bool {
-        self.job.brief.size.is_some() || best.layout().size() == Size::LARGEST
-    }
-
     fn aim(&self, best: &Puzzle, progress: Option<f64>) -> Aim {
         let may_gain_words = best.score().0 < self.all_words()
-            && (self.is_full(best)
+            && (self.job.is_full(best.layout().size())
                 || self.failures < GROWTH_FAILURES
                 || self.rounds.is_multiple_of(RETRY_EVERY));
         let is_time_to_polish = match progress {
@@ -121,19 +113,26 @@ impl Plan {
     fn begin_round(&mut self, slice: &mut Slice<'_, Puzzle>, best: &Puzzle) -> Round {
         self.rounds += 1;
         let aim = self.aim(best, slice.progress());
-        // The prover takes any shape for one more word, so the packer has the first try.
-        if self.is_leader && (aim != Aim::Words || self.failures > 0) {
-            self.is_leader = false;
-            Prover::spawn(&self.job, slice);
+        let is_growing =
+            aim == Aim::Words && self.failures == 0 && !self.job.is_full(best.layout().size());
+        if !self.has_company && self.rounds > 1 && !is_growing {
+            self.call_company(slice);
         }
+        slice.set_lower_priority(if self.has_company && aim != Aim::Crossings {
+            BESIDE_FITTERS
+        } else {
+            0
+        });
         let present = best.layout().size();
         let size = match aim {
             Aim::Words => self.roomy_board(),
-            Aim::Area => self.smaller_board(present).unwrap_or(present),
+            Aim::Area => {
+                shape::smaller(present, 0.0, self.job.longest, &mut self.rng).unwrap_or(present)
+            }
             Aim::Crossings => present,
         };
         self.packer
-            .favour_long_words(aim != Aim::Words || !self.is_full(best));
+            .favour_long_words(aim != Aim::Words || !self.job.is_full(present));
         self.packer
             .favour_crossings(aim == Aim::Crossings && self.job.brief.size.is_some());
         self.packer.restart(size, &self.runs_of(best));
@@ -143,6 +142,16 @@ impl Plan {
             to_beat: best.score(),
             steps: self.patience.min(half_of_rest.max(FIRST_ROUND_STEPS)),
             spent: 0,
+        }
+    }
+
+    /// The others need a puzzle to start from: the fitters take its words, and the prover would
+    /// take any shape for one word more.
+    fn call_company(&mut self, slice: &mut Slice<'_, Puzzle>) {
+        self.has_company = true;
+        Prover::spawn(&self.job, slice);
+        for _ in 0..slice.threads() {
+            slice.spawn(Fitter::new(Arc::clone(&self.job), self.rng.next_u64()));
         }
     }
 
@@ -178,27 +187,6 @@ impl Plan {
         self.job.brief.size.unwrap_or(Size::clamped(side, side))
     }
 
-    /// One of the roughly square boards a little smaller than `best`, turned the same way.
-    /// Those that keep most of its shape are likeliest.
-    fn smaller_board(&mut self, best: Size) -> Option<Size> {
-        let mut boards: Vec<Size> =
-            shape::widest_within(best.area() - 1, self.job.longest).collect();
-        boards.retain(|board| board.cols() >= self.job.longest);
-        let largest = boards.iter().map(|board| board.area()).max()?;
-        boards.retain(|board| board.area() + board.rows() > largest);
-        let reshaping = |board: &Size| board.cols().abs_diff(best.longer_side());
-        boards.sort_by_key(reshaping);
-        let board = boards[self
-            .rng
-            .below(boards.len())
-            .min(self.rng.below(boards.len()))];
-        Some(if best.rows() > best.cols() {
-            board.turned()
-        } else {
-            board
-        })
-    }
-
     /// Offers the packer's largest island if it is better than `best`.
     fn harvest(&mut self, slice: &mut Slice<'_, Puzzle>, best: &mut Merit) {
         let Some(island) = self.packer.largest_island(best.0) else {
@@ -220,11 +208,6 @@ impl Plan {
 
 impl Task<Puzzle> for Plan {
     fn run(&mut self, slice: &mut Slice<'_, Puzzle>) -> Step {
-        if self.is_leader && self.rounds == 0 {
-            for _ in 1..slice.threads() {
-                slice.spawn(Self::new(Arc::clone(&self.job), self.rng.next_u64()));
-            }
-        }
         let Some(puzzle) = slice.best() else {
             return Step::Done;
         };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Job, Merit, Puzzle, shape};
-use crate::search::{Slice, Step, Task};
+use crate::search::{Slice, Solution, Step, Task};
 use crate::skeleton::exact::{Catalogue, Pause, Tree};
 use crate::skeleton::instance::Instance;
 use crate::skeleton::{Place, Size};
@@ -13,8 +13,6 @@ use crate::skeleton::{Place, Size};
 const FEW_WORDS: usize = 14;
 /// So may any list on a board this small.
 const FEW_CELLS: usize = 36;
-/// The packer keeps most of the time, since a proof may not come.
-const LOWER_BY: u32 = 1;
 
 /// Searches the largest board for a puzzle with more words, and then every board that is no
 /// larger than the best puzzle's for one with as many.
@@ -32,18 +30,29 @@ struct Sweep {
     next_branch: usize,
 }
 
+impl Sweep {
+    /// What the tree has found, unless it is no better than `best`, or misshapen for no more words.
+    fn puzzle_better_than(&self, best: Merit, job: &Job) -> Option<Puzzle> {
+        let places: Vec<Place> = self
+            .tree
+            .spots()
+            .map(|spot| self.instance.place(spot))
+            .collect();
+        let (_, extent) = shape::extent(places.iter().map(|place| (place.start(), place.end())));
+        let (merit, is_shapely) = job.judge(places.len(), extent, self.tree.crossings());
+        (merit > best && (is_shapely || merit.0 > best.0)).then(|| job.frame(places))
+    }
+}
+
 impl Prover {
     /// Adds a prover to the search, if it stands a chance.
     pub(super) fn spawn(job: &Arc<Job>, slice: &mut Slice<'_, Puzzle>) {
         if job.instance.entries.len() <= FEW_WORDS || job.instance.size.area() <= FEW_CELLS {
-            slice.spawn_lower(
-                LOWER_BY,
-                Self {
-                    job: Arc::clone(job),
-                    boards: None,
-                    sweep: None,
-                },
-            );
+            slice.spawn(Self {
+                job: Arc::clone(job),
+                boards: None,
+                sweep: None,
+            });
         }
     }
 
@@ -100,19 +109,11 @@ impl Task<Puzzle> for Prover {
             let floor = best.0 as u64 + u64::from(self.boards.is_none());
             match sweep.tree.advance(floor) {
                 Pause::Found => {
-                    let places: Vec<Place> = sweep
-                        .tree
-                        .spots()
-                        .map(|spot| sweep.instance.place(spot))
-                        .collect();
-                    let (_, extent) =
-                        shape::extent(places.iter().map(|place| (place.start(), place.end())));
-                    let (merit, is_shapely) =
-                        self.job.judge(places.len(), extent, sweep.tree.crossings());
-                    if merit > best && (is_shapely || merit.0 > best.0) {
-                        best = merit;
-                        slice.offer(self.job.frame(places));
+                    if let Some(puzzle) = sweep.puzzle_better_than(best, &self.job) {
+                        best = puzzle.score();
+                        slice.offer(puzzle);
                     }
+                    slice.spend(1);
                 }
                 Pause::Finished if sweep.tree.enter(sweep.next_branch, floor) => {
                     sweep.next_branch += 1

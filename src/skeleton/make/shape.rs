@@ -1,5 +1,6 @@
 //! The boards that a puzzle may have.
 
+use crate::random::Rng;
 use crate::skeleton::Size;
 
 type Cell = (usize, usize);
@@ -37,4 +38,22 @@ pub(super) fn is_roughly_square(size: Size, longest: usize) -> bool {
 pub(super) fn widest_within(area: usize, longest: usize) -> impl Iterator<Item = Size> {
     (1..=area.isqrt().min(Size::MAX_SIDE))
         .map(move |rows| Size::clamped(rows, (area / rows).min(longest_side(rows, longest))))
+}
+
+/// One of the largest roughly square boards that have a `cut` part less area than `present`, and
+/// at least a cell less. It is turned the same way, and is likely to keep most of its shape.
+pub(super) fn smaller(present: Size, cut: f32, longest: usize, rng: &mut Rng) -> Option<Size> {
+    let area = present.area() - 1 - (present.area() as f32 * cut) as usize;
+    let mut boards: Vec<Size> = widest_within(area, longest).collect();
+    boards.retain(|board| board.cols() >= longest);
+    let largest = boards.iter().map(|board| board.area()).max()?;
+    boards.retain(|board| board.area() + board.rows() > largest);
+    boards.sort_by_key(|board| board.cols().abs_diff(present.longer_side()));
+    let choice = rng.below(boards.len()).min(rng.below(boards.len()));
+    let is_tall = present.rows() > present.cols();
+    Some(if is_tall {
+        boards[choice].turned()
+    } else {
+        boards[choice]
+    })
 }
