@@ -53,6 +53,26 @@ impl Cell {
     }
 }
 
+/// The cells within `radius` of `centre`, which is seen across.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Disc {
+    pub(super) centre: Cell,
+    pub(super) radius: f32,
+}
+
+impl Disc {
+    const CORNER: Cell = Cell { dir: 0, line: 0, pos: 0 };
+    pub(super) const EVERYWHERE: Self = Self { centre: Self::CORNER, radius: f32::INFINITY };
+    pub(super) const NOWHERE: Self = Self { centre: Self::CORNER, radius: 0.0 };
+
+    pub(super) fn contains(self, cell: Cell) -> bool {
+        let (row, col) = cell.row_and_col();
+        let down = f32::from(row.abs_diff(self.centre.line));
+        let across = f32::from(col.abs_diff(self.centre.pos));
+        down * down + across * across < self.radius * self.radius
+    }
+}
+
 /// A value for each cell and direction.
 #[derive(Clone)]
 pub(super) struct Grid<T>(Box<[[[T; SIDE]; SIDE]; 2]>);
@@ -256,6 +276,9 @@ impl Board {
             let ends = (1 << pos >> 1 >> (room[0] % 64)) | (1 << pos << 1 << (room[1] % 64));
             passable |= open & ends;
             room = runs_around(passable, pos);
+            if touches > 2 && open & ends == 0 {
+                break;
+            }
         }
         let near = room.map(|cells| (cells as usize + 1).min(HORIZON));
         let first = usize::from(pos).saturating_sub(near[0]);

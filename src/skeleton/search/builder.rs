@@ -1,33 +1,52 @@
-//! One thread's heuristic search: runs of the beam, over the whole board and over parts of it.
+//! One thread's runs of the beam: over the whole board, and over cleared parts of it.
 
 use std::sync::Arc;
 
 use super::beam::{Beam, Style};
+use super::board::{Cell, Disc, Placement};
 use super::model::{Draft, Model};
-use super::ruin::clear_around;
+use super::ruin::clear;
 use super::simd::Simd;
 use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::search::Slice;
-use crate::skeleton::Layout;
+use crate::skeleton::{Layout, Size};
 
 /// The most corners by which chance changes a word's value for one run.
 const NOISE: f32 = 0.3;
 /// The bonus that a required word starts with, and gains whenever a run leaves it out.
 const URGENCY: f32 = 3.0;
-/// What setting up a run costs, in steps.
-const SETUP_STEPS: u64 = 20;
+/// The part of its bonus that a word keeps from one such run to the next.
+const URGENCY_KEPT: f32 = 0.95;
+/// On how many anchors a layout tries words.
+const ANCHORS: u32 = 3;
+/// Enough for the blocks that natural words form.
+const TOUCHES: u32 = 2;
+/// One rebuilding in so many has no limits on anchors and touches, so that no layout is out of reach.
+const UNBRIDLED_ONE_IN: usize = 16;
+/// The radius of a clearing is this, and up to [`RADIUS_SPREAD`] more.
+const LEAST_RADIUS: f32 = 2.0;
+const RADIUS_SPREAD: f32 = 5.0;
+/// The words that a clearing takes out free anchors up to about this far outside it.
+const CLEARING_FRINGE: f32 = 10.0;
+/// A rebuilt layout that is this many corners worse is kept one time in e.
+const HEAT: f32 = 1.0;
 
 pub(super) struct Builder {
     model: Arc<Model>,
     beam: Beam,
     rng: Rng,
-    /// A bonus for each word, which grows for those that runs fail to place.
+    /// A bonus for each word, which grows for the required ones that runs fail to place.
     urgencies: Vec<f32>,
     /// The layout that rebuilding works on.
     current: Draft,
+    /// The most points that `current` has had with no word missing.
+    high_mark: Option<u64>,
+    /// The corners that the best layouts leave free.
     left_free: f32,
-    pub(super) steps: u64,
+    /// During a sweep of the whole board: its style, and the words that it had when it last began.
+    sweeping: Option<(Style, usize)>,
+    steps: u64,
 }
 
 impl Builder {
@@ -35,62 +54,60 @@ impl Builder {
         let instance = &model.instance;
         let urgency = |required| if required { URGENCY } else { 0.0 };
         let start = instance.problem.start().map(|start| model.draft_of(start));
-        let keeps_pins =
-            |start: &Draft| model.pins.iter().all(|pin| start.placements.contains(pin));
+        let keeps_pins = |start: &Draft| model.pins.iter().all(|pin| start.placements.contains(pin));
         Self {
             beam: Beam::new(Arc::clone(&model), simd),
             rng: Rng::new(seed),
-            urgencies: instance
-                .entries
-                .iter()
-                .map(|entry| urgency(entry.required))
-                .collect(),
-            current: start
-                .filter(keeps_pins)
-                .unwrap_or_else(|| model.draft(Vec::new())),
+            urgencies: instance.entries.iter().map(|entry| urgency(entry.required)).collect(),
+            current: start.filter(keeps_pins).unwrap_or_else(|| model.draft(Vec::new())),
+            high_mark: None,
             left_free: model.prices.left_free,
+            sweeping: None,
             steps: 0,
             model,
         }
     }
 
     /// Begins a run on a board with nothing but the pins.
-    pub(super) fn start_afresh(&mut self, width: usize) {
-        let sweep = Sweep::from_a_corner(self.model.instance.size, &mut self.rng);
-        self.start(&self.model.pins.clone(), sweep, width);
+    pub(super) fn start_sweeping(&mut self, width: usize) {
+        let sweep = Sweep::mowing(self.model.instance.size, &mut self.rng);
+        let style = Style { sweep, focus: Disc::EVERYWHERE, anchors: ANCHORS, touches: TOUCHES, left_free: self.left_free };
+        self.sweeping = Some((style, self.model.pins.len()));
+        self.start(&self.model.pins.clone(), style, width);
     }
 
-    /// Begins a run that fills a cleared part of the best layout again.
+    /// Begins a run that fills a cleared part of the current layout again.
     pub(super) fn start_rebuilding(&mut self, width: usize, slice: &Slice<'_, Layout>) {
-        let standing = self.current.standing;
-        if let Some(best) = slice
-            .best()
-            .filter(|best| standing.missing.0 > 0 || best.score() > standing.points)
-        {
+        if let Some(best) = slice.best().filter(|best| Some(best.score()) > self.high_mark) {
             self.adopt(self.model.draft_of(&best));
+            self.high_mark = Some(best.score());
         }
-        let size = self.model.instance.size;
-        let centre = Sweep::from_anywhere(size, &mut self.rng).origin;
-        let radius = 2.0 + 6.0 * self.rng.unit();
-        let kept = clear_around(&self.model, &self.current.placements, centre, radius);
-        let sweep = Sweep::from_anywhere(size, &mut self.rng);
-        self.start(&kept, sweep, width);
-    }
-
-    fn start(&mut self, kept: &[super::board::Placement], sweep: Sweep, width: usize) {
+        let radius = LEAST_RADIUS + RADIUS_SPREAD * self.rng.unit();
+        let clearing = Disc { centre: self.random_cell(), radius };
+        let kept = clear(&self.model, &self.current.placements, clearing);
+        let is_unbridled = self.rng.below(UNBRIDLED_ONE_IN) == 0;
+        let (anchors, touches) = if is_unbridled { (u32::MAX, Size::MAX_SIDE as u32) } else { (ANCHORS, TOUCHES) };
         let style = Style {
-            sweep,
-            anchors: 3,
-            touches: 2,
+            sweep: Sweep::spreading(self.random_cell()),
+            focus: Disc { radius: radius + CLEARING_FRINGE, ..clearing },
+            anchors,
+            touches,
             left_free: self.left_free,
         };
-        let biases: Vec<f32> = self
-            .urgencies
-            .iter()
-            .map(|urgency| urgency + NOISE * self.rng.unit())
-            .collect();
+        self.sweeping = None;
+        self.start(&kept, style, width);
+    }
+
+    fn random_cell(&mut self) -> Cell {
+        let size = self.model.instance.size;
+        let (line, pos) = (self.rng.below(size.rows()) as u8, self.rng.below(size.cols()) as u8);
+        Cell { dir: 0, line, pos }
+    }
+
+    fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
+        let biases: Vec<f32> = self.urgencies.iter().map(|urgency| urgency + NOISE * self.rng.unit()).collect();
         self.beam.start(kept, style, &biases, width, &mut self.rng);
-        self.steps += SETUP_STEPS;
+        self.steps += (5 + kept.len() / 2 + biases.len() / 100) as u64;
     }
 
     /// Does a little of the run. At its end, offers what it found and returns `false`.
@@ -100,55 +117,81 @@ impl Builder {
         if tried > 0 {
             return true;
         }
-        self.offer(slice);
         let found = self.beam.best();
+        if self.resume(&found, width) {
+            return true;
+        }
+        self.offer(slice);
         self.urge_missing_words(&found);
-        if found.standing >= self.current.standing {
+        if self.is_acceptable(&found) {
             self.adopt(found);
         }
         false
     }
 
+    /// A sweep can run out of anchors with room to spare. Then it takes up again those that it
+    /// gave up, for as long as that adds words.
+    fn resume(&mut self, found: &Draft, width: usize) -> bool {
+        let kept = clear(&self.model, &found.placements, Disc::NOWHERE);
+        match self.sweeping {
+            Some((style, words)) if kept.len() > words => {
+                self.sweeping = Some((style, kept.len()));
+                self.start(&kept, style, width);
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// Offers the best layout of the run so far, if it is the best of all.
     pub(super) fn offer(&self, slice: &mut Slice<'_, Layout>) {
         let standing = self.beam.standing();
-        if standing.missing.0 == 0 && Some(standing.points) > slice.best_score() {
-            let spots = self
-                .beam
-                .best()
-                .placements
-                .into_iter()
-                .map(|placement| placement.spot());
+        if standing.is_complete() && Some(standing.points) > slice.best_score() {
+            let spots = self.beam.best().placements.into_iter().map(Placement::spot);
             match self.model.instance.layout(spots) {
-                Ok(layout) => drop(slice.offer(layout)),
-                Err(violation) => debug_assert!(self.model.pins.len() > 64, "{violation}"),
+                Ok(layout) => _ = slice.offer(layout),
+                // Only islands that were lumped together can be taken for joined when they are not.
+                Err(violation) => debug_assert!(self.beam.has_lumped_islands(), "{violation}"),
             }
         }
     }
 
+    /// A guess at the number of words that the run has still to place.
     pub(super) fn words_left(&self) -> f32 {
         self.beam.words_left()
     }
 
+    /// The steps done since the last call.
+    pub(super) fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.steps)
+    }
+
+    fn is_acceptable(&mut self, found: &Draft) -> bool {
+        let (new, old) = (found.standing, self.current.standing);
+        let loss = old.points.saturating_sub(new.points) as f32 / self.model.prices.corner;
+        new >= old || new.missing == old.missing && self.rng.unit() < (-loss / HEAT).exp()
+    }
+
     fn adopt(&mut self, draft: Draft) {
-        let free = self.beam.free_corners(&draft.placements);
-        self.left_free = free.min(self.model.prices.left_free * 2.0);
+        let points = Some(draft.standing.points);
+        if draft.standing.is_complete() && points > self.high_mark {
+            self.high_mark = points;
+            self.left_free = self.beam.free_corners(&draft.placements) * LEFT_SHARE;
+        }
         self.current = draft;
     }
 
     fn urge_missing_words(&mut self, found: &Draft) {
-        if found.standing.missing.0 == 0 {
+        if found.standing.is_complete() {
             return;
         }
-        for (urgency, entry) in self.urgencies.iter_mut().zip(&self.model.instance.entries) {
-            if entry.required {
-                *urgency = *urgency * 0.9 + URGENCY;
-            }
-        }
+        let mut is_missing: Vec<bool> = self.model.instance.entries.iter().map(|entry| entry.required).collect();
         for placement in &found.placements {
-            if self.model.entry(placement.word).required {
-                self.urgencies[usize::from(placement.word)] -= URGENCY * 0.8;
-            }
+            is_missing[usize::from(placement.word)] = false;
+        }
+        for (urgency, is_missing) in self.urgencies.iter_mut().zip(is_missing) {
+            *urgency = *urgency * URGENCY_KEPT + if is_missing { URGENCY } else { 0.0 };
         }
     }
 }
+const LEFT_SHARE: f32 = 0.8;

@@ -1,13 +1,13 @@
 //! The separate groups of the words that a beam starts with: pins, or the rest of a layout.
 
-use super::anchor::Anchor;
-use super::board::{Board, Cell, Grid, Placement};
+
+use super::board::{Cell, Grid, Placement};
 use super::model::Model;
 use crate::skeleton::groups::Groups;
 
 /// A set of islands is a `u64`. Any further ones are lumped with the last, and the checker turns
 /// down a layout in which they stayed apart.
-const MAX_ISLANDS: usize = 64;
+pub(super) const MAX_ISLANDS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Island {
@@ -34,14 +34,8 @@ impl Islands {
         }
     }
 
-    /// `board` holds `placements` and nothing else.
-    pub(super) fn chart(
-        &mut self,
-        model: &Model,
-        placements: &[Placement],
-        board: &Board,
-        touches: u32,
-    ) {
+    /// `is_shore` picks the cells from which a search goes on once it has reached their island.
+    pub(super) fn chart(&mut self, model: &Model, placements: &[Placement], is_shore: impl Fn(&Cell) -> bool) {
         self.mark(|_| 0);
         let mut groups = groups(placements);
         if groups.len() > MAX_ISLANDS {
@@ -50,7 +44,7 @@ impl Islands {
         }
         self.all = groups
             .into_iter()
-            .map(|group| Island::new(model, group, board, touches))
+            .map(|group| Island::new(model, group, &is_shore))
             .collect();
         self.mark(|index| index as u8 + 1);
     }
@@ -80,7 +74,7 @@ impl Islands {
 }
 
 impl Island {
-    fn new(model: &Model, placements: Vec<Placement>, board: &Board, touches: u32) -> Self {
+    fn new(model: &Model, placements: Vec<Placement>, is_shore: impl Fn(&Cell) -> bool) -> Self {
         let entries = || {
             placements
                 .iter()
@@ -90,9 +84,6 @@ impl Island {
             .iter()
             .flat_map(|placement| placement.cells())
             .map(Cell::turned);
-        let is_shore = |&cell: &Cell| {
-            board.is_stray(cell) || Anchor::survey(board, &model.lexicon, cell, touches).is_some()
-        };
         Self {
             points: entries().map(|entry| u64::from(entry.points)).sum(),
             required: entries().filter(|entry| entry.required).count() as u16,

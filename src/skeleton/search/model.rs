@@ -22,7 +22,7 @@ impl Model {
     pub(super) fn new(instance: Arc<Instance>) -> Self {
         let prices = Prices::new(&instance);
         Self {
-            lexicon: Lexicon::new(&instance, &prices.ranking, |word| prices.is_worthy(word)),
+            lexicon: Lexicon::new(&instance, &prices.ranking(), |word| prices.is_worthy(word)),
             pins: instance
                 .pins
                 .iter()
@@ -77,6 +77,12 @@ impl Model {
 pub(super) struct Standing {
     pub(super) missing: Reverse<u16>,
     pub(super) points: u64,
+}
+
+impl Standing {
+    pub(super) fn is_complete(self) -> bool {
+        self.missing.0 == 0
+    }
 }
 
 /// A layout that keeps the five rules and leaves the pins their places, but may lack some

@@ -1,4 +1,8 @@
 //! The tasks: a quick constructor, then an improver for each thread.
+//!
+//! An improver works in rounds. A round is a sweep of the whole board, then a spell of rebuilding
+//! parts of the best layout. One wide sweep beats many narrow ones, so rounds grow fast, and under
+//! a deadline the last one takes all the time that is left.
 
 use std::sync::Arc;
 
@@ -9,11 +13,20 @@ use crate::search::{Slice, Step, Task};
 use crate::skeleton::Layout;
 use crate::skeleton::instance::Instance;
 
-const FIRST_WIDTH: usize = 4;
-const FIRST_ROUND: u64 = 2_000;
-const GROWTH: u64 = 6;
-const WIDEST: usize = 30_000;
-const REBUILD_WIDTH: usize = 30;
+/// The width of the constructor's beam, and of a sweep that has run out of time.
+const NARROWEST: usize = 4;
+/// The steps of an improver's first sweep.
+const FIRST_SWEEP: u64 = 1_500;
+/// Each sweep gets this many times the steps of the one before.
+const GROWTH: u64 = 8;
+/// The part of a round that its sweep takes.
+const SWEEP_SHARE: f32 = 0.8;
+const REBUILDING_WIDTH: usize = 30;
+/// Bounds the memory: the widths of all beams together, times the board's shorter side, on which
+/// the number of a layout's anchors depends.
+const TOTAL_BREADTH: usize = 1_000_000;
+/// A wider beam would take too long between two looks at the clock.
+const WIDEST: usize = 40_000;
 
 /// The root task. It finds a first layout, then hands over to the improvers and to `exact`.
 pub(super) struct Constructor {
@@ -24,17 +37,8 @@ pub(super) struct Constructor {
 }
 
 impl Constructor {
-    pub(super) fn new(
-        instance: Arc<Instance>,
-        simd: Simd,
-        exact: Option<Box<dyn Task<Layout>>>,
-    ) -> Self {
-        Self {
-            instance,
-            simd,
-            exact,
-            started: None,
-        }
+    pub(super) fn new(instance: Arc<Instance>, simd: Simd, exact: Option<Box<dyn Task<Layout>>>) -> Self {
+        Self { instance, simd, exact, started: None }
     }
 }
 
@@ -43,99 +47,91 @@ impl Task<Layout> for Constructor {
         let (model, builder) = self.started.get_or_insert_with(|| {
             let model = Arc::new(Model::new(Arc::clone(&self.instance)));
             let mut builder = Builder::new(Arc::clone(&model), self.simd, slice.seed());
-            builder.start_afresh(FIRST_WIDTH);
+            builder.start_sweeping(NARROWEST);
             (model, builder)
         });
-        while builder.advance(FIRST_WIDTH, slice) {
-            if !slice.spend(std::mem::take(&mut builder.steps)) {
-                if slice.best_score().is_none() {
-                    builder.offer(slice);
-                }
+        while builder.advance(NARROWEST, slice) {
+            if !slice.spend(builder.take_steps()) {
+                // The search may end here, and some words are better than none.
+                builder.offer(slice);
                 return Step::Again;
             }
         }
         if let Some(exact) = self.exact.take() {
             slice.spawn(exact);
         }
-        for thread in 0..slice.threads() as u64 {
-            let builder = Builder::new(
-                Arc::clone(model),
-                self.simd,
-                slice.seed().wrapping_add(1 + thread),
-            );
+        let size = self.instance.size;
+        let widest = TOTAL_BREADTH / slice.threads() / size.rows().min(size.cols());
+        for thread in 1..=slice.threads() as u64 {
             slice.spawn(Improver {
-                builder,
+                builder: Builder::new(Arc::clone(model), self.simd, slice.seed().wrapping_add(thread)),
+                widest: widest.clamp(REBUILDING_WIDTH, WIDEST),
                 spent: 0,
-                round: FIRST_ROUND / GROWTH,
+                next_sweep: FIRST_SWEEP,
                 job: Job::Idle,
-                round_ends: 0,
             });
         }
         Step::Done
     }
 }
 
+/// Times are those of [`Improver::now`].
 #[derive(Clone, Copy)]
 enum Job {
     Idle,
-    Sweeping {
-        ends: u64,
-        began: u64,
-        spent_before: u64,
-    },
-    Rebuilding,
+    Sweeping { began: u64, until: u64, spent_before: u64 },
+    Rebuilding { until: u64 },
 }
 
 struct Improver {
     builder: Builder,
+    widest: usize,
     spent: u64,
-    round: u64,
-    round_ends: u64,
+    /// The steps that the next sweep may take.
+    next_sweep: u64,
     job: Job,
 }
 
 impl Improver {
+    /// The time in steps. Under a budget it follows the budget, and so it also counts what other
+    /// tasks take, and a machine that is faster or slower than a step a microsecond.
     fn now(&self, slice: &Slice<'_, Layout>) -> u64 {
-        slice
-            .steps_left()
-            .map_or(self.spent, |left| u64::MAX / 2 - left.min(u64::MAX / 4))
+        const END: u64 = 1 << 60;
+        slice.steps_left().map_or(self.spent, |left| END.saturating_sub(left).max(self.spent))
     }
 
+    /// For a sweep, the width at which it will end on time.
     fn width(&self, now: u64) -> usize {
-        match self.job {
-            Job::Sweeping {
-                ends,
-                began,
-                spent_before,
-            } => {
-                let speed = (self.spent - spent_before + 2000) as f32 / (now - began + 2000) as f32;
-                let width =
-                    ends.saturating_sub(now) as f32 * speed / (self.builder.words_left() + 4.0);
-                (width as usize).clamp(FIRST_WIDTH, WIDEST)
-            }
-            _ => REBUILD_WIDTH,
-        }
+        /// Steadies the measured speed at first.
+        const PRIOR_STEPS: u64 = 2_000;
+        /// Allows for an error in the number of words left.
+        const SPARE_LEVELS: f32 = 4.0;
+        let Job::Sweeping { began, until, spent_before } = self.job else {
+            return REBUILDING_WIDTH;
+        };
+        let speed = (self.spent - spent_before + PRIOR_STEPS) as f32 / (now.saturating_sub(began) + PRIOR_STEPS) as f32;
+        let width = until.saturating_sub(now) as f32 * speed / (self.builder.words_left() + SPARE_LEVELS);
+        (width as usize).clamp(NARROWEST, self.widest)
     }
 
-    fn start_job(&mut self, now: u64, slice: &Slice<'_, Layout>) {
-        if now < self.round_ends {
-            self.job = Job::Rebuilding;
-            return self.builder.start_rebuilding(REBUILD_WIDTH, slice);
+    fn start_next_job(&mut self, now: u64, slice: &Slice<'_, Layout>) {
+        let left = slice.steps_left().unwrap_or(u64::MAX);
+        if let Job::Sweeping { began, .. } = self.job {
+            let took = now.saturating_sub(began);
+            self.next_sweep = took.max(FIRST_SWEEP).saturating_mul(GROWTH);
+            let spell = (took as f32 * (1.0 / SWEEP_SHARE - 1.0)) as u64;
+            // A sweep much narrower than the last is unlikely to beat it.
+            let until = if left < took { u64::MAX } else { now + spell };
+            self.job = Job::Rebuilding { until };
         }
-        self.round = (self.round * GROWTH).min(4_000_000);
-        if let Some(left) = slice
-            .steps_left()
-            .filter(|&left| left < self.round * GROWTH)
-        {
-            self.round = left.max(1);
+        if matches!(self.job, Job::Rebuilding { until } if now < until) {
+            return self.builder.start_rebuilding(REBUILDING_WIDTH, slice);
         }
-        self.round_ends = now + self.round;
-        self.job = Job::Sweeping {
-            ends: now + self.round * 3 / 4,
-            began: now,
-            spent_before: self.spent,
-        };
-        self.builder.start_afresh(400);
+        let is_last = left / GROWTH < self.next_sweep;
+        let steps = if is_last { (left as f32 * SWEEP_SHARE) as u64 } else { self.next_sweep };
+        self.job = Job::Sweeping { began: now, until: now.saturating_add(steps), spent_before: self.spent };
+        // First words are soon forgotten, so a few hundred are enough.
+        self.builder.start_sweeping((steps as usize / 100).clamp(NARROWEST, 400));
     }
 }
 
@@ -143,12 +139,10 @@ impl Task<Layout> for Improver {
     fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
         loop {
             let now = self.now(slice);
-            if matches!(self.job, Job::Idle) {
-                self.start_job(now, slice);
-            } else if !self.builder.advance(self.width(now), slice) {
-                self.job = Job::Idle;
+            if matches!(self.job, Job::Idle) || !self.builder.advance(self.width(now), slice) {
+                self.start_next_job(now, slice);
             }
-            let steps = std::mem::take(&mut self.builder.steps);
+            let steps = self.builder.take_steps();
             self.spent += steps;
             if !slice.spend(steps) {
                 return Step::Again;

@@ -1,30 +1,16 @@
 //! Clearing a part of a layout, for the beam to fill again.
 
-use super::board::{Cell, Grid, Placement};
+use super::board::{Cell, Disc, Grid, Placement};
 use super::islands::groups;
 use super::model::Model;
 
 /// A group of fewer words that the clearing cuts off is in the way rather than worth reaching.
 const SMALLEST_ISLAND: usize = 4;
 
-/// Takes out the words that come within `radius` of `centre`, and returns the rest with all pins.
-pub(super) fn clear_around(
-    model: &Model,
-    placements: &[Placement],
-    centre: Cell,
-    radius: f32,
-) -> Vec<Placement> {
-    let is_pin = |placement: &Placement| {
-        model.entry(placement.word).required && model.pins.contains(placement)
-    };
-    let is_near = |cell: Cell| {
-        let (row, col) = cell.row_and_col();
-        let (down, across) = (
-            f32::from(row.abs_diff(centre.line)),
-            f32::from(col.abs_diff(centre.pos)),
-        );
-        down * down + across * across <= radius * radius
-    };
+/// Takes out the words that reach into `clearing`, and returns the rest with all pins.
+pub(super) fn clear(model: &Model, placements: &[Placement], clearing: Disc) -> Vec<Placement> {
+    let is_pin = |placement: &Placement| model.entry(placement.word).required && model.pins.contains(placement);
+    let is_near = |cell| clearing.contains(cell);
     let mut kept = model.pins.clone();
     kept.extend(
         placements

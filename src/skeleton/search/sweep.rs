@@ -4,37 +4,48 @@ use super::board::Cell;
 use crate::random::Rng;
 use crate::skeleton::Size;
 
-/// A front that spreads from one cell.
-#[derive(Clone, Copy, Debug)]
+/// A beam can keep its options open along a front of about this many cells, so a larger board is
+/// mown in lanes of this width.
+const LANE: usize = 16;
+/// A board up to this high is a single lane.
+const ONE_LANE: usize = 24;
+
+/// A diagonal front that sets out from one cell.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sweep {
     pub(super) origin: Cell,
+    /// The front runs up one lane of so many rows, and down the next.
+    lane_width: u8,
+    lane_length: u8,
 }
 
 impl Sweep {
-    pub(super) fn from_a_corner(size: Size, rng: &mut Rng) -> Self {
+    /// Covers the whole board from one of its corners.
+    pub(super) fn mowing(size: Size, rng: &mut Rng) -> Self {
         let mut end = |side: usize| (rng.below(2) * (side - 1)) as u8;
-        Self {
-            origin: Cell {
-                dir: 0,
-                line: end(size.rows()),
-                pos: end(size.cols()),
-            },
+        let origin = Cell { dir: 0, line: end(size.rows()), pos: end(size.cols()) };
+        if size.rows().min(size.cols()) <= ONE_LANE {
+            return Self::spreading(origin);
         }
+        let lane_width = size.rows().div_ceil(size.rows().div_ceil(LANE)) as u8;
+        Self { origin, lane_width, lane_length: size.cols() as u8 }
     }
 
-    pub(super) fn from_anywhere(size: Size, rng: &mut Rng) -> Self {
-        let (line, pos) = (rng.below(size.rows()) as u8, rng.below(size.cols()) as u8);
-        Self {
-            origin: Cell { dir: 0, line, pos },
-        }
+    /// Spreads from `origin` in all directions.
+    pub(super) fn spreading(origin: Cell) -> Self {
+        Self { origin, lane_width: u8::MAX, lane_length: 0 }
     }
 
     /// When the front reaches `cell`.
     #[inline(always)]
     pub(super) fn turn(&self, cell: Cell) -> u16 {
         let (row, col) = cell.row_and_col();
-        let down = u16::from(row.abs_diff(self.origin.line));
-        let across = u16::from(col.abs_diff(self.origin.pos));
-        (down + across) * 64 + down
+        let (mut down, mut along) = (row.abs_diff(self.origin.line), u16::from(col.abs_diff(self.origin.pos)));
+        if down >= self.lane_width {
+            let (lane, length) = (u16::from(down / self.lane_width), u16::from(self.lane_length));
+            down %= self.lane_width;
+            along = lane * (length + u16::from(self.lane_width)) + if lane % 2 == 0 { along } else { length - 1 - along };
+        }
+        (along + u16::from(down)) * 64 + u16::from(down)
     }
 }

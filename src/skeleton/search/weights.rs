@@ -1,15 +1,10 @@
 //! What the beam believes a half-finished layout to be worth, in corners of room.
 //!
-//! The numbers are least-squares fits: half-finished layouts of many random lists were completed
-//! by a narrow beam, and their features were regressed on the scores reached.
+//! The numbers come from stochastic gradient ascent on the scores that the beam reaches on random
+//! English lists, with many ranges of word length and many ways of giving points.
 
 use super::anchor::Prospects;
 use super::space::SHAPES;
-
-/// The number of features that [`Weights::word`] weighs.
-pub(super) const WORD_FEATURES: usize = 6;
-/// The number of features that [`Weights::glance`] weighs.
-pub(super) const GLANCE_FEATURES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Weights {
@@ -17,59 +12,68 @@ pub(super) struct Weights {
     pub(super) shapes: [f32; SHAPES],
     /// For each kind and grade of an anchor's prospects.
     pub(super) prospects: [[f32; Prospects::GRADES]; Prospects::KINDS],
-    /// For a pair of letters that the next word must cover.
-    pub(super) stray: f32,
-    /// For a first estimate of a move, made before the word is laid.
-    pub(super) glance: [f32; GLANCE_FEATURES],
+    /// For a pair of letters that the next word must cover, and for being short of anchors.
+    pub(super) risks: [f32; 2],
+    /// For what using a word up costs the rest of the layout: its surplus, and common letters.
+    pub(super) early: [f32; 2],
+    /// For a first estimate of a move: the corners that it takes, the free corners next to them,
+    /// its further crossings, and the cells where it touches a parallel word.
+    pub(super) glance: [f32; 4],
+    /// For the same estimate: each letter of the word, and the covering of a stray pair.
+    pub(super) allure: [f32; 2],
 }
 
-/// While there is room for many more words.
-const MIDGAME: Weights = Weights {
-    shapes: [-0.6, 0.8, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
-    prospects: [
-        [0.1, 0.7, 0.7, 0.7, 0.7, 0.7],
-        [0.0; 6],
-        [0.0, 0.5, 0.5, 0.5, 0.5, 0.5],
-        [0.0; 6],
-    ],
-    stray: 0.0,
-    glance: [-1.0, -0.4, 0.0, -0.4, 0.0, 0.0, 0.5, -1.0],
+/// For layouts whose words add [`SHORT_SIZE`] corners each.
+const SHORT_WORDS: Weights = Weights {
+    shapes: [-0.5, 0.75, 0.0, 0.0],
+    prospects: [[0.35, 0.7, 0.65, 0.65, 0.7, 0.7], [-0.2, -0.05, 0.05, 0.15, 0.3, 0.4], [0.0, 0.5, 0.6, 0.55, 0.5, 0.5], [-0.05, 0.0, 0.0, 0.1, 0.2, 0.2]],
+    risks: [0.0, -3.0],
+    early: [-1.0, 0.0],
+    glance: [-0.9, -0.4, -0.2, 0.0],
+    allure: [0.5, -0.3],
 };
 
-/// When the board is full.
-const ENDGAME: Weights = Weights {
-    shapes: [-0.3, 0.4, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
-    prospects: [
-        [0.1, 0.7, 0.7, 0.7, 0.7, 0.7],
-        [0.0; 6],
-        [0.0, 0.5, 0.5, 0.5, 0.5, 0.5],
-        [0.0; 6],
-    ],
-    stray: 0.0,
-    glance: [-0.5, -0.2, 0.0, -0.2, 0.0, 0.0, 0.3, -1.0],
+/// For layouts whose words add [`LONG_SIZE`] corners each.
+const LONG_WORDS: Weights = Weights {
+    shapes: [-0.5, 0.7, 0.1, 0.0],
+    prospects: [[0.25, 0.6, 0.65, 0.65, 0.7, 0.75], [-0.15, -0.05, 0.0, 0.1, 0.15, 0.15], [0.0, 0.55, 0.5, 0.5, 0.5, 0.5], [0.0, 0.0, 0.0, 0.0, 0.0, 0.1]],
+    risks: [-0.5, -3.0],
+    early: [-1.0, 0.0],
+    glance: [-0.95, -0.4, -0.2, -0.6],
+    allure: [0.5, -0.3],
 };
 
-/// What using a word up costs the rest of the layout, when nearly all of it is still to come.
-pub(super) const WORD: [f32; WORD_FEATURES] = [-1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-
-/// With room for this many more words, the weights are halfway to the endgame.
+const SHORT_SIZE: f32 = 3.0;
+const LONG_SIZE: f32 = 12.0;
+/// Room keeps this much of its price when the board is all but full.
+const LAST_ROOM: f32 = 0.6;
+/// With room for this many more words, its price is halfway there.
 const ENDGAME_WORDS: f32 = 4.0;
+/// With room for this many more words, half of what a word could earn later is still to be had.
+const SECOND_CHANCE_WORDS: f32 = 8.0;
 
 impl Weights {
-    pub(super) fn midgame_share(words_left: f32) -> f32 {
-        words_left / (words_left + ENDGAME_WORDS)
+    /// For layouts whose words add `size` corners each.
+    pub(super) fn for_word_size(size: f32) -> Self {
+        let share = (1.0 / size - 1.0 / SHORT_SIZE) / (1.0 / LONG_SIZE - 1.0 / SHORT_SIZE);
+        let (short, long, share) = (&SHORT_WORDS, &LONG_WORDS, share.clamp(0.0, 1.0));
+        Self {
+            shapes: blend(short.shapes, long.shapes, share),
+            prospects: std::array::from_fn(|kind| blend(short.prospects[kind], long.prospects[kind], share)),
+            risks: blend(short.risks, long.risks, share),
+            early: blend(short.early, long.early, share),
+            glance: blend(short.glance, long.glance, share),
+            allure: blend(short.allure, long.allure, share),
+        }
     }
 
-    pub(super) fn with_room_for(words_left: f32) -> Self {
-        let share = Self::midgame_share(words_left);
-        let (late, early) = (&ENDGAME, &MIDGAME);
+    /// The weights for a board with room for only `words_left` more words.
+    pub(super) fn towards_the_end(&self, words_left: f32) -> Self {
+        let room = LAST_ROOM + (1.0 - LAST_ROOM) * words_left / (words_left + ENDGAME_WORDS);
         Self {
-            shapes: blend(late.shapes, early.shapes, share),
-            prospects: std::array::from_fn(|kind| {
-                blend(late.prospects[kind], early.prospects[kind], share)
-            }),
-            stray: blend([late.stray], [early.stray], share)[0],
-            glance: blend(late.glance, early.glance, share),
+            shapes: self.shapes.map(|weight| weight * room),
+            glance: self.glance.map(|weight| weight * room),
+            ..*self
         }
     }
 
@@ -80,15 +84,18 @@ impl Weights {
     }
 }
 
+/// How much of [`Weights::early`] applies on a board with room for `words_left` more words.
+pub(super) fn earliness(words_left: f32) -> f32 {
+    words_left / (words_left + SECOND_CHANCE_WORDS)
+}
+
 fn blend<const N: usize>(from: [f32; N], to: [f32; N], share: f32) -> [f32; N] {
     std::array::from_fn(|index| from[index] + (to[index] - from[index]) * share)
 }
 
+/// Adds in pairs, which is shorter work than one long chain and the same on every processor.
 #[inline(always)]
-pub(super) fn dot<const N: usize>(weights: &[f32; N], features: &[f32; N]) -> f32 {
-    weights
-        .iter()
-        .zip(features)
-        .map(|(weight, feature)| weight * feature)
-        .sum()
+pub(super) fn dot(weights: [f32; 4], counts: [u32; 4]) -> f32 {
+    let term = |index: usize| weights[index] * counts[index] as i32 as f32;
+    (term(0) + term(2)) + (term(1) + term(3))
 }

@@ -7,7 +7,7 @@ use crate::skeleton::search::anchor::PLENTY;
 use crate::skeleton::search::bits::ones;
 use crate::skeleton::search::board::{Cell, Gap, Placement};
 use crate::skeleton::search::model::Model;
-use crate::skeleton::search::weights::{GLANCE_FEATURES, dot};
+use crate::skeleton::search::weights::dot;
 
 /// The moves on one anchor.
 struct Opening {
@@ -68,18 +68,17 @@ impl Beam {
             return false;
         };
         let free = self.space.free_around(&self.board, cell);
-        let (mut any, mut words_seen) = (false, 0);
+        let base = opening.promise + if opening.is_stray { self.weights.allure[1] } else { 0.0 };
+let (mut any, mut words_seen) = (false, 0);
         for shelf in lexicon.shelves(self.board.letter(cell)) {
             let hooks = &lexicon.pages[shelf.page].hooks;
             for slot in self.board.fitting(lexicon, &gap, shelf).slots() {
                 words_seen += 1;
                 let placement = Placement::hanging(hooks[slot], cell);
                 let merit = self.merits[usize::from(placement.word)];
-                let features = glance(placement, merit.ease, &gap, &free, opening.is_stray);
-                let mut promise = opening.promise
-                    + merit.value
-                    + self.earliness * merit.early
-                    + dot(&self.weights.glance, &features);
+                let mut promise = (base + self.weights.allure[0] * f32::from(placement.len))
+                    + (merit.value + self.earliness * merit.early)
+                    + dot(self.weights.glance, glance(placement, &gap, &free));
                 if opening.adrift != 0 && placement.mask() & gap.letters != 0 {
                     promise +=
                         self.reward_for(model, self.islands_crossed(placement) & opening.adrift);
@@ -124,28 +123,15 @@ impl Beam {
     }
 }
 
-/// What can be seen of a move without making it.
+/// What can be seen of a move without making it, in the order of `Weights::glance`.
 #[inline(always)]
-pub(super) fn glance(
-    placement: Placement,
-    ease: f32,
-    gap: &Gap,
-    free: &[u64; 6],
-    covers_stray: bool,
-) -> [f32; GLANCE_FEATURES] {
+fn glance(placement: Placement, gap: &Gap, free: &[u64; 4]) -> [u32; 4] {
     let cells = placement.mask();
     let corners = cells | cells << 1;
-    let ends = (corners << 1 | corners >> 1) & !corners;
-    let count = |bits: u64| bits.count_ones();
-    [
-        count(corners & free[2]) + count(corners & free[3]),
-        count(corners & free[1] & free[2]) + count(corners & free[3] & free[4]),
-        count(corners & free[0] & free[1] & free[2]) + count(corners & free[3] & free[4] & free[5]),
-        count(ends & free[2]) + count(ends & free[3]),
-        count(cells & gap.letters),
-        count(cells & gap.touching),
-        u32::from(placement.len),
-        u32::from(covers_stray),
-    ]
-    .map(|count| count as f32 + 0.0 * ease)
+    let with_ends = corners | corners << 1 | corners >> 1;
+    let count = u64::count_ones;
+    let taken = count(corners & free[1]) + count(corners & free[2]);
+    let flanks = count(corners & free[0] & free[1]) + count(corners & free[2] & free[3]);
+    let ends = count(with_ends & free[1]) + count(with_ends & free[2]) - taken;
+    [taken, flanks + ends, count(cells & gap.letters), count(cells & gap.touching)]
 }

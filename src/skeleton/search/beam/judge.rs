@@ -159,12 +159,12 @@ impl Beam {
             signature ^= scramble(place << 32 | u64::from(self.board.letter(anchor.cell)));
         }
         let shapes = self.space.census(&self.board);
-        self.free = shapes[0];
+        self.free = shapes[0] as f32;
         let promise = node.value
             + self.earliness * node.early
             + worth
-            + dot(&self.weights.shapes, &shapes)
-            + self.weights.stray * gathering.strays.min(4) as f32;
+            + dot(self.weights.shapes, shapes)
+            + self.weights.risks[0] * gathering.strays.min(4) as f32 + self.weights.risks[1] * 4.0 / (2 + anchors.len()) as f32;
 
         let slot = signature as usize & (self.fronts.len() - 1);
         let (signature, seen) = ((signature >> 32) as u32, &mut self.fronts[slot]);

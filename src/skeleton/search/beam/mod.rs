@@ -17,21 +17,23 @@ use self::shortlist::{Move, Shortlist};
 use self::tree::Tree;
 use super::anchor::Anchor;
 use super::bits::ones;
-use super::board::{Board, Placement};
-use super::islands::Islands;
+use super::board::{Board, Disc, Placement};
+use super::islands::{Islands, MAX_ISLANDS};
 use super::model::{Draft, Model, Standing};
 use super::simd::{Kernel, Simd};
 use super::space::Space;
 use super::sweep::Sweep;
-use super::weights::Weights;
+use super::weights::{Weights, earliness};
 
 /// The moves that one call of [`Beam::advance`] tries: some tens of microseconds of work.
 const BATCH: usize = 64;
 
 /// How one run of the beam goes about it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Style {
-    pub(super) sweep: Sweep,
+pub(super) sweep: Sweep,
+/// Where the words that the run starts with have anchors.
+pub(super) focus: Disc,
     /// On how many anchors each layout tries words.
     pub(super) anchors: u32,
     /// Along how many cells on each side of its anchor a word may touch parallel words.
@@ -64,7 +66,7 @@ struct Level {
 struct Merit {
     value: f32,
     early: f32,
-    ease: f32,
+    
 }
 
 /// The best legal layout of a run so far.
@@ -132,8 +134,8 @@ impl Beam {
     /// Sets the weights by how much room is left.
     fn take_stock(&mut self) {
         let words_left = self.words_left();
-        self.weights = Weights::with_room_for(words_left);
-        self.earliness = words_left / (words_left + 8.0);
+        self.weights = self.model.prices.weights.towards_the_end(words_left);
+self.earliness = earliness(words_left);
     }
 
     /// A guess at the number of levels to come.
@@ -160,8 +162,9 @@ impl Beam {
     /// Ends the run, and counts the corners that `placements` leave free.
     pub(super) fn free_corners(&mut self, placements: &[Placement]) -> f32 {
         self.lay_out(placements);
-        self.space.census(&self.board)[0]
-    }
+        self.space.census(&self.board)[0] as f32 }
+
+pub(super) fn has_lumped_islands(&self) -> bool { self.islands.all.len() == MAX_ISLANDS }
 
     #[inline(always)]
     fn make(&mut self, model: &Model, chosen: Move) {

@@ -7,13 +7,14 @@ use super::shortlist::{Move, Shortlist};
 use super::tree::Tree;
 use super::{Beam, Level, Merit, Node, Record, Style};
 use crate::random::Rng;
+use crate::skeleton::search::anchor::Anchor;
 use crate::skeleton::search::board::{Board, Cell, Placement};
 use crate::skeleton::search::islands::Islands;
 use crate::skeleton::search::model::{Model, Standing};
 use crate::skeleton::search::simd::Simd;
 use crate::skeleton::search::space::Space;
-use crate::skeleton::search::sweep::Sweep;
-use crate::skeleton::search::weights::Weights;
+
+
 
 /// Little is known about a first word, so chance has this many corners' say in choosing it.
 const FIRST_WORD_LUCK: f32 = 4.0;
@@ -22,22 +23,15 @@ impl Beam {
     /// A beam with no run under way.
     pub(in crate::skeleton::search) fn new(model: Arc<Model>, simd: Simd) -> Self {
         let size = model.instance.size;
-        let sweep = Sweep {
-            origin: Cell::default(),
-        };
+        
         Self {
             simd,
-            style: Style {
-                sweep,
-                anchors: 1,
-                touches: 1,
-                left_free: 0.0,
-            },
+            style: Style::default(),
             board: Board::new(size, &model.lexicon),
             space: Space::new(size),
             islands: Islands::new(),
             merits: Vec::new(),
-            weights: Weights::with_room_for(0.0),
+            weights: model.prices.weights.clone(),
             earliness: 0.0,
             free: 0.0,
             tree: Tree::default(),
@@ -78,11 +72,13 @@ impl Beam {
                 .map(|(price, bias)| Merit {
                     value: price.value + bias,
                     early: price.early,
-                    ease: price.ease,
+                    
                 }),
         );
         self.free = self.free_corners(kept);
-        self.islands.chart(&model, kept, &self.board, style.touches);
+        let board = &self.board;
+let is_anchor = |cell| Anchor::survey(board, &model.lexicon, cell, style.touches).is_some();
+self.islands.chart(&model, kept, |&cell| board.is_stray(cell) || style.focus.contains(cell) && is_anchor(cell));
         self.record = Record {
             standing: nothing(&model),
             adrift: u64::MAX,
