@@ -61,9 +61,19 @@ pub(super) struct Disc {
 }
 
 impl Disc {
-    const CORNER: Cell = Cell { dir: 0, line: 0, pos: 0 };
-    pub(super) const EVERYWHERE: Self = Self { centre: Self::CORNER, radius: f32::INFINITY };
-    pub(super) const NOWHERE: Self = Self { centre: Self::CORNER, radius: 0.0 };
+    const CORNER: Cell = Cell {
+        dir: 0,
+        line: 0,
+        pos: 0,
+    };
+    pub(super) const EVERYWHERE: Self = Self {
+        centre: Self::CORNER,
+        radius: f32::INFINITY,
+    };
+    pub(super) const NOWHERE: Self = Self {
+        centre: Self::CORNER,
+        radius: 0.0,
+    };
 
     pub(super) fn contains(self, cell: Cell) -> bool {
         let (row, col) = cell.row_and_col();

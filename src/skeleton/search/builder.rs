@@ -31,6 +31,8 @@ const RADIUS_SPREAD: f32 = 5.0;
 const CLEARING_FRINGE: f32 = 10.0;
 /// A rebuilt layout that is this many corners worse is kept one time in e.
 const HEAT: f32 = 1.0;
+/// A run hopes to leave this share of the corners free that the best layout does.
+const HOPED_WASTE: f32 = 0.8;
 
 pub(super) struct Builder {
     model: Arc<Model>,
@@ -54,12 +56,19 @@ impl Builder {
         let instance = &model.instance;
         let urgency = |required| if required { URGENCY } else { 0.0 };
         let start = instance.problem.start().map(|start| model.draft_of(start));
-        let keeps_pins = |start: &Draft| model.pins.iter().all(|pin| start.placements.contains(pin));
+        let keeps_pins =
+            |start: &Draft| model.pins.iter().all(|pin| start.placements.contains(pin));
         Self {
             beam: Beam::new(Arc::clone(&model), simd),
             rng: Rng::new(seed),
-            urgencies: instance.entries.iter().map(|entry| urgency(entry.required)).collect(),
-            current: start.filter(keeps_pins).unwrap_or_else(|| model.draft(Vec::new())),
+            urgencies: instance
+                .entries
+                .iter()
+                .map(|entry| urgency(entry.required))
+                .collect(),
+            current: start
+                .filter(keeps_pins)
+                .unwrap_or_else(|| model.draft(Vec::new())),
             high_mark: None,
             left_free: model.prices.left_free,
             sweeping: None,
@@ -71,25 +80,44 @@ impl Builder {
     /// Begins a run on a board with nothing but the pins.
     pub(super) fn start_sweeping(&mut self, width: usize) {
         let sweep = Sweep::mowing(self.model.instance.size, &mut self.rng);
-        let style = Style { sweep, focus: Disc::EVERYWHERE, anchors: ANCHORS, touches: TOUCHES, left_free: self.left_free };
+        let style = Style {
+            sweep,
+            focus: Disc::EVERYWHERE,
+            anchors: ANCHORS,
+            touches: TOUCHES,
+            left_free: self.left_free,
+        };
         self.sweeping = Some((style, self.model.pins.len()));
         self.start(&self.model.pins.clone(), style, width);
     }
 
     /// Begins a run that fills a cleared part of the current layout again.
     pub(super) fn start_rebuilding(&mut self, width: usize, slice: &Slice<'_, Layout>) {
-        if let Some(best) = slice.best().filter(|best| Some(best.score()) > self.high_mark) {
+        if let Some(best) = slice
+            .best()
+            .filter(|best| Some(best.score()) > self.high_mark)
+        {
             self.adopt(self.model.draft_of(&best));
             self.high_mark = Some(best.score());
         }
         let radius = LEAST_RADIUS + RADIUS_SPREAD * self.rng.unit();
-        let clearing = Disc { centre: self.random_cell(), radius };
+        let clearing = Disc {
+            centre: self.random_cell(),
+            radius,
+        };
         let kept = clear(&self.model, &self.current.placements, clearing);
         let is_unbridled = self.rng.below(UNBRIDLED_ONE_IN) == 0;
-        let (anchors, touches) = if is_unbridled { (u32::MAX, Size::MAX_SIDE as u32) } else { (ANCHORS, TOUCHES) };
+        let (anchors, touches) = if is_unbridled {
+            (u32::MAX, Size::MAX_SIDE as u32)
+        } else {
+            (ANCHORS, TOUCHES)
+        };
         let style = Style {
             sweep: Sweep::spreading(self.random_cell()),
-            focus: Disc { radius: radius + CLEARING_FRINGE, ..clearing },
+            focus: Disc {
+                radius: radius + CLEARING_FRINGE,
+                ..clearing
+            },
             anchors,
             touches,
             left_free: self.left_free,
@@ -100,12 +128,19 @@ impl Builder {
 
     fn random_cell(&mut self) -> Cell {
         let size = self.model.instance.size;
-        let (line, pos) = (self.rng.below(size.rows()) as u8, self.rng.below(size.cols()) as u8);
+        let (line, pos) = (
+            self.rng.below(size.rows()) as u8,
+            self.rng.below(size.cols()) as u8,
+        );
         Cell { dir: 0, line, pos }
     }
 
     fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
-        let biases: Vec<f32> = self.urgencies.iter().map(|urgency| urgency + NOISE * self.rng.unit()).collect();
+        let biases: Vec<f32> = self
+            .urgencies
+            .iter()
+            .map(|urgency| urgency + NOISE * self.rng.unit())
+            .collect();
         self.beam.start(kept, style, &biases, width, &mut self.rng);
         self.steps += (5 + kept.len() / 2 + biases.len() / 100) as u64;
     }
@@ -176,7 +211,7 @@ impl Builder {
         let points = Some(draft.standing.points);
         if draft.standing.is_complete() && points > self.high_mark {
             self.high_mark = points;
-            self.left_free = self.beam.free_corners(&draft.placements) * LEFT_SHARE;
+            self.left_free = self.beam.free_corners(&draft.placements) * HOPED_WASTE;
         }
         self.current = draft;
     }
@@ -185,7 +220,13 @@ impl Builder {
         if found.standing.is_complete() {
             return;
         }
-        let mut is_missing: Vec<bool> = self.model.instance.entries.iter().map(|entry| entry.required).collect();
+        let mut is_missing: Vec<bool> = self
+            .model
+            .instance
+            .entries
+            .iter()
+            .map(|entry| entry.required)
+            .collect();
         for placement in &found.placements {
             is_missing[usize::from(placement.word)] = false;
         }
@@ -194,4 +235,3 @@ impl Builder {
         }
     }
 }
-const LEFT_SHARE: f32 = 0.8;

@@ -1,6 +1,5 @@
 //! The separate groups of the words that a beam starts with: pins, or the rest of a layout.
 
-
 use super::board::{Cell, Grid, Placement};
 use super::model::Model;
 use crate::skeleton::groups::Groups;
@@ -35,7 +34,12 @@ impl Islands {
     }
 
     /// `is_shore` picks the cells from which a search goes on once it has reached their island.
-    pub(super) fn chart(&mut self, model: &Model, placements: &[Placement], is_shore: impl Fn(&Cell) -> bool) {
+    pub(super) fn chart(
+        &mut self,
+        model: &Model,
+        placements: &[Placement],
+        is_shore: impl Fn(&Cell) -> bool,
+    ) {
         self.mark(|_| 0);
         let mut groups = groups(placements);
         if groups.len() > MAX_ISLANDS {

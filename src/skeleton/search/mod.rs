@@ -15,24 +15,55 @@ mod ruin;
 mod simd;
 mod space;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use std::sync::Arc;
 
-use self::portfolio::Constructor;
+use self::portfolio::{Constructor, Rival};
 use self::simd::Simd;
-use super::Layout;
-use super::exact::Exact;
+use super::exact::{Exact, level_by_size};
 use super::instance::Instance;
+use super::{Layout, Problem};
 use crate::search::{Piece, Task};
+
+/// Where a proof is likely, the heuristics run this many levels below the exact search. They get
+/// the time back when it sees that the proof is out of reach, and lowers itself further.
+const LEVELS_BELOW_A_PROOF: u32 = 3;
 
 /// The root task of the heuristics and the exact search together. `instance` must have entries.
 pub(super) fn portfolio(instance: Arc<Instance>) -> impl Task<Layout> {
-    let exact = Exact::new(Arc::clone(&instance), Piece::WHOLE);
-    Constructor::new(instance, Simd::widest(), Some(Box::new(exact)))
+    let is_small = level_by_size(&instance) == 0;
+    let exact = Rival {
+        task: Box::new(Exact::new(Arc::clone(&instance), Piece::WHOLE)),
+        head_start: if is_small { LEVELS_BELOW_A_PROOF } else { 0 },
+    };
+    Constructor::new(instance, Simd::widest(), Some(exact))
 }
 
 /// The root task of the heuristics alone. `instance` must have entries.
 pub(super) fn island(instance: Arc<Instance>) -> impl Task<Layout> {
     Constructor::new(instance, Simd::widest(), None)
+}
+
+impl Problem {
+    /// The heuristics on each instruction set that this processor has, the portable one first.
+    /// For this crate's own tests and benchmarks: no part of its interface.
+    #[doc(hidden)]
+    pub fn island_for_each_instruction_set(&self) -> Vec<(&'static str, Box<dyn Task<Layout>>)> {
+        let instance = Arc::new(Instance::new(self));
+        let island = |simd: Simd| -> (_, Box<dyn Task<Layout>>) {
+            (
+                simd.name(),
+                Box::new(Constructor::new(Arc::clone(&instance), simd, None)),
+            )
+        };
+        let has_words = |_: &Simd| !instance.entries.is_empty();
+        Simd::available()
+            .into_iter()
+            .filter(has_words)
+            .map(island)
+            .collect()
+    }
 }

@@ -20,7 +20,7 @@ const FIRST_SWEEP: u64 = 1_500;
 /// Each sweep gets this many times the steps of the one before.
 const GROWTH: u64 = 8;
 /// The part of a round that its sweep takes.
-const SWEEP_SHARE: f32 = 0.8;
+const SWEEP_SHARE: f32 = 0.87;
 const REBUILDING_WIDTH: usize = 30;
 /// Bounds the memory: the widths of all beams together, times the board's shorter side, on which
 /// the number of a layout's anchors depends.
@@ -28,17 +28,29 @@ const TOTAL_BREADTH: usize = 1_000_000;
 /// A wider beam would take too long between two looks at the clock.
 const WIDEST: usize = 40_000;
 
+/// A search of another kind, to run beside the improvers.
+pub(super) struct Rival {
+    pub(super) task: Box<dyn Task<Layout>>,
+    /// How many levels of priority it starts above them.
+    pub(super) head_start: u32,
+}
+
 /// The root task. It finds a first layout, then hands over to the improvers and to `exact`.
 pub(super) struct Constructor {
     instance: Arc<Instance>,
     simd: Simd,
-    exact: Option<Box<dyn Task<Layout>>>,
+    exact: Option<Rival>,
     started: Option<(Arc<Model>, Builder)>,
 }
 
 impl Constructor {
-    pub(super) fn new(instance: Arc<Instance>, simd: Simd, exact: Option<Box<dyn Task<Layout>>>) -> Self {
-        Self { instance, simd, exact, started: None }
+    pub(super) fn new(instance: Arc<Instance>, simd: Simd, exact: Option<Rival>) -> Self {
+        Self {
+            instance,
+            simd,
+            exact,
+            started: None,
+        }
     }
 }
 
@@ -57,19 +69,28 @@ impl Task<Layout> for Constructor {
                 return Step::Again;
             }
         }
+        let mut levels = 0;
         if let Some(exact) = self.exact.take() {
-            slice.spawn(exact);
+            slice.spawn(exact.task);
+            levels = exact.head_start;
         }
         let size = self.instance.size;
         let widest = TOTAL_BREADTH / slice.threads() / size.rows().min(size.cols());
         for thread in 1..=slice.threads() as u64 {
-            slice.spawn(Improver {
-                builder: Builder::new(Arc::clone(model), self.simd, slice.seed().wrapping_add(thread)),
-                widest: widest.clamp(REBUILDING_WIDTH, WIDEST),
-                spent: 0,
-                next_sweep: FIRST_SWEEP,
-                job: Job::Idle,
-            });
+            slice.spawn_lower(
+                levels,
+                Improver {
+                    builder: Builder::new(
+                        Arc::clone(model),
+                        self.simd,
+                        slice.seed().wrapping_add(thread),
+                    ),
+                    widest: widest.clamp(REBUILDING_WIDTH, WIDEST),
+                    spent: 0,
+                    next_sweep: FIRST_SWEEP,
+                    job: Job::Idle,
+                },
+            );
         }
         Step::Done
     }
@@ -79,8 +100,14 @@ impl Task<Layout> for Constructor {
 #[derive(Clone, Copy)]
 enum Job {
     Idle,
-    Sweeping { began: u64, until: u64, spent_before: u64 },
-    Rebuilding { until: u64 },
+    Sweeping {
+        began: u64,
+        until: u64,
+        spent_before: u64,
+    },
+    Rebuilding {
+        until: u64,
+    },
 }
 
 struct Improver {
@@ -97,7 +124,9 @@ impl Improver {
     /// tasks take, and a machine that is faster or slower than a step a microsecond.
     fn now(&self, slice: &Slice<'_, Layout>) -> u64 {
         const END: u64 = 1 << 60;
-        slice.steps_left().map_or(self.spent, |left| END.saturating_sub(left).max(self.spent))
+        slice
+            .steps_left()
+            .map_or(self.spent, |left| END.saturating_sub(left).max(self.spent))
     }
 
     /// For a sweep, the width at which it will end on time.
@@ -106,11 +135,18 @@ impl Improver {
         const PRIOR_STEPS: u64 = 2_000;
         /// Allows for an error in the number of words left.
         const SPARE_LEVELS: f32 = 4.0;
-        let Job::Sweeping { began, until, spent_before } = self.job else {
+        let Job::Sweeping {
+            began,
+            until,
+            spent_before,
+        } = self.job
+        else {
             return REBUILDING_WIDTH;
         };
-        let speed = (self.spent - spent_before + PRIOR_STEPS) as f32 / (now.saturating_sub(began) + PRIOR_STEPS) as f32;
-        let width = until.saturating_sub(now) as f32 * speed / (self.builder.words_left() + SPARE_LEVELS);
+        let speed = (self.spent - spent_before + PRIOR_STEPS) as f32
+            / (now.saturating_sub(began) + PRIOR_STEPS) as f32;
+        let width =
+            until.saturating_sub(now) as f32 * speed / (self.builder.words_left() + SPARE_LEVELS);
         (width as usize).clamp(NARROWEST, self.widest)
     }
 
@@ -128,10 +164,19 @@ impl Improver {
             return self.builder.start_rebuilding(REBUILDING_WIDTH, slice);
         }
         let is_last = left / GROWTH < self.next_sweep;
-        let steps = if is_last { (left as f32 * SWEEP_SHARE) as u64 } else { self.next_sweep };
-        self.job = Job::Sweeping { began: now, until: now.saturating_add(steps), spent_before: self.spent };
+        let steps = if is_last {
+            (left as f32 * SWEEP_SHARE) as u64
+        } else {
+            self.next_sweep
+        };
+        self.job = Job::Sweeping {
+            began: now,
+            until: now.saturating_add(steps),
+            spent_before: self.spent,
+        };
         // First words are soon forgotten, so a few hundred are enough.
-        self.builder.start_sweeping((steps as usize / 100).clamp(NARROWEST, 400));
+        self.builder
+            .start_sweeping((steps as usize / 100).clamp(NARROWEST, 400));
     }
 }
 

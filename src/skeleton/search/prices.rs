@@ -4,19 +4,21 @@ use super::weights::Weights;
 use crate::skeleton::instance::{Entry, Instance};
 
 /// A word adds two corners a letter, less this for the crossings that it usually makes.
-const SHARED_CORNERS: f32 = 2.5;
+const SHARED_CORNERS: f32 = 2.34;
 /// A corner is worth these shares of what it earns in the middle and in the last of the words
 /// that would fill the board best.
-const MIDDLE_SHARE: f32 = 0.2;
-const LAST_SHARE: f32 = 1.0;
+const MIDDLE_SHARE: f32 = 0.09;
+const LAST_SHARE: f32 = 1.02;
 /// The share of the corners that stays free, for each corner that the usual word adds.
-const WASTE: f32 = 0.008;
+const WASTE: f32 = 0.0073;
 /// No word counts for more corners than this, so that sums of them keep their precision.
 const PRICELESS: f32 = 2000.0;
 /// A word that falls this many corners short of paying for its room is rarely placed.
-const WORTHY_SHORTFALL: f32 = 2.0;
+const WORTHY_SHORTFALL: f32 = 1.64;
 /// Within this many corners of paying for its room, a word may or may not be placed.
-const DOUBT: f32 = 2.0;
+const DOUBT: f32 = 1.51;
+/// Makes a required word one that is sure to pay for its room.
+const REQUIRED_SURPLUS: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Price {
@@ -46,19 +48,30 @@ impl Prices {
         let taken: f32 = packed.iter().copied().map(size).sum();
         let word_size = (0.85 * taken / packed.len() as f32).max(1.0);
         let weights = Weights::for_word_size(word_size);
-        let (middle, last) = (packed[packed.len() / 2], packed[packed.len() - 1]);
-        let corner = MIDDLE_SHARE * density(middle) + LAST_SHARE * density(last);
+        let corner = corner_price(&packed);
 
         let price = |(entry, ease): (&Entry, f32)| {
-            let value = (points(entry) / corner).min(PRICELESS);
-            let least = if entry.required { 0.0 } else { f32::MIN };
-            let surplus = (value - size(entry)).max(least);
+            // Every solution has the points of the required words, so they do not count.
+            let value = match entry.required {
+                true => size(entry) + REQUIRED_SURPLUS,
+                false => (points(entry) / corner).min(PRICELESS),
+            };
+            let surplus = value - size(entry);
             let expected = (surplus + (surplus * surplus + DOUBT * DOUBT).sqrt()) / 2.0;
             let early = weights.early[0] * expected + weights.early[1] * ease * expected.min(4.0);
-            Price { value, early, surplus }
+            Price {
+                value,
+                early,
+                surplus,
+            }
         };
         Self {
-            words: instance.entries.iter().zip(eases(instance)).map(price).collect(),
+            words: instance
+                .entries
+                .iter()
+                .zip(eases(instance))
+                .map(price)
+                .collect(),
             corner,
             word_size,
             left_free: (corners - taken).max(corners * (WASTE * word_size).min(0.5)),
@@ -92,18 +105,33 @@ fn density(entry: &Entry) -> f32 {
     points(entry) / size(entry)
 }
 
-/// The words that would fill `corners` best if any word fitted anywhere, the densest first.
+/// The required words, then those that would best fill the rest of `corners` if any word fitted
+/// anywhere, the densest first.
 fn best_packing(entries: &[Entry], mut corners: f32) -> Vec<&Entry> {
-    let densest_first = |one: &&Entry, other: &&Entry| density(other).total_cmp(&density(one));
     let mut packed: Vec<&Entry> = entries.iter().collect();
-    packed.sort_by(|one, other| other.required.cmp(&one.required).then(densest_first(one, other)));
+    packed.sort_by(|one, other| {
+        other
+            .required
+            .cmp(&one.required)
+            .then(density(other).total_cmp(&density(one)))
+    });
     packed.retain(|entry| {
         let has_room = corners > 0.0;
         corners -= size(entry);
         has_room
     });
-    packed.sort_by(densest_first);
     packed
+}
+
+fn corner_price(packed: &[&Entry]) -> f32 {
+    let required = packed.partition_point(|entry| entry.required);
+    let chosen = if required < packed.len() {
+        &packed[required..]
+    } else {
+        packed
+    };
+    MIDDLE_SHARE * density(chosen[chosen.len() / 2])
+        + LAST_SHARE * density(chosen[chosen.len() - 1])
 }
 
 /// For each word, how much commoner its letters are than the usual letter, from -1 up.
@@ -113,7 +141,11 @@ fn eases(instance: &Instance) -> impl Iterator<Item = f32> {
     letters().for_each(|&letter| counts[letter as usize] += 1.0);
     let usual = counts.iter().map(|count| count * count).sum::<f32>() / letters().count() as f32;
     instance.entries.iter().map(move |entry| {
-        let total: f32 = entry.letters.iter().map(|&letter| counts[letter as usize]).sum();
+        let total: f32 = entry
+            .letters
+            .iter()
+            .map(|&letter| counts[letter as usize])
+            .sum();
         total / (usual * entry.letters.len() as f32) - 1.0
     })
 }

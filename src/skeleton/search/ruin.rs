@@ -9,7 +9,9 @@ const SMALLEST_ISLAND: usize = 4;
 
 /// Takes out the words that reach into `clearing`, and returns the rest with all pins.
 pub(super) fn clear(model: &Model, placements: &[Placement], clearing: Disc) -> Vec<Placement> {
-    let is_pin = |placement: &Placement| model.entry(placement.word).required && model.pins.contains(placement);
+    let is_pin = |placement: &Placement| {
+        model.entry(placement.word).required && model.pins.contains(placement)
+    };
     let is_near = |cell| clearing.contains(cell);
     let mut kept = model.pins.clone();
     kept.extend(

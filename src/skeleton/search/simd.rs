@@ -45,6 +45,16 @@ impl Simd {
         Self::available().pop().unwrap_or(Self(Level::Portable))
     }
 
+    pub(super) fn name(self) -> &'static str {
+        match self.0 {
+            Level::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "AVX2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "AVX-512",
+        }
+    }
+
     pub(super) fn run(self, kernel: impl Kernel) {
         match self.0 {
             Level::Portable => kernel.run(),

@@ -23,28 +23,51 @@ impl Sweep {
     /// Covers the whole board from one of its corners.
     pub(super) fn mowing(size: Size, rng: &mut Rng) -> Self {
         let mut end = |side: usize| (rng.below(2) * (side - 1)) as u8;
-        let origin = Cell { dir: 0, line: end(size.rows()), pos: end(size.cols()) };
+        let origin = Cell {
+            dir: 0,
+            line: end(size.rows()),
+            pos: end(size.cols()),
+        };
         if size.rows().min(size.cols()) <= ONE_LANE {
             return Self::spreading(origin);
         }
         let lane_width = size.rows().div_ceil(size.rows().div_ceil(LANE)) as u8;
-        Self { origin, lane_width, lane_length: size.cols() as u8 }
+        Self {
+            origin,
+            lane_width,
+            lane_length: size.cols() as u8,
+        }
     }
 
     /// Spreads from `origin` in all directions.
     pub(super) fn spreading(origin: Cell) -> Self {
-        Self { origin, lane_width: u8::MAX, lane_length: 0 }
+        Self {
+            origin,
+            lane_width: u8::MAX,
+            lane_length: 0,
+        }
     }
 
     /// When the front reaches `cell`.
     #[inline(always)]
     pub(super) fn turn(&self, cell: Cell) -> u16 {
         let (row, col) = cell.row_and_col();
-        let (mut down, mut along) = (row.abs_diff(self.origin.line), u16::from(col.abs_diff(self.origin.pos)));
+        let (mut down, mut along) = (
+            row.abs_diff(self.origin.line),
+            u16::from(col.abs_diff(self.origin.pos)),
+        );
         if down >= self.lane_width {
-            let (lane, length) = (u16::from(down / self.lane_width), u16::from(self.lane_length));
+            let (lane, length) = (
+                u16::from(down / self.lane_width),
+                u16::from(self.lane_length),
+            );
             down %= self.lane_width;
-            along = lane * (length + u16::from(self.lane_width)) + if lane % 2 == 0 { along } else { length - 1 - along };
+            along = lane * (length + u16::from(self.lane_width))
+                + if lane % 2 == 0 {
+                    along
+                } else {
+                    length - 1 - along
+                };
         }
         (along + u16::from(down)) * 64 + u16::from(down)
     }

@@ -25,32 +25,42 @@ pub(super) struct Weights {
 
 /// For layouts whose words add [`SHORT_SIZE`] corners each.
 const SHORT_WORDS: Weights = Weights {
-    shapes: [-0.5, 0.75, 0.0, 0.0],
-    prospects: [[0.35, 0.7, 0.65, 0.65, 0.7, 0.7], [-0.2, -0.05, 0.05, 0.15, 0.3, 0.4], [0.0, 0.5, 0.6, 0.55, 0.5, 0.5], [-0.05, 0.0, 0.0, 0.1, 0.2, 0.2]],
-    risks: [0.0, -3.0],
-    early: [-1.0, 0.0],
-    glance: [-0.9, -0.4, -0.2, 0.0],
-    allure: [0.5, -0.3],
+    shapes: [-0.35, 0.74, -0.09, 0.14],
+    prospects: [
+        [0.22, 0.53, 0.55, 0.63, 0.76, 0.84],
+        [-0.31, -0.11, 0.05, 0.21, 0.41, 0.57],
+        [0.0, 0.87, 0.97, 0.92, 0.87, 0.87],
+        [-0.05, 0.16, 0.32, 0.58, 0.84, 1.0],
+    ],
+    risks: [1.85, -0.05],
+    early: [-1.04, -0.86],
+    glance: [-1.07, -0.56, 0.53, 0.69],
+    allure: [0.51, -0.03],
 };
 
 /// For layouts whose words add [`LONG_SIZE`] corners each.
 const LONG_WORDS: Weights = Weights {
-    shapes: [-0.5, 0.7, 0.1, 0.0],
-    prospects: [[0.25, 0.6, 0.65, 0.65, 0.7, 0.75], [-0.15, -0.05, 0.0, 0.1, 0.15, 0.15], [0.0, 0.55, 0.5, 0.5, 0.5, 0.5], [0.0, 0.0, 0.0, 0.0, 0.0, 0.1]],
-    risks: [-0.5, -3.0],
-    early: [-1.0, 0.0],
-    glance: [-0.95, -0.4, -0.2, -0.6],
-    allure: [0.5, -0.3],
+    shapes: [-0.23, 0.33, 0.33, 0.13],
+    prospects: [
+        [0.32, 0.27, 0.4, 0.48, 0.61, 0.73],
+        [-0.19, -0.07, 0.0, 0.12, 0.19, 0.21],
+        [0.0, 0.4, 0.35, 0.35, 0.35, 0.35],
+        [0.0, 0.16, 0.32, 0.48, 0.64, 0.9],
+    ],
+    risks: [-0.27, -1.1],
+    early: [-1.14, -0.51],
+    glance: [-0.83, -0.62, 0.53, -1.46],
+    allure: [0.76, -0.03],
 };
 
 const SHORT_SIZE: f32 = 3.0;
 const LONG_SIZE: f32 = 12.0;
 /// Room keeps this much of its price when the board is all but full.
-const LAST_ROOM: f32 = 0.6;
+const LAST_ROOM: f32 = 0.78;
 /// With room for this many more words, its price is halfway there.
 const ENDGAME_WORDS: f32 = 4.0;
 /// With room for this many more words, half of what a word could earn later is still to be had.
-const SECOND_CHANCE_WORDS: f32 = 8.0;
+const SECOND_CHANCE_WORDS: f32 = 7.35;
 
 impl Weights {
     /// For layouts whose words add `size` corners each.
@@ -59,7 +69,9 @@ impl Weights {
         let (short, long, share) = (&SHORT_WORDS, &LONG_WORDS, share.clamp(0.0, 1.0));
         Self {
             shapes: blend(short.shapes, long.shapes, share),
-            prospects: std::array::from_fn(|kind| blend(short.prospects[kind], long.prospects[kind], share)),
+            prospects: std::array::from_fn(|kind| {
+                blend(short.prospects[kind], long.prospects[kind], share)
+            }),
             risks: blend(short.risks, long.risks, share),
             early: blend(short.early, long.early, share),
             glance: blend(short.glance, long.glance, share),

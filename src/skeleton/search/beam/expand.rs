@@ -68,8 +68,13 @@ impl Beam {
             return false;
         };
         let free = self.space.free_around(&self.board, cell);
-        let base = opening.promise + if opening.is_stray { self.weights.allure[1] } else { 0.0 };
-let (mut any, mut words_seen) = (false, 0);
+        let base = opening.promise
+            + if opening.is_stray {
+                self.weights.allure[1]
+            } else {
+                0.0
+            };
+        let (mut any, mut words_seen) = (false, 0);
         for shelf in lexicon.shelves(self.board.letter(cell)) {
             let hooks = &lexicon.pages[shelf.page].hooks;
             for slot in self.board.fitting(lexicon, &gap, shelf).slots() {
@@ -133,5 +138,10 @@ fn glance(placement: Placement, gap: &Gap, free: &[u64; 4]) -> [u32; 4] {
     let taken = count(corners & free[1]) + count(corners & free[2]);
     let flanks = count(corners & free[0] & free[1]) + count(corners & free[2] & free[3]);
     let ends = count(with_ends & free[1]) + count(with_ends & free[2]) - taken;
-    [taken, flanks + ends, count(cells & gap.letters), count(cells & gap.touching)]
+    [
+        taken,
+        flanks + ends,
+        count(cells & gap.letters),
+        count(cells & gap.touching),
+    ]
 }

@@ -31,9 +31,9 @@ const BATCH: usize = 64;
 /// How one run of the beam goes about it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Style {
-pub(super) sweep: Sweep,
-/// Where the words that the run starts with have anchors.
-pub(super) focus: Disc,
+    pub(super) sweep: Sweep,
+    /// Where the words that the run starts with have anchors.
+    pub(super) focus: Disc,
     /// On how many anchors each layout tries words.
     pub(super) anchors: u32,
     /// Along how many cells on each side of its anchor a word may touch parallel words.
@@ -66,7 +66,6 @@ struct Level {
 struct Merit {
     value: f32,
     early: f32,
-    
 }
 
 /// The best legal layout of a run so far.
@@ -135,7 +134,7 @@ impl Beam {
     fn take_stock(&mut self) {
         let words_left = self.words_left();
         self.weights = self.model.prices.weights.towards_the_end(words_left);
-self.earliness = earliness(words_left);
+        self.earliness = earliness(words_left);
     }
 
     /// A guess at the number of levels to come.
@@ -162,9 +161,12 @@ self.earliness = earliness(words_left);
     /// Ends the run, and counts the corners that `placements` leave free.
     pub(super) fn free_corners(&mut self, placements: &[Placement]) -> f32 {
         self.lay_out(placements);
-        self.space.census(&self.board)[0] as f32 }
+        self.space.census(&self.board)[0] as f32
+    }
 
-pub(super) fn has_lumped_islands(&self) -> bool { self.islands.all.len() == MAX_ISLANDS }
+    pub(super) fn has_lumped_islands(&self) -> bool {
+        self.islands.all.len() == MAX_ISLANDS
+    }
 
     #[inline(always)]
     fn make(&mut self, model: &Model, chosen: Move) {

@@ -14,16 +14,14 @@ use crate::skeleton::search::model::{Model, Standing};
 use crate::skeleton::search::simd::Simd;
 use crate::skeleton::search::space::Space;
 
-
-
 /// Little is known about a first word, so chance has this many corners' say in choosing it.
-const FIRST_WORD_LUCK: f32 = 4.0;
+const FIRST_WORD_LUCK: f32 = 3.55;
 
 impl Beam {
     /// A beam with no run under way.
     pub(in crate::skeleton::search) fn new(model: Arc<Model>, simd: Simd) -> Self {
         let size = model.instance.size;
-        
+
         Self {
             simd,
             style: Style::default(),
@@ -72,13 +70,14 @@ impl Beam {
                 .map(|(price, bias)| Merit {
                     value: price.value + bias,
                     early: price.early,
-                    
                 }),
         );
         self.free = self.free_corners(kept);
         let board = &self.board;
-let is_anchor = |cell| Anchor::survey(board, &model.lexicon, cell, style.touches).is_some();
-self.islands.chart(&model, kept, |&cell| board.is_stray(cell) || style.focus.contains(cell) && is_anchor(cell));
+        let is_anchor = |cell| Anchor::survey(board, &model.lexicon, cell, style.touches).is_some();
+        self.islands.chart(&model, kept, |&cell| {
+            board.is_stray(cell) || style.focus.contains(cell) && is_anchor(cell)
+        });
         self.record = Record {
             standing: nothing(&model),
             adrift: u64::MAX,
