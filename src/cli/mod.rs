@@ -1,6 +1,7 @@
 //! The `klique` command and the lab's programs. This is no part of the library's interface: it is
 //! public only so that the thin mains in `src/bin` can call it.
 
+mod child;
 mod input;
 mod live;
 mod output;

@@ -2,11 +2,15 @@
 
 #![allow(unsafe_code)]
 
+// No input makes the player panic, so the test of that runs this part of it on its own.
+#[path = "../../src/cli/lights/play/modes.rs"]
+mod modes;
+
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::ptr::null_mut;
 
 use crate::commands::{lights, run, signal};
@@ -24,6 +28,12 @@ struct Session {
 
 impl Session {
     fn start(arguments: &[&str]) -> Self {
+        let mut session = Self::of(&mut lights(&[&["play"], arguments].concat()));
+        session.expect("Moves: 0");
+        session
+    }
+
+    fn of(command: &mut Command) -> Self {
         let (mut keyboard, mut terminal) = (0, 0);
         let mut window = libc::winsize {
             ws_row: 24,
@@ -45,10 +55,10 @@ impl Session {
             );
             (File::from_raw_fd(keyboard), File::from_raw_fd(terminal))
         };
-        let mut command = lights(&[&["play"], arguments].concat());
         command
             .stdin(terminal.try_clone().unwrap())
-            .stdout(terminal.try_clone().unwrap());
+            .stdout(terminal.try_clone().unwrap())
+            .stderr(terminal.try_clone().unwrap());
         // SAFETY: `setsid` may be called after a fork. It hides the terminal that the tests run in.
         unsafe {
             command.pre_exec(|| {
@@ -56,14 +66,12 @@ impl Session {
                 Ok(())
             })
         };
-        let mut session = Self {
+        Self {
             player: command.spawn().unwrap(),
             keyboard,
             terminal,
             unread: Vec::new(),
-        };
-        session.expect("Moves: 0");
-        session
+        }
     }
 
     /// Reads up to the next occurrence of `text`.
@@ -166,6 +174,30 @@ fn the_terminal_is_restored_on_ctrl_c_and_on_signals() {
         session.expect(LEAVE_ALTERNATE_SCREEN);
         session.assert_ends_restored(3);
     }
+}
+
+/// Runs itself again on a terminal, where it panics in a thread that does not hold the modes.
+#[test]
+fn the_terminal_is_restored_before_a_panic_is_reported() {
+    const IS_CHILD: &str = "KLIQUE_TEST_PANIC";
+    if std::env::var_os(IS_CHILD).is_some() {
+        let _modes = modes::Modes::enter().unwrap();
+        println!("playing");
+        std::io::stdin().read_exact(&mut [0]).unwrap();
+        let _ = std::thread::spawn(|| panic!("out of cheese")).join();
+        // Without dropping the modes.
+        std::process::exit(7);
+    }
+    let mut session = Session::of(
+        Command::new(std::env::current_exe().unwrap())
+            .args(["--nocapture", "before_a_panic_is_reported"])
+            .env(IS_CHILD, "1"),
+    );
+    session.expect("playing");
+    assert!(session.is_raw());
+    session.press("x", LEAVE_ALTERNATE_SCREEN);
+    session.expect("out of cheese");
+    session.assert_ends_restored(7);
 }
 
 #[test]

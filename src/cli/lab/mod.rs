@@ -2,7 +2,6 @@
 //! they use neither the flags nor the statuses of `klique`.
 
 mod enumerate;
-pub(super) mod group;
 mod player;
 mod random_game;
 mod solver;

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::group::asked_to_stop;
+use crate::cli::child::asked_to_stop;
 use crate::cli::input::Input;
 use crate::cli::search::parse_duration;
 use crate::cli::{Failure, block_on, output};

@@ -11,7 +11,7 @@ use tokio::process::{Child, Command};
 
 use super::TIME_VARIABLE;
 use crate::cli::Failure;
-use crate::cli::lab::group::Group;
+use crate::cli::child::Group;
 
 /// Enough for a player to print a grid of a million cells after each of a hundred moves.
 const MOST_OUTPUT: usize = 128 << 20;

@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use crate::cli::Failure;
-use crate::cli::lab::group::Group;
+use crate::cli::child::Group;
 
 /// The longest right reply has about 300 bytes.
 const MAX_REPLY_BYTES: usize = 4096;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use self::contestant::{Contestant, Fault};
 use self::scripts::Script;
 use super::setup::{Reading, spawn_game};
-use crate::cli::lab::group::asked_to_stop;
+use crate::cli::child::asked_to_stop;
 use crate::cli::live::Live;
 use crate::cli::search::parse_duration;
 use crate::cli::{Failure, Status, output};

@@ -1,36 +1,32 @@
-//! The terminal, borrowed for a game and always given back.
+//! Drawing on the terminal, and reading its keys and mouse.
 
 use std::io::{self, Write};
-use std::{panic, thread};
+use std::thread;
 
-use crossterm::cursor::{Hide, MoveTo, Show};
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{execute, queue};
+use crossterm::cursor::MoveTo;
+use crossterm::event::{self, Event};
+use crossterm::queue;
+use crossterm::terminal::{self, Clear, ClearType};
 use futures::StreamExt;
 
+use super::modes::Modes;
 use crate::Receiver;
 
 /// For a terminal that does not tell, in lines and columns.
 const USUAL_SIZE: (usize, usize) = (24, 80);
 
-/// Raw mode, the alternate screen and mouse reports, until it is dropped or any thread panics.
 pub(super) struct Screen {
     inputs: Receiver<io::Result<Event>>,
+    _modes: Modes,
 }
 
 impl Screen {
     pub(super) fn open() -> io::Result<Self> {
-        // Restoring first lets the panic's message outlive the alternate screen.
-        let report_panic = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            restore();
-            report_panic(panic);
-        }));
         let (sender, inputs) = crate::stream();
-        let screen = Self { inputs };
-        terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, Hide)?;
+        let screen = Self {
+            inputs,
+            _modes: Modes::enter()?,
+        };
         thread::Builder::new().spawn(move || {
             loop {
                 let input = event::read();
@@ -69,25 +65,5 @@ impl Screen {
             .next()
             .await
             .unwrap_or_else(|| Err(io::ErrorKind::UnexpectedEof.into()))
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        restore();
-    }
-}
-
-fn restore() {
-    // Leaving the alternate screen twice would move the cursor back over a panic's message.
-    if terminal::is_raw_mode_enabled().unwrap_or(true) {
-        // A terminal that has gone away needs no restoring.
-        let _ = execute!(
-            io::stdout(),
-            Show,
-            DisableMouseCapture,
-            LeaveAlternateScreen
-        );
-        let _ = terminal::disable_raw_mode();
     }
 }

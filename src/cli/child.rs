@@ -1,4 +1,4 @@
-//! A child process that leaves nothing behind.
+//! Child processes that leave nothing behind, and the signals on which to clean up.
 
 #![allow(unsafe_code)]
 
@@ -10,14 +10,14 @@ use tokio::process::{Child, Command};
 /// which would otherwise run on and hold our pipes open.
 ///
 /// The terminal's Ctrl-C does not reach the group, so race the work against [`asked_to_stop`].
-pub(in crate::cli) struct Group {
-    pub(in crate::cli) child: Child,
+pub(super) struct Group {
+    pub(super) child: Child,
     #[cfg(unix)]
     id: Option<libc::pid_t>,
 }
 
 impl Group {
-    pub(in crate::cli) fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         command.process_group(0);
         let child = command.kill_on_drop(true).spawn()?;
@@ -42,7 +42,7 @@ impl Drop for Group {
 
 /// Waits for Ctrl-C, or for a request to terminate, hang up or quit. From the first poll on, these
 /// no longer end the process by themselves.
-pub(in crate::cli) async fn asked_to_stop() -> io::Result<()> {
+pub(super) async fn asked_to_stop() -> io::Result<()> {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
