@@ -4,7 +4,7 @@
 //! |---|---|
 //! | JSON | `{"modulus":3,"goal":0,"board":["012",...],"shapes":[["110","011"],...]}` |
 //! | the lab's | `Grid: 100 101 000`, then `Shapes:`, then one shape a line |
-//! | a saved page | the HTML of the real game |
+//! | a saved page | the HTML of the real game, plain or in an MHTML archive |
 //!
 //! ```
 //! let game = klique::gamefile::read(b"Grid: 100 101 000\nShapes:\n111\n110 011\n1 1 1\n")?;
@@ -12,6 +12,7 @@
 //! # Ok::<(), klique::gamefile::Error>(())
 //! ```
 
+mod archive;
 mod error;
 mod json;
 pub(crate) mod lab;
@@ -35,6 +36,8 @@ pub fn read(bytes: &[u8]) -> Result<Game, Error> {
         json::read(&text)
     } else if lab::is_game(content) {
         lab::read(&text)
+    } else if archive::is_archive(content) {
+        archive::read(content)
     } else if content.contains('<') {
         page::read(&text)
     } else {

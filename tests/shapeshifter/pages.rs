@@ -100,7 +100,7 @@ fn the_encoding_makes_no_difference() {
 #[test]
 fn what_browsers_and_user_scripts_change_makes_no_difference() {
     let html = page(&sample());
-    let changes: [&[(&str, &str)]; 12] = [
+    let changes: [&[(&str, &str)]; 13] = [
         &[("src=\"", "src="), (".gif\"", ".gif"), ("\"gray\"", "gray")],
         &[("\"", "'"), (" = ", "=")],
         &[
@@ -115,6 +115,7 @@ fn what_browsers_and_user_scripts_change_makes_no_difference() {
             ("/art/", "./Saved game_files/"),
             (".gif", "(1).gif?v=a/b.c"),
         ],
+        &[(".gif", "_X-_1.gif")],
         &[("<img", "<div class=hint>3</div><img src=icon.png><img")],
         &[("ACTIVE SHAPE", "<i>ACTIVE</i>&nbsp;SHAPE")],
         &[(
@@ -197,5 +198,54 @@ fn a_page_that_breaks_off_among_the_next_shapes_is_not_taken_for_a_smaller_game(
             Ok(game) => assert_eq!(game, sample()),
             Err(error) => assert!(error.to_string().contains("breaks off"), "{error}"),
         }
+    }
+}
+
+/// A single-file save with the structure of Chromium's. Its second part is a frame.
+fn archive(encoding: &str, body: &str) -> String {
+    let text = format!(
+        "From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\
+         \tboundary=\"--cut--\"\n\n\n\
+         ----cut--\nContent-Type: text/html\nContent-Transfer-Encoding: {encoding}\n\n{body}\n\
+         ----cut--\nContent-Type: text/html\n\n<b>You Won!</b>\n----cut----\n"
+    );
+    text.replace('\n', "\r\n")
+}
+
+/// With a soft line break every few characters, so that every name and tag is split.
+fn quoted_printable(html: &str) -> String {
+    let escape = |&byte: &u8| match byte {
+        b'=' | ..=b' ' => format!("={byte:02X}"),
+        _ => char::from(byte).to_string(),
+    };
+    let lines = html.as_bytes().chunks(7);
+    lines
+        .map(|line| line.iter().map(escape).collect::<String>() + "=\n")
+        .collect()
+}
+
+#[test]
+fn a_single_file_archive_reads_like_its_page() {
+    let html = page(&sample());
+    let quoted = quoted_printable(&html);
+    for text in [
+        archive("quoted-printable", &quoted),
+        archive("binary", &html),
+        format!("MIME-Version: 1.0\ncontent-transfer-encoding: Quoted-Printable\n\n{quoted}"),
+    ] {
+        assert_eq!(gamefile::read(text.as_bytes()), Ok(sample()), "{text}");
+    }
+}
+
+#[test]
+fn an_archive_without_a_readable_game_says_why() {
+    let whole = archive("8bit", "\n<b>You Won!</b>");
+    for (text, expected) in [
+        (&*whole, "in the archived page, line 2: the page says"),
+        (&whole[..whole.find("----").unwrap()], "holds no page"),
+        (&archive("base64", "PHA+"), "\"base64\", cannot be read"),
+    ] {
+        let message = gamefile::read(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message:?} lacks {expected:?}");
     }
 }

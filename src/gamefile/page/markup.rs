@@ -172,13 +172,15 @@ impl Scanner {
 
     fn image(&mut self, tag: &StartTag<usize>) {
         let source = attribute(tag, "src");
-        let stem = file_stem(&source);
-        if stem == "square" {
+        // Firefox adds a word of its own to the name of each file that it saves: `swo_0_Xy3z.gif`.
+        let mut words = file_stem(&source).split('_');
+        let (name, variant) = (words.next().unwrap_or_default(), words.next());
+        if name == "square" {
             let table = self.tables.last_mut().filter(|table| table.may_be_shape);
             if let Some(cell) = table.and_then(|table| table.rows.last_mut()?.last_mut()) {
                 *cell = true;
             }
-        } else if let Some(name) = stem.strip_suffix("_0").or(stem.strip_suffix("_1")) {
+        } else if matches!(variant, Some("0" | "1")) {
             let symbol = Symbol {
                 name: name.to_owned(),
                 offset: self.offset,
