@@ -25,14 +25,20 @@ impl Desk {
     fn new(game: &str, solver_script: &str) -> Self {
         let desk = Self(TempDir::with_prefix("a desk").unwrap());
         fs::write(desk.path("the game.txt"), game).unwrap();
-        // Written by a child: a file that this process has open for writing may be inherited by
-        // another test's child, and cannot be run meanwhile.
+        desk.write_program("a solver", solver_script);
+        desk
+    }
+
+    /// Written by a child: a file that this process has open for writing may be inherited by
+    /// another test's child, and cannot be run meanwhile.
+    fn write_program(&self, name: &str, script: &str) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         let mut write = Command::new("sh");
         write
             .args(["-c", r#"cat > "$0" && chmod +x "$0""#])
-            .arg(desk.path("a solver"));
-        Run::of(&mut write, solver_script).answer();
-        desk
+            .arg(path);
+        Run::of(&mut write, script).answer();
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -204,4 +210,58 @@ fn the_script_finds_the_tester_beside_the_player_or_on_the_path_or_beside_itself
     assert_eq!(run(&installed, "./player").answer(), "Correct\n");
     symlink(TESTER, desk.path("ss_tester")).unwrap();
     assert_eq!(run(system, "./player").answer(), "Correct\n");
+}
+
+/// Each program that the script could find is a stand-in that prints its name and its arguments.
+#[test]
+fn in_a_checkout_the_script_takes_a_built_tester_or_else_builds_one() {
+    let desk = Desk::new(SOLVABLE, "");
+    let stand_in = |name: &str| {
+        desk.write_program(name, &format!("#!/bin/sh\nprintf '%s|' '{name}' \"$@\""));
+    };
+    // The PATH has nothing else, so neither the real cargo nor an installed tester is found.
+    desk.write_program(
+        "bin/dirname",
+        "#!/bin/sh\nPATH=/usr/bin:/bin dirname \"$@\"",
+    );
+    desk.write_program(
+        "a checkout/ss_tester.sh",
+        &fs::read_to_string(SCRIPT).unwrap(),
+    );
+    let run = |target_folder: &str| {
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .arg("a checkout/ss_tester.sh")
+            .env("PATH", desk.path("bin"))
+            .env("CARGO_TARGET_DIR", target_folder);
+        desk.test_with(&mut shell, ["a solver", "mine", "player"])
+    };
+    let arguments = "a solver|mine|player|the game.txt|";
+
+    stand_in("bin/cargo");
+    assert!(run("").complaint().contains("install klique"));
+
+    desk.write_program("a checkout/src/bin/ss_tester.rs", "");
+    let built = run("");
+    assert!(built.stderr.starts_with("Building ss_tester"), "{built:?}");
+    assert!(built.stdout.starts_with("bin/cargo|run|"), "{built:?}");
+    assert!(
+        built.stdout.contains("|a checkout/Cargo.toml|"),
+        "{built:?}"
+    );
+    assert!(
+        built
+            .stdout
+            .ends_with(&format!("|ss_tester|--|{arguments}")),
+        "{built:?}"
+    );
+
+    for (target_folder, tester) in [
+        ("", "a checkout/target/debug/ss_tester"),
+        ("", "a checkout/target/release/ss_tester"),
+        ("elsewhere", "elsewhere/debug/ss_tester"),
+    ] {
+        stand_in(tester);
+        assert_eq!(run(target_folder).answer(), format!("{tester}|{arguments}"));
+    }
 }
