@@ -168,7 +168,7 @@ impl FromStr for Board {
 
 impl Board {
     /// The digits of one row.
-    pub(crate) fn row_text(&self, row: usize) -> String {
+    fn row_text(&self, row: usize) -> String {
         let bytes = self.row(row).iter().flat_map(|word| word.to_le_bytes());
         let eights: Vec<_> = bytes
             .take(self.size().cols().div_ceil(8))

@@ -96,7 +96,7 @@ fn print(outcome: &Outcome<Solution>) -> Result<(), Failure> {
     let (best, verdict) = match outcome {
         Outcome::Optimal(best) => (best, "proved the fewest"),
         Outcome::BestSoFar(best) => (best, "not proved the fewest"),
-        Outcome::Impossible => return output::line("No clicks put out this board."),
+        Outcome::Impossible => return output::line("Impossible: this board has no solution."),
         Outcome::NothingYet => return output::line("Stopped before any solution was found."),
     };
     let plural = if best.count() == 1 { "" } else { "s" };

@@ -10,6 +10,6 @@ pub use ordered::first_solution;
 pub use random_game::{Start, random_game};
 
 /// The number of symbols in a lab game.
-pub const MODULUS: u8 = 2;
+pub(crate) const MODULUS: u8 = 2;
 /// The symbol at which every cell of a lab game must end.
-pub const GOAL: u8 = 1;
+pub(crate) const GOAL: u8 = 1;
