@@ -50,6 +50,7 @@ impl<'a> Line<'a> {
         }
     }
 
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub(crate) fn of_puzzle(puzzle: &'a Puzzle, elapsed: Duration) -> Self {
         Self {
             board: Some(puzzle.into()),
@@ -121,6 +122,7 @@ impl LastLine {
         }
     }
 
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub(crate) fn of_make(brief: &Brief, report: &Report<Puzzle>) -> Self {
         let best = report.outcome().best();
         Self {
