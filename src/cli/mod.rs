@@ -45,7 +45,7 @@ struct Arguments {
 enum Command {
     /// Criss-cross crosswords: search for the best layout, or make a puzzle to print
     #[command(subcommand)]
-    Skeleton(skeleton::Command),
+    Skeleton(Box<skeleton::Command>),
     /// Lights Out: play, solve, or check another program's game
     #[command(subcommand)]
     Lights(lights::Command),

@@ -32,7 +32,7 @@ pub struct Cluster {
     pub(super) client: Client,
     pub(super) notices: Notices,
     address: Arc<str>,
-    /// Read-locked by each search until it has cleaned up.
+    /// Read-locked by each search, and each stream to a process, until it has cleaned up.
     unsettled: Arc<RwLock<()>>,
 }
 
@@ -51,9 +51,8 @@ impl Cluster {
         &self.address
     }
 
-    /// Waits, for two seconds at most, until this connection's searches have ended and cleaned up.
-    ///
-    /// A program that exits without this leaves the workers to notice, some seconds later.
+    /// Waits, for two seconds at most, until this connection's searches have ended and cleaned up,
+    /// and its streams to processes are dropped and delivered. Call it before the program exits.
     pub async fn settle(&self) {
         let _ = timeout(REQUEST_TIMEOUT, self.unsettled.write()).await;
     }

@@ -14,6 +14,8 @@ use super::{Cluster, Error, ErrorKind};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// The client's own back-off reaches 4 s, which would outlast the patience of its peers.
 const RECONNECT_DELAY: Duration = Duration::from_millis(200);
+/// A server that vanishes without a word is given up after three of these. The default is a minute.
+const PING_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A server's address and what is needed to connect. `Debug` shows none of it.
 #[derive(Clone)]
@@ -82,8 +84,7 @@ impl Options {
         let notices = Notices::new(Arc::clone(&self.on_notice));
         let mut client = self.client_options(notices.clone()).await?;
         let mut servers = Vec::new();
-        for url in self.urls.split(',') {
-            let (server, sign_in) = split_secrets(url.trim())?;
+        for (server, sign_in) in parse_urls(&self.urls)? {
             client = match sign_in {
                 (Some(user), Some(password)) => client.user_and_password(user, password),
                 (Some(token), None) => client.token(token),
@@ -109,6 +110,7 @@ impl Options {
         let mut client = ConnectOptions::new()
             .name("klique")
             .connection_timeout(CONNECT_TIMEOUT)
+            .ping_interval(PING_INTERVAL)
             .reconnect_delay_callback(|attempt| {
                 if attempt <= 1 {
                     Duration::ZERO
@@ -174,16 +176,30 @@ fn readable(path: &PathBuf) -> Result<PathBuf, Error> {
 
 type SignIn = (Option<String>, Option<String>);
 
+fn parse_urls(urls: &str) -> Result<Vec<(ServerAddr, SignIn)>, Error> {
+    // A comma in a secret would make its first half look like a host, to be looked up and shown.
+    if urls
+        .split(',')
+        .skip(1)
+        .any(|url| url.contains('@') && !url.contains("://"))
+    {
+        return Err(invalid());
+    }
+    urls.split(',')
+        .map(|url| split_secrets(url.trim()))
+        .collect()
+}
+
+fn invalid() -> Error {
+    let hint = "write it as nats://host:port, with any punctuation in a password percent-encoded";
+    Error::new(
+        ErrorKind::Usage,
+        format_args!("the NATS address is not valid; {hint}"),
+    )
+}
+
 /// Takes the user and password out of a URL, so that what is left is safe to show.
 fn split_secrets(url: &str) -> Result<(ServerAddr, SignIn), Error> {
-    let invalid = || {
-        let hint =
-            "write it as nats://host:port, with any punctuation in a password percent-encoded";
-        Error::new(
-            ErrorKind::Usage,
-            format_args!("the NATS address is not valid; {hint}"),
-        )
-    };
     let server: ServerAddr = url.parse().map_err(|_| invalid())?;
     let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
     let sign_in = (
@@ -217,9 +233,10 @@ mod tests {
             "nats://hunter2/x@127.0.0.1",
             "nats://ann:hunter2#@127.0.0.1",
             "hunter2://127.0.0.1",
+            "nats://hunter2,x@127.0.0.1",
             "",
         ] {
-            let error = split_secrets(url).unwrap_err();
+            let error = parse_urls(url).unwrap_err();
             assert!(
                 error.kind() == ErrorKind::Usage && !error.to_string().contains("hunter2"),
                 "{url}"

@@ -18,8 +18,8 @@ pub struct Budget {
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) pool: Option<Pool>,
-    /// How many turns the search leaves to others that are waiting, for each that it takes.
-    pub(crate) turns_passed: u32,
+    /// The most turns that the search leaves to others that are waiting, for each that it takes.
+    pub(crate) turns_passed: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

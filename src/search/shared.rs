@@ -22,6 +22,9 @@ use crate::random::Rng;
 const BACKLOG: usize = 32;
 /// A slice this long is traced as a warning.
 const OVERRUN: Duration = SLICE_TIME.saturating_mul(50);
+/// A search that passes turns does so gradually, one more for each so many steps, so that one that
+/// turns out to be short is not drawn out.
+const STEPS_PER_TURN_PASSED: u64 = 16_000;
 
 pub(super) struct Search<S: Solution> {
     pub(super) limit: Limit,
@@ -31,7 +34,7 @@ pub(super) struct Search<S: Solution> {
     pub(super) reader: AtomicWaker,
     improvements: Sender<Arc<S>>,
     pool: Pool,
-    turns_to_pass: u32,
+    turns_to_pass: u64,
     span: tracing::Span,
     steps: AtomicU64,
     /// Mirrors `State::ended` for those who do not hold the lock. Nothing is sent once it is set.
@@ -43,7 +46,7 @@ struct State<S: Solution> {
     ready: Queue<Entry<S>>,
     running: usize,
     turn_queued: bool,
-    turns_passed: u32,
+    turns_passed: u64,
     seeds: Rng,
     best: Option<(S::Score, Arc<S>)>,
     bound: Option<S::Score>,
@@ -247,7 +250,8 @@ impl<S: Solution> Search<S> {
             drop(leftovers);
             return None;
         }
-        if state.turns_passed < self.turns_to_pass && self.pool.has_turns_waiting() {
+        let turns_to_pass = self.turns_to_pass.min(self.steps() / STEPS_PER_TURN_PASSED);
+        if state.turns_passed < turns_to_pass && self.pool.has_turns_waiting() {
             state.turns_passed += 1;
             self.ask_for_turn(&mut state);
             return None;

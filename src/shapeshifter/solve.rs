@@ -53,6 +53,14 @@ impl Divisible for Game {
         solver::piece(self, piece)
     }
 
+    fn whole(&self) -> Box<dyn Task<Solution>> {
+        Box::new(solver::portfolio(
+            self,
+            self.memory_limit(),
+            Progress::default(),
+        ))
+    }
+
     fn bound(&self) -> Option<()> {
         Some(())
     }

@@ -83,6 +83,10 @@ impl Divisible for Problem {
         Box::new(self.root(move |instance| Exact::new(instance, piece)))
     }
 
+    fn whole(&self) -> Box<dyn Task<Layout>> {
+        Box::new(self.root(search::portfolio))
+    }
+
     fn bound(&self) -> Option<u64> {
         Some(bound::upper_bound(&Instance::new(self)))
     }

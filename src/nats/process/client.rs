@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
@@ -19,12 +19,12 @@ use crate::{Receiver, Sender};
 
 /// The most messages that are packed ahead of what the process has taken.
 const BATCH: usize = 512;
-const FULL_INBOX_DELAY: Duration = Duration::from_millis(5);
+const FULL_INBOX_DELAY: Duration = Duration::from_millis(20);
 
 impl Cluster {
     /// A stream to the process that is served under `name`.
     ///
-    /// Messages arrive in order and at most once, through a restart of the NATS server too. Each
+    /// The stream is unbounded. Messages arrive in order and at most once, through a restart of the NATS server too. Each
     /// reply slot gets its answer or an error. Once the process has been out of reach for five
     /// seconds, the waiting slots fail and the stream closes; their messages may have had effect.
     ///
@@ -49,7 +49,8 @@ impl Cluster {
             answered: Notify::new(),
         };
         let (sender, messages) = crate::stream();
-        tokio::spawn(link.run(messages));
+        let unsettled = self.unsettle().await;
+        tokio::spawn(link.run(messages).map(|()| drop(unsettled)));
         Ok(sender.outside())
     }
 }
@@ -92,12 +93,13 @@ impl Link {
 
     async fn send_and_close<M: Message>(&self, messages: &mut Receiver<M>) -> Result<(), Error> {
         let mut batches = messages.ready_chunks(BATCH);
-        let mut first = 0;
+        let (mut first, mut window) = (0, BATCH);
         while let Some(batch) = batches.next().await {
             let (mut packed, mut sizes): (Vec<_>, Vec<_>) =
                 batch.into_iter().filter_map(|m| self.pack(m)).unzip();
             while !packed.is_empty() {
-                let offered = how_many_fit(sizes.iter().copied(), self.cluster.room()).max(1);
+                let offered =
+                    how_many_fit(sizes.iter().copied().take(window), self.cluster.room()).max(1);
                 let request = Request::Send {
                     first,
                     messages: &packed[..offered],
@@ -108,7 +110,11 @@ impl Link {
                 packed.drain(..taken as usize);
                 sizes.drain(..taken as usize);
                 if taken < offered as u64 {
+                    // The inbox is full, so whatever is offered beyond the process's pace is wasted.
+                    window = taken as usize + 1;
                     sleep(FULL_INBOX_DELAY).await;
+                } else {
+                    window = BATCH.min(2 * window);
                 }
             }
         }

@@ -122,6 +122,10 @@ impl<M: Message> Session<M> {
                         }
                         Ok(Request::Collect { collected }) => {
                             self.forget(collected);
+                            if self.is_over() {
+                                let ended = Error::protocol("a client, because the process has ended");
+                                return self.cluster.answer(&request, Err::<(), _>(ended)).await;
+                            }
                             (self.collector, hold_until) = (Some(request), last_heard + LONGEST_HOLD);
                         }
                         Ok(Request::Close) => return self.cluster.answer(&request, Ok(())).await,
@@ -172,6 +176,11 @@ impl<M: Message> Session<M> {
             self.taken += 1;
         }
         Ok(self.taken)
+    }
+
+    /// Whether the process has ended and the client has every answer.
+    fn is_over(&self) -> bool {
+        self.process.is_closed() && self.unanswered.is_empty() && self.uncollected.is_empty()
     }
 
     fn store(&mut self, mut answer: Answer) {

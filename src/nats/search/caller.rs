@@ -1,6 +1,5 @@
 //! Starting a search on a cluster and seeing it through.
 
-use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -90,6 +89,13 @@ impl<P: Portable> Caller<P> {
             () = self.watch() => {}
             _ = work => {}
         }
+        let ran_out = matches!(
+            self.desk.allowance(),
+            Allowance::Time(Duration::ZERO) | Allowance::Steps(0)
+        );
+        if ran_out && self.searches_too() && self.desk.last_heard().is_none() {
+            self.cluster.notices.tell(no_worker::<P>(&self.cluster));
+        }
         if self.cluster.is_connected() {
             self.cluster
                 .broadcast(
@@ -113,45 +119,34 @@ impl<P: Portable> Caller<P> {
         self.budget.threads != Some(0)
     }
 
-    /// Keeps the deadline on this machine's clock, whatever becomes of the others.
+    /// Keeps the budget on this machine, whatever becomes of the others.
     async fn watch(&self) {
         let hub = &self.desk.hub;
+        // As on one machine, the search here gets a slice of the smallest budget.
+        let may_end = || !self.searches_too() || hub.steps() > 0;
         while !hub.has_ended() {
             match self.desk.allowance() {
-                Allowance::Time(Duration::ZERO) | Allowance::Steps(0) => {
-                    if self.searches_too() && self.desk.last_heard().is_none() {
-                        self.cluster.notices.tell(no_worker::<P>(&self.cluster));
-                    }
-                    hub.end(Ending::Deadline);
+                Allowance::Time(Duration::ZERO) | Allowance::Steps(0) if may_end() => {
+                    hub.end(Ending::Deadline)
                 }
-                Allowance::Time(left) => sleep(left.min(WATCH_INTERVAL)).await,
-                Allowance::Steps(_) | Allowance::Unlimited => sleep(WATCH_INTERVAL).await,
+                Allowance::Time(left) if !left.is_zero() => sleep(left.min(WATCH_INTERVAL)).await,
+                _ => sleep(WATCH_INTERVAL).await,
             }
         }
     }
 
+    /// The caller's own threads search as they would alone, and so need nothing of the server.
     async fn search_here(&self) {
-        if !self.searches_too() {
-            return;
-        }
-        let Desk { problem, hub, .. } = &*self.desk;
-        let crew = Crew {
-            cluster: &self.cluster,
-            search: &self.search,
-            problem,
-            hub,
-            budget: self.budget.clone(),
-        };
-        let island = async {
-            // An island sees the whole problem, and this one is our own.
-            if *crew.run_island().await.ending() == Ending::Proof {
-                hub.end(Ending::Proof);
-            }
-            pending().await
-        };
-        tokio::select! {
-            () = island => {}
-            never = crew.run_pieces() => match never {},
+        if self.searches_too() {
+            let Desk { problem, hub, .. } = &*self.desk;
+            let crew = Crew {
+                cluster: &self.cluster,
+                search: &self.search,
+                problem,
+                hub,
+                budget: self.budget.clone(),
+            };
+            hub.end(crew.run(P::whole).await);
         }
     }
 
@@ -188,7 +183,7 @@ impl<P: Portable> Caller<P> {
                 failures = if stocked.is_ok() { 0 } else { failures + 1 };
                 // One failure may be the server going down, which has its own notice.
                 if let (Err(error), 2) = (stocked, failures) {
-                    let hint = "a proof needs JetStream (nats-server -js)";
+                    let hint = "workers need JetStream (nats-server -js) to share a proof";
                     self.cluster.notices.tell(format_args!("{error}; {hint}"));
                 }
             }

@@ -8,7 +8,7 @@ use futures::StreamExt;
 use tokio::time::{interval, sleep};
 
 use super::Portable;
-use super::protocol::{Request, SearchId};
+use super::protocol::{Found, Request, SearchId};
 use super::queue::Queue;
 use crate::nats::Cluster;
 use crate::nats::cluster::PATIENCE;
@@ -19,7 +19,7 @@ const EXCHANGE_INTERVAL: Duration = Duration::from_millis(10);
 /// Pieces always keep at least one turn in 2 to the power of this.
 const MOST_PIECE_LEVELS: u32 = 10;
 
-/// Runs an island and pieces as searches of their own, which all share the best solution in `hub`.
+/// Runs parts of a search as searches of their own, which all share the best solution in `hub`.
 pub(super) struct Crew<'a, P: Portable> {
     pub(super) cluster: &'a Cluster,
     pub(super) search: &'a SearchId,
@@ -29,16 +29,25 @@ pub(super) struct Crew<'a, P: Portable> {
 }
 
 impl<P: Portable> Crew<'_, P> {
-    pub(super) async fn run_island(&self) -> Report<P::Solution> {
-        self.run_part(self.budget.clone(), P::island).await
+    pub(super) async fn run(&self, make_root: fn(&P) -> Box<dyn Task<P::Solution>>) -> Ending {
+        self.run_part(self.budget.clone(), make_root)
+            .await
+            .ending()
+            .clone()
     }
 
     pub(super) async fn run_pieces(&self) -> Infallible {
         let queue = Queue::new(self.cluster, self.search.clone());
+        let turns_passed = (1 << self.problem.piece_levels().min(MOST_PIECE_LEVELS)) - 1;
+        let budget = Budget {
+            limit: Limit::Unlimited,
+            turns_passed,
+            ..self.budget.clone()
+        };
         loop {
             let job = queue.take().await;
             tokio::select! {
-                () = self.run_piece(job.piece) => {}
+                () = self.run_piece(job.piece, budget.clone()) => {}
                 never = job.hold() => match never {},
             }
             // If the desk did not hear, it queues the piece again.
@@ -46,21 +55,18 @@ impl<P: Portable> Crew<'_, P> {
         }
     }
 
-    async fn run_piece(&self, piece: Piece) {
-        let turns_passed = (1 << self.problem.piece_levels().min(MOST_PIECE_LEVELS)) - 1;
-        let budget = Budget {
-            limit: Limit::Unlimited,
-            turns_passed,
-            ..self.budget.clone()
-        };
+    async fn run_piece(&self, piece: Piece, budget: Budget) {
         let report = self
             .run_part(budget, move |problem| problem.piece(piece))
             .await;
+        if let Ending::Failed(why) = report.ending() {
+            self.cluster.notices.tell(why);
+        }
         let proved = *report.ending() == Ending::Proof;
         let result = Request::Piece {
             index: piece.index(),
             proved,
-            best: report.outcome().best(),
+            best: report.outcome().best().map(Found::new),
         };
         if let Err(error) = self
             .cluster
@@ -105,11 +111,7 @@ impl<P: Portable> Crew<'_, P> {
             self.hub
                 .add_steps(steps - std::mem::replace(&mut counted, steps));
         }
-        let report = solutions.finish().await;
-        if let Ending::Failed(why) = report.ending() {
-            self.cluster.notices.tell(why);
-        }
-        report
+        solutions.finish().await
     }
 }
 

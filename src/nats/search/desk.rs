@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use async_nats::Message;
 
 use super::Portable;
-use super::protocol::{Allowance, MOST_PROBLEM_BYTES, News, PIECES, Request, Terms};
+use super::protocol::{Allowance, Found, MOST_PROBLEM_BYTES, News, PIECES, Request, Status, Terms};
 use crate::nats::{Cluster, Error, ErrorKind, wire};
 use crate::random::Rng;
 use crate::search::{Budget, Ending, Handle, Limit};
@@ -81,16 +81,7 @@ impl<P: Portable> Desk<P> {
                     .await
             }
             Ok(Request::Join) => cluster.answer(message, Ok(self.join())).await,
-            Ok(Request::Status {
-                worker,
-                steps,
-                seen,
-                better,
-            }) => {
-                cluster
-                    .answer(message, self.exchange(worker, steps, seen, better))
-                    .await;
-            }
+            Ok(Request::Status(status)) => cluster.answer(message, self.exchange(status)).await,
             Ok(Request::Piece {
                 index,
                 proved,
@@ -144,13 +135,14 @@ impl<P: Portable> Desk<P> {
         }
     }
 
-    fn exchange(
-        &self,
-        worker: usize,
-        steps: u64,
-        seen: u64,
-        better: Option<P::Solution>,
-    ) -> Result<News<Arc<P::Solution>>, Error> {
+    fn exchange(&self, status: Status<P::Solution>) -> Result<News<Arc<P::Solution>>, Error> {
+        let Status {
+            worker,
+            steps,
+            seen,
+            better,
+            idle,
+        } = status;
         let mut ledger = self.ledger();
         let counted = ledger
             .steps
@@ -161,6 +153,9 @@ impl<P: Portable> Desk<P> {
         ledger.last_heard = Some(Instant::now());
 
         let worker_leads = self.take(better)?;
+        if idle && !ledger.pieces.contains(&PieceState::Open) {
+            self.hub.end(Ending::TasksDone);
+        }
         let best = self.hub.best();
         if best.as_ref().map(Arc::as_ptr) != ledger.published.as_ref().map(Arc::as_ptr) {
             ledger.edition += 1;
@@ -169,7 +164,9 @@ impl<P: Portable> Desk<P> {
         let workers = u32::try_from(ledger.steps.len()).unwrap_or(u32::MAX);
         Ok(News {
             edition: ledger.edition,
-            best: best.filter(|_| !worker_leads && seen != ledger.edition),
+            best: best
+                .filter(|_| !worker_leads && seen != ledger.edition)
+                .map(Found::new),
             interval: SHORTEST_INTERVAL.max(INTERVAL_PER_WORKER * workers),
         })
     }
@@ -178,7 +175,7 @@ impl<P: Portable> Desk<P> {
         &self,
         index: usize,
         proved: bool,
-        best: Option<P::Solution>,
+        best: Option<Found<P::Solution>>,
     ) -> Result<(), Error> {
         // The proof pruned against this solution, so it counts only if we have one as good.
         self.take(best)?;
@@ -201,8 +198,8 @@ impl<P: Portable> Desk<P> {
     }
 
     /// Checks a solution from elsewhere, and says whether it is the new best.
-    fn take(&self, solution: Option<P::Solution>) -> Result<bool, Error> {
-        match solution {
+    fn take(&self, found: Option<Found<P::Solution>>) -> Result<bool, Error> {
+        match found.map(|found| found.solution) {
             Some(solution) if self.problem.accepts(&solution) => Ok(self.hub.offer(solution)),
             Some(_) => Err(Error::protocol("a solution that breaks the rules")),
             None => Ok(false),

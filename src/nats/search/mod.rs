@@ -2,7 +2,7 @@
 //!
 //! The *caller* announces its search and keeps a *desk*, which hands out the problem, checks
 //! solutions and accounts for pieces. Each *worker* that joins runs a *crew*: one island, and one
-//! piece after another from the search's *queue*. The caller runs a crew of its own.
+//! piece after another from the search's *queue*. The caller's crew searches the whole problem.
 
 mod caller;
 mod crew;
@@ -29,10 +29,11 @@ pub trait Portable:
     const KIND: &'static str;
 }
 
+// The first number in each kind is raised whenever the puzzle divides its search differently.
 impl Portable for skeleton::Problem {
-    const KIND: &'static str = concat!("skeleton ", env!("CARGO_PKG_VERSION"));
+    const KIND: &'static str = concat!("skeleton 1 of klique ", env!("CARGO_PKG_VERSION"));
 }
 
 impl Portable for shapeshifter::Game {
-    const KIND: &'static str = concat!("shapeshifter ", env!("CARGO_PKG_VERSION"));
+    const KIND: &'static str = concat!("shapeshifter 1 of klique ", env!("CARGO_PKG_VERSION"));
 }

@@ -80,19 +80,38 @@ pub(super) enum Request<S> {
     Problem { from: usize },
     /// Answered with [`Terms`].
     Join,
-    /// Answered with [`News`]. `steps` is the worker's total, and `seen` the last edition it got.
-    Status {
-        worker: usize,
-        steps: u64,
-        seen: u64,
-        better: Option<S>,
-    },
+    /// Answered with [`News`].
+    Status(Status<S>),
     /// Answered with nothing. A proof says that the piece holds nothing better than `best`.
     Piece {
         index: usize,
         proved: bool,
-        best: Option<S>,
+        best: Option<Found<S>>,
     },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Status<S> {
+    pub(super) worker: usize,
+    /// The worker's total.
+    pub(super) steps: u64,
+    /// The last edition of the news that it got.
+    pub(super) seen: u64,
+    pub(super) better: Option<Found<S>>,
+    /// Its island has run out of work before the end of the budget.
+    pub(super) idle: bool,
+}
+
+/// A solution in a wrapper, because one that is written as `null` would read back as none.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Found<S> {
+    pub(super) solution: S,
+}
+
+impl<S> Found<S> {
+    pub(super) fn new(solution: S) -> Self {
+        Self { solution }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,7 +145,7 @@ pub(super) struct News<S> {
     /// Counts the changes of the caller's best solution.
     pub(super) edition: u64,
     /// That solution, unless the worker has it.
-    pub(super) best: Option<S>,
+    pub(super) best: Option<Found<S>>,
     /// When to ask again. It grows with the number of workers, to spare the caller.
     pub(super) interval: Duration,
 }

@@ -21,6 +21,8 @@ const CONSUMER: &str = "workers";
 const ACK_WAIT: Duration = Duration::from_secs(3);
 /// How long the server holds a request for a piece while there is none.
 const PULL_WAIT: Duration = Duration::from_secs(1);
+/// Workers that may wait for a piece at once. The server's default turns away all but 512.
+const MOST_IDLE_WORKERS: i64 = 100_000;
 
 pub(super) struct Queue {
     cluster: Cluster,
@@ -60,6 +62,7 @@ impl Queue {
                 durable_name: Some(CONSUMER.to_owned()),
                 ack_policy: AckPolicy::Explicit,
                 ack_wait: ACK_WAIT,
+                max_waiting: MOST_IDLE_WORKERS,
                 ..pull::Config::default()
             };
             stream

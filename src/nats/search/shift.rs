@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use tokio::sync::Notify;
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 
 use super::Portable;
 use super::crew::Crew;
-use super::protocol::{Allowance, MOST_PROBLEM_BYTES, News, Request, SearchId, Terms};
+use super::protocol::{
+    Allowance, Found, MOST_PROBLEM_BYTES, News, Request, SearchId, Status, Terms,
+};
 use crate::nats::{Cluster, Error, wire};
-use crate::search::{Budget, Handle, Solution, Solutions};
+use crate::search::{Budget, Ending, Handle, Solution, Solutions};
 
 /// An island ends this much early, and a round trip more, so that its best arrives in time.
 const HEAD_START: Duration = Duration::from_millis(15);
@@ -39,14 +41,17 @@ pub(super) async fn work<P: Portable>(cluster: Cluster, search: SearchId, budget
         hub: &hub,
         budget,
     };
-    let island_ended = Notify::new();
+    let (ended, island_ending) = watch::channel(None);
     let island = async {
-        crew.run_island().await;
-        island_ended.notify_one();
+        let ending = crew.run(P::island).await;
+        if let Ending::Failed(why) = &ending {
+            cluster.notices.tell(why);
+        }
+        ended.send_replace(Some(ending));
         pending().await
     };
     tokio::select! {
-        Err(error) = keep_in_touch(&crew, terms.worker, improvements, &island_ended) => error,
+        Err(error) = keep_in_touch(&crew, terms.worker, improvements, island_ending) => error,
         never = crew.run_pieces() => match never {},
         error = island => error,
     }
@@ -80,22 +85,27 @@ async fn keep_in_touch<P: Portable>(
     crew: &Crew<'_, P>,
     worker: usize,
     mut improvements: Solutions<P::Solution>,
-    island_ended: &Notify,
+    mut island_ending: watch::Receiver<Option<Ending>>,
 ) -> Result<std::convert::Infallible, Error> {
     let (desk, hub) = (crew.search.desk(), crew.hub);
     let (mut seen, mut desk_has) = (0, None);
     loop {
         let better = hub.best().filter(|best| Some(best.score()) > desk_has);
-        let status = Request::Status {
+        let idle = island_ending
+            .borrow()
+            .as_ref()
+            .is_some_and(|ending| *ending != Ending::Deadline);
+        let status = Request::Status(Status {
             worker,
             steps: hub.steps(),
             seen,
-            better: better.as_deref(),
-        };
+            better: better.as_deref().map(Found::new),
+            idle,
+        });
         let news: News<P::Solution> = crew.cluster.insist(&desk, &status).await?;
         seen = news.edition;
         desk_has = desk_has.max(better.map(|sent| sent.score()));
-        if let Some(best) = news.best {
+        if let Some(Found { solution: best }) = news.best {
             if !crew.problem.accepts(&best) {
                 return Err(Error::protocol("a solution that breaks the rules"));
             }
@@ -112,7 +122,7 @@ async fn keep_in_touch<P: Portable>(
         };
         tokio::select! {
             () = improved => {}
-            () = island_ended.notified() => {}
+            _ = island_ending.changed() => {}
             () = sleep(news.interval) => {}
         }
     }
