@@ -36,8 +36,6 @@ pub use error::Error;
 pub use format::Format;
 pub use options::{Label, Options, Paper, Sheets};
 
-use crate::wordlist::{Entry, WordList};
-
 impl Crossword {
     /// The puzzle as a file. The same puzzle and fonts always give the same bytes.
     ///
@@ -53,24 +51,6 @@ impl Crossword {
             Format::Puz => puz::render(self)?,
             Format::Text => text::render(self),
         })
-    }
-}
-
-/// Looks, before any search, for what would stop a puzzle of all the words in `list` from being
-/// rendered.
-///
-/// # Errors
-///
-/// If a word to reveal is not in the list, or the format cannot show one of the list's letters.
-pub fn check(list: &WordList, format: Format, options: &Options) -> Result<(), Error> {
-    options.revealed_entries(list)?;
-    match format {
-        Format::Pdf => print::check_fonts(list.entries(), &options.completed_by(list)),
-        Format::Puz => {
-            let mut cells = list.entries().iter().flat_map(Entry::cells);
-            cells.try_for_each(|cell| puz::cell_byte(cell).map(drop))
-        }
-        Format::Svg | Format::Html | Format::Ipuz | Format::Text => Ok(()),
     }
 }
 

@@ -50,7 +50,7 @@ pub fn render(puzzle: &Crossword) -> Result<Rendered, Error> {
         .notice_if(!contents.solution.is_ascii(), "some .puz programs take no accented letters in the grid; see --drop-accents"))
 }
 
-pub fn cell_byte(letter: &str) -> Result<u8, Error> {
+fn cell_byte(letter: &str) -> Result<u8, Error> {
     let mut codes = letter.chars().map(u8::try_from);
     match (codes.next(), codes.next()) {
         (Some(Ok(byte)), None) => Ok(byte),

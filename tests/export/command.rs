@@ -187,6 +187,22 @@ fn what_cannot_work_is_refused_before_the_search() {
     assert_eq!((desk.read("list.txt"), desk.file_count()), (list.into(), 1));
 }
 
+#[test]
+fn a_word_that_fits_nowhere_needs_no_font() {
+    let odd = "кит,It swims \u{10FFFD}\ncatamaran,It sails \u{10FFFD}\n";
+    let run = Desk::with_list(&format!("{RING}{odd}")).make("list.txt --size 5 -o a.pdf a.puz");
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    assert!(run.stderr.contains("КИТ") && run.stderr.contains("CATAMARAN"));
+}
+
+#[test]
+fn numbers_that_may_be_clues_are_not_dropped_in_silence() {
+    let desk = Desk::with_list("Hastings,1066\nWaterloo,1815\n");
+    assert!(desk.make("list.txt").stderr.contains("--columns word,clue"));
+    let run = desk.make("list.txt --columns word,clue");
+    assert!(run.stdout.contains(". 1066") && run.stderr.is_empty());
+}
+
 #[cfg(unix)]
 #[test]
 fn the_list_is_not_overwritten_through_a_link() {

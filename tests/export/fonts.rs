@@ -1,9 +1,9 @@
 //! Fonts in a PDF, on a machine that has none installed.
 
-use klique::export::{self, Error, Format, Options};
+use klique::export::{Error, Format, Options};
 use klique::skeleton::Direction::Across;
 
-use super::{ANIMALS, Placed, crossword, list_of};
+use super::{ANIMALS, Placed, crossword};
 
 fn pdf(placed: &[Placed], options: Options) -> Result<String, Error> {
     let rendered = crossword(placed, options).render(Format::Pdf)?;
@@ -25,7 +25,7 @@ fn the_built_in_font_covers_europe_and_the_middle_east_and_is_subset() {
 }
 
 #[test]
-fn a_letter_that_no_font_has_is_named_before_and_after_the_search() {
+fn a_letter_that_no_font_has_is_named() {
     let placed = [("cat", "In Japanese, 猫", 0, 0, Across)];
     let error = pdf(&placed, Options::default()).unwrap_err();
     assert!(
@@ -34,13 +34,8 @@ fn a_letter_that_no_font_has_is_named_before_and_after_the_search() {
             .starts_with("no available font has 猫 (U+732B);"),
         "{error}"
     );
-    let bare = Options::default().system_fonts(false);
     assert_eq!(
-        export::check(&list_of(&placed), Format::Pdf, &bare),
-        Err(error)
-    );
-    assert_eq!(
-        pdf(&ANIMALS, bare.title("मछ")),
+        pdf(&ANIMALS, Options::default().title("मछ")),
         Err(Error::MissingLetters(vec!["छ".into(), "म".into()]))
     );
 }

@@ -1,9 +1,9 @@
 //! What `.puz` can hold, and what it cannot.
 
-use klique::export::{self, Error, Format, Options, Rendered};
+use klique::export::{Error, Format, Options, Rendered};
 use klique::skeleton::Direction::{Across, Down};
 
-use super::{ANIMALS, Placed, crossword, list_of};
+use super::{ANIMALS, Placed, crossword};
 
 const VERSION: std::ops::Range<usize> = 0x18..0x1B;
 const HEADER_LENGTH: usize = 0x34;
@@ -48,9 +48,5 @@ fn a_cyrillic_grid_is_refused_in_favour_of_ipuz() {
     assert!(
         error.to_string().contains("К (U+041A); use .ipuz"),
         "{error}"
-    );
-    assert_eq!(
-        export::check(&list_of(&placed), Format::Puz, &Options::default()),
-        Err(error)
     );
 }

@@ -22,8 +22,7 @@ use page::{Anchor, FAINT, Page, Text};
 use shape::{Shaper, Weight};
 use sheet::{MARGIN, Sheet};
 
-use super::{Crossword, Error, Options, Paper, Rendered, Sheets};
-use crate::wordlist::Entry;
+use super::{Crossword, Error, Paper, Rendered, Sheets};
 
 /// 4 mm. Below this a cell is too small to write in.
 const SMALL_CELL: f32 = 11.3;
@@ -88,31 +87,13 @@ pub fn svg(puzzle: &Crossword) -> Rendered {
     Rendered::new(svg::write(&page, puzzle.title()))
 }
 
-/// Fails if a PDF could not show all of `entries`.
-pub fn check_fonts(entries: &[Entry], options: &Options) -> Result<(), Error> {
-    fonts_for(entries.iter().flat_map(texts_of), options).require_every_letter()
-}
-
 fn fonts_of(puzzle: &Crossword) -> FontStack {
-    fonts_for(
-        puzzle
-            .answers
-            .iter()
-            .flat_map(|answer| texts_of(&answer.entry)),
-        &puzzle.options,
-    )
-}
-
-fn texts_of(entry: &Entry) -> impl Iterator<Item = &str> {
-    entry
-        .cells()
-        .iter()
-        .map(String::as_str)
-        .chain([entry.spelling()])
-        .chain(entry.clue())
-}
-
-fn fonts_for<'a>(texts: impl Iterator<Item = &'a str>, options: &'a Options) -> FontStack {
+    let texts = puzzle.answers.iter().flat_map(|answer| {
+        let entry = &answer.entry;
+        let cells = entry.cells().iter().map(String::as_str);
+        cells.chain([entry.spelling()]).chain(entry.clue())
+    });
+    let options = &puzzle.options;
     FontStack::for_texts(
         texts.chain(options.texts()),
         &options.fonts,

@@ -11,15 +11,17 @@ use super::words::ListArgs;
 use crate::cli::live::Live;
 use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
-use crate::export::{self, Crossword, Format};
+use crate::export::{Crossword, Format, Options, Rendered};
 use crate::json::skeleton::{LastLine, Line, WHY_NO_PUZZLE};
-use crate::search::{Outcome, Report};
+use crate::search::{Budget, Outcome, Report, Solutions};
 use crate::skeleton::{self, Brief, Layout, LeftOut, Puzzle, Request, Size};
-use crate::wordlist::WordList;
+use crate::wordlist::{Column, WordList};
 use look::Look;
 use target::Target;
 
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
+/// Enough to place the words of a worksheet somehow.
+const REHEARSAL_STEPS: u64 = 30_000;
 
 #[derive(clap::Args)]
 #[command(
@@ -55,12 +57,12 @@ impl Make {
         let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
         let list = self.list.load()?;
         let options = self.look.options(&list)?;
-        for target in &targets {
-            export::check(&list, target.format, &options).map_err(|cause| target.failure(cause))?;
-        }
-
         let brief = self.brief(&list)?;
-        let report = self.search(&brief).await?;
+        let budget = self.search.budget(DEFAULT_TIME)?;
+        self.warn_of_unused_numbers(&list);
+        rehearse(&brief, &list, &options, &targets).await?;
+
+        let report = self.search(&brief, budget).await?;
         match report.outcome() {
             Outcome::Optimal(puzzle) | Outcome::BestSoFar(puzzle) => {
                 let crossword = Crossword::new(&list, puzzle.layout(), &options)?;
@@ -99,14 +101,8 @@ impl Make {
         })
     }
 
-    async fn search(&self, brief: &Brief) -> Result<Report<Puzzle>, Failure> {
-        let budget = self.search.budget(DEFAULT_TIME)?;
-        let (requests, inbox) = crate::stream();
-        crate::spawn(skeleton::solver(inbox));
-        let puzzles = requests
-            .ask(|out| Request::make(brief.clone(), budget, out))
-            .await?;
-
+    async fn search(&self, brief: &Brief, budget: Budget) -> Result<Report<Puzzle>, Failure> {
+        let puzzles = start(brief, budget).await?;
         let mut live = Live::on_terminal().filter(|_| !self.json);
         let mut best = None;
         follow(puzzles, move |update, search| {
@@ -148,6 +144,17 @@ impl Make {
         output::line(output::printable(text.trim_end()))
     }
 
+    /// In `Hastings,1066` the number may be meant as the clue.
+    fn warn_of_unused_numbers(&self, list: &WordList) {
+        let reading = list.reading();
+        if reading.header_line.is_none() && reading.columns == [Column::Word, Column::Points] {
+            output::warn(format_args!(
+                "{}: took the numbers for points, which a puzzle does not use; if they are clues, use --columns word,clue",
+                self.list.file
+            ));
+        }
+    }
+
     fn warn_of(&self, left_out: &[LeftOut], list: &WordList) {
         if !self.json {
             board::list_left_out(left_out)
@@ -168,14 +175,44 @@ impl Make {
     }
 }
 
-/// Renders every file before writing any, so that a refusal leaves no old and new ones mixed.
-fn write_files(crossword: &Crossword, targets: &[Target]) -> Result<(), Failure> {
+async fn start(brief: &Brief, budget: Budget) -> Result<Solutions<Puzzle>, Failure> {
+    let (requests, inbox) = crate::stream();
+    crate::spawn(skeleton::solver(inbox));
+    let request = |out| Request::make(brief.clone(), budget, out);
+    Ok(requests.ask(request).await?)
+}
+
+/// Renders a rough puzzle, so that a format refuses a letter before the search and not after it.
+/// The list itself would be too strict a test, since some of its words may fit in no puzzle.
+async fn rehearse(
+    brief: &Brief,
+    list: &WordList,
+    options: &Options,
+    targets: &[Target],
+) -> Result<(), Failure> {
+    if targets.is_empty() {
+        return Ok(());
+    }
+    let budget = Budget::steps(REHEARSAL_STEPS).threads(1);
+    let report = start(brief, budget).await?.finish().await;
+    if let Some(puzzle) = report.outcome().best() {
+        render(&Crossword::new(list, puzzle.layout(), options)?, targets)?;
+    }
+    Ok(())
+}
+
+fn render(crossword: &Crossword, targets: &[Target]) -> Result<Vec<Rendered>, Failure> {
     let render = |target: &Target| {
         crossword
             .render(target.format)
             .map_err(|cause| target.failure(cause))
     };
-    let files: Vec<_> = targets.iter().map(render).collect::<Result<_, _>>()?;
+    targets.iter().map(render).collect()
+}
+
+/// Renders every file before writing any, so that a refusal leaves no old and new ones mixed.
+fn write_files(crossword: &Crossword, targets: &[Target]) -> Result<(), Failure> {
+    let files = render(crossword, targets)?;
     for (target, file) in targets.iter().zip(files) {
         output::write_file(&target.path, file.bytes())?;
         for notice in file.notices() {
