@@ -202,6 +202,13 @@ fn entry_of(draft: Draft, alphabet: Alphabet, notes: &mut Notes) -> Result<Optio
             ),
         );
     }
+    if may_have_lost_letter(spelling) {
+        let advice = "if ? stands for a letter, type that again and save as UTF-8";
+        notes.warn_at(
+            line,
+            format!("read {} as {word}; {advice}", quote(spelling)),
+        );
+    }
     Ok(Some(Entry {
         id: draft.id.clone().unwrap_or_else(|| word.to_lowercase()),
         word,
@@ -214,11 +221,20 @@ fn entry_of(draft: Draft, alphabet: Alphabet, notes: &mut Notes) -> Result<Optio
     }))
 }
 
+/// Spreadsheets write `?` for a letter that the chosen encoding lacks. A question ends in its own.
+fn may_have_lost_letter(spelling: &str) -> bool {
+    let is_question = spelling.contains([' ', '¿']);
+    let rest = spelling.strip_suffix('?').filter(|_| is_question);
+    rest.unwrap_or(spelling).contains('?')
+}
+
 fn check_answer(text: &str) -> Result<(), &'static str> {
     /// Room for the longest answer with several marks on each letter.
     const MAX_BYTES: usize = 20 * MAX_ANSWER_CELLS;
     if text.len() > MAX_BYTES {
         Err("is far too long")
+    } else if text.contains(|c| is_stray_control(c) && !c.is_ascii()) {
+        Err("holds a control character; the file may need --encoding, such as --encoding macintosh")
     } else if text.contains(is_stray_control) {
         Err("holds a control character")
     } else if text.contains(char::REPLACEMENT_CHARACTER) {

@@ -15,7 +15,7 @@ pub struct Options {
     pub format: Option<Format>,
     /// The encoding of a text file, by its WHATWG label, such as `windows-1251`.
     pub encoding: Option<String>,
-    /// What stands between the columns of a text table.
+    /// What stands between the columns of a text table. `tab` and `\t` spell a tab.
     pub separator: Option<String>,
     /// How many lines stand above the header or the first word. With 0, no line is a title.
     pub skip: Option<usize>,

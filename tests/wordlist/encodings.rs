@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use crate::{read, read_with, refusal, summary, try_read, warnings};
+use crate::{assert_read, assert_warned, read, read_with, refusal, summary, try_read, warnings};
 
 #[test]
 fn utf16_with_or_without_a_mark() {
@@ -74,4 +74,18 @@ fn what_is_not_text_is_refused() {
     assert!(refusal("%PDF-1.7\n").contains("PDF"));
     assert!(refusal("{\\rtf1 tea}").contains("RTF"));
     assert!(refusal(b"\xd0\xcf\x11\xe0\xa1\xb1").contains("xlsx"));
+}
+
+#[test]
+fn letters_lost_in_saving_are_pointed_out() {
+    assert_warned(&[(
+        "tea\nni?o\ncaf?",
+        "TEA | NIO | CAF",
+        "line 2: read \"ni?o\"",
+    )]);
+    assert_read(&[("hola\n¿qué?\nand you?", "HOLA | QUÉ | ANDYOU")]);
+    assert!(
+        refusal(b"caf\x8e,O\x9d on boit\r\x8el\x8fve,Il \x8etudie\r")
+            .contains("--encoding macintosh")
+    );
 }

@@ -176,6 +176,7 @@ fn clues_after_any_usual_divider() {
         " / ",
         " :: ",
         " ... ",
+        " ........ ",
     ] {
         let text = format!(
             "comet{divider}Icy, long-tailed visitor\nx-ray{divider}It sees bones\nMars{divider}The red planet\n"
@@ -316,6 +317,10 @@ fn numbering_and_bullets() {
         ["#1 ", "#2 "],
         ["a) ", "b) "],
         ["A. ", "B. "],
+        ["i. ", "ii. "],
+        ["1-", "2-"],
+        ["1 Across: ", "2 Down: "],
+        ["o\t", "o\t"],
         ["- ", "- "],
         ["* ", "* "],
         ["•\t", "•\t"],
@@ -337,6 +342,11 @@ fn numbering_and_bullets() {
             ),
         ]);
     }
+    assert_warned(&[(
+        "1. cello\n2. tuba\n3-horn\n4 harp",
+        "CELLO | TUBA | 3HORN | 4HARP",
+        "line 3",
+    )]);
     assert_read(&[
         (
             "- **cello**: Has strings\n- **tuba**: Low brass",
@@ -396,6 +406,85 @@ fn comments_titles_and_headings() {
     let titled = read("Brass Instruments\n\ntuba\nhorn");
     assert_eq!(titled.reading().title.as_deref(), Some("Brass Instruments"));
     assert_eq!(titled.entries()[1].line(), 4);
+}
+
+#[test]
+fn sections_and_remarks() {
+    let four = "TUBA | HORN | HARP | LUTE";
+    let sections = "BRASS\ntuba\nhorn\n\nSTRINGS\nharp\nlute";
+    assert_warned(&[
+        (sections, four, "line 5: left out \"STRINGS\""),
+        ("Week 1\nTuba\nHorn\n\nWeek 2\nHarp\nLute", four, "line 5"),
+        (
+            "1. tuba\n2. horn\nBonus round\n3. harp",
+            "TUBA | HORN | BONUSROUND | HARP",
+            "line 3",
+        ),
+        (
+            "tuba\nhorn\nharp\nTest on Friday!",
+            "TUBA | HORN | HARP | TESTONFRIDAY",
+            "line 4",
+        ),
+    ]);
+    assert_read(&[(
+        "Tuba\nHorn\nOboe\n\nHarp\nLute\nViol",
+        "TUBA | HORN | OBOE | HARP | LUTE | VIOL",
+    )]);
+    let kept = read_with(sections, |options| options.skip = Some(0));
+    assert_eq!(kept.entries().len(), 6);
+}
+
+#[test]
+fn answers_that_are_easily_cut_wrong() {
+    let quiz = "COMET=What has a tail? | STAR=What shines at night?";
+    assert_read(&[
+        (
+            "What has a tail? Answer: comet\nWhat shines at night? Answer: star",
+            quiz,
+        ),
+        (
+            "1. What has a tail?\nAnswer: comet\n2. What shines at night?\nAnswer: star",
+            quiz,
+        ),
+    ]);
+    assert_warned(&[
+        (
+            "Red Dwarf A small star\nComet An icy visitor",
+            "REDDWARF=A small star | COMET=An icy visitor",
+            "line 1",
+        ),
+        (
+            "A small star RED DWARF\nAn icy visitor COMET",
+            "REDDWARF=A small star | COMET=An icy visitor",
+            "line 1",
+        ),
+        (
+            "sun\nsol\n\nmoon\nluna\n\nsky\ncielo",
+            "SUN=sol | MOON=luna | SKY=cielo",
+            "--format lines",
+        ),
+        (
+            "Mond Unser Begleiter\nSonne\nMars Roter Planet",
+            "MONDUNSERBEGLEITER | SONNE | MARSROTERPLANET",
+            "--format clues",
+        ),
+        ("Apollo 13\nSkylab", "APOLLO*13 | SKYLAB", "--format lines"),
+    ]);
+}
+
+#[test]
+fn initials_dimensions_and_acronyms_stay_whole() {
+    assert_read(&[
+        (
+            "V. Woolf\nI. Newton\nHomer\nSappho",
+            "VWOOLF | INEWTON | HOMER | SAPPHO",
+        ),
+        ("2-D\n3-D\ncube", "2D | 3D | CUBE"),
+        (
+            "NASA the space agency of the USA\nNHS it heals the UK",
+            "NASA=the space agency of the USA | NHS=it heals the UK",
+        ),
+    ]);
 }
 
 #[test]

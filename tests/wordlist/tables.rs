@@ -87,7 +87,7 @@ fn an_entry_that_sounds_like_a_header_is_kept() {
         (
             "hot,cold\nquestion,answer\nup,down",
             "HOT=cold | QUESTION=answer | UP=down",
-            "",
+            "column 2",
         ),
         ("word,3\npoints,4", "WORD*3 | POINTS*4", ""),
     ]);
@@ -129,7 +129,7 @@ fn columns_in_any_order() {
             "word,clue,word,clue\nlime,Green and sour,fig,Soft and sweet",
             FRUIT,
         ),
-        ("Lime,lima\nFig,higo", "LIME=lima | FIG=higo"),
+        ("lime,Citrus\nfig,Soft", "LIME=Citrus | FIG=Soft"),
         ("four,2 + 2\nsix,2 x 3", "FOUR=2 + 2 | SIX=2 x 3"),
         (
             "question,answer\nMoon landing,1969\nHastings,1066",
@@ -164,6 +164,65 @@ fn columns_in_any_order() {
         "It is green and very sour,It grows on a small tree\nIt is soft and very sweet,It has a great many seeds",
         "--columns",
     )]);
+}
+
+#[test]
+fn a_second_column_that_looks_like_answers_is_pointed_out() {
+    assert_warned(&[
+        (
+            "lime,lima\nfig,higo",
+            "LIME=lima | FIG=higo",
+            "column 2 (\"lima\"",
+        ),
+        (
+            "die Feige - fig\ndie Birne - pear",
+            "FIG=die Feige | PEAR=die Birne",
+            "column 1",
+        ),
+        (
+            "Question,Wrong answer,Right answer\nSour fruit?,fig,lime\nSoft fruit?,nut,plum",
+            "FIG=Sour fruit? | NUT=Soft fruit?",
+            "column 3",
+        ),
+        (
+            "Fruit,Trees,Birds\nlime,oak,wren\nfig,elm,kite",
+            "LIME=oak | FIG=elm",
+            "left out column 3",
+        ),
+    ]);
+}
+
+#[test]
+fn entries_that_run_sideways_or_down() {
+    let four = "LIME=It is sour | FIG=It is soft | PLUM=It has a stone | NUT=It is hard";
+    let (words, clues) = (
+        "lime,fig,plum,nut",
+        "It is sour,It is soft,It has a stone,It is hard",
+    );
+    assert_warned(&[
+        (&format!("Word,{words}\nClue,{clues}"), four, "each column"),
+        (
+            &format!("Fruit quiz,,,,\nClue,{clues}\nAnswer,{words}"),
+            four,
+            "each column",
+        ),
+        (&format!("{words}\n{clues}"), four, "each column"),
+        (
+            "Word\tlime\tfig\tnut\nPoints\t7\t2\t5",
+            "LIME*7 | FIG*2 | NUT*5",
+            "each column",
+        ),
+    ]);
+    assert_read(&[
+        (
+            "Fruit quiz\n\nWord: lime\nClue: Green and sour\n\nWord: fig\nClue: Soft and sweet",
+            FRUIT,
+        ),
+        (
+            "Word,Clue,Topic,Level\nlime,Green and sour,tree,easy\nfig,Soft and sweet,tree,hard",
+            FRUIT,
+        ),
+    ]);
 }
 
 #[test]

@@ -73,15 +73,11 @@ impl ListArgs {
     }
 
     fn options(&self) -> Options {
-        let unescape = |separator: &str| match separator {
-            "tab" | "\\t" => "\t".to_owned(),
-            other => other.to_owned(),
-        };
         Options {
             file_name: self.file.path().map(|path| path.display().to_string()),
             format: self.format,
             encoding: self.encoding.clone(),
-            separator: self.separator.as_deref().map(unescape),
+            separator: self.separator.clone(),
             skip: self.skip,
             header: self.header,
             columns: self.columns.clone(),

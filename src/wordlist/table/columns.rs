@@ -14,6 +14,8 @@ const SAMPLE: usize = 500;
 const LEAST_FIT: f64 = 0.4;
 /// Answers more often come first, so a later column must look this much more like them.
 const LATER_MARGIN: f64 = 0.15;
+/// `der Hund` and `to run` are this much like answers.
+const RIVAL_FIT: f64 = 0.65;
 
 /// What the cells of a column are like.
 struct Profile {
@@ -26,6 +28,10 @@ struct Profile {
     fit: f64,
     /// The mean number of words in a cell.
     words: f64,
+    /// Nearly all of its cells have one or two words.
+    brief: bool,
+    /// Most of its cells begin with a capital.
+    capitals: bool,
     name: Option<Name>,
 }
 
@@ -46,6 +52,8 @@ impl Profile {
                 * (filled + 0.3).min(1.0)
                 * (variety + 0.4).min(1.0),
             words: mean(texts().map(|text| word_count(text) as f64)),
+            brief: share(texts(), |text| word_count(text) <= 2) > 0.7,
+            capitals: share(texts(), |text| text.starts_with(char::is_uppercase)) > 0.5,
             name: header.and_then(|header| name_of(header.text(index))),
         }
     }
@@ -66,10 +74,9 @@ pub fn assign(rows: &[Row], header: Option<&Row>, notes: &mut Notes) -> Result<V
         .map(|index| Profile::of(&sample, index, header))
         .collect();
     let mut roles = named_roles(&profiles);
-    let mut rival = None;
-    if !roles.contains(&Column::Word) {
-        let word;
-        (word, rival) = pick_answers(&profiles, &roles).ok_or_else(|| {
+    let guessed = !roles.contains(&Column::Word);
+    if guessed {
+        let word = pick_answers(&profiles, &roles).ok_or_else(|| {
             let cause = "no column looks like answers; say which it is with --columns, such as --columns clue,word";
             Error::at(rows[0].line, cause)
         })?;
@@ -85,40 +92,85 @@ pub fn assign(rows: &[Row], header: Option<&Row>, notes: &mut Notes) -> Result<V
     {
         roles[points] = Column::Points;
     }
-    let advice = format!(
-        "the columns were read as {}, and --columns changes that",
-        spell_columns(&roles)
-    );
-    if let Some(rival) = rival {
+    let table = Table {
+        rows,
+        profiles: &profiles,
+        roles: &roles,
+        has_header: header.is_some(),
+        guessed,
+    };
+    for doubt in table.doubts() {
+        let columns = spell_columns(&roles);
         notes.warn(format!(
-            "the answers may be in column {}; {advice}",
-            rival + 1
+            "{doubt}; the columns were read as {columns}, and --columns changes that"
         ));
-    }
-    let word = roles
-        .iter()
-        .take_while(|&&role| role != Column::Word)
-        .count();
-    if header.is_none() && roles[..word].contains(&Column::Points) && !roles.contains(&Column::Clue)
-    {
-        notes.warn(format!(
-            "took the numbers before the answers for points; {advice}"
-        ));
-    }
-    for (index, profile) in profiles.iter().enumerate() {
-        let expected = profile.kind().is_some()
-            || profile.filled == 0.0
-            || index < word && counts_rows(rows, index)
-            || header.is_some() && !profile.numeric;
-        if roles[index] == Column::Skip && !expected {
-            let example = quote(column(rows, index).next().unwrap_or_default());
-            notes.warn(format!(
-                "left out column {} ({example}, ...); {advice}",
-                index + 1
-            ));
-        }
     }
     Ok(roles)
+}
+
+/// A table whose columns have their roles.
+struct Table<'a> {
+    rows: &'a [Row],
+    profiles: &'a [Profile],
+    roles: &'a [Column],
+    has_header: bool,
+    /// No heading said where the answers are.
+    guessed: bool,
+}
+
+impl Table<'_> {
+    /// The ways in which the roles may be wrong.
+    fn doubts(&self) -> Vec<String> {
+        let columns = || 0..self.roles.len();
+        let word = columns()
+            .take_while(|&index| self.roles[index] != Column::Word)
+            .count();
+        let describe = |index: usize| {
+            let example = column(self.rows, index).next().unwrap_or_default();
+            format!("column {} ({}, ...)", index + 1, quote(example))
+        };
+        let rival = columns().find(|&index| self.is_rival(index, word));
+        let mut doubts = Vec::new();
+        doubts.extend(rival.map(|index| format!("{} may hold answers", describe(index))));
+        if !self.has_header
+            && self.roles[..word].contains(&Column::Points)
+            && !self.roles.contains(&Column::Clue)
+        {
+            doubts.push("took the numbers before the answers for points".to_owned());
+        }
+        let missed = columns().filter(|&index| self.would_be_missed(index, word));
+        doubts.extend(missed.map(|index| format!("left out {}", describe(index))));
+        doubts
+    }
+
+    /// Whether a column could as well be the answers, as in `dog,perro`. A capital sets a clue off
+    /// only where it comes second.
+    fn is_rival(&self, index: usize, word: usize) -> bool {
+        let (other, answers) = (&self.profiles[index], &self.profiles[word]);
+        if index == word || other.kind() == Some(Kind::Other) {
+            return false;
+        }
+        if !self.guessed {
+            // `Wrong answer` beside `Right answer`.
+            return other.kind() == Some(Kind::Word)
+                && answers.name.is_some_and(|name| !name.exact);
+        }
+        let alike = other.brief
+            && other.wordy
+            && other.fit >= RIVAL_FIT
+            && (index < word || other.capitals == answers.capitals);
+        other.kind() != Some(Kind::Clue) && (alike || other.fit > answers.fit + 0.105)
+    }
+
+    /// Whether a column is skipped that is not plainly something other than words and clues.
+    fn would_be_missed(&self, index: usize, word: usize) -> bool {
+        let profile = &self.profiles[index];
+        let expected = profile.kind().is_some()
+            || profile.filled == 0.0
+            || index < word && counts_rows(self.rows, index)
+            || !self.guessed && !profile.numeric;
+        self.roles[index] == Column::Skip && !expected
+    }
 }
 
 /// The columns with the best heading of each kind. A repeated heading begins a second list.
@@ -162,16 +214,12 @@ fn is_free(profile: &Profile, role: Column) -> bool {
     role == Column::Skip && profile.kind() != Some(Kind::Other)
 }
 
-/// The column of answers, and another that looks a little more like them.
-fn pick_answers(profiles: &[Profile], roles: &[Column]) -> Option<(usize, Option<usize>)> {
+/// The first column that looks nearly as much like answers as any.
+fn pick_answers(profiles: &[Profile], roles: &[Column]) -> Option<usize> {
     let free = || (0..roles.len()).filter(|&index| is_free(&profiles[index], roles[index]));
     let fit = |index: usize| profiles[index].fit;
     let best = free().map(fit).fold(0.0, f64::max);
-    let chosen = free().find(|&index| fit(index) >= LEAST_FIT.max(best - LATER_MARGIN))?;
-    let is_rival = |&index: &usize| {
-        index != chosen && (fit(index) > fit(chosen) + 0.105 || index < chosen && fit(index) > 0.75)
-    };
-    Some((chosen, free().find(is_rival)))
+    free().find(|&index| fit(index) >= LEAST_FIT.max(best - LATER_MARGIN))
 }
 
 /// The fullest and wordiest of the columns that are left.
@@ -199,7 +247,7 @@ fn pick_clues(profiles: &[Profile], roles: &[Column], has_header: bool) -> Optio
 fn pick_points(profiles: &[Profile], roles: &[Column], rows: &[Row]) -> Option<usize> {
     let word = roles.iter().position(|&role| role == Column::Word)?;
     let numeric: Vec<usize> = (0..roles.len())
-        .filter(|&index| profiles[index].numeric)
+        .filter(|&index| profiles[index].numeric && index != word)
         .collect();
     // A lone column of 1, 2, 3 after the answers is points all the same.
     let is_index = |index: usize| counts_rows(rows, index) && (index < word || numeric.len() > 1);

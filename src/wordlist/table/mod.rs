@@ -4,6 +4,7 @@ mod columns;
 mod mend;
 mod names;
 mod preamble;
+mod reshape;
 mod row;
 mod title;
 
@@ -31,7 +32,7 @@ pub(super) fn read(
     notes: &mut Notes,
 ) -> Result<Vec<Draft>, Error> {
     if options.columns.is_none() {
-        gather_labelled(&mut rows);
+        reshape::to_entry_rows(&mut rows, notes);
     }
     let header = drop_preamble(&mut rows, options, notes);
     read_body(rows, header.as_ref(), options, notes)
@@ -137,40 +138,6 @@ fn every_cell(rows: &[Row], options: &Options, notes: &mut Notes) -> Vec<Draft> 
         last.answer = answer.to_owned();
     }
     drafts
-}
-
-/// Turns `Word: sun` and `Clue: A star`, on lines of their own, into a table with a header.
-fn gather_labelled(rows: &mut Vec<Row>) {
-    let Some(first) = rows.first() else {
-        return;
-    };
-    let repeat = rows
-        .iter()
-        .skip(1)
-        .take(MAX_TITLE_ROWS)
-        .position(|row| row.text(0) == first.text(0));
-    let Some(period) = repeat.map(|index| index + 1).filter(|&period| period > 1) else {
-        return;
-    };
-    let header = Row::of(first.line, rows[..period].iter().map(|row| row.text(0)));
-    let repeats = rows
-        .iter()
-        .enumerate()
-        .all(|(index, row)| row.text(0) == header.text(index % period));
-    let is_quiz = header.texts().eq(["Q", "A"]);
-    let header = if is_quiz {
-        Row::of(first.line, ["question", "answer"])
-    } else {
-        header
-    };
-    if repeats && has_header(std::slice::from_ref(&header)) {
-        rows.iter_mut().for_each(|row| row.join(1..row.width()));
-        let entry = |group: &[Row]| Row::of(group[0].line, group.iter().map(|row| row.text(1)));
-        *rows = [header]
-            .into_iter()
-            .chain(rows.chunks(period).map(entry))
-            .collect();
-    }
 }
 
 fn drafts(rows: &[Row], roles: &[Column], notes: &mut Notes) -> Result<Vec<Draft>, Error> {

@@ -1,6 +1,6 @@
 //! Clues that only a space or a line end parts from their answers.
 
-use super::lines::Line;
+use super::lines::{Line, blocks};
 use crate::wordlist::entry::Draft;
 use crate::wordlist::report::{Notes, quote};
 use crate::wordlist::shape::{
@@ -56,17 +56,29 @@ pub fn clue_start(text: &str) -> Option<usize> {
             _ if words[0].contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
             _ if latin(words[0]) != latin(word) && word.chars().count() > 1 => true,
             (Case::Lower, Case::Upper | Case::Capitalized) => true,
-            (Case::Upper, Case::Lower | Case::Capitalized) => words[0].chars().count() > 1,
+            (Case::Upper, Case::Lower | Case::Capitalized) => !is_initial(words[0]),
             (Case::Upper, Case::Upper) => word.chars().count() == 1 && goes_on_small(),
-            (Case::Capitalized, Case::Upper | Case::Capitalized) => index == 1 && goes_on_small(),
+            (Case::Capitalized, Case::Upper | Case::Capitalized) => {
+                (index == 1 || is_small_word(word)) && goes_on_small()
+            }
             _ => false,
         }
     };
     let candidates =
         (1..words.len().min(MAX_ANSWER_WORDS + 1)).take_while(|&index| is_bare(words[index - 1]));
-    candidates
+    let mut starts = candidates
         .take_while(|&index| index == 1 || !is_small_word(words[index - 1]))
-        .find(|&index| begins_clue(index))
+        .filter(|&index| begins_clue(index));
+    // In `Ice Cream A frozen treat` the article says more than the first capital.
+    let first = starts.next()?;
+    let at_article =
+        starts.find(|&index| answer_case == Case::Capitalized && is_small_word(words[index]));
+    Some(at_article.unwrap_or(first))
+}
+
+/// `A` or `A.`, whose capital says nothing.
+fn is_initial(word: &str) -> bool {
+    word.trim_end_matches('.').chars().count() == 1
 }
 
 /// Parts a line after so many words.
@@ -89,9 +101,19 @@ pub fn points_then_clue(text: &str) -> Option<(&str, &str, &str)> {
 
 /// `A young dog PUPPY`, as clue and answer.
 pub fn capitals_last(text: &str) -> Option<(&str, &str)> {
-    let (clue, answer) = text.rsplit_once(' ')?;
+    let is_capitals = |word: &&str| word.len() > 1 && case_of(word) == Case::Upper;
+    let capitals = text
+        .split_whitespace()
+        .rev()
+        .take_while(is_capitals)
+        .count();
+    let (clue, answer) = split_after(text, word_count(text) - capitals);
+    let opens_with_capitals = clue
+        .split_whitespace()
+        .take(1)
+        .any(|word| is_capitals(&word));
     let is_clue = word_count(clue) > 1 && case_of(split_after(clue, 1).1) != Case::Upper;
-    (is_clue && answer.len() > 1 && case_of(answer) == Case::Upper).then_some((clue, answer))
+    (is_clue && capitals > 0 && !opens_with_capitals).then_some((clue, answer))
 }
 
 pub fn with_clues(lines: &[Line], notes: &mut Notes) -> Vec<Draft> {
@@ -104,6 +126,9 @@ pub fn with_clues(lines: &[Line], notes: &mut Notes) -> Vec<Draft> {
             return Draft::new(line.number, answer, clue, points);
         }
         if let Some((clue, answer)) = capitals_last(line.text).filter(|_| answer_last) {
+            if word_count(answer) > 1 {
+                warn_of_cut(line, answer, notes);
+            }
             return Draft::new(line.number, answer, clue, "");
         }
         if let Some((answer, clue)) = line
@@ -118,11 +143,25 @@ pub fn with_clues(lines: &[Line], notes: &mut Notes) -> Vec<Draft> {
         if start > Some(1)
             || start.is_none() && set_off && clue.trim_start().starts_with(char::is_lowercase)
         {
-            notes.warn_at(line.number, format!("took {} for the answer; a separator such as \" - \" on every line would leave no doubt", quote(answer)));
+            warn_of_cut(line, answer, notes);
         }
         Draft::new(line.number, answer, clue, "")
     };
     lines.iter().map(draft).collect()
+}
+
+fn warn_of_cut(line: &Line, answer: &str, notes: &mut Notes) {
+    let advice = "a separator such as \" - \" on every line would leave no doubt";
+    let answer = quote(answer.trim());
+    notes.warn_at(
+        line.number,
+        format!("took {answer} for the answer; {advice}"),
+    );
+}
+
+/// Whether blank lines part the list into twos.
+pub fn stand_in_twos(lines: &[Line]) -> bool {
+    lines.len() > 4 && blocks(lines).all(|block| block.len() == 2)
 }
 
 /// Whether short and long lines take turns.

@@ -1,4 +1,4 @@
-//! The lines that hold entries, without comments, rules, headings, bullets and numbering.
+//! The lines that hold entries, without comments, rules, bullets and numbering.
 
 use crate::wordlist::answer::plain_forms;
 use crate::wordlist::report::{Notes, quote};
@@ -7,7 +7,7 @@ use crate::wordlist::shape::{self, share};
 const BULLETS: &str = "•·◦‣▪▫■□●○◆►▸➢➤✓✔☐・\u{f0b7}\u{f0a7}";
 /// These are bullets only before a space.
 const TYPED_BULLETS: &str = "-–—*+>";
-const TABLE_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+pub const TABLE_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -25,6 +25,11 @@ impl<'a> Line<'a> {
             unmarked: false,
         }
     }
+}
+
+/// The runs of lines between blank ones.
+pub fn blocks<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a [Line<'a>]> {
+    lines.chunk_by(|above, below| below.number <= above.number + 1)
 }
 
 /// Drops the lines that are blank, drawn or commented out.
@@ -114,38 +119,6 @@ pub fn unwrap_quoted(lines: &mut [Line]) -> bool {
     wrapped
 }
 
-/// Drops headings such as `Animals:`. One above the whole list is its title.
-pub fn drop_headings(lines: &mut Vec<Line>, may_have_title: bool, notes: &mut Notes) {
-    let first = lines
-        .first()
-        .filter(|_| may_have_title)
-        .map(|line| line.number);
-    let heading = |line: &Line| {
-        let text = line.text.trim().trim_matches('*').strip_suffix(':')?;
-        let short = shape::word_count(text) <= 3 || Some(line.number) == first;
-        let whole =
-            !text.contains(TABLE_SEPARATORS) && !text.contains([':', '=']) && !text.contains(" - ");
-        (short && whole).then(|| text.to_owned())
-    };
-    // Where half of a longer list ends so, those are answers with their clues below.
-    if lines.len() > 4 && share(lines.iter(), |line| heading(line).is_some()) >= 0.5 {
-        return;
-    }
-    lines.retain(|line| {
-        let Some(text) = heading(line) else {
-            return true;
-        };
-        if Some(line.number) == first {
-            notes.set_title(&text);
-        }
-        notes.warn_at(
-            line.number,
-            format!("left out {} as a heading", quote(line.text.trim())),
-        );
-        false
-    });
-}
-
 /// Gives a line of its own to each item of `1. oak  2. elm`, and to the label of `Trees: oak, elm, ash`.
 /// Says whether it did.
 pub fn unfold(lines: &mut Vec<Line>) -> bool {
@@ -197,26 +170,27 @@ fn numbered_items(text: &str) -> Vec<&str> {
 
 /// Takes off bullets and numbering, if at least half of the lines have them. Says whether it did.
 pub fn strip_markers(lines: &mut [Line]) -> bool {
-    let mut stripped = false;
-    let strippers: [fn(&str) -> Option<&str>; 4] =
-        [after_bullet, after_number, after_letter, after_bare_number];
-    let plausible = [true, true, is_lettered(lines), is_counted(lines)];
-    for (strip, plausible) in strippers.into_iter().zip(plausible) {
-        let rest = |line: &Line<'_>| {
-            strip(line.text.trim_start()).is_some_and(|rest| !rest.trim().is_empty())
-        };
-        if !plausible || share(lines.iter(), rest) < 0.5 {
-            continue;
-        }
-        for line in lines.iter_mut() {
-            match strip(line.text.trim_start()) {
-                Some(rest) => line.text = rest.trim_start(),
-                None => line.unmarked = true,
-            }
-        }
-        stripped = true;
+    let bulleted = strip(lines, after_bullet);
+    let numbered = strip(lines, after_number)
+        || is_lettered(lines) && strip(lines, after_letters)
+        || is_counted(lines) && strip(lines, after_bare_number);
+    bulleted || numbered
+}
+
+fn strip(lines: &mut [Line], after_marker: fn(&str) -> Option<&str>) -> bool {
+    let is_marked = |line: &Line| {
+        after_marker(line.text.trim_start()).is_some_and(|rest| !rest.trim().is_empty())
+    };
+    if share(lines.iter(), is_marked) < 0.5 {
+        return false;
     }
-    stripped
+    for line in lines {
+        match after_marker(line.text.trim_start()) {
+            Some(rest) => line.text = rest.trim_start(),
+            None => line.unmarked = true,
+        }
+    }
+    true
 }
 
 fn after_bullet(text: &str) -> Option<&str> {
@@ -230,7 +204,9 @@ fn after_bullet(text: &str) -> Option<&str> {
     };
     let rest = text
         .strip_prefix(|c| BULLETS.contains(c))
-        .or_else(typed)?
+        .or_else(typed)
+        // Word's bullets of the second and third level, as they are pasted.
+        .or_else(|| text.strip_prefix(['o', '§'])?.strip_prefix('\t'))?
         .trim_start();
     Some(
         ["[ ]", "[x]"]
@@ -240,20 +216,26 @@ fn after_bullet(text: &str) -> Option<&str> {
     )
 }
 
-/// What follows `1.`, `1)`, `(1)`, `#1`, `1:` or `1 -`.
+/// What follows `1.`, `1)`, `(1)`, `#1`, `1:`, `1 -` or `1 Across:`.
 fn after_number(text: &str) -> Option<&str> {
     let digits = text.trim_start_matches(['(', '[', '#']);
     let rest = digits.trim_start_matches(char::is_numeric);
-    if rest.len() == digits.len() {
+    let length = digits.len() - rest.len();
+    if length == 0 {
         return None;
     }
+    let rest = [" Across", " across", " Down", " down"]
+        .into_iter()
+        .find_map(|direction| rest.strip_prefix(direction))
+        .filter(|after| after.starts_with([':', '.', ')']) || after.starts_with(" - "))
+        .unwrap_or(rest);
     let closed = rest.trim_start_matches(['.', ')', ']', '．', '、', '）', 'º', '°']);
     let dashed = [": ", " - ", "- ", " – "]
         .into_iter()
         .find_map(|dash| closed.strip_prefix(dash));
     match dashed {
         // In `1066 - Hastings` the number is a field.
-        Some(after) => (digits.len() - rest.len() <= 3).then_some(after),
+        Some(after) => (length <= 3).then_some(after),
         None if closed.len() < rest.len() => {
             Some(closed).filter(|closed| !closed.starts_with(char::is_numeric))
         }
@@ -261,37 +243,49 @@ fn after_number(text: &str) -> Option<&str> {
     }
 }
 
-fn after_letter(text: &str) -> Option<&str> {
-    let rest = text
-        .trim_start_matches('(')
-        .strip_prefix(|c: char| c.is_ascii_alphabetic())?;
-    rest.strip_prefix(['.', ')'])
-        .filter(|rest| rest.starts_with(char::is_whitespace))
+/// Parts `b) oak` or `iv. oak` into its label and the rest.
+fn split_letters(text: &str) -> Option<(&str, &str)> {
+    let (label, rest) = text.trim_start_matches('(').split_once(['.', ')'])?;
+    let is_label = match label.as_bytes() {
+        [letter] => letter.is_ascii_alphabetic(),
+        letters => !letters.is_empty() && letters.iter().all(|letter| b"ivxlIVXL".contains(letter)),
+    };
+    (is_label && rest.starts_with(char::is_whitespace)).then_some((label, rest))
 }
 
-/// Tells `a.`, `b.` from the initials of `A. Lincoln`, `G. Washington`.
+fn after_letters(text: &str) -> Option<&str> {
+    split_letters(text).map(|(_, rest)| rest)
+}
+
+/// Tells `a.`, `b.` and `i.`, `ii.` from the initials of `A. Lincoln`, `G. Washington`.
 fn is_lettered(lines: &[Line]) -> bool {
-    let marked = lines
+    let labels = lines
         .iter()
-        .map(|line| line.text.trim_start())
-        .filter(|text| after_letter(text).is_some());
-    let letters = marked.filter_map(|text| text.chars().find(char::is_ascii_alphabetic));
-    letters
-        .take(2)
-        .collect::<String>()
-        .eq_ignore_ascii_case("ab")
+        .filter_map(|line| split_letters(line.text.trim_start()))
+        .map(|(label, _)| label.to_ascii_lowercase());
+    let labels: Vec<String> = labels.take(2).collect();
+    labels == ["a", "b"] || labels == ["i", "ii"]
+}
+
+/// Parts `1 oak` or `1-oak` into its number and the rest.
+fn split_bare_number(text: &str) -> Option<(&str, &str)> {
+    let (number, rest) = text.split_once([' ', '-'])?;
+    let is_field = rest.trim_start().starts_with(TABLE_SEPARATORS);
+    // `3-D` and `1-2` are whole.
+    let is_whole = text[number.len()..].starts_with('-')
+        && rest.chars().take(2).filter(|c| c.is_alphabetic()).count() < 2;
+    (!is_field && !is_whole && !number.is_empty() && number.chars().all(char::is_numeric))
+        .then_some((number, rest))
 }
 
 fn after_bare_number(text: &str) -> Option<&str> {
-    let (number, rest) = text.split_once(' ')?;
-    let is_field = rest.trim_start().starts_with(TABLE_SEPARATORS);
-    (!is_field && number.chars().all(char::is_numeric)).then_some(rest)
+    split_bare_number(text).map(|(_, rest)| rest)
 }
 
 /// Tells `1 apple`, `2 pear` from points that come first.
 fn is_counted(lines: &[Line]) -> bool {
     let number = |line: &Line| {
-        plain_forms(line.text.trim_start().split_once(' ')?.0)
+        plain_forms(split_bare_number(line.text.trim_start())?.0)
             .parse()
             .ok()
     };

@@ -1,6 +1,7 @@
 //! Lists that are lines of text.
 
 mod clues;
+mod headings;
 mod lines;
 mod points;
 mod quoted;
@@ -55,10 +56,11 @@ pub(super) fn read_lines<'a>(
         return Ok(drafts);
     }
     let unfolded = lines::unfold(&mut lines);
-    lines::drop_headings(&mut lines, options.skip.is_none(), notes);
+    headings::drop_from(&mut lines, options.skip.is_none(), notes);
     let edited = unfolded | lines::unwrap_quoted(&mut lines) | lines::strip_markers(&mut lines);
     let separator = match (given, options.format) {
         (Some(""), _) => return Err(Error::new("the separator is empty")),
+        (Some("tab" | "\\t"), _) => Some(Separator("\t")),
         (Some(given), _) => Some(Separator(given)),
         (None, None | Some(Format::Table | Format::Words)) => {
             separator::detect(&lines, wants_table || options.names_a_table())

@@ -79,7 +79,7 @@ pub fn with_points(lines: &[Line], guessed: bool, notes: &mut Notes) -> Result<V
             );
             return Err(Error::at(line.number, cause));
         }
-        if !points.is_empty() && scored_share < 0.5 && guessed {
+        if !points.is_empty() && scored_share <= 0.5 && guessed {
             let doubt = format!(
                 "read the number in {} as points; if it is part of the answer, use --format lines",
                 quote(line.text)

@@ -19,11 +19,39 @@ const HYPHEN: &str = "-";
 
 /// The space after the question in `What has a tail? comet`.
 const QUESTION: &str = "? ";
+/// `What has a tail? Answer: comet`.
+pub const ANSWER_LABEL: &str = "Answer:";
 
 /// The usual separators. The earlier wins a tie, so one that begins with another comes before it.
-const USUAL: [&str; 27] = [
-    "\t", ";", "|", "；", " -> ", "->", "=>", "→", DASH, "=", "::", ":", "：", ",", "，", "、",
-    "،", "؛", " / ", "~", "...", "…", "/", WIDE_GAP, BRACKET, QUESTION, HYPHEN,
+const USUAL: [&str; 28] = [
+    "\t",
+    ANSWER_LABEL,
+    ";",
+    "|",
+    "；",
+    " -> ",
+    "->",
+    "=>",
+    "→",
+    DASH,
+    "=",
+    "::",
+    ":",
+    "：",
+    ",",
+    "，",
+    "、",
+    "،",
+    "؛",
+    " / ",
+    "~",
+    "...",
+    "…",
+    "/",
+    WIDE_GAP,
+    BRACKET,
+    QUESTION,
+    HYPHEN,
 ];
 /// Those that people mix within one list.
 const DIVIDERS: [&str; 4] = ["\t", DASH, ":", "="];
@@ -79,6 +107,10 @@ impl Separator<'_> {
             // Markdown's `**word:** clue`.
             ":" => plain(":").map(|colon| {
                 colon.start..text.len() - text[colon.end..].trim_start_matches("**").len()
+            }),
+            // A row of dots of any length.
+            "..." => plain("...").map(|dots| {
+                dots.start..text.len() - text[dots.end..].trim_start_matches('.').len()
             }),
             mark => plain(mark),
         }

@@ -2,10 +2,11 @@
 
 use super::clues::{
     are_pairs, capitals_last, clue_start, clues_follow_spaces, in_pairs, points_then_clue,
-    with_clues,
+    stand_in_twos, with_clues,
 };
 use super::lines::Line;
 use super::points::{ends_in_points, leading_points, with_points};
+use super::separator::ANSWER_LABEL;
 use crate::wordlist::entry::Draft;
 use crate::wordlist::report::{Notes, quote};
 use crate::wordlist::shape::{self, Case, case_of, is_small_word, mean, share, word_count};
@@ -20,9 +21,13 @@ const SENTENCE_WORDS: f64 = 3.4;
 const COUNTED_WORDS: usize = 5;
 
 pub fn read(lines: &[Line], options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
-    let whole = |line: &Line| Row {
-        unmarked: line.unmarked,
-        ..Row::of(line.number, [line.text.trim().trim_end_matches([',', ';'])])
+    let whole = |line: &Line| {
+        let text = line.text.trim().trim_end_matches([',', ';']);
+        let text = text.strip_prefix(ANSWER_LABEL).unwrap_or(text);
+        Row {
+            unmarked: line.unmarked,
+            ..Row::of(line.number, [text])
+        }
     };
     let mut rows: Vec<Row> = lines.iter().map(whole).collect();
     table::drop_preamble(&mut rows, options, notes);
@@ -58,16 +63,20 @@ fn guess(lines: &[Line], options: &Options, notes: &mut Notes) -> Result<Format,
         long.iter()
             .map(|text| word_count(text).min(COUNTED_WORDS) as f64),
     );
-    if long.is_empty() {
-        return Ok(Format::Lines);
-    }
     if share(&long, |text| ends_in_points(text)) >= 0.5
         || share(lines, |line| leading_points(line.text).is_some()) > 0.8
     {
         return Ok(Format::Points);
     }
-    if are_pairs(lines) {
+    if !long.is_empty() && are_pairs(lines) {
         return Ok(Format::Pairs);
+    }
+    if stand_in_twos(lines) && !clues_follow_spaces(lines) {
+        notes.warn("read each two lines as an answer and its clue; if both are answers, use --format lines");
+        return Ok(Format::Pairs);
+    }
+    if long.is_empty() {
+        return Ok(Format::Lines);
     }
     let has_shape =
         |line: &Line| points_then_clue(line.text).is_some() || capitals_last(line.text).is_some();
@@ -124,31 +133,41 @@ fn is_name(text: &str) -> bool {
 }
 
 fn warn_of_doubtful_phrases(lines: &[Line], long_share: f64, notes: &mut Notes) {
-    if long_share > 0.8 {
-        notes.warn(
-            "read each line as one phrase; if it is an answer and its clue, use --format clues",
-        );
+    if long_share > 0.6 {
+        let example = lines.iter().find(|line| word_count(line.text) > 1);
+        let example = quote(example.map_or("", |line| line.text));
+        notes.warn(format!(
+            "read lines such as {example} as one phrase; if they are an answer and its clue, use --format clues"
+        ));
         return;
     }
-    let is_sentence =
-        |text: &str| word_count(text) > 4 || word_count(text) > 2 && clue_start(text).is_some();
+    let is_sentence = |text: &str| {
+        let opens_small = text.split_whitespace().next().is_some_and(is_small_word);
+        let is_prose = opens_small && case_of(text) == Case::Capitalized && !is_name(text);
+        word_count(text) > 4 || word_count(text) > 2 && (is_prose || clue_start(text).is_some())
+    };
     // Among many short phrases, a few long ones are to be expected.
     let sentences_matter = share(lines, |line| is_sentence(line.text)) > 0.15 * long_share;
+    let is_remark = |line: &Line| {
+        let is_title = case_of(line.text) != Case::Lower && shape::sounds_like_title(line.text);
+        word_count(line.text) > 1 && (line.unmarked || is_title || line.text.ends_with('!'))
+    };
     for line in lines {
         let text = shape::split_aside(line.text).0;
         let has_separator = text.contains(", ") || text.contains(" - ") || ends_in_points(text);
-        if has_separator
-            || sentences_matter && is_sentence(text)
-            || line.unmarked && word_count(text) > 2
-        {
-            notes.warn_at(
-                line.number,
-                format!(
-                    "read {} as one answer; --separator or --format would split it",
-                    quote(text)
-                ),
-            );
-        }
+        let advice = if has_separator || sentences_matter && is_sentence(text) {
+            "--separator or --format would split it"
+        } else if is_remark(line) && !text.starts_with(char::is_numeric) {
+            "if it is a heading or a remark, begin the line with #"
+        } else if line.unmarked && text.starts_with(char::is_numeric) {
+            "if it begins with its number, write that as on the other lines"
+        } else {
+            continue;
+        };
+        notes.warn_at(
+            line.number,
+            format!("read {} as one answer; {advice}", quote(text)),
+        );
     }
 }
 

@@ -31,11 +31,30 @@ pub fn collect(bytes: &[u8], collector: &mut Collector) -> Result<(), Error> {
 
 fn text_of(value: Data) -> String {
     match value {
+        // A time of day is a fraction of the day before the first date.
+        Data::DateTime(time) if time.as_f64() < 1.0 => {
+            let (_, _, _, hour, minute, ..) = time.to_ymd_hms_milli();
+            format!("{hour}:{minute:02}")
+        }
         // Not as its serial number, which would pass for points.
         Data::DateTime(date) => {
             let (year, month, day, ..) = date.to_ymd_hms_milli();
             format!("{year}-{month:02}-{day:02}")
         }
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use calamine::{ExcelDateTime, ExcelDateTimeType};
+
+    use super::*;
+
+    #[test]
+    fn dates_and_times_read_as_they_are_shown() {
+        let moment = |days| ExcelDateTime::new(days, ExcelDateTimeType::DateTime, false);
+        assert_eq!(text_of(Data::DateTime(moment(36526.0))), "2000-01-01");
+        assert_eq!(text_of(Data::DateTime(moment(0.375))), "9:00");
     }
 }
