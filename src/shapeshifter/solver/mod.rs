@@ -15,6 +15,8 @@ mod progress;
 mod puzzle;
 mod share;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

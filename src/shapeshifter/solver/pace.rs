@@ -87,3 +87,18 @@ where
         self.name
     }
 }
+
+/// Runs `work` to its end, and returns its output with the steps that it spent.
+#[cfg(test)]
+pub(super) fn run<T>(work: impl AsyncFnOnce(&mut Pace) -> T) -> (T, usize) {
+    let mut pace = Pace::default();
+    let billed_steps = Arc::clone(&pace.billed_steps);
+    let mut work = std::pin::pin!(work(&mut pace));
+    let mut steps = 0;
+    loop {
+        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => return (output, steps),
+            Poll::Pending => steps += billed_steps.load(Relaxed),
+        }
+    }
+}

@@ -16,6 +16,8 @@ mod judge;
 mod outlook;
 mod region;
 mod shortlist;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 use self::belief::Beliefs;
