@@ -29,7 +29,10 @@ pub struct Set {
 }
 
 pub fn generate() -> Result<Vec<Set>> {
-    let mut sets = vec![set("levels 1 to 100", (1..=100).map(|number| level(number, 0)))?];
+    let mut sets = vec![set(
+        "levels 1 to 100",
+        (1..=100).map(|number| level(number, 0)),
+    )?];
     for (name, numbers) in FRONTIER {
         let cases = (1..=GAMES_PER_SET).zip(numbers.into_iter().cycle());
         sets.push(set(name, cases.map(|(seed, number)| level(number, seed)))?);
@@ -44,9 +47,11 @@ pub fn generate() -> Result<Vec<Set>> {
 pub fn read(path: &str) -> Result<Set> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
-    let cases = lines.filter(|(_, line)| !line.trim().is_empty()).map(|(number, line)| {
-        parse(number, line).map_err(|error| format!("{path}, line {number}: {error}").into())
-    });
+    let cases = lines
+        .filter(|(_, line)| !line.trim().is_empty())
+        .map(|(number, line)| {
+            parse(number, line).map_err(|error| format!("{path}, line {number}: {error}").into())
+        });
     set(path.rsplit('/').next().unwrap_or(path), cases)
 }
 
@@ -70,7 +75,11 @@ fn level(number: u32, seed: u32) -> Result<Case> {
 /// Every other game starts from a random grid, and so is most likely impossible.
 fn lab_game(side: usize, shapes: usize, seed: u32) -> Result<Case> {
     let known_solvable = seed.is_multiple_of(2);
-    let start = if known_solvable { Start::Won } else { Start::Random };
+    let start = if known_solvable {
+        Start::Won
+    } else {
+        Start::Random
+    };
     Ok(Case {
         name: format!("seed {seed}"),
         game: random_game(side, side, shapes, seed, start)?,
@@ -80,14 +89,25 @@ fn lab_game(side: usize, shapes: usize, seed: u32) -> Result<Case> {
 
 fn parse(number: usize, line: &str) -> Result<Case> {
     let json: Value = serde_json::from_str(line)?;
-    let digit = |key: &str| serde_json::from_value::<u8>(json[key].clone()).map_err(|error| format!("{key}: {error}"));
+    let digit = |key: &str| {
+        serde_json::from_value::<u8>(json[key].clone()).map_err(|error| format!("{key}: {error}"))
+    };
     let rows: Vec<String> = serde_json::from_value(json["board"].clone())?;
     let shapes: Vec<Vec<String>> = serde_json::from_value(json["shapes"].clone())?;
-    let shapes = shapes.iter().map(|rows| Ok(Shape::from_rows(rows)?)).collect::<Result<_>>()?;
-    let name = json["name"].as_str().map(|name| name.escape_debug().to_string());
+    let shapes = shapes
+        .iter()
+        .map(|rows| Ok(Shape::from_rows(rows)?))
+        .collect::<Result<_>>()?;
+    let name = json["name"]
+        .as_str()
+        .map(|name| name.escape_debug().to_string());
     Ok(Case {
         name: name.unwrap_or_else(|| format!("line {number}")),
-        game: Game::new(Board::from_rows(digit("modulus")?, rows)?, digit("goal")?, shapes)?,
+        game: Game::new(
+            Board::from_rows(digit("modulus")?, rows)?,
+            digit("goal")?,
+            shapes,
+        )?,
         known_solvable: json["solvable"] == true,
     })
 }

@@ -56,10 +56,20 @@ async fn main() -> Result<()> {
     let sets = if options.files.is_empty() {
         cases::generate()?
     } else {
-        options.files.iter().map(|file| cases::read(file)).collect::<Result<_>>()?
+        options
+            .files
+            .iter()
+            .map(|file| cases::read(file))
+            .collect::<Result<_>>()?
     };
-    println!("{:?} for each game, on {} threads", options.time, options.threads);
-    println!("{:32} games solved impossible  median ms     90% ms    most ms", "");
+    println!(
+        "{:?} for each game, on {} threads",
+        options.time, options.threads
+    );
+    println!(
+        "{:32} games solved impossible  median ms     90% ms    most ms",
+        ""
+    );
     for set in sets {
         run(&set, &options).await?;
     }
@@ -83,8 +93,12 @@ async fn run(set: &Set, options: &Options) -> Result<()> {
     }
     times.sort_by(f64::total_cmp);
     let games = times.len();
-    let [median, most_of_them, all] = [50, 90, 100].map(|percent| times[(games * percent).div_ceil(100) - 1]);
-    println!("{:32} {games:5} {solved:6} {impossible:10} {median:10.1} {most_of_them:10.1} {all:10.1}", set.name);
+    let [median, most_of_them, all] =
+        [50, 90, 100].map(|percent| times[(games * percent).div_ceil(100) - 1]);
+    println!(
+        "{:32} {games:5} {solved:6} {impossible:10} {median:10.1} {most_of_them:10.1} {all:10.1}",
+        set.name
+    );
     Ok(())
 }
 
@@ -94,7 +108,9 @@ fn verdict(case: &Case, outcome: &Outcome<Solution>) -> Result<&'static str> {
         None if *outcome == Outcome::Impossible => ("impossible", !case.known_solvable),
         None => ("open", true),
     };
-    is_right.then_some(verdict).ok_or(format!("{}: wrongly called {verdict}", case.name).into())
+    is_right
+        .then_some(verdict)
+        .ok_or(format!("{}: wrongly called {verdict}", case.name).into())
 }
 
 /// A replay that shares no code with the solver's own.

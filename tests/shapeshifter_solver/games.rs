@@ -14,7 +14,9 @@ fn game(modulus: u8, board: &str, shapes: &[&str]) -> Game {
 
 #[test]
 fn levels_of_every_stage_are_solved() {
-    for level in [1, 10, 20, 25, 30, 35, 37, 42, 46, 51, 52, 56, 61, 66, 71, 77, 81, 87, 92, 96, 100] {
+    for level in [
+        1, 10, 20, 25, 30, 35, 37, 42, 46, 51, 52, 56, 61, 66, 71, 77, 81, 87, 92, 96, 100,
+    ] {
         assert_solved(&Game::level(level, 1).unwrap(), budget());
     }
 }
@@ -24,7 +26,10 @@ fn several_threads_solve_and_refute() {
     let budget = Budget::steps(STEPS).threads(4);
     assert_solved(&Game::level(66, 2).unwrap(), budget.clone());
     let game = game(2, "1100 0000 0011", &["1 1", "1 1", "10 01"]);
-    assert_eq!(outcome(shapeshifter::solve(&game, budget)), Outcome::Impossible);
+    assert_eq!(
+        outcome(shapeshifter::solve(&game, budget)),
+        Outcome::Impossible
+    );
 }
 
 #[test]
@@ -36,19 +41,28 @@ fn the_largest_boards_are_solved_with_many_symbols() {
 
 #[test]
 fn hundreds_of_shapes_on_a_small_board_are_solved() {
-    assert_solved(&lab::random_game(6, 6, 300, 1, Start::Won).unwrap(), budget());
+    assert_solved(
+        &lab::random_game(6, 6, 300, 1, Start::Won).unwrap(),
+        budget(),
+    );
 }
 
 #[test]
 fn boards_too_large_for_a_beam_are_solved() {
     assert_solved(&planted(3, 200, 300, shapes(40), 1), budget());
-    assert_solved(&lab::random_game(120, 120, 4, 1, Start::Won).unwrap(), budget());
+    assert_solved(
+        &lab::random_game(120, 120, 4, 1, Start::Won).unwrap(),
+        budget(),
+    );
 }
 
 #[test]
 fn boards_of_one_row_or_column_are_solved() {
     for (rows, cols) in [(1, 60), (60, 1), (1, 1)] {
-        assert_solved(&lab::random_game(rows, cols, 12, 1, Start::Won).unwrap(), budget());
+        assert_solved(
+            &lab::random_game(rows, cols, 12, 1, Start::Won).unwrap(),
+            budget(),
+        );
     }
 }
 
@@ -56,7 +70,10 @@ fn boards_of_one_row_or_column_are_solved() {
 fn empty_rows_of_a_shape_must_lie_on_the_board_too() {
     assert_solved(&game(2, "00 01", &["00 01", "0", "00"]), budget());
     let game = game(2, "10 00 00", &["0 1"]);
-    assert_eq!(outcome(shapeshifter::solve(&game, budget())), Outcome::Impossible);
+    assert_eq!(
+        outcome(shapeshifter::solve(&game, budget())),
+        Outcome::Impossible
+    );
 }
 
 #[test]
@@ -70,7 +87,10 @@ fn lab_games_are_decided_as_by_the_plain_search() {
     for seed in 0..100 {
         let game = lab::random_game(4, 4, 5, seed, Start::Random).unwrap();
         if lab::first_solution(&game) == Outcome::Impossible {
-            assert_eq!(outcome(shapeshifter::solve(&game, budget())), Outcome::Impossible);
+            assert_eq!(
+                outcome(shapeshifter::solve(&game, budget())),
+                Outcome::Impossible
+            );
             impossible += 1;
         } else {
             assert_solved(&game, budget());
@@ -89,6 +109,10 @@ fn a_search_that_runs_out_of_steps_does_not_say_impossible() {
 #[test]
 fn a_seed_and_steps_give_the_same_solution_again() {
     let game = Game::level(33, 1).unwrap();
-    let solve = || outcome(shapeshifter::solve(&game, budget().seed(5))).into_best().unwrap();
+    let solve = || {
+        outcome(shapeshifter::solve(&game, budget().seed(5)))
+            .into_best()
+            .unwrap()
+    };
     assert_eq!(solve(), solve());
 }

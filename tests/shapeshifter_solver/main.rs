@@ -15,7 +15,9 @@ fn budget() -> Budget {
 }
 
 fn outcome(search: Solutions<Solution>) -> Outcome<Solution> {
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
     runtime.block_on(search.finish()).into_outcome()
 }
 
@@ -32,7 +34,9 @@ fn planted(modulus: u8, rows: usize, cols: usize, shapes: Vec<Shape>, seed: u64)
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut board = Board::from_rows(modulus, vec!["0".repeat(cols); rows]).unwrap();
     for shape in &shapes {
-        let position = rng.choice(board.positions(shape).collect::<Vec<_>>()).unwrap();
+        let position = rng
+            .choice(board.positions(shape).collect::<Vec<_>>())
+            .unwrap();
         for _ in 1..modulus {
             board.apply(shape, position).unwrap();
         }

@@ -12,8 +12,14 @@ fn pieces_together_decide_as_the_whole_search_does() {
     for seed in 0..40 {
         // Without memory for a meeting, the pieces are parts of the sweep.
         let memory = if seed % 4 < 2 { 1 << 24 } else { 0 };
-        let start = if seed % 2 == 0 { Start::Won } else { Start::Random };
-        let game = lab::random_game(5, 5, 6, seed, start).unwrap().with_memory_limit(memory);
+        let start = if seed % 2 == 0 {
+            Start::Won
+        } else {
+            Start::Random
+        };
+        let game = lab::random_game(5, 5, 6, seed, start)
+            .unwrap()
+            .with_memory_limit(memory);
         let mut found = false;
         for piece in Piece::all(5) {
             match outcome(search::start(budget(), game.piece(piece))) {
@@ -23,7 +29,11 @@ fn pieces_together_decide_as_the_whole_search_does() {
         }
         let whole = outcome(shapeshifter::solve(&game, budget()));
         assert_eq!(found, whole != Outcome::Impossible, "seed {seed}");
-        *(if found { &mut solvable } else { &mut impossible }) += 1;
+        *(if found {
+            &mut solvable
+        } else {
+            &mut impossible
+        }) += 1;
     }
     assert!(solvable >= 20 && impossible >= 10);
 }

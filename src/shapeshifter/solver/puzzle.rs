@@ -15,7 +15,7 @@ pub(super) struct Puzzle {
     pub(super) cols: usize,
     /// How many hits each cell lacks, modulo `modulus`.
     pub(super) need: Vec<u8>,
-    /// The shapes that offer a choice: the most distinctive first, and equal ones side by side.
+    /// The shapes that offer a choice: the largest first, and equal ones side by side.
     pub(super) tiles: Vec<Tile>,
     /// The wrap budget: how often a cell that lacks nothing is hit in any solution. Each such hit
     /// costs `modulus` cells of the area that the tiles have to spare.
@@ -33,8 +33,6 @@ pub(super) struct Tile {
     /// How many columns its corner can lie in.
     pub(super) across: usize,
     board_cols: usize,
-    /// Large, ragged tiles leave a mark that is hard to mistake, and have a high distinction.
-    pub(super) distinction: usize,
 }
 
 impl Puzzle {
@@ -104,13 +102,11 @@ impl Tile {
             down,
             across,
             board_cols,
-            distinction: 2 * shape.area() + outline_corners(shape),
         })
     }
 
     fn rank(&self) -> impl Ord {
-        let distinction = Reverse(self.distinction);
-        (distinction, &self.cells, self.down, self.across)
+        (Reverse(self.area()), &self.cells, self.down, self.across)
     }
 
     /// Whether the two can swap places in any solution.
@@ -146,22 +142,4 @@ impl Tile {
     pub(super) fn fits_at(&self, position: usize) -> bool {
         position / self.board_cols < self.down && position % self.board_cols < self.across
     }
-}
-
-/// The grid points at which an odd number of the four cells around are covered.
-fn outline_corners(shape: &Shape) -> usize {
-    let is_corner = |row: usize, col: usize| {
-        let around = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
-        let covered = around.filter(|&(up, left)| {
-            row >= up && col >= left && shape.covers(Position::new(row - up, col - left))
-        });
-        covered.count() % 2 == 1
-    };
-    (0..=shape.rows())
-        .map(|row| {
-            (0..=shape.cols())
-                .filter(|&col| is_corner(row, col))
-                .count()
-        })
-        .sum()
 }

@@ -30,7 +30,11 @@ fn is_solvable(game: &Game) -> bool {
 }
 
 fn digit_rows(rows: usize, cols: usize, mut digit: impl FnMut(usize) -> u8) -> Vec<String> {
-    let mut row = |row: usize| (0..cols).map(|col| char::from(b'0' + digit(row * cols + col))).collect();
+    let mut row = |row: usize| {
+        (0..cols)
+            .map(|col| char::from(b'0' + digit(row * cols + col)))
+            .collect()
+    };
     (0..rows).map(&mut row).collect()
 }
 
@@ -38,15 +42,25 @@ fn digit_rows(rows: usize, cols: usize, mut digit: impl FnMut(usize) -> u8) -> V
 /// time a hit is moved to another cell, which counting the cells does not notice.
 fn small_game(rng: &mut Rng) -> Game {
     let modulus = [2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 9][rng.below(11)];
-    let (rows, cols, goal) = (1 + rng.below(4), 1 + rng.below(4), rng.below(modulus.into()) as u8);
+    let (rows, cols, goal) = (
+        1 + rng.below(4),
+        1 + rng.below(4),
+        rng.below(modulus.into()) as u8,
+    );
     let mut hits = Board::from_rows(modulus, digit_rows(rows, cols, |_| 0)).unwrap();
     let mut shapes: Vec<Shape> = Vec::new();
     for _ in 0..rng.below(8) {
         let (height, width) = (1 + rng.below(rows), 1 + rng.below(cols));
-        let fresh = Shape::from_rows(digit_rows(height, width, |_| u8::from(rng.below(3) > 0))).unwrap();
-        let shape = shapes.last().filter(|_| rng.below(4) == 0).cloned().unwrap_or(fresh);
+        let fresh =
+            Shape::from_rows(digit_rows(height, width, |_| u8::from(rng.below(3) > 0))).unwrap();
+        let shape = shapes
+            .last()
+            .filter(|_| rng.below(4) == 0)
+            .cloned()
+            .unwrap_or(fresh);
         let positions: Vec<_> = hits.positions(&shape).collect();
-        hits.apply(&shape, positions[rng.below(positions.len())]).unwrap();
+        hits.apply(&shape, positions[rng.below(positions.len())])
+            .unwrap();
         shapes.push(shape);
     }
     let mut hits = hits.cells().to_vec();
@@ -54,7 +68,9 @@ fn small_game(rng: &mut Rng) -> Game {
         hits[rng.below(rows * cols)] += 1;
         hits[rng.below(rows * cols)] += modulus - 1;
     }
-    let symbols = digit_rows(rows, cols, |cell| (goal + 2 * modulus - hits[cell]) % modulus);
+    let symbols = digit_rows(rows, cols, |cell| {
+        (goal + 2 * modulus - hits[cell]) % modulus
+    });
     Game::new(Board::from_rows(modulus, symbols).unwrap(), goal, shapes).unwrap()
 }
 
@@ -74,7 +90,8 @@ fn by_meeting(puzzle: &Puzzle, memory: usize, shares: usize) -> Option<Solution>
         Err(NoPlan::TooLarge) => return by_meeting(puzzle, memory + memory / 4, shares),
     };
     let progress = Progress::default();
-    let search = |share| pace::run(async |pace| meet::search(puzzle, &plan, share, &progress, pace).await).0;
+    let search =
+        |share| pace::run(async |pace| meet::search(puzzle, &plan, share, &progress, pace).await).0;
     let found = Share::WHOLE.split(shares).find_map(search);
     assert!(found.is_some() || progress.searched() == 1.0);
     found
@@ -101,7 +118,11 @@ fn complete_searches_agree_with_brute_force() {
         ];
         for (search, answer) in answers.iter().enumerate() {
             let verdict = answer.as_ref().map(|solution| game.check(solution).is_ok());
-            assert_eq!(verdict, expected.then_some(true), "search {search}: {game:?}");
+            assert_eq!(
+                verdict,
+                expected.then_some(true),
+                "search {search}: {game:?}"
+            );
         }
         *(if expected { &mut solved } else { &mut refuted }) += 1;
     }
@@ -113,14 +134,22 @@ fn complete_searches_agree_with_brute_force() {
 fn the_meeting_agrees_with_the_sweep_on_lab_games() {
     let (mut solved, mut refuted) = (0, 0);
     for seed in 0..150 {
-        let start = if seed % 3 == 0 { Start::Won } else { Start::Random };
+        let start = if seed % 3 == 0 {
+            Start::Won
+        } else {
+            Start::Random
+        };
         let game = random_game(5, 5, 7, seed, start).unwrap();
         let Some(puzzle) = Puzzle::new(&game) else {
             continue;
         };
         let expected = by_sweep(&puzzle, 1).is_some();
         for memory in [100, 20_000, AMPLE_MEMORY] {
-            assert_eq!(by_meeting(&puzzle, memory, 3).is_some(), expected, "seed {seed}");
+            assert_eq!(
+                by_meeting(&puzzle, memory, 3).is_some(),
+                expected,
+                "seed {seed}"
+            );
         }
         *(if expected { &mut solved } else { &mut refuted }) += 1;
     }
@@ -133,19 +162,32 @@ fn the_meeting_misses_no_planted_solution() {
         let size = 6 + seed as usize % 7;
         let game = random_game(size, size, 10, seed, Start::Won).unwrap();
         let puzzle = Puzzle::new(&game).unwrap();
-        assert!(by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(), "seed {seed}");
+        assert!(
+            by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(),
+            "seed {seed}"
+        );
     }
     for level in [26, 28, 30, 36] {
         let puzzle = Puzzle::new(&Game::level(level, 3).unwrap()).unwrap();
-        assert!(by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(), "level {level}");
+        assert!(
+            by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(),
+            "level {level}"
+        );
     }
 }
 
 /// A lying domino keeps the parity of every row, and here two rows are odd.
 #[test]
 fn elimination_alone_refutes_a_game_with_too_many_placements_to_try() {
-    let board = Board::from_rows(2, digit_rows(8, 8, |cell| u8::from(cell == 0 || cell == 63))).unwrap();
+    let board = Board::from_rows(
+        2,
+        digit_rows(8, 8, |cell| u8::from(cell == 0 || cell == 63)),
+    )
+    .unwrap();
     let game = Game::new(board, 0, vec!["11".parse().unwrap(); 40]).unwrap();
     let puzzle = Puzzle::new(&game).unwrap();
-    assert!(matches!(plan(&puzzle, AMPLE_MEMORY), Err(NoPlan::Impossible)));
+    assert!(matches!(
+        plan(&puzzle, AMPLE_MEMORY),
+        Err(NoPlan::Impossible)
+    ));
 }

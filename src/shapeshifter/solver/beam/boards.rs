@@ -1,7 +1,7 @@
 //! The boards along one partial solution.
 
 use super::vector::{Instructions, WORDS, load};
-use crate::shapeshifter::solver::puzzle::{Puzzle, Tile};
+use crate::shapeshifter::solver::puzzle::Tile;
 
 /// What the cells lack before each tile of an order, and after the last.
 pub(super) struct Boards {
@@ -22,22 +22,23 @@ struct Stencil {
 }
 
 impl Boards {
-    pub(super) fn new(puzzle: &Puzzle, order: &[usize]) -> Self {
-        let len = puzzle.need.len().next_multiple_of(WORDS);
+    pub(super) fn new<'a>(
+        modulus: u8,
+        first_need: &[u8],
+        order: impl ExactSizeIterator<Item = &'a Tile>,
+    ) -> Self {
+        let len = first_need.len().next_multiple_of(WORDS);
         let stride = len + WORDS;
         let mut need = vec![0; (order.len() + 1) * stride];
-        for (cell, &hits) in need.iter_mut().zip(&puzzle.need) {
+        for (cell, &hits) in need.iter_mut().zip(first_need) {
             *cell = hits.into();
         }
         Self {
-            modulus: puzzle.modulus.into(),
+            modulus: modulus.into(),
             len,
             stride,
             need,
-            stencils: order
-                .iter()
-                .map(|&tile| Stencil::new(&puzzle.tiles[tile], len))
-                .collect(),
+            stencils: order.map(|tile| Stencil::new(tile, len)).collect(),
         }
     }
 

@@ -1,138 +1,117 @@
-//! One run of the beam, from the empty board to the last tile.
+//! One run of the beam, through all tiles that are still open.
 
 use super::belief::Beliefs;
 use super::boards::{Boards, total_need};
+use super::effort::MIN_WIDTH;
 use super::frontier::{Frontier, Reader};
 use super::judge::{Judge, SCORE_PER_CHANGE};
+use super::model::Model;
 use super::outlook::{Outlook, Score};
 use super::shortlist::{Move, Shortlist};
 use super::vector::{Instructions, WORDS};
 use crate::shapeshifter::Solution;
-use crate::shapeshifter::solver::key::{Key, Keys};
+use crate::shapeshifter::solver::key::Keys;
 use crate::shapeshifter::solver::pace::Pace;
-use crate::shapeshifter::solver::puzzle::Puzzle;
 
+/// Once the tiles after the next have less than this share of all area, a solution stands out, and
+/// the beam halves with each tile.
+const TAPER_AREA: f32 = 0.2;
 /// How much work is done in one call of the vector code.
 const BATCH_NANOS: usize = 10_000;
 const NEW_ROW_NANOS: usize = 50;
 
-/// The settings of one run.
 pub(super) struct Descent<'a> {
-    pub(super) beliefs: &'a Beliefs<'a>,
-    /// The tiles in the order in which they are placed.
-    pub(super) order: &'a [usize],
-    /// By depth: how many partial solutions are kept. The first is the largest.
-    pub(super) widths: &'a [usize],
-    pub(super) cell_keys: &'a [Key],
-    pub(super) max_rows: usize,
-    pub(super) instructions: Instructions,
-}
-
-impl Descent<'_> {
-    pub(super) async fn run(&self, pace: &mut Pace) -> Option<Solution> {
-        let puzzle = self.beliefs.puzzle;
-        let arithmetic = Keys::new(puzzle.modulus);
-        let outlooks = Outlook::after_each(self.beliefs, self.order, self.instructions, pace).await;
-        let mut level = Level {
-            boards: Boards::new(puzzle, self.order),
-            judge: Judge::new(self.beliefs, self.max_rows),
-            shortlist: Shortlist::new(self.widths[0], puzzle.need.len()),
-            choices: 0,
-            area_left: puzzle.tiles.iter().map(|tile| tile.area()).sum(),
-            parents: 0,
-            origin: None,
-        };
-        let mut frontier = Frontier::root();
-        let mut keys = Vec::new();
-        for ((&index, outlook), &width) in self.order.iter().zip(outlooks).zip(self.widths) {
-            let tile = &puzzle.tiles[index];
-            let key = |position| arithmetic.of_tile(self.cell_keys, tile, position);
-            keys.push(tile.positions().map(key).collect());
-            level.judge.turn_to(index);
-            level.shortlist.reset(width);
-            (level.choices, level.parents, level.origin) = (tile.choices(), 0, None);
-            pace.spend(10 * tile.area() * puzzle.need.len()).await;
-
-            level
-                .expand(&frontier, &outlook, self.instructions, pace)
-                .await;
-            if level.shortlist.moves().is_empty() {
-                return None;
-            }
-            frontier = frontier
-                .extend(level.shortlist.moves(), &keys, arithmetic, pace)
-                .await;
-            level.area_left -= tile.area();
-        }
-        self.pick_winner(puzzle, &frontier, &mut level.boards, pace)
-            .await
-    }
-
-    async fn pick_winner(
-        &self,
-        puzzle: &Puzzle,
-        frontier: &Frontier,
-        boards: &mut Boards,
-        pace: &mut Pace,
-    ) -> Option<Solution> {
-        let mut reader = frontier.reader();
-        while let Some(unchanged) = reader.advance() {
-            if total_need(
-                boards.follow(&reader.path, unchanged, self.instructions),
-                self.instructions,
-            ) == 0
-            {
-                let choices = self.order.iter().zip(&reader.path);
-                return puzzle
-                    .replay(choices.map(|(&tile, &choice)| {
-                        (tile, puzzle.tiles[tile].position(choice.into()))
-                    }));
-            }
-            pace.spend(puzzle.need.len()).await;
-        }
-        None
-    }
-}
-
-/// The work of placing one more tile in every partial solution.
-struct Level<'a> {
+    beliefs: &'a Beliefs<'a>,
+    model: &'a Model<'a>,
     boards: Boards,
     judge: Judge<'a>,
     shortlist: Shortlist,
-    choices: usize,
-    /// Of this tile and the later ones.
+    width: usize,
+    /// Of the present tile and the later ones.
     area_left: usize,
-    /// How many partial solutions have been read.
+    /// How many positions the present tile has.
+    choices: usize,
+    /// How many partial solutions of the present frontier have been read.
     parents: u32,
     /// The score from which the moves' scores are counted, so that they fit their type.
     origin: Option<i32>,
 }
 
-impl Level<'_> {
+impl<'a> Descent<'a> {
+    /// A descent that places the open tiles in their order, and keeps `width` partial solutions.
+    pub(super) fn new(beliefs: &'a Beliefs<'a>, width: usize, max_rows: usize) -> Self {
+        let (model, puzzle) = (beliefs.model, beliefs.model.puzzle);
+        let tiles = beliefs.open.iter().map(|belief| &puzzle.tiles[belief.tile]);
+        Self {
+            beliefs,
+            model,
+            boards: Boards::new(puzzle.modulus, &beliefs.need, tiles.clone()),
+            judge: Judge::new(model, max_rows),
+            shortlist: Shortlist::new(width, puzzle.need.len()),
+            width,
+            area_left: tiles.map(|tile| tile.area()).sum(),
+            choices: 0,
+            parents: 0,
+            origin: None,
+        }
+    }
+
+    /// Looks for a solution in which the first tile is at none of the `barred` choices.
+    pub(super) async fn run(mut self, barred: &[usize], pace: &mut Pace) -> Option<Solution> {
+        let puzzle = self.model.puzzle;
+        let all_area: usize = puzzle.tiles.iter().map(|tile| tile.area()).sum();
+        let outlooks = Outlook::after_each(self.beliefs, pace).await;
+        let mut frontier = Frontier::root();
+        let mut keys = Vec::with_capacity(outlooks.len());
+        for (belief, outlook) in self.beliefs.open.iter().zip(outlooks) {
+            let area = puzzle.tiles[belief.tile].area();
+            if ((self.area_left - area) as f32) < all_area as f32 * TAPER_AREA {
+                self.width = (self.width / 2).max(MIN_WIDTH).min(self.width);
+            }
+            self.expand(belief.tile, &frontier, &outlook, pace).await;
+            if keys.is_empty() {
+                self.shortlist.strike(barred);
+            }
+            self.shortlist.trim(pace).await;
+            let moves = self.shortlist.moves();
+            if moves.is_empty() {
+                return None;
+            }
+            keys.push(&self.model.keys[belief.tile][..]);
+            frontier = frontier
+                .extend(moves, &keys, Keys::new(puzzle.modulus), pace)
+                .await;
+            self.area_left -= area;
+        }
+        self.pick_winner(&frontier, pace).await
+    }
+
+    /// Fills the shortlist with moves of `tile`.
     async fn expand(
         &mut self,
+        tile: usize,
         frontier: &Frontier,
         outlook: &Outlook,
-        instructions: Instructions,
         pace: &mut Pace,
     ) {
-        let board_nanos = 40 + self.judge.rows_per_board();
+        self.judge.turn_to(tile, pace).await;
+        self.shortlist.reset(self.width);
+        self.choices = self.model.puzzle.tiles[tile].choices();
+        (self.parents, self.origin) = (0, None);
+        let board_nanos = self.judge.board_nanos();
         let batch = BATCH_NANOS.div_ceil(board_nanos);
         let mut reader = frontier.reader();
-        loop {
-            let read = instructions.run(
+        while !reader.is_done() {
+            if self.shortlist.is_full() {
+                self.shortlist.trim(pace).await;
+            }
+            let read = self.model.instructions.run(
                 #[inline(always)]
                 |cpu| self.expand_some(&mut reader, outlook, batch, cpu),
             );
             let rows_made = std::mem::take(&mut self.judge.rows_made);
             pace.spend(read * board_nanos + rows_made * NEW_ROW_NANOS)
                 .await;
-            if read == 0 || self.shortlist.is_full() {
-                self.shortlist.trim(pace).await;
-            }
-            if read == 0 {
-                return;
-            }
         }
     }
 
@@ -180,6 +159,22 @@ impl Level<'_> {
                 });
             }
         }
+    }
+
+    async fn pick_winner(&mut self, frontier: &Frontier, pace: &mut Pace) -> Option<Solution> {
+        let (puzzle, cpu) = (self.model.puzzle, self.model.instructions);
+        let mut reader = frontier.reader();
+        while let Some(unchanged) = reader.advance() {
+            if total_need(self.boards.follow(&reader.path, unchanged, cpu), cpu) == 0 {
+                let tiles = self.beliefs.open.iter().map(|belief| belief.tile);
+                let placed = tiles
+                    .zip(&reader.path)
+                    .map(|(tile, &choice)| (tile, puzzle.tiles[tile].position(choice.into())));
+                return puzzle.replay(placed.chain(self.beliefs.assumed.iter().copied()));
+            }
+            pace.spend(puzzle.need.len()).await;
+        }
+        None
     }
 }
 

@@ -1,15 +1,18 @@
 //! What a window size costs in time and memory, and so which to use.
 
+use super::belief::CONTACT_NANOS;
+use super::footprint::{Contact, Footprint};
 use super::frontier::{Frontier, SPARE_RECORDS};
 use super::judge::{GROUP_LEN, MAX_ROWS};
-use super::region::{Contact, Footprint, Window};
+use super::region::Window;
 use super::shortlist::Move;
+use super::tree::MAX_ASSUMPTIONS;
 use crate::shapeshifter::solver::puzzle::{Puzzle, Tile};
 
 /// Window sizes, from the cheapest to the best informed.
 const LADDER: [(usize, usize); 6] = [(1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4)];
 /// A state must fit a signed word, and a step over all states must not outlast a slice.
-const MAX_STATES: usize = 20_000;
+const MAX_STATES: usize = 7000;
 /// Cells and tiles are numbered in 16 bits, and the hits that a board lacks are summed in 16.
 const MAX_CELLS: usize = 8000;
 const MAX_TILES: usize = 60_000;
@@ -18,7 +21,16 @@ const MAX_CONTACTS_TIMES_CELLS: usize = 1 << 20;
 /// The beam is never narrower than this.
 pub(super) const MIN_WIDTH: usize = 8;
 
+/// A partial solution costs about a nanosecond for each tile and cell, and for this many more cells.
+const CELLS_OF_OVERHEAD: usize = 40;
+
 const VECTOR_BYTES: usize = 64;
+/// The window and its three overlaps, which have no more patterns or contacts than it has.
+const REGIONS: usize = 4;
+/// Covers the fixed part of a structure and of its vectors.
+const HEADER_BYTES: usize = 256;
+/// The judge's rows get one part in this many of what the tables leave, and the beam the rest.
+const ROW_MEMORY_DIVISOR: usize = 8;
 /// What a partial solution costs, with its two places on the shortlist.
 const BYTES_PER_WIDTH: usize = Frontier::ENTRY_BYTES + 2 * size_of::<Move>();
 
@@ -29,7 +41,9 @@ pub(super) struct Rung {
     /// Roughly how long a round of belief propagation takes.
     pub(super) round_nanos: usize,
     pub(super) max_rows: usize,
-    pub(super) max_width: usize,
+    max_width: usize,
+    /// Roughly what a descent costs for each partial solution of its width.
+    width_nanos: f32,
 }
 
 /// The rungs that fit in `memory` bytes, cheapest first, with oblong windows lying or `upright`.
@@ -56,67 +70,93 @@ pub(super) fn ladder(puzzle: &Puzzle, memory: usize, upright: bool) -> Vec<Rung>
 }
 
 impl Rung {
+    /// The width of a descent that takes about `effort` nanoseconds.
+    pub(super) fn width(&self, effort: f32) -> usize {
+        ((effort / self.width_nanos) as usize)
+            .max(MIN_WIDTH)
+            .min(self.max_width)
+    }
+
     fn new(puzzle: &Puzzle, window: Window, memory: usize) -> Option<Self> {
-        let (states, blocks, cells) = (
-            window.states(puzzle),
-            window.blocks(puzzle),
-            puzzle.need.len(),
-        );
-        let contacts = |tile: &Tile| Footprint::most_contacts(puzzle, tile, window);
-        let most_contacts = puzzle.tiles.iter().map(contacts).max()?;
-        if states > MAX_STATES || most_contacts * cells > MAX_CONTACTS_TIMES_CELLS {
+        let sizes = Sizes {
+            puzzle,
+            window,
+            cells: puzzle.need.len(),
+            states: window.states(puzzle),
+            blocks: window.blocks(puzzle),
+        };
+        let tiles = || puzzle.tiles.iter();
+        let most_contacts = tiles().map(|tile| sizes.contacts(tile)).max()?;
+        if sizes.states > MAX_STATES || most_contacts * sizes.cells > MAX_CONTACTS_TIMES_CELLS {
             return None;
         }
-        let tile_nanos = |tile| {
-            let patterns = patterns(window, contacts(tile));
-            blocks * (states * patterns * 3 / 2 + 20 * contacts(tile)) + 4 * cells
-        };
-        let tile_bytes = |tile| tile_bytes(puzzle, window, contacts(tile));
-        let board_rows = cells * most_contacts.min(cells.div_ceil(GROUP_LEN)) + 1;
-        // Distributions over states, the judge's directory, a board's rows with their layout, and
-        // some arrays by cell.
-        let shared_bytes = states * (10 * VECTOR_BYTES + 4 * cells)
-            + board_rows * 6 * VECTOR_BYTES
-            + (cells + GROUP_LEN) * 256
-            + (1 << 14);
-        let spare = (memory - memory / 2).checked_sub(shared_bytes)?;
-        let spare = puzzle
-            .tiles
-            .iter()
-            .map(tile_bytes)
-            .try_fold(spare, usize::checked_sub)?
-            + memory / 2;
-        let row_bytes = spare / 8;
+        let board_rows = sizes.cells * most_contacts.min(sizes.cells.div_ceil(GROUP_LEN)) + 1;
+        let table_bytes = tiles()
+            .map(|tile| sizes.tile_bytes(tile))
+            .fold(sizes.shared_bytes(board_rows), usize::saturating_add);
+        let spare = memory
+            .checked_sub(table_bytes)
+            .filter(|&spare| spare >= table_bytes / 2)?;
+        let row_bytes = spare / ROW_MEMORY_DIVISOR;
         Some(Self {
             window,
-            round_nanos: puzzle
-                .tiles
-                .iter()
-                .map(tile_nanos)
+            round_nanos: tiles()
+                .map(|tile| sizes.round_nanos(tile))
                 .fold(0, usize::saturating_add),
+            width_nanos: (puzzle.tiles.len() * (sizes.cells + CELLS_OF_OVERHEAD)) as f32,
             max_rows: (board_rows + row_bytes / VECTOR_BYTES).min(MAX_ROWS),
             max_width: ((spare - row_bytes) / BYTES_PER_WIDTH).min(i32::MAX as usize),
         })
     }
 }
 
-fn patterns(window: Window, contacts: usize) -> usize {
-    (contacts + 1).min(1 << window.cells())
+/// Upper bounds on the tables for one window size.
+struct Sizes<'a> {
+    puzzle: &'a Puzzle,
+    window: Window,
+    cells: usize,
+    states: usize,
+    blocks: usize,
 }
 
-/// At most what a beam holds for one tile.
-fn tile_bytes(puzzle: &Puzzle, window: Window, contacts: usize) -> usize {
-    /// The window has three overlaps. They have at most as many patterns and contacts each as the
-    /// window has, and at most twice as many states together.
-    const REGIONS: usize = 4;
-    let (states, blocks) = (window.states(puzzle), window.blocks(puzzle));
-    let patterns = patterns(window, contacts);
-    let links =
-        REGIONS * (2 * patterns * blocks * VECTOR_BYTES + contacts * size_of::<Contact>() + 256);
-    let successors = 3 * states * patterns * size_of::<u16>();
-    // The backward pass and the outlooks are not held at the same time.
-    let chances = states * (blocks * VECTOR_BYTES / 2).max(VECTOR_BYTES);
-    let boards_and_keys = (puzzle.need.len() + GROUP_LEN) * 16;
-    let records = 2 * SPARE_RECORDS * size_of::<u16>();
-    links + successors + chances + boards_and_keys + records + 256
+impl Sizes<'_> {
+    fn contacts(&self, tile: &Tile) -> usize {
+        Footprint::most_contacts(self.puzzle, tile, self.window)
+    }
+
+    fn patterns(&self, tile: &Tile) -> usize {
+        (self.contacts(tile) + 1).min(1 << self.window.cells())
+    }
+
+    fn round_nanos(&self, tile: &Tile) -> usize {
+        let passes = self.states * self.patterns(tile) * 3 / 2;
+        self.blocks * (passes + CONTACT_NANOS * self.contacts(tile)) + 4 * self.cells
+    }
+
+    /// The states of a window and of its overlaps together.
+    fn all_states(&self) -> usize {
+        self.states + self.states * 2 / usize::from(self.puzzle.modulus) + self.states / 8 + 1
+    }
+
+    fn shared_bytes(&self, board_rows: usize) -> usize {
+        let distributions = self.all_states() * 3 * VECTOR_BYTES;
+        let directory = self.states * self.cells * size_of::<u32>();
+        // A row's layout is twice its size, and sits in a vector that grows by doubling.
+        let rows_and_layout = board_rows * 8 * VECTOR_BYTES;
+        let arrays_by_cell = (self.cells + GROUP_LEN) * 256;
+        distributions + directory + rows_and_layout + arrays_by_cell
+    }
+
+    fn tile_bytes(&self, tile: &Tile) -> usize {
+        let patterns = self.patterns(tile);
+        let link = 2 * patterns * self.blocks * VECTOR_BYTES + HEADER_BYTES;
+        let belief = REGIONS * link + self.cells * size_of::<f32>();
+        let contacts = REGIONS * (self.contacts(tile) * size_of::<Contact>() + HEADER_BYTES);
+        let successors = self.all_states() * patterns * size_of::<u16>();
+        // The backward passes and the outlooks are not held at the same time.
+        let chances = self.all_states().max(self.states * self.blocks.div_ceil(2)) * VECTOR_BYTES;
+        let boards_and_keys = (self.cells + GROUP_LEN) * 16;
+        let records = 2 * SPARE_RECORDS * size_of::<u16>();
+        (1 + MAX_ASSUMPTIONS) * belief + contacts + successors + chances + boards_and_keys + records
+    }
 }

@@ -4,6 +4,7 @@
 //! before and then its other choices. That takes a few bytes each, and a reader that replays only
 //! those other choices meets boards that are alike in a row, which keeps the judge's rows cached.
 
+use super::floats::keep_loop_scalar;
 use super::shortlist::Move;
 use crate::shapeshifter::solver::key::{Key, Keys, scatter};
 use crate::shapeshifter::solver::pace::Pace;
@@ -27,13 +28,21 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    pub(super) fn is_done(&self) -> bool {
+        self.records.is_empty()
+    }
+
     /// Moves on to the next partial solution, and says how much of `path` stayed as it was.
     #[inline(always)]
     pub(super) fn advance(&mut self) -> Option<usize> {
         let (&shared, rest) = self.records.split_first()?;
         let changed = &mut self.path[shared.into()..];
         let (choices, rest) = rest.split_at(changed.len());
-        changed.copy_from_slice(choices);
+        // There are two or three, for which a call of `memcpy` is slow.
+        for (old, &new) in changed.iter_mut().zip(choices) {
+            keep_loop_scalar();
+            *old = new;
+        }
         self.records = rest;
         Some(shared.into())
     }
@@ -64,7 +73,7 @@ impl Frontier {
     pub(super) async fn extend(
         &self,
         moves: &[Move],
-        keys: &[Vec<Key>],
+        keys: &[&[Key]],
         arithmetic: Keys,
         pace: &mut Pace,
     ) -> Self {
@@ -90,7 +99,9 @@ impl Frontier {
             let key = arithmetic.add(path_keys[depth], keys[depth][usize::from(candidate.choice)]);
             if seen.insert(key) && records.len() + depth + 2 <= records.capacity() {
                 records.push(written as u16);
-                records.extend(reader.path[written..].iter().copied());
+                for &choice in &reader.path[written..] {
+                    records.push(choice);
+                }
                 records.push(candidate.choice);
                 written = depth;
             }

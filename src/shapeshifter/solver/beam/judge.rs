@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
-use super::belief::Beliefs;
+use super::footprint::Footprint;
+use super::model::Model;
 use super::outlook::{Outlook, Score};
-use super::region::Footprint;
 use super::vector::{Instructions, WORDS, Words, load};
+use crate::shapeshifter::solver::pace::Pace;
 
 /// A row serves a *group* of this many positions, and fills a cache line.
 pub(super) const GROUP_LEN: usize = 2 * WORDS;
@@ -66,9 +67,9 @@ struct Layout {
 }
 
 impl Layout {
-    fn new(beliefs: &Beliefs<'_>, tile: usize, sites: &[u16]) -> Self {
-        let contacts = &beliefs.links[0][tile].footprint.contacts;
-        let tile = &beliefs.puzzle.tiles[tile];
+    fn new(model: &Model<'_>, tile: usize, sites: &[u16]) -> Self {
+        let contacts = &model.footprints[tile][0].contacts;
+        let tile = &model.puzzle.tiles[tile];
         let mut choice_at = vec![None; tile.last_position() + 1];
         for (choice, position) in (0u16..).zip(tile.positions()) {
             choice_at[position] = Some(choice);
@@ -104,7 +105,7 @@ impl Layout {
 }
 
 pub(super) struct Judge<'a> {
-    beliefs: &'a Beliefs<'a>,
+    model: &'a Model<'a>,
     /// The cells of a window, the highest digit of its state first.
     offsets: Vec<usize>,
     /// By window: the cell at its top left.
@@ -126,14 +127,14 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// `max_rows` is more than one board needs, and at most [`MAX_ROWS`].
-    pub(super) fn new(beliefs: &'a Beliefs<'a>, max_rows: usize) -> Self {
-        let (puzzle, window) = (beliefs.puzzle, beliefs.window);
+    pub(super) fn new(model: &'a Model<'a>, max_rows: usize) -> Self {
+        let (puzzle, window) = (model.puzzle, model.window);
         let sites = (0..puzzle.need.len()).filter(|&site| window.fits_at(puzzle, site));
         let sites: Vec<u16> = sites.map(|site| site as u16).collect();
         Self {
-            beliefs,
+            model,
             offsets: window.offsets(puzzle).rev().collect(),
-            footprint: &beliefs.links[0][0].footprint,
+            footprint: &model.footprints[0][0],
             layout: Layout::default(),
             directory: vec![Entry::MISSING; sites.len() * window.states(puzzle)],
             rows: Vec::with_capacity(max_rows),
@@ -145,19 +146,22 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// How many rows are added up for a board.
-    pub(super) fn rows_per_board(&self) -> usize {
-        self.layout.patterns.len()
+    /// Roughly how long it takes to judge a board.
+    pub(super) fn board_nanos(&self) -> usize {
+        40 + self.sites.len() / 2 + self.layout.patterns.len()
     }
 
     /// Makes `tile` the one whose positions are judged.
-    pub(super) fn turn_to(&mut self, tile: usize) {
-        self.footprint = &self.beliefs.links[0][tile].footprint;
+    pub(super) async fn turn_to(&mut self, tile: usize, pace: &mut Pace) {
+        self.footprint = &self.model.footprints[tile][0];
+        // The old layout goes first, so that two are never held at once.
         self.layout = Layout::default();
-        self.layout = Layout::new(self.beliefs, tile, &self.sites);
+        self.layout = Layout::new(self.model, tile, &self.sites);
         self.changes
             .resize(2 * self.layout.groups.len(), [0; WORDS]);
         self.forget_rows();
+        let contacts = self.sites.len() * self.footprint.contacts.len();
+        pace.spend(3 * contacts + self.directory.len() / 8).await;
     }
 
     fn forget_rows(&mut self) {
@@ -193,7 +197,7 @@ impl<'a> Judge<'a> {
 
     #[inline(always)]
     fn read_states(&mut self, need: &[i16], cpu: Instructions) {
-        let modulus = [self.beliefs.puzzle.modulus.into(); WORDS];
+        let modulus = [self.model.puzzle.modulus.into(); WORDS];
         for (index, states) in self.states.iter_mut().enumerate() {
             let mut number = [0; WORDS];
             for offset in &self.offsets {
@@ -208,7 +212,7 @@ impl<'a> Judge<'a> {
 
     #[inline(always)]
     fn find_entries(&mut self, outlook: &Outlook) {
-        if self.rows.len() + self.rows_per_board() > self.rows.capacity() {
+        if self.rows.len() + self.layout.patterns.len() > self.rows.capacity() {
             self.forget_rows();
         }
         let states = self.states.as_flattened();
@@ -216,7 +220,7 @@ impl<'a> Judge<'a> {
         for ((entry, &site), page) in self.entries.iter_mut().zip(&self.sites).zip(pages) {
             *entry = page[states[usize::from(site)] as usize];
         }
-        if self.entries.contains(&Entry::MISSING) {
+        if self.entries.iter().map(|entry| entry.0).min() == Some(Entry::MISSING.0) {
             self.make_missing_rows(outlook);
         }
     }

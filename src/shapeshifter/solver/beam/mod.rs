@@ -3,53 +3,52 @@
 //! Tiles are placed one at a time, and of all partial solutions the beam keeps those whose boards
 //! the remaining tiles are likeliest to clear. That chance is worked out exactly for small windows
 //! of the board and pieced together ([`region`], [`outlook`]). The remaining tiles are not taken to
-//! fall at random, but where [`belief`] propagation expects them. A run that fails is followed by
-//! one with more effort: a wider beam, more rounds of propagation, and in time larger windows.
+//! fall at random, but where [`belief`] propagation expects them. An attempt that fails is
+//! followed by one with another order of tiles and more effort: a wider beam ([`descent`]), more
+//! rounds of propagation, larger windows, and in time assumptions ([`tree`]).
 
 mod belief;
 mod boards;
 mod descent;
 mod effort;
 mod floats;
+mod footprint;
 mod frontier;
 mod judge;
+mod model;
 mod outlook;
+mod pass;
 mod region;
 mod shortlist;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod vector;
 
 use self::belief::Beliefs;
-use self::descent::Descent;
-use self::effort::{MIN_WIDTH, Rung};
+use self::effort::Rung;
+use self::model::Model;
+use self::tree::Tree;
 use self::vector::Instructions;
 use super::Progress;
-use super::key::{Key, Keys};
+
 use super::pace::Pace;
-use super::puzzle::{Puzzle, Tile};
+use super::puzzle::Puzzle;
 use crate::random::Rng;
 use crate::shapeshifter::Solution;
 
-/// The effort of the first run, in nanoseconds.
+/// The effort of the first attempt, in nanoseconds.
 const FIRST_EFFORT: f32 = 1e5;
-/// Each run gets this many times the effort of the one before.
-const GROWTH: f32 = 2.0;
-/// A window is used once a run's effort would pay for this many rounds of propagation with it.
-const ROUNDS_TO_CLIMB: f32 = 6.0;
+/// Each attempt gets this many times the effort of the one before.
+const GROWTH: f32 = 1.5;
+/// About a day. An impossible game may fail attempts quickly, and for ever.
+const MAX_EFFORT: f32 = 1e14;
+/// A window is used once an attempt's effort would pay for this many rounds of propagation with it.
+const ROUNDS_TO_CLIMB: f32 = 5.0;
 /// Beliefs change little after this many rounds.
 const MAX_ROUNDS: usize = 20;
-/// What a partial solution costs for each tile and cell.
-const NANOS_PER_CELL: f32 = 1.2;
-/// How much distinction a tile's place in the order loses for each unknown bit of its position.
-const DOUBT_WEIGHT: f32 = 3.0;
-/// Up to this much distinction is added at random, so that runs fail in different ways.
-const ORDER_NOISE: f32 = 8.0;
-/// Once this share of the tiles' area is placed, a solution stands out and the beam narrows.
-const TAPER_AREA: f32 = 0.75;
-const TAPER_FACTOR: f32 = 0.5;
 
-/// One thread's series of runs.
+/// One thread's series of attempts.
 #[derive(Clone)]
 pub(super) struct Beam {
     /// With oblong windows lying, and upright.
@@ -80,41 +79,26 @@ impl Beam {
         pace: &mut Pace,
     ) -> Solution {
         let mut rng = Rng::new(seed);
-        let arithmetic = Keys::new(puzzle.modulus);
-        let cell_keys: Vec<Key> = puzzle
-            .need
-            .iter()
-            .map(|_| arithmetic.random(&mut rng))
-            .collect();
         let ladder = &self.ladders[number % 2];
         let mut effort = FIRST_EFFORT;
         loop {
             let rung = affordable(ladder, effort);
-            let mut beliefs = Beliefs::new(puzzle, rung.window, self.instructions, pace).await;
+            let model = Model::new(puzzle, rung.window, self.instructions, pace).await;
+            let mut beliefs = Beliefs::new(&model, pace).await;
+            let mut tree = Tree {
+                rung,
+                rng: &mut rng,
+                progress,
+            };
             let mut rounds = 0;
             while affordable(ladder, effort).window == rung.window {
-                while rounds < MAX_ROUNDS.min(effort as usize / rung.round_nanos) {
-                    beliefs.refine(pace).await;
-                    rounds += 1;
-                }
-                let size = (puzzle.tiles.len() * puzzle.need.len()) as f32;
-                let width = ((effort / (size * NANOS_PER_CELL)) as usize)
-                    .max(MIN_WIDTH)
-                    .min(rung.max_width);
-                progress.start_beam(width);
-                let order = order(&beliefs, &mut rng);
-                let descent = Descent {
-                    beliefs: &beliefs,
-                    widths: &widths(puzzle, &order, width),
-                    order: &order,
-                    cell_keys: &cell_keys,
-                    max_rows: rung.max_rows,
-                    instructions: self.instructions,
-                };
-                if let Some(solution) = descent.run(pace).await {
+                let more_rounds = MAX_ROUNDS.min(effort as usize / rung.round_nanos) - rounds;
+                beliefs.refine(more_rounds, pace).await;
+                rounds += more_rounds;
+                if let Some(solution) = tree.explore(&mut beliefs, effort, pace).await {
                     return solution;
                 }
-                effort *= GROWTH;
+                effort = MAX_EFFORT.min(effort * GROWTH);
             }
         }
     }
@@ -123,30 +107,4 @@ impl Beam {
 fn affordable(ladder: &[Rung], effort: f32) -> &Rung {
     let is_affordable = |rung: &&Rung| rung.round_nanos as f32 * ROUNDS_TO_CLIMB <= effort;
     ladder.iter().rfind(is_affordable).unwrap_or(&ladder[0])
-}
-
-/// The tiles that are easiest to find come first.
-fn order(beliefs: &Beliefs<'_>, rng: &mut Rng) -> Vec<usize> {
-    let tiles = beliefs.puzzle.tiles.iter().zip(&beliefs.entropies);
-    let ease: Vec<f32> = tiles
-        .map(|(tile, entropy)| {
-            tile.distinction as f32 - DOUBT_WEIGHT * entropy + ORDER_NOISE * rng.unit()
-        })
-        .collect();
-    let mut order: Vec<usize> = (0..ease.len()).collect();
-    order.sort_by(|&a, &b| ease[b].total_cmp(&ease[a]));
-    order
-}
-
-fn widths(puzzle: &Puzzle, order: &[usize], widest: usize) -> Vec<usize> {
-    let area: usize = puzzle.tiles.iter().map(Tile::area).sum();
-    let (mut placed, mut width) = (0, widest as f32);
-    let next_width = |&tile: &usize| {
-        placed += puzzle.tiles[tile].area();
-        if placed as f32 > area as f32 * TAPER_AREA {
-            width *= TAPER_FACTOR;
-        }
-        (width as usize).max(MIN_WIDTH).min(widest)
-    };
-    order.iter().map(next_width).collect()
 }

@@ -2,8 +2,9 @@
 
 use super::belief::Beliefs;
 use super::floats::{Floats, LANES, round};
-use super::region::{Footprint, Region};
-use super::vector::Instructions;
+use super::footprint::Footprint;
+use super::region::Region;
+
 use crate::shapeshifter::solver::pace::Pace;
 
 /// A logarithm of a chance, in fixed point.
@@ -21,33 +22,31 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
-    /// The outlook after each tile of `order`.
-    pub(super) async fn after_each(
-        beliefs: &Beliefs<'_>,
-        order: &[usize],
-        instructions: Instructions,
-        pace: &mut Pace,
-    ) -> Vec<Self> {
-        let (states, blocks) = (beliefs.regions[0].states(), beliefs.regions[0].powers.len());
+    /// The outlook after each of the open tiles, in their order.
+    pub(super) async fn after_each(beliefs: &Beliefs<'_>, pace: &mut Pace) -> Vec<Self> {
+        let model = beliefs.model;
+        let states = model.regions[0].states();
         let empty = |_| Self {
             states,
-            scores: Vec::with_capacity(blocks * states),
+            scores: Vec::with_capacity(model.blocks() * states),
         };
-        let mut outlooks: Vec<Self> = order.iter().map(empty).collect();
-        for block in 0..blocks {
-            let mut terms: Vec<Term> = beliefs.regions.iter().map(Term::new).collect();
-            for (outlook, &tile) in outlooks.iter_mut().zip(order).rev() {
-                instructions.run(
+        let mut outlooks: Vec<Self> = beliefs.open.iter().map(empty).collect();
+        for block in 0..model.blocks() {
+            let mut terms: Vec<Term> = model.regions.iter().map(Term::new).collect();
+            for (outlook, belief) in outlooks.iter_mut().zip(&beliefs.open).rev() {
+                let footprints = &model.footprints[belief.tile];
+                model.instructions.run(
                     #[inline(always)]
                     |_| {
                         outlook.add_block(&mut terms, block);
-                        for (term, links) in terms.iter_mut().zip(&beliefs.links) {
-                            term.add_tile(&links[tile].footprint, links[tile].odds(block));
+                        for ((term, footprint), link) in
+                            terms.iter_mut().zip(footprints).zip(&belief.links)
+                        {
+                            term.add_tile(footprint, link.odds(block));
                         }
                     },
                 );
-                pace.spend(states * (10 + beliefs.links[0][tile].footprint.patterns / 2))
-                    .await;
+                pace.spend(states * (10 + footprints[0].patterns / 2)).await;
             }
         }
         outlooks

@@ -4,10 +4,8 @@
 //! cells of it that a tile covers, as bits. A rectangle is known by the cell at its top left, its
 //! *site*; sixteen consecutive sites are a *block*, and share a vector.
 
-use std::collections::BTreeMap;
-
 use super::floats::{Floats, LANES};
-use crate::shapeshifter::solver::puzzle::{Puzzle, Tile};
+use crate::shapeshifter::solver::puzzle::Puzzle;
 
 /// No probability is below this, which keeps products of them clear of slow subnormal numbers.
 pub(super) const LEAST_CHANCE: f32 = 1e-18;
@@ -113,16 +111,16 @@ impl Region {
         self.content_cells.len()
     }
 
-    /// The state at `site` before any tile is placed.
-    pub(super) fn first_state(&self, puzzle: &Puzzle, site: usize) -> usize {
-        let need = |offset| puzzle.need.get(site + offset).copied().unwrap_or(0);
-        let digits = self.size.offsets(puzzle).rev().map(need);
+    /// The state at `site` of a board that lacks `need`.
+    pub(super) fn state_at(&self, puzzle: &Puzzle, need: &[u8], site: usize) -> usize {
+        let digit = |offset| need.get(site + offset).copied().unwrap_or(0);
+        let digits = self.size.offsets(puzzle).rev().map(digit);
         digits.fold(0, |state, digit| state * self.modulus + usize::from(digit))
     }
 
     /// The state that is left when `pattern` hits `state`.
     #[inline]
-    fn after(&self, state: usize, pattern: u16) -> u16 {
+    pub(super) fn after(&self, state: usize, pattern: u16) -> u16 {
         let ones = |pattern: u16| usize::from(self.pattern_states[usize::from(pattern)]);
         (state + self.modulus * ones(pattern & self.content_cells[state]) - ones(pattern)) as u16
     }
@@ -151,76 +149,4 @@ fn tabulate(base: usize, places: usize, term: impl Fn(usize, usize) -> usize) ->
             .flat_map(|term| lower.iter().map(move |sum| sum + term))
             .collect()
     })
-}
-
-/// The ways in which a tile can touch a region.
-pub(super) struct Footprint {
-    /// How many distinct patterns it shows. The empty one has the index 0.
-    pub(super) patterns: usize,
-    pub(super) contacts: Vec<Contact>,
-    /// By state and pattern: the state that is left.
-    successors: Vec<u16>,
-}
-
-/// With the tile at any position, the region at the site `shift` cells on shows one pattern.
-pub(super) struct Contact {
-    pub(super) shift: isize,
-    pub(super) pattern: usize,
-}
-
-impl Footprint {
-    pub(super) fn new(puzzle: &Puzzle, tile: &Tile, region: &Region) -> Self {
-        let size = region.size;
-        let mut touched = BTreeMap::<(isize, isize), u16>::new();
-        for cell in &tile.cells {
-            for bit in 0..size.cells() {
-                let row = (cell / puzzle.cols) as isize - (bit / size.cols) as isize;
-                let col = (cell % puzzle.cols) as isize - (bit % size.cols) as isize;
-                *touched.entry((row, col)).or_default() |= 1 << bit;
-            }
-        }
-        let mut patterns: Vec<u16> = touched.values().copied().chain([0]).collect();
-        patterns.sort_unstable();
-        patterns.dedup();
-        let mut successors = Vec::with_capacity(region.states() * patterns.len());
-        for state in 0..region.states() {
-            successors.extend(patterns.iter().map(|&pattern| region.after(state, pattern)));
-        }
-        let contact = |((row, col), pattern)| Contact {
-            shift: row * puzzle.cols as isize + col,
-            pattern: patterns.partition_point(|&other| other < pattern),
-        };
-        Self {
-            contacts: touched.into_iter().map(contact).collect(),
-            patterns: patterns.len(),
-            successors,
-        }
-    }
-
-    /// By pattern: what is left of `state`.
-    #[inline(always)]
-    pub(super) fn successors(&self, state: usize) -> &[u16] {
-        &self.successors[state * self.patterns..][..self.patterns]
-    }
-
-    /// From the chance that some tiles clear each state, finds the chance that they do so with
-    /// this one too, if it shows its patterns with the given `odds`.
-    #[inline(always)]
-    pub(super) fn add_to(&self, odds: &[Floats], without: &[Floats], with: &mut [Floats]) {
-        for (chance, successors) in with
-            .iter_mut()
-            .zip(self.successors.chunks_exact(self.patterns))
-        {
-            let mut sum = Floats::ZERO;
-            for (&successor, &odds) in successors.iter().zip(odds) {
-                sum += odds * without[usize::from(successor)];
-            }
-            *chance = sum;
-        }
-    }
-
-    /// At most how many contacts `tile` has with a region of this size.
-    pub(super) fn most_contacts(puzzle: &Puzzle, tile: &Tile, size: Window) -> usize {
-        (puzzle.rows - tile.down + size.rows) * (puzzle.cols - tile.across + size.cols)
-    }
 }

@@ -63,6 +63,12 @@ impl Shortlist {
         self.moves.len() >= 2 * self.width
     }
 
+    /// Drops the moves that make one of these choices.
+    pub(super) fn strike(&mut self, choices: &[usize]) {
+        self.moves
+            .retain(|candidate| !choices.contains(&candidate.choice.into()));
+    }
+
     pub(super) fn moves(&self) -> &[Move] {
         &self.moves
     }

@@ -33,32 +33,33 @@ impl Elimination {
         pace: &mut Pace,
     ) -> Self {
         let cells = puzzle.need.len();
-        let bits = |&tile: &usize| (puzzle.tiles[tile].choices() as f64).log2();
-        let all_bits: f64 = tiles.iter().map(bits).sum();
-        let board_bits = cells as f64 * f64::from(puzzle.modulus).log2();
+        let choices = tiles
+            .iter()
+            .map(|&tile| puzzle.tiles[tile].choices() as f64);
+        let boards = power(puzzle.modulus, cells);
         // Where solutions are many, the first comes after a part of the placements.
-        let mut searched_bits = all_bits.min(board_bits);
-        let mut nanos = meeting_nanos(searched_bits, board_bits);
+        let mut ways = choices.product::<f64>().min(boards);
+        let mut nanos = meeting_nanos(ways, boards);
 
         let sieve_bytes = Sieve::bytes(puzzle);
         let mut span = Span::new(cells);
         let (mut ranks, mut best_count, mut added) = (vec![0], 0, 0);
         let mut is_determined = true;
-        for index in tiles.iter().take_while(|_| puzzle.modulus == 2) {
-            let tile = &puzzle.tiles[*index];
+        for &index in tiles.iter().take_while(|_| puzzle.modulus == 2) {
+            let tile = &puzzle.tiles[index];
             let bytes = span.bytes_with(tile) + ranks.len() * sieve_bytes;
-            if span.rank() + 1 == cells || bytes > memory || span.nanos_to_add(tile) > nanos {
+            if span.is_full() || bytes > memory || span.nanos_to_add(tile) > nanos {
                 break;
             }
             let rank_before = span.rank();
             span.add(tile, pace).await;
             added += 1;
             // A tile that adds few dimensions has many positions that its sieve cannot tell apart.
-            is_determined &= (span.rank() - rank_before) as f64 >= bits(index);
+            is_determined &= power(2, span.rank() - rank_before) >= tile.choices() as f64;
             if is_determined {
                 ranks.push(span.rank());
-                searched_bits -= bits(index);
-                let estimate = meeting_nanos(searched_bits, (cells - 1 - span.rank()) as f64);
+                ways /= tile.choices() as f64;
+                let estimate = meeting_nanos(ways, power(2, cells - 1 - span.rank()));
                 if estimate < nanos {
                     (nanos, best_count) = (estimate, added);
                 }
@@ -111,8 +112,15 @@ impl Elimination {
     }
 }
 
-fn meeting_nanos(searched_bits: f64, key_bits: f64) -> f64 {
-    let pairs = 2.0 * (searched_bits / 2.0).exp2();
-    let matches = (searched_bits - key_bits).exp2();
-    pairs * PAIR_NANOS as f64 + matches * MATCH_NANOS as f64
+/// The time to search this many `ways` of placing tiles, whose keys can take `keys` values.
+///
+/// Machines that share a search must agree on the plan, so it uses only exactly rounded arithmetic.
+fn meeting_nanos(ways: f64, keys: f64) -> f64 {
+    2.0 * ways.sqrt() * PAIR_NANOS as f64 + ways / keys * MATCH_NANOS as f64
+}
+
+/// Stops growing far past any count that matters, but short of infinity.
+fn power(base: u8, exponent: usize) -> f64 {
+    const MAX_EXPONENT: usize = 300;
+    std::iter::repeat_n(f64::from(base), exponent.min(MAX_EXPONENT)).product()
 }

@@ -29,6 +29,11 @@ impl Span {
         self.basis.len()
     }
 
+    /// Moving a tile changes an even number of cells, so one dimension is always out of reach.
+    pub(super) fn is_full(&self) -> bool {
+        self.rank() + 1 == self.cells
+    }
+
     /// At most what the span holds once `tile` is added.
     pub(super) fn bytes_with(&self, tile: &Tile) -> usize {
         let vector = 2 * size_of::<Vector>() + self.words() * size_of::<u64>();
