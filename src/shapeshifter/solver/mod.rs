@@ -35,6 +35,8 @@ use crate::search::{Piece, Slice, Step, Task};
 const MEETING_MEMORY_DIVISOR: usize = 8;
 /// The priority of a search that is unlikely to end first: a thirty-second of a beam's time.
 const BACKGROUND: u32 = 5;
+/// The priority of planning a meeting without elimination, which the beams mostly make needless.
+const UNHURRIED: u32 = 3;
 /// A meeting that should take less than this runs at full priority, and a level lower for each
 /// doubling.
 const SHORT_MEETING_NANOS: f64 = 1e9;
@@ -63,17 +65,17 @@ pub(crate) fn portfolio(game: &Game, memory: usize, progress: Progress) -> Box<d
     })
 }
 
-/// The root task of the beams alone.
+/// The root task of the beams alone. It takes half the memory, as a piece may run beside it.
 pub(crate) fn island(game: &Game) -> Box<dyn Task<Solution>> {
-    let memory = game.memory_limit();
+    let memory = game.memory_limit() / 2;
     root(game, Step::Done, move |puzzle, slice| {
         spawn_beams(&puzzle, memory, &Progress::default(), slice);
     })
 }
 
-/// The root task of a complete search of one piece.
+/// The root task of a complete search of one piece, in the other half of the memory.
 pub(crate) fn piece(game: &Game, piece: Piece) -> Box<dyn Task<Solution>> {
-    let (memory, share) = (game.memory_limit(), Share::from(piece));
+    let (memory, share) = (game.memory_limit() / 2, Share::from(piece));
     root(game, Step::Proved, move |puzzle, slice| {
         // What rules out the whole rules out the piece, and a tight wrap budget does so at once.
         spawn_sweep(&puzzle, Share::WHOLE, 1, BACKGROUND, slice);
@@ -156,15 +158,23 @@ fn spawn_planner(
     slice: &mut Turn<'_>,
     then: impl Fn(&Arc<Puzzle>, Option<Plan>, &mut Turn<'_>) + Send + 'static,
 ) {
+    let lower = if puzzle.modulus == 2 { 0 } else { UNHURRIED };
     let planned = Arc::clone(&puzzle);
     let plan = move |mut pace: Pace| async move { Plan::new(&planned, memory, &mut pace).await };
-    slice.spawn(pace::task("plan", plan, move |plan, slice| {
+    let finish = move |plan: Result<Plan, NoPlan>, slice: &mut Turn<'_>| {
+        slice.set_lower_priority(0);
         if matches!(plan, Err(NoPlan::Impossible)) {
             return Step::Proved;
         }
         then(&puzzle, plan.ok(), slice);
         Step::Done
-    }));
+    };
+    let mut task = pace::task("plan", plan, finish);
+    // The task lowers itself, since what it spawns starts from its level.
+    slice.spawn(move |slice: &mut Turn<'_>| {
+        slice.set_lower_priority(lower);
+        task.run(slice)
+    });
 }
 
 fn spawn_meeting(

@@ -44,7 +44,7 @@ const GROWTH: f32 = 1.5;
 /// About a day. An impossible game may fail attempts quickly, and for ever.
 const MAX_EFFORT: f32 = 1e14;
 /// A window is used once an attempt's effort would pay for this many rounds of propagation with it.
-const ROUNDS_TO_CLIMB: f32 = 5.0;
+const ROUNDS_TO_CLIMB: f32 = 3.0;
 /// Beliefs change little after this many rounds.
 const MAX_ROUNDS: usize = 20;
 
