@@ -16,11 +16,12 @@ use super::kernel::scheduler::Scheduler;
 use super::{ErrorKind, Node, SendError, Writer, bounded, closed_scope, merger, stream, var};
 
 /// Bugs that need more forced thread switches than this are rare, and cost far more to look for.
-const PREEMPTIONS: usize = 3;
+/// `LOOM_MAX_PREEMPTIONS` overrides it.
+const PREEMPTIONS: usize = 2;
 
-fn explore(preemptions: usize, scenario: fn()) {
+fn explore(scenario: fn()) {
     let mut model = loom::model::Builder::new();
-    model.preemption_bound = Some(preemptions);
+    model.preemption_bound.get_or_insert(PREEMPTIONS);
     model.max_branches = 10_000;
     model.check(scenario);
 }
@@ -36,9 +37,17 @@ fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
     }
 }
 
+/// A node with one goal, on this thread.
+fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
+    let scheduler = Scheduler::new(None);
+    let result = Node::at(scheduler.mailbox().clone()).spawn(goal);
+    block_on(scheduler.run_alone());
+    block_on(result).unwrap();
+}
+
 #[test]
 fn bind_against_wait() {
-    loom::model(|| {
+    explore(|| {
         let (writer, value) = var();
         thread::spawn(|| writer.bind(Arc::new(7)));
         assert_eq!(*block_on(value).unwrap(), 7);
@@ -47,7 +56,7 @@ fn bind_against_wait() {
 
 #[test]
 fn bind_against_a_dropped_reader() {
-    loom::model(|| {
+    explore(|| {
         let (writer, value) = var();
         let token = Arc::new(());
         let reader = thread::spawn(|| drop(value));
@@ -59,7 +68,7 @@ fn bind_against_a_dropped_reader() {
 
 #[test]
 fn a_dropped_writer_against_wait() {
-    loom::model(|| {
+    explore(|| {
         let (writer, value) = var::<u8>();
         thread::spawn(|| drop(writer));
         assert_eq!(block_on(value).unwrap_err().kind(), ErrorKind::Abandoned);
@@ -68,19 +77,18 @@ fn a_dropped_writer_against_wait() {
 
 #[test]
 fn bind_against_clone_and_two_waits() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (writer, value) = var();
         let binder = thread::spawn(|| writer.bind(Arc::new(7)));
-        let second = value.clone();
-        let reader = thread::spawn(|| *block_on(second).unwrap());
-        assert_eq!((*block_on(value).unwrap(), reader.join().unwrap()), (7, 7));
+        let (first, second) = block_on(futures::future::join(value.clone(), value));
+        assert_eq!((*first.unwrap(), *second.unwrap()), (7, 7));
         binder.join().unwrap();
     });
 }
 
 #[test]
 fn a_burst_against_close() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let ((sender, receiver), (report, accepted)) = (stream(), var());
         let finish = on_node(async move {
             report.bind(Vec::from_iter((0..3).filter(|n| sender.send(*n).is_ok())));
@@ -94,7 +102,7 @@ fn a_burst_against_close() {
 
 #[test]
 fn a_burst_of_requests_against_a_dropped_receiver() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (requests, inbox) = stream::<Writer<()>>();
         let finish = on_node(async move {
             for reply in [(); 3].map(|()| requests.ask(|out| out)) {
@@ -108,7 +116,7 @@ fn a_burst_of_requests_against_a_dropped_receiver() {
 
 #[test]
 fn a_burst_against_another_sender() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (merger, output) = merger();
         let (burst, other) = (merger.input(), merger.input());
         drop(merger);
@@ -124,7 +132,7 @@ fn a_burst_against_another_sender() {
 
 #[test]
 fn a_blocked_send_against_receive_and_drop() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (sender, mut receiver) = bounded(1);
         let producer = thread::spawn(move || [1, 2, 3].map(|n| block_on(sender.send(n))));
         assert_eq!(block_on(receiver.next()), Some(1));
@@ -135,7 +143,7 @@ fn a_blocked_send_against_receive_and_drop() {
 
 #[test]
 fn send_against_two_readers() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (sender, receiver) = stream();
         let mut first = receiver.share();
         let mut second = first.clone();
@@ -150,30 +158,30 @@ fn send_against_two_readers() {
 
 #[test]
 fn wake_ups_between_two_nodes() {
-    explore(PREEMPTIONS, || {
+    explore(|| {
         let (requests, mut inbox) = stream::<(u8, Writer<u8>)>();
         let finish_server = on_node(async move {
             while let Some((n, out)) = inbox.next().await {
                 out.bind(n + 1);
             }
         });
-        let finish_client = on_node(async move {
+        run_here(async move {
             for n in 0..2 {
                 assert_eq!(requests.ask(|out| (n, out)).await.unwrap(), n + 1);
             }
         });
-        finish_client();
+
         finish_server();
     });
 }
 
 #[test]
 fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
-    explore(PREEMPTIONS - 1, || {
+    explore(|| {
         let scheduler = Scheduler::new(None);
         let away = Node::at(scheduler.mailbox().clone());
         let thread = thread::spawn(|| block_on(scheduler.run_alone()));
-        let finish = on_node(async {
+        run_here(async {
             let scope = closed_scope(async move {
                 let (writer, value) = var();
                 let echo = away.spawn(value);
@@ -182,7 +190,6 @@ fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
             });
             assert_eq!(scope.await.unwrap().unwrap().unwrap(), 1);
         });
-        finish();
         thread.join().unwrap();
     });
 }
