@@ -4,6 +4,7 @@
 //! cargo bench --bench engine                 the seven workloads, as a table
 //! cargo bench --bench engine -- --json       the same, a JSON line each
 //! cargo bench --bench engine -- sieve ring   only these
+//! cargo bench --bench engine -- backlog      `pipelined`, with all clicks sent first
 //! cargo bench --bench engine -- --costs      memory, idling, bounded streams and two nodes
 //! ```
 //!

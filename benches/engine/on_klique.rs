@@ -148,7 +148,10 @@ pub async fn idle_chain(length: u64) -> (Writer<u64>, Var<u64>) {
     let (first, mut input) = klique::var();
     for _ in 0..length {
         let (output, next) = klique::var();
-        klique::spawn(async move { output.bind(input.await.unwrap() + 1) });
+        klique::spawn(async move {
+            let n = input.await.unwrap();
+            output.bind(n + 1);
+        });
         input = next;
     }
     klique::yield_now().await;

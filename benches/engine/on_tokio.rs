@@ -159,7 +159,10 @@ pub async fn idle_chain(length: u64) -> (oneshot::Sender<u64>, oneshot::Receiver
     let (first, mut input) = oneshot::channel();
     for _ in 0..length {
         let (output, next) = oneshot::channel();
-        tokio::spawn(async move { output.send(input.await.unwrap() + 1).unwrap() });
+        tokio::spawn(async move {
+            let n = input.await.unwrap();
+            output.send(n + 1).unwrap();
+        });
         input = next;
     }
     // The queue is first in, first out, so this task runs after all of them have.

@@ -10,9 +10,8 @@ use super::Group;
 use super::scope::{Life, Scope};
 use crate::engine::kernel::job::BoxedJob;
 use crate::engine::kernel::sync::Mutex;
-use crate::engine::kernel::waker;
 use crate::engine::kernel::watch::{self, StandIn};
-use crate::engine::kernel::{cause, context};
+use crate::engine::kernel::{cause, context, waker};
 use crate::engine::stall::Site;
 use crate::engine::{Awaited, Error, Suspended};
 

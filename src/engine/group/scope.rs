@@ -8,14 +8,14 @@
 //!
 //! Each poll is given a fresh *public* waker. A timer, a socket or any other foreign future can
 //! wake the goal only by keeping a clone, and the goal is live while any clone exists. The engine's
-//! variables and streams recognize the public waker and keep a *private* one instead, which does not
-//! count. One that was declared outside keeps the public waker, like a foreign future.
+//! variables and streams recognize the public waker and keep a *private* one instead, which does
+//! not count. One that was declared outside keeps the public waker, like a foreign future.
 //!
 //! The race to fear is a count that touches zero while a wake-up is on its way, between nodes for
-//! instance. It cannot. The private waker makes its goal live at once, on the waker's thread, before
-//! the goal's node hears of it. Whoever calls it is a goal of the scope in mid-poll, and so still
-//! counted. That holds for a goal that ends too: it is counted until its future has been dropped
-//! and its last batch handed over.
+//! instance. It cannot. The private waker makes its goal live at once, on the waker's thread,
+//! before the goal's node hears of it. Whoever calls it is a goal of the scope in mid-poll, and so
+//! still counted. That holds for a goal that ends too: it is counted until its future has been
+//! dropped and its last batch handed over.
 //!
 //! So at zero no goal runs, none is about to, and only the scope's own goals could wake one.
 

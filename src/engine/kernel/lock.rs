@@ -156,7 +156,8 @@ impl<S> Pair<S> {
         Borrowed(self.0.cast(), PhantomData)
     }
 
-    /// Leaves with a plain store if `other` is the partner, since no other thread can then be involved. Otherwise gives this half back.
+    /// Leaves with a plain store if `other` is the partner, since no other thread can then be
+    /// involved. Otherwise gives this half back.
     #[inline]
     pub fn leave_to(self, other: Borrowed<'_>) -> Option<Self> {
         if self.0.cast() != other.0 {

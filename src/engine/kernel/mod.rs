@@ -1,6 +1,7 @@
 //! The scheduler and the few primitives beneath variables and streams.
 //!
-//! All of the engine's `unsafe` code is here, in `lock`, `recycle`, `stage`, `waker`, `job` and `sync`.
+//! All of the engine's `unsafe` code is here, in `lock`, `recycle`, `stage`, `waker`, `job` and
+//! `sync`.
 
 pub(super) mod cause;
 pub(super) mod context;

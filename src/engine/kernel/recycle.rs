@@ -68,8 +68,8 @@ pub(super) fn allocate<T>(make: impl FnOnce() -> T) -> NonNull<T> {
 /// `block` must come from [`allocate`], and must not be used again.
 #[inline(always)]
 pub(super) unsafe fn free<T>(block: NonNull<T>) -> T {
-    // SAFETY: the caller gives up a block that holds a `T`. It was allocated as a `Box<T>` is, which
-    // is also the layout of the blocks on this list.
+    // SAFETY: the caller gives up a block that holds a `T`. It was allocated as a `Box<T>` is,
+    // which is also the layout of the blocks on this list.
     unsafe {
         let value = block.read();
         if with_list::<T, _>(|list| list.push(block.cast())).is_none() {

@@ -12,9 +12,8 @@ use super::channel::Channel;
 use super::merger::pump;
 use super::outlet::Outlet;
 use crate::engine::error::Reason;
-use crate::engine::kernel::context;
 use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::waker;
+use crate::engine::kernel::{context, waker};
 use crate::engine::{Error, SendError, TrySendError, WaitKind, Writer, spawn};
 
 /// Makes a stream that holds at most `capacity` unread messages. A sender that finds it full waits.

@@ -16,7 +16,6 @@
 use std::mem;
 use std::panic::Location;
 use std::sync::Arc;
-
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::Waker;
 
@@ -28,8 +27,7 @@ use crate::engine::kernel::lock::SpinLock;
 use crate::engine::kernel::stage::Stage;
 use crate::engine::kernel::sync::{AtomicBool, AtomicUsize};
 use crate::engine::kernel::waiters::Waiters;
-use crate::engine::kernel::waker;
-use crate::engine::kernel::{cause, watch};
+use crate::engine::kernel::{cause, waker, watch};
 use crate::engine::stall::Site;
 use crate::engine::{Awaited, Error, SendError, WaitKind};
 
@@ -38,7 +36,7 @@ const BURST: usize = if cfg!(klique_loom) { 1 } else { 8 };
 
 /// A goal whose receiver has fallen behind gets no more of its quantum than this. A receiver that
 /// does more for each message than its sender can then still catch up.
-const FUEL_WHEN_AHEAD: u32 = 16;
+const FUEL_WHEN_AHEAD: u32 = 64;
 
 pub(super) struct Channel<T> {
     pub(super) stage: Stage<T>,
@@ -46,7 +44,8 @@ pub(super) struct Channel<T> {
     pub(super) site: Site,
     /// One end was declared to be outside any closed scope. Set under the lock.
     outside: AtomicBool,
-    /// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set under the lock.
+    /// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set
+    /// under the lock.
     parked_early: AtomicUsize,
 }
 
@@ -54,8 +53,7 @@ pub(super) struct State<T> {
     pub backlog: Backlog<T>,
     /// The receiver, while it waits.
     reader: Option<Waker>,
-    /// The poll that sent last, and about how many messages it has sent.
-    burst: (u32, usize),
+    pace: Pace,
     /// Present if the stream is bounded.
     pub room: Option<Box<Room>>,
     pub senders: usize,
@@ -81,7 +79,7 @@ impl<T> Channel<T> {
         let state = State {
             backlog: Backlog::default(),
             reader: None,
-            burst: (0, 0),
+            pace: Pace::default(),
             room: capacity.map(|capacity| Box::new(Room::new(capacity))),
             senders: 1,
             closed: false,
@@ -122,7 +120,8 @@ impl<T> Channel<T> {
         state.reader.take()
     }
 
-    /// Parks a goal that has just taken the only message, and is likely to ask for the next before there is one. That saves it the lock, and at worst costs it a spurious poll.
+    /// Parks a goal that has just taken the only message, and is likely to ask for the next before
+    /// there is one. That saves it the lock, and at worst costs it a spurious poll.
     #[inline]
     pub(super) fn park_early(&self, state: &mut State<T>, waker: &Waker) {
         let quiet = state.backlog.is_empty() && state.reader.is_none() && !self.stage.is_leased();
@@ -135,7 +134,8 @@ impl<T> Channel<T> {
         }
     }
 
-    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the waker, and will wake it.
+    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the
+    /// waker, and will wake it.
     #[inline]
     pub(super) fn is_parked(&self, waker: &Waker) -> bool {
         watch::goal_address(waker) == Some(self.parked_early.load(Relaxed))
@@ -149,7 +149,7 @@ impl<T> Channel<T> {
             self.stage.alert();
             return !self.stage.is_leased();
         };
-        state.burst.1 += batch.len();
+        state.pace.sent += batch.len();
         state.backlog.push_batch(batch);
         mem::take(&mut state.late)
             .into_iter()
@@ -217,7 +217,7 @@ impl<T: Send + 'static> Channel<T> {
             if state.backlog.is_long() {
                 context::limit_fuel(FUEL_WHEN_AHEAD);
             }
-            if poll.is_some_and(|poll| state.is_burst(poll)) {
+            if poll.is_some_and(|poll| state.pace.count(poll) >= BURST) {
                 self.lease(state, message, was_leased);
             } else {
                 state.backlog.push(message);
@@ -233,9 +233,9 @@ impl<T: Send + 'static> Channel<T> {
     fn lease(self: &Arc<Self>, state: &mut State<T>, message: T, renewal: bool) {
         // The buffers grow with the burst, so a short one wastes little.
         self.stage
-            .lease(state.backlog.buffer(state.burst.1.min(BATCH)));
-        // A receiver that is being woken should find the message. Otherwise it starts the batch.
-        let unstaged = if state.reader.is_some() {
+            .lease(state.backlog.buffer(state.pace.expected().min(BATCH)));
+        // The first message of a burst, and one that wakes the receiver, can be read at once.
+        let unstaged = if !renewal || state.reader.is_some() {
             Err(message)
         } else {
             self.stage.push(message)
@@ -255,17 +255,35 @@ impl<T> State<T> {
     pub fn is_over(&self) -> bool {
         self.senders == 0 || self.closed
     }
+}
 
-    /// Counts a message sent during `poll`.
+/// About how many messages a stream gets in one poll.
+#[derive(Default)]
+struct Pace {
+    poll: u32,
+    sent: usize,
+    /// The count for the last poll that sent any. A steady producer resumes its burst from there.
+    sent_before: usize,
+}
+
+impl Pace {
+    /// Counts a message sent during `poll`, and returns how many to expect.
     #[inline]
-    fn is_burst(&mut self, poll: u32) -> bool {
-        let sent = if self.burst.0 == poll {
-            self.burst.1 + 1
-        } else {
-            1
-        };
-        self.burst = (poll, sent);
-        sent >= BURST
+    fn count(&mut self, poll: u32) -> usize {
+        if self.poll != poll {
+            *self = Self {
+                poll,
+                sent: 0,
+                sent_before: self.sent,
+            };
+        }
+        self.sent += 1;
+        self.expected()
+    }
+
+    #[inline]
+    fn expected(&self) -> usize {
+        self.sent.max(self.sent_before)
     }
 }
 

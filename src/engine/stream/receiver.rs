@@ -12,8 +12,7 @@ use std::task::{Context, Poll, Waker, ready};
 use futures::Stream;
 
 use super::channel::{Channel, Close};
-use crate::engine::kernel::context;
-use crate::engine::kernel::waker;
+use crate::engine::kernel::{context, waker};
 use crate::engine::{Error, WaitKind};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].

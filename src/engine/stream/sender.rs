@@ -49,8 +49,8 @@ pub struct Sender<T> {
 impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
     ///
-    /// A goal that sends many messages in one poll passes them on in batches. Other threads see
-    /// the last of them when the goal next suspends or ends.
+    /// A goal that sends in bursts passes its messages on in batches. Other threads see the last of
+    /// them when the goal next suspends or ends, so it must not block its thread to wait for them.
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
         self.outlet.channel.send(message)

@@ -197,7 +197,8 @@ impl<T> Var<T> {
         Poll::Ready(Err(error))
     }
 
-    /// Drops a variable's only reader, after `dismiss_writer` has had the chance to part with the writer at no cost.
+    /// Drops a variable's only reader, after `dismiss_writer` has had the chance to part with the
+    /// writer at no cost.
     #[inline(always)]
     pub(super) fn drop_with(mut self, dismiss_writer: impl FnOnce(Borrowed<'_>)) {
         let Some(cell) = &mut self.cell else { return };

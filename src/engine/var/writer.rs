@@ -8,9 +8,8 @@ use std::task::Waker;
 use super::readers::Readers;
 use super::{Cell, Outcome, State, Var};
 use crate::engine::error::Reason;
-use crate::engine::kernel::cause;
 use crate::engine::kernel::lock::{Borrowed, Pair};
-use crate::engine::kernel::waker;
+use crate::engine::kernel::{cause, waker};
 use crate::engine::{Error, SendError};
 
 /// The one writer of a variable. Put it in a message, and it is a reply slot.
