@@ -39,7 +39,7 @@ thread_local! {
 fn with_list<T, R>(access: impl FnOnce(&FreeList) -> Option<R>) -> Option<R> {
     let words = size_of::<T>() / WORD.size();
     if align_of::<T>() != WORD.align()
-        || size_of::<T>() % WORD.size() != 0
+        || !size_of::<T>().is_multiple_of(WORD.size())
         || !(1..CLASSES).contains(&words)
     {
         return None;
