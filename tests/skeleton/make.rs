@@ -170,6 +170,23 @@ async fn a_seed_and_steps_fix_the_puzzle() {
 }
 
 #[tokio::test]
+async fn seeds_differ_even_where_one_puzzle_and_its_mirror_image_are_best() {
+    let square = brief("BAT ORE WED BOW ARE TED");
+    let mut boards = std::collections::BTreeSet::new();
+    for seed in 0..12 {
+        boards.insert(
+            puzzles(&square, 1_000_000, seed)
+                .await
+                .last()
+                .unwrap()
+                .layout()
+                .to_string(),
+        );
+    }
+    assert_eq!(boards.len(), 2);
+}
+
+#[tokio::test]
 async fn short_and_long_lists_are_all_placed_on_a_tight_square_board() {
     for count in [5, 30, 200] {
         let puzzles = puzzles(&english(count), 150_000, 0).await;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::{Job, Merit, Puzzle, shape};
 use crate::search::{Slice, Solution, Step, Task};
 use crate::skeleton::exact::{Catalogue, Pause, Tree};
-use crate::skeleton::instance::Instance;
-use crate::skeleton::{Place, Size};
+use crate::skeleton::instance::{Instance, Spot};
+use crate::skeleton::{Direction, Place, Size};
 
 /// A list this short may be proved on any board.
 const FEW_WORDS: usize = 14;
@@ -32,15 +32,29 @@ struct Sweep {
 
 impl Sweep {
     /// What the tree has found, unless it is no better than `best`, or misshapen for no more words.
-    fn puzzle_better_than(&self, best: Merit, job: &Job) -> Option<Puzzle> {
-        let places: Vec<Place> = self
+    fn puzzle_better_than(&self, best: Merit, job: &Job, is_mirrored: bool) -> Option<Puzzle> {
+        let spots = self
             .tree
             .spots()
-            .map(|spot| self.instance.place(spot))
-            .collect();
+            .map(|spot| if is_mirrored { mirrored(spot) } else { spot });
+        let places: Vec<Place> = spots.map(|spot| self.instance.place(spot)).collect();
         let (_, extent) = shape::extent(places.iter().map(|place| (place.start(), place.end())));
         let (merit, is_shapely) = job.judge(places.len(), extent, self.tree.crossings());
         (merit > best && (is_shapely || merit.0 > best.0)).then(|| job.frame(places))
+    }
+}
+
+/// `spot`, mirrored in the diagonal.
+fn mirrored(spot: Spot) -> Spot {
+    let direction = match spot.direction {
+        Direction::Across => Direction::Down,
+        Direction::Down => Direction::Across,
+    };
+    Spot {
+        row: spot.col,
+        col: spot.row,
+        direction,
+        ..spot
     }
 }
 
@@ -57,7 +71,7 @@ impl Prover {
     }
 
     /// Moves on to the next board, or ends the task.
-    fn next_board(&mut self, best: Merit, is_turned: bool) -> Step {
+    fn next_board(&mut self, best: Merit) -> Step {
         let (words, Reverse(area), _) = best;
         let job = &self.job;
         let has_sought_words = self.sweep.take().is_some() || words >= job.most_words;
@@ -65,7 +79,7 @@ impl Prover {
             Some(job.instance.size)
         } else {
             self.boards
-                .get_or_insert_with(|| rival_boards(job, area, is_turned))
+                .get_or_insert_with(|| rival_boards(job, area))
                 .pop()
         };
         let Some(board) = board else {
@@ -85,7 +99,7 @@ impl Prover {
 }
 
 /// The boards that hold every puzzle of at most `area`.
-fn rival_boards(job: &Job, area: usize, is_turned: bool) -> Vec<Size> {
+fn rival_boards(job: &Job, area: usize) -> Vec<Size> {
     if let Some(size) = job.brief.size {
         return vec![size];
     }
@@ -95,9 +109,6 @@ fn rival_boards(job: &Job, area: usize, is_turned: bool) -> Vec<Size> {
         boards.push(board);
     }
     boards
-        .into_iter()
-        .map(|board| if is_turned { board.turned() } else { board })
-        .collect()
 }
 
 impl Task<Puzzle> for Prover {
@@ -105,11 +116,14 @@ impl Task<Puzzle> for Prover {
         let Some(mut best) = slice.best_score() else {
             return Step::Done;
         };
+        // The tree meets one of each two mirror images. The seed chooses between them.
+        let may_mirror = self.job.brief.size.is_none_or(|size| size == size.turned());
+        let is_mirrored = may_mirror && slice.seed().is_multiple_of(2);
         while let Some(sweep) = &mut self.sweep {
             let floor = best.0 as u64 + u64::from(self.boards.is_none());
             match sweep.tree.advance(floor) {
                 Pause::Found => {
-                    if let Some(puzzle) = sweep.puzzle_better_than(best, &self.job) {
+                    if let Some(puzzle) = sweep.puzzle_better_than(best, &self.job, is_mirrored) {
                         best = puzzle.score();
                         slice.offer(puzzle);
                     }
@@ -125,6 +139,6 @@ impl Task<Puzzle> for Prover {
                 return Step::Again;
             }
         }
-        self.next_board(best, slice.seed().is_multiple_of(2))
+        self.next_board(best)
     }
 }
