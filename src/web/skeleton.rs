@@ -160,15 +160,11 @@ impl ReturnedLine {
 }
 
 fn read_list(call: &Call, bytes: &[u8]) -> Result<WordList, Refusal> {
-    let unescape = |separator: &str| match separator {
-        "tab" | "\\t" => "\t".to_owned(),
-        other => other.to_owned(),
-    };
     let options = wordlist::Options {
         file_name: call.get("name")?,
         format: call.get("format")?,
         encoding: call.get("encoding")?,
-        separator: call.text("separator").map(unescape),
+        separator: call.get("separator")?,
         skip: call.get("skip")?,
         header: call.get("header")?,
         columns: call.list("columns")?,

@@ -1,7 +1,7 @@
 // The word list: typed, picked or dropped, and shown as the server reads it.
 
 import { post, withinLimit } from "./api.js";
-import { byId, count, html, onFile, onPress, onSubmit, reporting, values } from "./dom.js";
+import { byId, count, enable, html, onFile, onPress, onSubmit, reporting, values } from "./dom.js";
 
 /**
  * A list's bytes, and the parameters that say how to read them.
@@ -43,6 +43,8 @@ plateau,High and flat land
 const text = byId("list-text", HTMLTextAreaElement);
 const options = byId("list-options", HTMLFormElement);
 const alert = byId("list-error", HTMLElement);
+const table = byId("list-table", HTMLElement);
+const example = byId("list-example", HTMLButtonElement);
 const invitation = text.placeholder;
 
 /**
@@ -76,6 +78,8 @@ async function open(picked) {
 
 function read() {
   clearTimeout(pause);
+  // It would replace what has been typed.
+  enable(example, text.value.trim() === "");
   reading.abort();
   reading = new AbortController();
   const { signal } = reading;
@@ -106,7 +110,8 @@ function show(account) {
   byId("list-reading", HTMLElement).textContent = account && describe(account);
   byId("list-warnings", HTMLElement).replaceChildren(...notes.map((note) => html("li", {}, note)));
   byId("list-entries", HTMLElement).replaceChildren(...entries.map(row));
-  byId("list-table", HTMLElement).hidden = !account;
+  table.hidden = !account;
+  table.classList.toggle("without-points", entries.every((entry) => entry.points === 1));
   byId("download-title", HTMLInputElement).placeholder = account?.title ?? "Crossword";
 }
 
@@ -128,7 +133,7 @@ text.addEventListener("input", () => {
 });
 options.addEventListener("input", readSoon);
 onSubmit(options, read);
-onPress(byId("list-example", HTMLButtonElement), () => {
+onPress(example, () => {
   choose(null);
   options.reset();
   text.value = EXAMPLE;
@@ -136,7 +141,7 @@ onPress(byId("list-example", HTMLButtonElement), () => {
 });
 onFile(
   {
-    area: byId("list-card", HTMLElement),
+    area: byId("skeleton-view", HTMLElement),
     button: byId("list-open", HTMLButtonElement),
     picker: byId("list-file", HTMLInputElement),
   },

@@ -194,7 +194,7 @@ onSubmit(byId("shifter-form", HTMLFormElement), newGame);
 onPress(byId("shifter-load", HTMLButtonElement), () => start({}, byId("shifter-text", HTMLTextAreaElement).value));
 onFile(
   {
-    area: byId("shifter-card", HTMLElement),
+    area: byId("shifter-view", HTMLElement),
     button: byId("shifter-open", HTMLButtonElement),
     picker: byId("shifter-file", HTMLInputElement),
   },

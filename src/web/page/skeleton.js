@@ -10,7 +10,7 @@ import { plot } from "./plot.js";
 /** @typedef {import("./board.js").Layout} Layout */
 /**
  * @typedef {object} LastLine
- * @property {keyof typeof OUTCOMES} outcome
+ * @property {keyof typeof OUTCOMES | "impossible"} outcome
  * @property {number | null} score
  * @property {number} elapsed_ms
  * @property {string} [why]
@@ -22,7 +22,6 @@ const OUTCOMES = {
   optimal: "Done: no better layout exists.",
   deadline: "Done: the best found in the time.",
   interrupted: "Stopped: the best found so far.",
-  impossible: "There is no puzzle.",
 };
 /** @type {Record<string, [string, keyof Sample][]>} */
 const PLOTS = {
@@ -127,10 +126,10 @@ function showLayout(layout) {
 /** @param {LastLine} line */
 function showEnd({ outcome, score, why, left_out }) {
   showLeftOut(left_out);
-  if (score === null) {
+  if (outcome === "impossible" || score === null) {
     status.textContent = `No puzzle: ${why ?? "the search ended too soon"}.`;
   } else {
-    const rest = left_out.length ? `${count(left_out.length, "word")} left out.` : "Every word is in.";
+    const rest = left_out.length ? `${count(left_out.length, "word")} left out.` : "No word is left out.";
     status.textContent = `${OUTCOMES[outcome]} ${rest}`;
   }
 }
