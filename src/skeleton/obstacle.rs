@@ -17,8 +17,8 @@ impl fmt::Display for Obstacle {
 }
 
 impl Problem {
-    /// Why the demands cannot be met, where that is evident: a required word is too long, two have
-    /// no chain of shared letters between them, or pins clash. With `None`, the
+    /// Why the demands cannot be met, where that is evident: the required words are too long or too
+    /// many, two have no chain of shared letters between them, or pins clash. With `None`, the
     /// search may still prove that there is none.
     pub fn obstacle(&self) -> Option<Obstacle> {
         if self.required().is_empty() {
@@ -32,6 +32,7 @@ pub(super) fn find(instance: &Instance) -> Option<Obstacle> {
     let problem = &instance.problem;
     too_long(problem)
         .or_else(|| off_board(problem))
+        .or_else(|| too_many(problem))
         .or_else(|| unlinked(instance))
         .or_else(|| clashing_pins(problem))
         .map(Obstacle)
@@ -56,6 +57,18 @@ fn off_board(problem: &Problem) -> Option<String> {
         "{} is pinned where it leaves the {size} board",
         pin.word().spelling()
     ))
+}
+
+/// A word takes its cells and a blank from one line, which has its cells and a blank past the edge.
+fn too_many(problem: &Problem) -> Option<String> {
+    let (size, required) = (problem.size(), problem.required());
+    let taken: usize = required.iter().map(|word| word.len() + 1).sum();
+    (taken > 2 * size.area() + size.rows() + size.cols()).then(|| {
+        format!(
+            "the {} required words have more letters than the lines of the {size} board hold",
+            required.len()
+        )
+    })
 }
 
 fn unlinked(instance: &Instance) -> Option<String> {

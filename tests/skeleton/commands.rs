@@ -170,6 +170,7 @@ fn check_names_what_is_wrong_and_goes_on() {
         [place(klic,-1,0,lr)]
         [place('\033[2J',0,0,lr)]
         {"score":14,"places":[{"word":"KLIC","row":0,"col":0,"dir":"tb"}]}
+        {"places":[{"id":"or","word":"KLIC","row":0,"col":0,"dir":"tb"}]}
         []"#;
     let run = Desk::new().run("check words.txt - --size 9", input);
     let expected = [
@@ -177,7 +178,8 @@ fn check_names_what_is_wrong_and_goes_on() {
         "line 2: illegal: rule 1 is broken at (-1,0): KLIC starts off the board",
         r#"line 3: illegal: at (0,0): "\u{1b}[2J" is not in the word list"#,
         "line 4: illegal: the score is given as 14, but is 13",
-        "line 5: legal: 0 points, 0 words",
+        r#"line 5: illegal: at (0,0): the id "or" is not that of KLIC"#,
+        "line 6: legal: 0 points, 0 words",
     ];
     assert_eq!(
         (run.status, run.out.lines().collect::<Vec<_>>()),

@@ -24,6 +24,10 @@ async fn an_evident_obstacle_is_named_and_takes_no_search() {
     let animals = || problem("7", "CAT COW TEN");
     for (problem, why) in [
         (
+            all_required("2", "AT NO AN TO ON"),
+            "the 5 required words have more letters than",
+        ),
+        (
             all_required("9", "ABC XYZ"),
             "ABC and XYZ are both required, but share no letter",
         ),

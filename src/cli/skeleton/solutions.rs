@@ -107,6 +107,14 @@ impl ClaimedPlace {
                 format!("at ({row},{col}): {name:?} is not in the word list"),
             ));
         };
+        let by_id = self.id.as_ref().and_then(|id| names.by_id(id));
+        if let Some(other) = by_id.filter(|&other| other != word) {
+            let why = format!(
+                "at ({row},{col}): the id {:?} is not that of {name}",
+                other.id()
+            );
+            return Err(fault(None, why));
+        }
         match (row.try_into(), col.try_into()) {
             (Ok(row), Ok(col)) => Ok(Place::new(word.clone(), row, col, self.dir)),
             _ => {
