@@ -58,7 +58,7 @@ pub fn measure(figure: &str) -> f64 {
         "idle-klique" => in_goal(idle_klique()),
         "idle-tokio" => in_task(idle_tokio()),
         "endless" => in_goal(endless()),
-        "asleep" => in_goal(asleep()),
+        "asleep" => on_two_threads(async { klique::spawn(asleep()).await.unwrap() }),
         "bounded-klique" => in_goal(bounded_klique()),
         "bounded-tokio" => in_task(bounded_tokio()),
         "across-klique" => on_two_threads(across_klique()),
@@ -181,7 +181,12 @@ async fn across_tokio() -> f64 {
         }
         sum
     });
-    tokio::spawn(async move { (0..INTEGERS).for_each(|n| output.send(n).unwrap()) });
+    tokio::spawn(async move {
+        for n in 0..INTEGERS {
+            output.send(n).unwrap();
+            tokio::task::coop::consume_budget().await;
+        }
+    });
     assert_eq!(sum.await.unwrap(), SUM);
     per_integer(started.elapsed())
 }

@@ -45,14 +45,10 @@ fn main() -> ExitCode {
                 );
                 return ExitCode::FAILURE;
             }
-            compare(
-                if chosen.is_empty() {
-                    &workload::NAMES
-                } else {
-                    &chosen
-                },
-                !flags.is_empty(),
-            );
+            let json = !flags.is_empty();
+            let extra = (!json).then_some(workload::BACKLOG);
+            let usual: Vec<_> = workload::NAMES.into_iter().chain(extra).collect();
+            compare(if chosen.is_empty() { &usual } else { &chosen }, json);
         }
     }
     ExitCode::SUCCESS
@@ -121,10 +117,8 @@ fn time(side: &str, workload: &str) -> f64 {
     spent.as_nanos() as f64 / expected.messages as f64
 }
 
-/// Without the I/O driver, which would cost tokio a system call every 61 polls.
+/// Without the I/O and time drivers, which tokio would stop for every 61 polls.
 fn one_thread() -> Runtime {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build();
+    let runtime = tokio::runtime::Builder::new_current_thread().build();
     runtime.expect("a runtime can be built")
 }

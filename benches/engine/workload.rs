@@ -24,7 +24,7 @@ pub const NAMES: [&str; 7] = [
     "spawn",
 ];
 
-/// A harder form of `pipelined`, which runs only when asked for.
+/// A harder form of `pipelined`, which the table adds to the seven.
 pub const BACKLOG: &str = "backlog";
 
 pub type Reply = Result<Flips, OffBoard>;

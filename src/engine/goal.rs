@@ -218,6 +218,14 @@ pub struct JoinHandle<T> {
 }
 
 impl<T> JoinHandle<T> {
+    /// Declares that the goal is outside the [closed scope](crate::closed_scope) that will wait for
+    /// it, as [`Writer::outside`](crate::Writer::outside) does.
+    #[must_use = "the declaration is for whoever awaits the handle"]
+    pub fn outside(mut self) -> Self {
+        self.result = self.result.take().map(Var::outside);
+        self
+    }
+
     /// The result as a variable, which can have many readers and take part in a choice.
     pub fn into_var(mut self) -> Var<T> {
         self.result.take().expect("the handle is whole")
@@ -235,7 +243,7 @@ impl<T> Future for JoinHandle<T> {
 impl<T> Drop for JoinHandle<T> {
     /// Most handles are dropped at once, and the goal then need not keep a variable for its result.
     /// If the slot has another goal by now, or this is another node, asking is harmless.
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         let (Some(result), Some(slot)) = (self.result.take(), self.slot) else {
             return;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use futures::StreamExt;
 use futures::future::join;
+use futures::{FutureExt, StreamExt};
 use klique::{
     Choice, Error, ErrorKind, Goal, Group, Node, WaitKind, Writer, closed_scope, spawn, stream, var,
 };
@@ -246,10 +246,7 @@ async fn busy_goals_on_two_nodes_are_never_reported() {
                 reply.await.unwrap();
             }
             let doomed = Node::new().spawn(async { crash("on purpose") });
-            assert_eq!(
-                doomed.await.map(|()| ()).unwrap_err().kind(),
-                ErrorKind::Panicked
-            );
+            assert_eq!(doomed.await.unwrap_err().kind(), ErrorKind::Panicked);
         }
     });
     scope.await.unwrap();
@@ -294,4 +291,21 @@ async fn suspended_goals_are_listed_without_a_verdict() {
     );
     sender.send(2).unwrap();
     assert_eq!(reader.await.unwrap(), (Some(1), Some(2)));
+}
+
+#[tokio::test]
+async fn a_handle_or_a_joined_stream_can_be_outside_too() {
+    let stranger = spawn(sleep(A_WHILE)).outside();
+    closed_scope(stranger).await.unwrap().unwrap();
+
+    let (front, receiver) = stream();
+    let receiver = receiver.outside();
+    let reader = tokio::spawn(sleep(A_WHILE).then(|()| receiver.count()));
+    let scope = closed_scope(async {
+        let (back, rest) = klique::bounded(1);
+        front.append(rest);
+        back.send(1).await.and(back.send(2).await)
+    });
+    scope.await.unwrap().unwrap();
+    assert_eq!(reader.await.unwrap(), 2);
 }

@@ -29,10 +29,7 @@ async fn finish_failure_and_cancellation_differ() {
     settle().await;
     group.abort();
     assert_eq!(finished.await.unwrap(), 1);
-    assert_eq!(
-        failed.await.map(|()| ()).unwrap_err().kind(),
-        ErrorKind::Panicked
-    );
+    assert_eq!(failed.await.unwrap_err().kind(), ErrorKind::Panicked);
     assert_eq!(cancelled.await.unwrap_err().kind(), ErrorKind::Aborted);
     assert!(
         group
@@ -105,4 +102,28 @@ async fn aborting_reaches_inner_groups_and_latecomers_but_no_other_goal() {
     group.spawn(hold(census.token()));
     assert_eq!(group.join().await.unwrap_err().kind(), ErrorKind::Aborted);
     assert_eq!(census.alive(), 1);
+}
+
+#[tokio::test]
+async fn an_entrance_stays_one_when_a_stream_is_joined_onto_it() {
+    let (group, (front, inbox), (back, rest)) = (Group::new(), stream::<u8>(), stream());
+    group.spawn(group.entrance(inbox).count());
+    front.append(rest);
+    settle().await;
+    let drained = group.drain();
+    assert!(back.is_closed());
+    drained.await.unwrap();
+}
+
+#[tokio::test]
+async fn an_inner_groups_panic_fails_the_outer_group_but_its_abort_does_not() {
+    let outer = Group::new();
+    outer.spawn(async {
+        let inner = Group::new();
+        inner.spawn(std::future::pending::<()>());
+        inner.abort();
+    });
+    outer.join().await.unwrap();
+    outer.spawn(async { drop(Group::new().spawn(async { crash("deep") })) });
+    assert_eq!(outer.join().await.unwrap_err().kind(), ErrorKind::Panicked);
 }

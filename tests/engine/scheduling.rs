@@ -182,3 +182,19 @@ fn shutting_the_runtime_down_drops_a_chain_of_a_million_goals() {
     assert_eq!(census.alive(), 0);
     assert_eq!(block_on(last).unwrap_err().kind(), ErrorKind::Aborted);
 }
+
+#[tokio::test]
+async fn a_goal_that_reads_through_a_combinator_still_yields() {
+    let read_before_rival_ran = as_goal(async {
+        let inputs = [stream(), stream()].map(|(sender, receiver)| {
+            (0..50_000).for_each(|n| sender.send(n).unwrap());
+            receiver
+        });
+        let rival = spawn(async {});
+        futures::stream::select_all(inputs)
+            .take_until(rival)
+            .count()
+            .await
+    });
+    assert!(read_before_rival_ran.await < 5000);
+}

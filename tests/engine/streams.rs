@@ -347,3 +347,36 @@ async fn a_merger_lets_go_of_a_silent_input_when_its_output_is_dropped() {
     settle().await;
     assert!(silent.is_closed());
 }
+
+#[tokio::test]
+async fn a_sink_send_that_was_given_up_blocks_neither_its_sender_nor_others() {
+    let (merger, mut output) = klique::bounded_merger(2);
+    let (mut idle, other) = (merger.input(), merger.input());
+    [1, 2].into_iter().for_each(|n| other.try_send(n).unwrap());
+    assert!(idle.feed(3).now_or_never().is_none());
+    assert_eq!(output.by_ref().take(2).count().await, 2);
+    assert_eq!((other.try_send(4), idle.try_send(5)), (Ok(()), Ok(())));
+    assert_eq!(other.try_send(6), Err(TrySendError::Full(6)));
+}
+
+#[tokio::test]
+async fn flushing_shows_a_burst_to_other_threads() {
+    let count = as_goal(async {
+        let (mut sender, receiver) = stream();
+        (0..100).for_each(|n| sender.send(n).unwrap());
+        sender.flush().await.unwrap();
+        thread::spawn(|| receiver.take(100).count().now_or_never())
+            .join()
+            .unwrap()
+    });
+    assert_eq!(count.await, Some(100));
+}
+
+#[tokio::test]
+async fn a_stream_joined_onto_a_mergers_input_passes_its_failure_on() {
+    let ((merger, mut output), (sender, rest)) = (klique::merger::<u8>(), stream());
+    merger.input().append(rest);
+    drop(merger);
+    sender.fail("cut");
+    assert_eq!(output.recv().await.unwrap_err().to_string(), "cut");
+}

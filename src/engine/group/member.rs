@@ -97,7 +97,7 @@ impl Membership {
             (None, Some(job)) if self.member.scope.is_some() => self.poll_watched(job),
             (None, Some(job)) => job.as_mut().poll(cx),
             (Some(cause), job) => {
-                self.group.record_failure(&cause);
+                self.group.record_abort();
                 cause::drop_because(job.take(), cause);
                 Poll::Ready(())
             }

@@ -31,7 +31,8 @@ per_thread! {
 /// Goals that are awaited, drained or aborted together, on whatever nodes they run.
 ///
 /// The goals that a member spawns join its group, and a group made by a member is part of the
-/// member's group. Clones are handles to the same group, and dropping them lets the goals run on.
+/// member's group. Spawning takes a step for each level of such nesting. Clones are handles to the
+/// same group, and dropping them lets the goals run on.
 ///
 /// ```
 /// use futures::StreamExt;
@@ -139,7 +140,7 @@ impl Group {
 
     /// Drops every goal of the group instead of polling it again, whatever is in its inbox, and any
     /// goal that joins later. Their readers get [`ErrorKind::Aborted`](crate::ErrorKind::Aborted).
-    /// [`join`](Self::join) waits until they are gone.
+    /// Each is dropped when its priority next lets it run, and [`join`](Self::join) waits for that.
     pub fn abort(&self) {
         self.abort_because(Error::aborted());
     }
@@ -218,11 +219,35 @@ impl Group {
     }
 
     pub(super) fn record_failure(&self, failure: &Error) {
-        self.0
-            .state
-            .lock()
-            .failure
-            .get_or_insert_with(|| failure.clone());
+        for group in self.lineage() {
+            group
+                .0
+                .state
+                .lock()
+                .failure
+                .get_or_insert_with(|| failure.clone());
+        }
+    }
+
+    /// An abort is a failure only for the groups that it was meant for.
+    fn record_abort(&self) {
+        for group in self.lineage() {
+            let mut state = group.0.state.lock();
+            state.failure = state.failure.take().or_else(|| state.aborted.clone());
+        }
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // A loop, so that deeply nested groups cannot overflow the stack.
+        while let Some(mut parent) = self
+            .parent
+            .take()
+            .and_then(|parent| Arc::into_inner(parent.0))
+        {
+            self.parent = parent.parent.take();
+        }
     }
 }
 

@@ -10,7 +10,6 @@ use tokio::task::coop::{self, RestoreOnPending};
 
 use super::sync::per_thread;
 use super::table::Table;
-use super::{waker, watch};
 
 /// How many messages and variables a goal may handle in one poll before the engine makes it yield:
 /// enough to pay for the switch many times over, and a few microseconds of the engine's own work.
@@ -147,10 +146,14 @@ fn without_fuel(cx: &mut Context<'_>) -> Poll<Option<RestoreOnPending>> {
     if !is_in_node() {
         return coop::poll_proceed(cx).map(Some);
     }
-    // An executor nested in the goal may never return to the scheduler, so it must not starve.
-    if !waker::is_for_goal(cx.waker()) && !watch::is_stand_in(cx.waker()) {
-        set_fuel(QUANTUM);
-    }
+    // A combinator tries its other children and then passes the refusal on. An executor nested in
+    // the goal keeps asking and may never return to the scheduler, so in the end it gets more.
+    with_table(|table| {
+        table.refusals = table.refusals.wrapping_add(1);
+        if table.refusals.is_multiple_of(QUANTUM) {
+            set_fuel(QUANTUM);
+        }
+    });
     cx.waker().wake_by_ref();
     Poll::Pending
 }

@@ -1,5 +1,5 @@
 //! A lock that costs one atomic read-modify-write, where a mutex costs two, and a two-owner
-//! pointer that keeps its reference count in the same byte.
+//! pointer that keeps its reference count in the same word.
 //!
 //! Critical sections are a few instructions long. They never wake a task or drop a user's value:
 //! both are handed out of the closure and dealt with after the lock is released.
@@ -12,22 +12,22 @@ use std::ptr::NonNull;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::recycle;
-use super::sync::{AtomicU8, UnsafeCell, back_off};
+use super::sync::{AtomicUsize, UnsafeCell, back_off};
 
-const FREE: u8 = 0;
-const LOCKED: u8 = 1;
+const FREE: usize = 0;
+const LOCKED: usize = 1;
 /// Free, and one half of the [`Pair`] has left.
-const ALONE: u8 = 2;
+const ALONE: usize = 2;
 
 /// Holds a lock, and stores `leave_as` to release it.
 struct Held<'a> {
-    word: &'a AtomicU8,
-    leave_as: u8,
+    word: &'a AtomicUsize,
+    leave_as: usize,
 }
 
 impl<'a> Held<'a> {
     #[inline]
-    fn acquire(word: &'a AtomicU8) -> Self {
+    fn acquire(word: &'a AtomicUsize) -> Self {
         let leave_as = match word.compare_exchange(FREE, LOCKED, Acquire, Relaxed) {
             Ok(_) => FREE,
             Err(_) => Self::contend(word),
@@ -36,7 +36,7 @@ impl<'a> Held<'a> {
     }
 
     #[cold]
-    fn contend(word: &AtomicU8) -> u8 {
+    fn contend(word: &AtomicUsize) -> usize {
         let mut attempt = 0;
         loop {
             let seen = word.load(Relaxed);
@@ -61,7 +61,7 @@ impl Drop for Held<'_> {
 }
 
 pub(crate) struct SpinLock<S> {
-    word: AtomicU8,
+    word: AtomicUsize,
     state: UnsafeCell<S>,
 }
 
@@ -71,7 +71,7 @@ unsafe impl<S: Send> Sync for SpinLock<S> {}
 impl<S> SpinLock<S> {
     pub fn new(state: S) -> Self {
         Self {
-            word: AtomicU8::new(FREE),
+            word: AtomicUsize::new(FREE),
             state: UnsafeCell::new(state),
         }
     }
@@ -108,9 +108,9 @@ impl<S> Pair<S> {
     }
 
     #[inline(always)]
-    fn allocate(word: u8, state: impl FnOnce() -> S) -> NonNull<SpinLock<S>> {
+    fn allocate(word: usize, state: impl FnOnce() -> S) -> NonNull<SpinLock<S>> {
         recycle::allocate(|| SpinLock {
-            word: AtomicU8::new(word),
+            word: AtomicUsize::new(word),
             state: UnsafeCell::new(state()),
         })
     }

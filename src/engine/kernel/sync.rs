@@ -14,6 +14,10 @@ impl<T> Mutex<T> {
         Self(RawMutex::new(value))
     }
 
+    pub fn get_mut(&mut self) -> &mut T {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -23,7 +27,7 @@ impl<T> Mutex<T> {
 mod imp {
     pub(super) use std::sync::Mutex as RawMutex;
     pub(crate) use std::sync::MutexGuard;
-    pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+    pub(crate) use std::sync::atomic::{AtomicBool, AtomicUsize};
 
     /// `std::cell::UnsafeCell` with the interface of loom's.
     pub(crate) struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
@@ -91,7 +95,7 @@ mod imp {
     pub(crate) use loom::cell::UnsafeCell;
     pub(super) use loom::sync::Mutex as RawMutex;
     pub(crate) use loom::sync::MutexGuard;
-    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicUsize};
 
     pub(crate) fn back_off(_attempt: u32) {
         loom::thread::yield_now();

@@ -65,6 +65,8 @@ pub(crate) struct Table {
     pub priority: u32,
     /// Counts polls, so that a stream can tell a burst from single messages.
     pub polls: u32,
+    /// How often the running goal has been told to yield during this poll.
+    pub(super) refusals: u32,
     pub(super) deferred: VecDeque<Arc<dyn Deferred>>,
     /// The error given out during a panic that has not been caught yet.
     pub(super) unwinding: Option<Error>,
@@ -83,6 +85,7 @@ impl Table {
             mailbox,
             priority: 0,
             polls: 0,
+            refusals: 0,
             deferred: VecDeque::new(),
             unwinding: None,
         }
@@ -185,7 +188,7 @@ impl Table {
     fn start(&mut self, slot: u32, fuel: u32) -> BoxedJob {
         let goal = &mut self.slots[slot as usize];
         goal.state = State::Running;
-        self.rewoken = false;
+        (self.rewoken, self.refusals) = (false, 0);
         self.priority = goal.priority;
         self.polls = self.polls.wrapping_add(1);
         context::set_fuel(fuel);
@@ -206,6 +209,7 @@ impl Table {
         }
     }
 
+    #[inline]
     pub(super) fn remove(&mut self, slot: u32) {
         let goal = &mut self.slots[slot as usize];
         (goal.state, goal.priority) = (State::Vacant, mem::replace(&mut self.vacant, slot));

@@ -30,15 +30,13 @@ impl Waiters {
         self.line.remove(&ticket?)
     }
 
-    /// Whether nobody is ahead of `ticket`.
-    pub fn is_next(&self, ticket: Option<Ticket>) -> bool {
-        self.line
-            .first_key_value()
-            .is_none_or(|(first, _)| Some(*first) == ticket)
+    pub fn pop_first(&mut self) -> Option<(Ticket, Waker)> {
+        self.line.pop_first()
     }
 
-    pub fn first(&self) -> Option<Waker> {
-        self.line.first_key_value().map(|(_, waker)| waker.clone())
+    /// Everyone's waker, while they keep their places.
+    pub fn clone_all(&self) -> Vec<Waker> {
+        self.line.values().cloned().collect()
     }
 
     pub fn take_all(&mut self) -> impl Iterator<Item = Waker> + use<> {

@@ -55,10 +55,6 @@ fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
     private.unwrap_or_else(|| waker.clone())
 }
 
-pub(super) fn is_stand_in(waker: &Waker) -> bool {
-    with_watch(|watch| Some(watch.stand_in.as_ref()?.public.will_wake(waker))) == Some(true)
-}
-
 fn with_watch<R>(access: impl FnOnce(&mut Watch) -> Option<R>) -> Option<R> {
     WATCH.with(|watch| watch.borrow_mut().as_mut().and_then(access))
 }

@@ -9,9 +9,10 @@ use futures::Sink;
 
 use super::Receiver;
 use super::channel::Channel;
-use super::merger::pump;
+use super::merger::pump_rest;
 use super::outlet::Outlet;
 use crate::engine::error::Reason;
+use crate::engine::kernel::sync::Mutex;
 use crate::engine::kernel::waiters::Ticket;
 use crate::engine::kernel::{context, waker};
 use crate::engine::{Error, SendError, TrySendError, WaitKind, Writer, spawn};
@@ -50,8 +51,10 @@ pub fn on_demand<T>() -> (BoundedSender<T>, Receiver<T>) {
 /// Senders that wait for room get it in the order in which they came.
 pub struct BoundedSender<T> {
     pub(super) outlet: Outlet<T>,
-    /// The place that `Sink::poll_ready` waits for or holds.
-    claim: Claim,
+    /// The place that `Sink::poll_ready` waits for or holds. If that send is given up, the next of
+    /// any kind takes the claim over, or it could wait behind itself.
+    sink_claim: Mutex<Claim>,
+    used_as_sink: bool,
 }
 
 /// A sender's progress towards a place in the stream.
@@ -75,22 +78,18 @@ impl Claim {
             return Poll::Ready(());
         }
         context::cooperate(cx, |cx| {
-            let (poll, _stale, next) = channel.state.with(|state| {
+            let (poll, _stale) = channel.state.with(|state| {
                 let Some(room) = state.room.as_mut().filter(|_| !state.closed) else {
-                    return (Poll::Ready(()), None, None);
+                    return (Poll::Ready(()), None);
                 };
                 self.granted = room.take(self.ticket);
                 if self.granted {
-                    return (
-                        Poll::Ready(()),
-                        room.line.leave(self.ticket.take()),
-                        room.next_in_line(),
-                    );
+                    self.ticket = None;
+                    return (Poll::Ready(()), None);
                 }
                 let waker = channel.park(cx.waker(), WaitKind::Room);
-                (Poll::Pending, room.line.wait(&mut self.ticket, waker), None)
+                (Poll::Pending, room.line.wait(&mut self.ticket, waker))
             });
-            waker::wake(next);
             poll
         })
     }
@@ -118,14 +117,8 @@ impl Claim {
         let wakers = channel.state.with(|state| {
             let room = state.room.as_mut()?;
             let stale = room.line.leave(ticket);
-            Some((
-                stale,
-                if granted {
-                    room.release()
-                } else {
-                    room.next_in_line()
-                },
-            ))
+            let has_place = granted || ticket.is_some() && room.take(ticket);
+            Some((stale, has_place.then(|| room.release()).flatten()))
         });
         if let Some((_stale, Some(next))) = wakers {
             next.wake();
@@ -150,7 +143,21 @@ impl<T> BoundedSender<T> {
     pub(super) fn new(outlet: Outlet<T>) -> Self {
         Self {
             outlet,
-            claim: Claim::default(),
+            sink_claim: Mutex::default(),
+            used_as_sink: false,
+        }
+    }
+
+    /// A permit that has yet to be granted, unless it takes over one from the sink.
+    fn apply(&self) -> Permit<'_, T> {
+        let claim = if self.used_as_sink {
+            std::mem::take(&mut *self.sink_claim.lock())
+        } else {
+            Claim::default()
+        };
+        Permit {
+            channel: &self.outlet.channel,
+            claim,
         }
     }
 
@@ -167,24 +174,18 @@ impl<T> BoundedSender<T> {
 
     /// Sends a message if there is room now, and otherwise gives it back.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        let channel = &*self.outlet.channel;
-        let granted = channel.state.with(|state| {
-            state
-                .room
-                .as_mut()
-                .filter(|_| !state.closed)
-                .map(|room| room.take(None))
+        let mut permit = self.apply();
+        let Permit { channel, claim } = &mut permit;
+        let full = channel.state.with(|state| {
+            let room = state.room.as_mut().filter(|_| !state.closed);
+            room.is_some_and(|room| {
+                claim.granted = claim.granted || room.take(claim.ticket);
+                !claim.granted
+            })
         });
-        if granted == Some(false) {
+        if full {
             return Err(TrySendError::Full(message));
         }
-        let permit = Permit {
-            channel,
-            claim: Claim {
-                ticket: None,
-                granted: granted.is_some(),
-            },
-        };
         permit
             .send(message)
             .map_err(|SendError(message)| TrySendError::Closed(message))
@@ -192,10 +193,7 @@ impl<T> BoundedSender<T> {
 
     /// Waits for room for one message. Dropping this future loses only the turn in the line.
     pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        let mut permit = Permit {
-            channel: &self.outlet.channel,
-            claim: Claim::default(),
-        };
+        let mut permit = self.apply();
         poll_fn(|cx| permit.claim.poll(permit.channel, cx)).await;
         if permit.claim.granted {
             Ok(permit)
@@ -226,7 +224,7 @@ impl<T> BoundedSender<T> {
         T: Send + 'static,
     {
         if let Some(rest) = self.outlet.append(rest) {
-            spawn(async move { pump(rest, self.outlet.fork(), self).await });
+            spawn(pump_rest(rest, self.outlet.fork(), self));
         }
     }
 
@@ -259,14 +257,17 @@ impl<T> Sink<T> for BoundedSender<T> {
 
     /// Never fails: on a closed stream it is `start_send` that does, and gives the message back.
     fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        let Self { outlet, claim } = self.get_mut();
-        ready!(claim.poll(&outlet.channel, cx));
+        let this = self.get_mut();
+        this.used_as_sink = true;
+        ready!(this.sink_claim.get_mut().poll(&this.outlet.channel, cx));
         Poll::Ready(Ok(()))
     }
 
     fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        let Self { outlet, claim } = self.get_mut();
-        claim.send(&outlet.channel, message)
+        let this = self.get_mut();
+        this.sink_claim
+            .get_mut()
+            .send(&this.outlet.channel, message)
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
@@ -274,16 +275,16 @@ impl<T> Sink<T> for BoundedSender<T> {
     }
 
     fn poll_close(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        let Self { outlet, claim } = self.get_mut();
-        claim.withdraw(&outlet.channel);
-        outlet.disconnect();
+        let this = self.get_mut();
+        this.sink_claim.get_mut().withdraw(&this.outlet.channel);
+        this.outlet.disconnect();
         Poll::Ready(Ok(()))
     }
 }
 
 impl<T> Drop for BoundedSender<T> {
     fn drop(&mut self) {
-        self.claim.withdraw(&self.outlet.channel);
+        self.sink_claim.get_mut().withdraw(&self.outlet.channel);
     }
 }
 

@@ -21,6 +21,7 @@ use std::task::Waker;
 
 use super::Receiver;
 use super::backlog::{BATCH, Backlog};
+use super::entrance::Entrance;
 use super::room::Room;
 use crate::engine::kernel::context::{self, Deferred};
 use crate::engine::kernel::lock::SpinLock;
@@ -71,6 +72,7 @@ pub(super) struct State<T> {
     pub failure: Option<Error>,
     /// The stream that was joined onto the end of this one.
     pub rest: Option<Box<Receiver<T>>>,
+    pub entrances: Vec<Arc<Entrance<T>>>,
 }
 
 impl<T> Channel<T> {
@@ -89,6 +91,7 @@ impl<T> Channel<T> {
             mourners: Waiters::default(),
             failure: None,
             rest: None,
+            entrances: Vec::new(),
         };
         Arc::new(Self {
             stage: Stage::new(),
@@ -161,8 +164,15 @@ impl<T> Channel<T> {
         self.update(|state| state.closed = true);
     }
 
-    pub(super) fn declare_outside(&self) {
-        self.update(|_| self.outside.store(true, Relaxed));
+    /// Also for the streams joined onto this one, since they have the same receiver.
+    pub(super) fn declare_outside(self: &Arc<Self>) {
+        let mut next = Some(self.clone());
+        while let Some(channel) = next.filter(|channel| !channel.is_outside()) {
+            next = channel.update(|state| {
+                channel.outside.store(true, Relaxed);
+                state.rest.as_ref().map(|rest| rest.channel.clone())
+            });
+        }
     }
 
     #[inline]
@@ -175,7 +185,7 @@ impl<T> Channel<T> {
         let (result, reader, senders, mourners) = self.state.with(|state| {
             let result = change(state);
             self.stage.alert();
-            let senders = state.room.as_mut().map(|room| room.line.take_all());
+            let senders = state.room.as_mut().map(|room| room.line.clone_all());
             (
                 result,
                 self.take_reader(state),
@@ -226,6 +236,15 @@ impl<T: Send + 'static> Channel<T> {
         })?;
         waker::wake(reader);
         Ok(())
+    }
+
+    /// Hands over what this goal has staged, and ends its burst.
+    #[inline]
+    pub(super) fn flush(&self) {
+        if self.stage.is_leased() {
+            self.run();
+            self.state.with(|state| state.pace = Pace::default());
+        }
     }
 
     /// Sends `message`, and leases the stage for those that follow.
@@ -284,17 +303,6 @@ impl Pace {
     #[inline]
     fn expected(&self) -> usize {
         self.sent.max(self.sent_before)
-    }
-}
-
-/// A stream that can be closed, whatever its messages are.
-pub(in crate::engine) trait Close: Send + Sync {
-    fn close(&self);
-}
-
-impl<T: Send> Close for Channel<T> {
-    fn close(&self) {
-        Channel::close(self);
     }
 }
 

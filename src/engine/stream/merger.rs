@@ -80,11 +80,7 @@ impl<T: Send + 'static> BoundedMerger<T> {
 }
 
 /// Copies `input` to `sink`. `output` is the same stream, and tells when to stop waiting for input.
-pub(super) async fn pump<T>(
-    input: impl Stream<Item = T>,
-    output: Outlet<T>,
-    mut sink: impl Sink<T> + Unpin,
-) {
+async fn pump<T>(input: impl Stream<Item = T>, output: Outlet<T>, mut sink: impl Sink<T> + Unpin) {
     let copy = async {
         let mut input = pin!(input);
         while let Some(message) = input.next().await {
@@ -94,6 +90,18 @@ pub(super) async fn pump<T>(
         }
     };
     select(pin!(copy), pin!(output.closed())).await;
+}
+
+/// [`pump`] for a stream that is joined onto an input, and passes its failure on.
+pub(super) async fn pump_rest<T>(
+    mut rest: Receiver<T>,
+    output: Outlet<T>,
+    sink: impl Sink<T> + Unpin,
+) {
+    pump(&mut rest, output.fork(), sink).await;
+    if let Some(failure) = rest.failure() {
+        output.fail(failure);
+    }
 }
 
 impl<T> Clone for Merger<T> {

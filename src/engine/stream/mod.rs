@@ -3,6 +3,7 @@
 mod backlog;
 mod bounded;
 mod channel;
+mod entrance;
 mod merger;
 mod outlet;
 mod receiver;
@@ -11,7 +12,7 @@ mod sender;
 mod shared;
 
 pub use self::bounded::{BoundedSender, Permit, bounded, on_demand};
-pub(super) use self::channel::Close;
+pub(super) use self::entrance::Close;
 pub use self::merger::{BoundedMerger, Merger, bounded_merger, merger};
 pub use self::receiver::Receiver;
 pub use self::sender::{Sender, stream};

@@ -65,7 +65,7 @@ impl<T> Outlet<T> {
 
     /// Joins `rest` onto the end of the stream. A merger's input cannot, and gives it back.
     pub fn append(&self, rest: Receiver<T>) -> Option<Receiver<T>> {
-        let rest = Box::new(rest);
+        let (joined, rest) = (rest.channel.clone(), Box::new(rest));
         let (merged, unused) = self.channel.state.with(|state| {
             let refused = state.merged || state.gone;
             (
@@ -77,6 +77,9 @@ impl<T> Outlet<T> {
                 },
             )
         });
+        if self.channel.is_outside() {
+            joined.declare_outside();
+        }
         unused.filter(|_| merged).map(|rest| *rest)
     }
 

@@ -11,7 +11,8 @@ use std::task::{Context, Poll, Waker, ready};
 
 use futures::Stream;
 
-use super::channel::{Channel, Close};
+use super::channel::Channel;
+use super::entrance::{Close, Entrance};
 use crate::engine::kernel::{context, waker};
 use crate::engine::{Error, WaitKind};
 
@@ -23,7 +24,7 @@ pub struct Receiver<T> {
     /// Messages already taken from the channel. A bounded stream gives one at a time, to keep its
     /// count exact, so this is empty between receives.
     batch: VecDeque<T>,
-    channel: Arc<Channel<T>>,
+    pub(super) channel: Arc<Channel<T>>,
 }
 
 /// What the receiver found under the lock.
@@ -88,7 +89,10 @@ impl<T> Receiver<T> {
     where
         T: Send + 'static,
     {
-        Arc::downgrade(&self.channel) as Weak<Channel<T>>
+        let entrance = Entrance::new();
+        let closer: Weak<Entrance<T>> = Arc::downgrade(&entrance);
+        entrance.move_to(&self.channel);
+        closer
     }
 
     pub(super) fn capacity(&self) -> Option<usize> {
@@ -190,7 +194,14 @@ impl<T> Receiver<T> {
             .state
             .with(|state| (state.rest.take(), state.closed));
         let Some(rest) = rest else { return false };
+        let entrances = self
+            .channel
+            .state
+            .with(|state| mem::take(&mut state.entrances));
         *self = *rest;
+        entrances
+            .into_iter()
+            .for_each(|entrance| entrance.move_to(&self.channel));
         if closed {
             self.close();
         }

@@ -1,5 +1,9 @@
 //! The count of places in a bounded stream, and the line of senders that wait for one.
+//!
+//! A place that comes free goes straight to the first in line. So a sender that has stopped
+//! listening holds up that one place, and not the whole line.
 
+use std::collections::BTreeSet;
 use std::task::Waker;
 
 use crate::engine::kernel::waiters::{Ticket, Waiters};
@@ -10,7 +14,10 @@ pub(super) struct Room {
     taken: usize,
     /// The receiver has asked for a message. This is the only room in a stream of capacity zero.
     demanded: bool,
+    /// Empty whenever a place is free.
     pub line: Waiters,
+    /// Those who have left the line with a place, and have not come for it yet.
+    served: BTreeSet<Ticket>,
 }
 
 impl Room {
@@ -20,6 +27,7 @@ impl Room {
             taken: 0,
             demanded: false,
             line: Waiters::default(),
+            served: BTreeSet::new(),
         }
     }
 
@@ -27,26 +35,28 @@ impl Room {
         self.taken < self.capacity.max(usize::from(self.demanded))
     }
 
-    /// Takes a place, if there is one and nobody is ahead of `ticket` in the line.
+    /// Takes the place that was set aside for `ticket`, or with no ticket, any free one.
     pub fn take(&mut self, ticket: Option<Ticket>) -> bool {
-        let granted = self.has_place() && self.line.is_next(ticket);
+        if let Some(ticket) = ticket {
+            return self.served.remove(&ticket);
+        }
+        let granted = self.has_place();
         self.taken += usize::from(granted);
         granted
     }
 
-    /// The sender to wake, if a place is free for it.
-    pub fn next_in_line(&self) -> Option<Waker> {
-        if self.has_place() {
-            self.line.first()
-        } else {
-            None
-        }
+    /// Gives a free place to the first in line, and returns it to be woken.
+    fn serve(&mut self) -> Option<Waker> {
+        let (ticket, sender) = self.has_place().then(|| self.line.pop_first())??;
+        self.taken += 1;
+        self.served.insert(ticket);
+        Some(sender)
     }
 
     /// Frees a place that was reserved and not used.
     pub fn release(&mut self) -> Option<Waker> {
         self.taken -= 1;
-        self.next_in_line()
+        self.serve()
     }
 
     /// Frees the place of a message that has been received.
@@ -56,11 +66,7 @@ impl Room {
     }
 
     pub fn demand(&mut self) -> Option<Waker> {
-        let first_demand = !std::mem::replace(&mut self.demanded, true);
-        if first_demand && self.capacity == 0 {
-            self.next_in_line()
-        } else {
-            None
-        }
+        self.demanded = true;
+        self.serve()
     }
 }

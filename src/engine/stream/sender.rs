@@ -7,7 +7,7 @@ use std::task::{Context, Poll};
 use futures::Sink;
 
 use super::Receiver;
-use super::merger::pump;
+use super::merger::pump_rest;
 use super::outlet::Outlet;
 use crate::engine::error::Reason;
 use crate::engine::kernel::context;
@@ -50,7 +50,7 @@ impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
     ///
     /// A goal that sends in bursts passes its messages on in batches. Other threads see the last of
-    /// them when the goal next suspends or ends, so it must not block its thread to wait for them.
+    /// them when the goal next suspends, ends, or flushes the [`Sink`].
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
         self.outlet.channel.send(message)
@@ -72,10 +72,13 @@ impl<T: Send + 'static> Sender<T> {
 
     /// Joins `rest` onto the end of this stream: the receiver goes on with its messages. No goal is
     /// needed to pass them on, unless this is the input of a merger.
+    ///
+    /// # Panics
+    /// For the input of a merger, outside a tokio runtime.
     #[track_caller]
     pub fn append(self, rest: Receiver<T>) {
         if let Some(rest) = self.outlet.append(rest) {
-            spawn(async move { pump(rest, self.outlet.fork(), self).await });
+            spawn(pump_rest(rest, self.outlet.fork(), self));
         }
     }
 }
@@ -121,6 +124,7 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
 
     #[inline]
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        self.outlet.channel.flush();
         Poll::Ready(Ok(()))
     }
 

@@ -97,6 +97,12 @@ impl<T> Var<T> {
         Self::with_state(State::Settled(Outcome::Bound(value)), Location::caller())
     }
 
+    /// Declares the writer to be outside any closed scope, as [`Writer::outside`] does.
+    pub fn outside(self) -> Self {
+        self.cell.iter().for_each(writer::declare_outside);
+        self
+    }
+
     #[track_caller]
     pub(super) fn failed(error: Error) -> Self {
         Self::with_state(State::Settled(Outcome::Failed(error)), Location::caller())

@@ -91,23 +91,13 @@ impl<T> Writer<T> {
     /// never taken to be deadlocked.
     #[must_use = "dropping the writer fails its variable"]
     pub fn outside(self) -> Self {
-        let Some(cell) = &self.cell else { return self };
-        // Readers that already wait are woken, to wait again under the new rule.
-        let (reader, readers) = cell.with(|cell| match &mut cell.state {
-            State::Unbound { reader, outside } => {
-                *outside = true;
-                (reader.take(), None)
-            }
-            _ => (None, cell.readers()),
-        });
-        waker::wake(reader);
-        readers.inspect(|readers| readers.declare_outside());
+        self.cell.iter().for_each(declare_outside);
         self
     }
 
     /// Lets go of the variable with no error, if its only reader has left or is `leaving`. Returns
     /// whether it did.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn retire(&mut self, leaving: Option<Borrowed<'_>>) -> bool {
         self.cell = match leaving {
             Some(reader) => self.cell.take().and_then(|cell| cell.leave_to(reader)),
@@ -154,6 +144,19 @@ impl<T> Writer<T> {
             reader.into_iter().for_each(cause::wake_reader)
         });
     }
+}
+
+/// Readers that already wait are woken, to wait again under the new rule.
+pub(super) fn declare_outside<T>(cell: &Pair<Cell<T>>) {
+    let (reader, readers) = cell.with(|cell| match &mut cell.state {
+        State::Unbound { reader, outside } => {
+            *outside = true;
+            (reader.take(), None)
+        }
+        _ => (None, cell.readers()),
+    });
+    waker::wake(reader);
+    readers.inspect(|readers| readers.declare_outside());
 }
 
 impl<T> Cell<T> {
