@@ -84,3 +84,11 @@ async fn one_huge_word_does_not_blind_the_search_to_the_small_ones() {
     let small = best(&problem(15, 15, words), 20_000).await.score() - u64::from(u32::MAX);
     assert!(small * 10 > plain * 9, "{small} of {plain}");
 }
+
+#[tokio::test]
+async fn a_glut_of_two_letter_words_does_not_seal_the_layout_in() {
+    let words = random_words(12, 5_000, 2..=12, ENGLISH);
+    let layout = best(&problem(20, 20, words), 5_000).await;
+    let filled = layout.grid().iter().flatten().flatten().count();
+    assert!(filled > 20 * 20 / 2, "{filled}");
+}

@@ -40,7 +40,7 @@ pub(super) struct Anchor {
 }
 
 impl Anchor {
-    /// `None` if no word fits.
+    /// The prospects of `cell` and its reach, or `None` if no word fits on it.
     #[inline(always)]
     pub(super) fn survey(
         board: &Board,

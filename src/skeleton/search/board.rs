@@ -84,7 +84,6 @@ impl Disc {
 }
 
 /// A value for each cell and direction.
-#[derive(Clone)]
 pub(super) struct Grid<T>(Box<[[[T; SIDE]; SIDE]; 2]>);
 
 impl<T: Copy + Default> Grid<T> {
@@ -189,7 +188,6 @@ pub(super) fn runs_around(bits: u64, pos: u8) -> [u32; 2] {
     ]
 }
 
-#[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Board {
     /// The cells of each line that a word of that line covers.

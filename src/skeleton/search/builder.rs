@@ -10,6 +10,7 @@ use super::simd::Simd;
 use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::search::Slice;
+use crate::skeleton::instance::Entry;
 use crate::skeleton::{Layout, Size};
 
 /// The most corners by which chance changes a word's value for one run.
@@ -22,7 +23,7 @@ const URGENCY_KEPT: f32 = 0.95;
 const ANCHORS: u32 = 3;
 /// Enough for the blocks that natural words form.
 const TOUCHES: u32 = 2;
-/// One rebuilding in so many has no limits on anchors and touches, so that no layout is out of reach.
+/// One rebuilding in so many has no limit on anchors or touches, to keep every layout in reach.
 const UNBRIDLED_ONE_IN: usize = 16;
 /// The radius of a clearing is this, and up to [`RADIUS_SPREAD`] more.
 const LEAST_RADIUS: f32 = 2.0;
@@ -34,12 +35,22 @@ const HEAT: f32 = 1.0;
 /// A run hopes to leave this share of the corners free that the best layout does.
 const HOPED_WASTE: f32 = 0.8;
 
+/// A sweep that leaves this share of the board unused, beyond the usual waste, has sealed itself in.
+const SEALED: f32 = 0.3;
+/// After such a sweep, each letter of a word earns this many corners more, up to a limit.
+const STRETCH_STEP: f32 = 0.5;
+const MOST_STRETCH: f32 = 2.0;
+/// A word of this length has anchors enough.
+const STRETCHED_LENGTH: usize = 5;
+
 pub(super) struct Builder {
     model: Arc<Model>,
     beam: Beam,
     rng: Rng,
     /// A bonus for each word, which grows for the required ones that runs fail to place.
     urgencies: Vec<f32>,
+    /// A bonus for each letter in a sweep, since very short words leave no anchors.
+    stretch: f32,
     /// The layout that rebuilding works on.
     current: Draft,
     /// The most points that `current` has had with no word missing.
@@ -69,6 +80,7 @@ impl Builder {
             current: start
                 .filter(keeps_pins)
                 .unwrap_or_else(|| model.draft(Vec::new())),
+            stretch: 0.0,
             high_mark: None,
             left_free: model.prices.left_free,
             sweeping: None,
@@ -136,10 +148,16 @@ impl Builder {
     }
 
     fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
+        let bias = |(urgency, entry): (&f32, &Entry)| {
+            urgency
+                + self.stretch * entry.letters.len().min(STRETCHED_LENGTH) as f32
+                + NOISE * self.rng.unit()
+        };
         let biases: Vec<f32> = self
             .urgencies
             .iter()
-            .map(|urgency| urgency + NOISE * self.rng.unit())
+            .zip(&self.model.instance.entries)
+            .map(bias)
             .collect();
         self.beam.start(kept, style, &biases, width, &mut self.rng);
         self.steps += (5 + kept.len() / 2 + biases.len() / 100) as u64;
@@ -158,24 +176,45 @@ impl Builder {
         }
         self.offer(slice);
         self.urge_missing_words(&found);
+        let is_sealed = self.sweeping.is_some() && self.is_sealed(&found);
         if self.is_acceptable(&found) {
             self.adopt(found);
         }
-        false
+        self.sweeping.is_some() && self.retry(is_sealed, width)
+    }
+
+    fn is_sealed(&mut self, found: &Draft) -> bool {
+        let unused = self.beam.free_corners(&found.placements) - self.model.prices.left_free;
+        unused > SEALED * self.model.instance.size.area() as f32
+    }
+
+    /// Sweeps again with longer words after a sweep that sealed itself in.
+    fn retry(&mut self, is_sealed: bool, width: usize) -> bool {
+        if !is_sealed || self.stretch >= MOST_STRETCH {
+            self.stretch = 0.0;
+            return false;
+        }
+        self.stretch += STRETCH_STEP;
+        self.start_sweeping(width);
+        true
     }
 
     /// A sweep can run out of anchors with room to spare. Then it takes up again those that it
-    /// gave up, for as long as that adds words.
+    /// gave up, for as long as that adds words. It can also lose all its layouts to blocks that
+    /// cannot be finished, so before it ends it tries with fewer touches.
     fn resume(&mut self, found: &Draft, width: usize) -> bool {
+        let Some((mut style, words)) = self.sweeping else {
+            return false;
+        };
         let kept = clear(&self.model, &found.placements, Disc::NOWHERE);
-        match self.sweeping {
-            Some((style, words)) if kept.len() > words => {
-                self.sweeping = Some((style, kept.len()));
-                self.start(&kept, style, width);
-                true
-            }
-            _ => false,
-        }
+        style.touches = match style.touches {
+            _ if kept.len() > words => TOUCHES,
+            0 => return false,
+            touches => touches - 1,
+        };
+        self.sweeping = Some((style, kept.len()));
+        self.start(&kept, style, width);
+        true
     }
 
     /// Offers the best layout of the run so far, if it is the best of all.
@@ -211,7 +250,9 @@ impl Builder {
         let points = Some(draft.standing.points);
         if draft.standing.is_complete() && points > self.high_mark {
             self.high_mark = points;
-            self.left_free = self.beam.free_corners(&draft.placements) * HOPED_WASTE;
+            if !self.is_sealed(&draft) {
+                self.left_free = self.beam.free_corners(&draft.placements) * HOPED_WASTE;
+            }
         }
         self.current = draft;
     }

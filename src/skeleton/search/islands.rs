@@ -8,7 +8,6 @@ use crate::skeleton::groups::Groups;
 /// down a layout in which they stayed apart.
 pub(super) const MAX_ISLANDS: usize = 64;
 
-#[derive(Clone, Debug, Default)]
 pub(super) struct Island {
     pub(super) placements: Vec<Placement>,
     pub(super) points: u64,
@@ -17,7 +16,6 @@ pub(super) struct Island {
     pub(super) shore: Vec<Cell>,
 }
 
-#[derive(Clone)]
 pub(super) struct Islands {
     /// The largest first.
     pub(super) all: Vec<Island>,

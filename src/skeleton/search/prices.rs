@@ -11,6 +11,8 @@ const MIDDLE_SHARE: f32 = 0.09;
 const LAST_SHARE: f32 = 1.02;
 /// The share of the corners that stays free, for each corner that the usual word adds.
 const WASTE: f32 = 0.0073;
+/// Further crossings and blocks shrink the words of a good layout to this share of their size.
+const USUAL_SQUEEZE: f32 = 0.85;
 /// No word counts for more corners than this, so that sums of them keep their precision.
 const PRICELESS: f32 = 2000.0;
 /// A word that falls this many corners short of paying for its room is rarely placed.
@@ -46,7 +48,7 @@ impl Prices {
         let corners = ((instance.size.rows() + 1) * (instance.size.cols() + 1)) as f32;
         let packed = best_packing(&instance.entries, corners);
         let taken: f32 = packed.iter().copied().map(size).sum();
-        let word_size = (0.85 * taken / packed.len() as f32).max(1.0);
+        let word_size = (USUAL_SQUEEZE * taken / packed.len() as f32).max(1.0);
         let weights = Weights::for_word_size(word_size);
         let corner = corner_price(&packed);
 

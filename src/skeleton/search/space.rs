@@ -16,7 +16,6 @@ pub(super) const SHAPES: usize = 4;
 
 /// The corners of a board. Line n of them runs in front of line n of the cells. A side of 64 cells
 /// loses its last corner, which only a heuristic misses.
-#[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Space {
     corners: [[u64; LINES]; 2],

@@ -12,15 +12,15 @@ pub(super) struct Weights {
     pub(super) shapes: [f32; SHAPES],
     /// For each kind and grade of an anchor's prospects.
     pub(super) prospects: [[f32; Prospects::GRADES]; Prospects::KINDS],
-    /// For a pair of letters that the next word must cover, and for being short of anchors.
+    /// For a letter that the next word must cover, and for being short of anchors.
     pub(super) risks: [f32; 2],
     /// For what using a word up costs the rest of the layout: its surplus, and common letters.
     pub(super) early: [f32; 2],
     /// For a first estimate of a move: the corners that it takes, the free corners next to them,
     /// its further crossings, and the cells where it touches a parallel word.
     pub(super) glance: [f32; 4],
-    /// For the same estimate: each letter of the word, and the covering of a stray pair.
-    pub(super) allure: [f32; 2],
+    /// For the same estimate: each letter of the word.
+    pub(super) allure: f32,
 }
 
 /// For layouts whose words add [`SHORT_SIZE`] corners each.
@@ -35,7 +35,7 @@ const SHORT_WORDS: Weights = Weights {
     risks: [1.85, -0.05],
     early: [-1.04, -0.86],
     glance: [-1.07, -0.56, 0.53, 0.69],
-    allure: [0.51, -0.03],
+    allure: 0.51,
 };
 
 /// For layouts whose words add [`LONG_SIZE`] corners each.
@@ -50,11 +50,14 @@ const LONG_WORDS: Weights = Weights {
     risks: [-0.27, -1.1],
     early: [-1.14, -0.51],
     glance: [-0.83, -0.62, 0.53, -1.46],
-    allure: [0.76, -0.03],
+    allure: 0.76,
 };
 
+/// Between these two sizes, the weights are blended.
 const SHORT_SIZE: f32 = 3.0;
 const LONG_SIZE: f32 = 12.0;
+/// Stray letters foretell crossings, but more than this many are seldom all covered.
+const SAFE_STRAYS: u32 = 4;
 /// Room keeps this much of its price when the board is all but full.
 const LAST_ROOM: f32 = 0.78;
 /// With room for this many more words, its price is halfway there.
@@ -75,7 +78,7 @@ impl Weights {
             risks: blend(short.risks, long.risks, share),
             early: blend(short.early, long.early, share),
             glance: blend(short.glance, long.glance, share),
-            allure: blend(short.allure, long.allure, share),
+            allure: short.allure + (long.allure - short.allure) * share,
         }
     }
 
@@ -87,6 +90,12 @@ impl Weights {
             glance: self.glance.map(|weight| weight * room),
             ..*self
         }
+    }
+
+    /// `strays` counts the letters in pairs that no word covers.
+    #[inline(always)]
+    pub(super) fn risk(&self, strays: u32, anchors: usize) -> f32 {
+        self.risks[0] * strays.min(SAFE_STRAYS) as f32 + self.risks[1] * 4.0 / (2 + anchors) as f32
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::judge::Verdict;
 use super::shortlist::Move;
 use super::{Beam, Node};
-use crate::skeleton::search::anchor::PLENTY;
+use crate::skeleton::search::anchor::{Anchor, PLENTY};
 use crate::skeleton::search::bits::ones;
 use crate::skeleton::search::board::{Cell, Gap, Placement};
 use crate::skeleton::search::model::Model;
@@ -12,12 +12,12 @@ use crate::skeleton::search::weights::dot;
 /// The moves on one anchor.
 struct Opening {
     cell: Cell,
-    /// The promise of the layout without the anchors that are passed over or used.
+    /// The promise of the layout, less the anchors that are passed over or used.
     promise: f32,
     passed: u16,
     /// Anchors of this line that were tried just before, so that a word over them is no new move.
     tried: u64,
-    is_stray: bool,
+
     adrift: u64,
 }
 
@@ -29,28 +29,21 @@ impl Beam {
         let (mut promise, mut any, mut anchors_left) = (verdict.promise, false, self.style.anchors);
         for index in first..end {
             let anchor = self.children.anchors[index];
-            let (cell, adrift) = (anchor.cell, node.adrift);
             let mut opening = Opening {
-                cell,
+                cell: anchor.cell,
                 promise: promise - anchor.worth,
                 passed: 0,
                 tried: 0,
-                is_stray: true,
-                adrift,
+                adrift: node.adrift,
             };
             match verdict.stray {
-                Some(stray) if stray == cell => anchors_left = 0,
-                Some(_) => continue,
+                Some(stray) if stray != anchor.cell => continue,
+                Some(_) => anchors_left = 0,
                 None => {
-                    promise -= anchor.worth;
-                    anchors_left -= u32::from(anchor.is_clear);
-                    opening.is_stray = false;
                     opening.passed = (index - first) as u16;
-                    for earlier in &self.children.anchors[first..index] {
-                        let is_in_line =
-                            (earlier.cell.dir == cell.dir) & (earlier.cell.line == cell.line);
-                        opening.tried |= u64::from(is_in_line) << (earlier.cell.pos % 64);
-                    }
+                    opening.tried = in_line_with(anchor.cell, &self.children.anchors[first..index]);
+                    promise = opening.promise;
+                    anchors_left -= u32::from(anchor.is_clear);
                 }
             }
             any |= self.try_words(model, &opening);
@@ -68,12 +61,6 @@ impl Beam {
             return false;
         };
         let free = self.space.free_around(&self.board, cell);
-        let base = opening.promise
-            + if opening.is_stray {
-                self.weights.allure[1]
-            } else {
-                0.0
-            };
         let (mut any, mut words_seen) = (false, 0);
         for shelf in lexicon.shelves(self.board.letter(cell)) {
             let hooks = &lexicon.pages[shelf.page].hooks;
@@ -81,7 +68,8 @@ impl Beam {
                 words_seen += 1;
                 let placement = Placement::hanging(hooks[slot], cell);
                 let merit = self.merits[usize::from(placement.word)];
-                let mut promise = (base + self.weights.allure[0] * f32::from(placement.len))
+                let mut promise = (opening.promise
+                    + self.weights.allure * f32::from(placement.len))
                     + (merit.value + self.earliness * merit.early)
                     + dot(self.weights.glance, glance(placement, &gap, &free));
                 if opening.adrift != 0 && placement.mask() & gap.letters != 0 {
@@ -126,6 +114,17 @@ impl Beam {
         }
         lexicon.is_exact || self.board.agrees_with(lexicon, placement)
     }
+}
+
+/// The positions of those `anchors` that lie on the line of `cell`.
+#[inline(always)]
+fn in_line_with(cell: Cell, anchors: &[Anchor]) -> u64 {
+    let mut positions = 0;
+    for anchor in anchors {
+        let is_in_line = (anchor.cell.dir == cell.dir) & (anchor.cell.line == cell.line);
+        positions |= u64::from(is_in_line) << (anchor.cell.pos % 64);
+    }
+    positions
 }
 
 /// What can be seen of a move without making it, in the order of `Weights::glance`.

@@ -164,8 +164,7 @@ impl Beam {
             + self.earliness * node.early
             + worth
             + dot(self.weights.shapes, shapes)
-            + self.weights.risks[0] * gathering.strays.min(4) as f32
-            + self.weights.risks[1] * 4.0 / (2 + anchors.len()) as f32;
+            + self.weights.risk(gathering.strays, anchors.len());
 
         let slot = signature as usize & (self.fronts.len() - 1);
         let (signature, seen) = ((signature >> 32) as u32, &mut self.fronts[slot]);

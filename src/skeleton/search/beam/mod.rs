@@ -46,7 +46,7 @@ pub(super) struct Style {
 #[derive(Clone, Debug)]
 struct Node {
     standing: Standing,
-    /// The sums of [`Price::value`](super::prices::Price) with the biases, and of `early`.
+    /// The sums of its words' [`Merit`]s.
     value: f32,
     early: f32,
     /// The islands that it has not reached. Their words do not count yet.
@@ -55,7 +55,7 @@ struct Node {
     anchors: Range<u32>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Level {
     nodes: Vec<Node>,
     anchors: Vec<Anchor>,
@@ -69,14 +69,12 @@ struct Merit {
 }
 
 /// The best legal layout of a run so far.
-#[derive(Clone)]
 struct Record {
     standing: Standing,
     adrift: u64,
     added: Vec<Placement>,
 }
 
-#[derive(Clone)]
 pub(super) struct Beam {
     model: Arc<Model>,
     simd: Simd,

@@ -15,7 +15,7 @@ pub(super) struct Move {
 }
 
 /// Keeps the most promising moves, in the order in which they came.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Shortlist {
     moves: Vec<Move>,
     width: usize,

@@ -13,7 +13,7 @@ struct Branch {
     placement: Placement,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Tree {
     /// In preorder. Every leaf has `height` words.
     branches: Vec<Branch>,
