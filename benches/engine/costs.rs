@@ -116,10 +116,13 @@ async fn endless() -> f64 {
 }
 
 async fn asleep() -> f64 {
-    let _chain = on_klique::idle_chain(1000).await;
+    let (first, last) = on_klique::idle_chain(1000).await;
     let before = cpu_time();
     tokio::time::sleep(Duration::from_secs(1)).await;
-    (cpu_time() - before).as_micros() as f64
+    let used = cpu_time() - before;
+    first.bind(0);
+    assert_eq!(last.await.unwrap(), 1000);
+    used.as_micros() as f64
 }
 
 async fn bounded_klique() -> f64 {

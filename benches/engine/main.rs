@@ -56,7 +56,7 @@ fn main() -> ExitCode {
 
 fn compare(workloads: &[&str], json: bool) {
     if !json {
-        println!("CPU ns a message, median of {SAMPLES}");
+        println!("CPU ns a message, best of {SAMPLES}");
         println!(
             "{:<10} {:>8} {:>8} {:>7}",
             "workload", "klique", "tokio", "lead"
@@ -66,7 +66,7 @@ fn compare(workloads: &[&str], json: bool) {
         // The sides take turns, so that both meet the same noise.
         let pair = |_| (sample("klique", workload), sample("tokio", workload));
         let (ours, theirs) = (0..SAMPLES).map(pair).unzip();
-        let (ours, theirs) = (median(ours), median(theirs));
+        let (ours, theirs) = (fastest(ours), fastest(theirs));
         if json {
             println!(r#"{{"workload":"{workload}","klique_ns":{ours:.2},"tokio_ns":{theirs:.2}}}"#);
         } else {
@@ -97,6 +97,11 @@ fn sample(side: &str, subject: &str) -> f64 {
         .trim()
         .parse()
         .expect("a sample is a number")
+}
+
+/// The work is the same each time, so whatever a sample takes beyond the fastest is noise.
+fn fastest(samples: Vec<f64>) -> f64 {
+    samples.into_iter().fold(f64::INFINITY, f64::min)
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

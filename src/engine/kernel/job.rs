@@ -26,20 +26,18 @@ pub(crate) fn boxed<F>(future: F, result: Writer<F::Output>) -> BoxedJob
 where
     F: Future<Output: Send> + Send + 'static,
 {
-    Box::pin(Computation {
-        future,
-        result: Some(result),
-    })
+    Box::pin(Computation { future, result })
 }
 
 /// An `async` block would do, but would store the future twice.
 struct Computation<F: Future> {
     future: F,
-    result: Option<Writer<F::Output>>,
+    /// Spent once the result is bound or unwanted. An `Option` around it would cost another word.
+    result: Writer<F::Output>,
 }
 
 impl<F: Future> Computation<F> {
-    fn project(self: Pin<&mut Self>) -> (Pin<&mut F>, &mut Option<Writer<F::Output>>) {
+    fn project(self: Pin<&mut Self>) -> (Pin<&mut F>, &mut Writer<F::Output>) {
         // SAFETY: `future` is pinned structurally. It is never moved, and this type has neither a
         // destructor nor an `Unpin` implementation of its own.
         unsafe {
@@ -68,6 +66,6 @@ impl<F: Future<Output: Send> + Send> Job for Computation<F> {
     }
 
     fn forget_result(self: Pin<&mut Self>, leaving: Option<Borrowed<'_>>) {
-        self.project().1.take_if(|writer| writer.retire(leaving));
+        self.project().1.retire(leaving);
     }
 }

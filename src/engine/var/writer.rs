@@ -95,16 +95,20 @@ impl<T> Writer<T> {
         self
     }
 
-    /// Lets go of the variable with no error, if its only reader has left or is `leaving`. Returns
-    /// whether it did.
+    /// Lets go of the variable with no error, if its only reader has left or is `leaving`.
     #[inline(always)]
-    pub(in crate::engine) fn retire(&mut self, leaving: Option<Borrowed<'_>>) -> bool {
+    pub(in crate::engine) fn retire(&mut self, leaving: Option<Borrowed<'_>>) {
         self.cell = match leaving {
             Some(reader) => self.cell.take().and_then(|cell| cell.leave_to(reader)),
-            None if self.is_wanted() => return false,
+            None if self.is_wanted() => return,
             None => None,
         };
-        self.cell.is_none()
+    }
+
+    /// Moves the writer out, unless it is spent, and leaves a spent one.
+    #[inline]
+    pub(in crate::engine) fn take(&mut self) -> Option<Self> {
+        self.cell.take().map(Self::new)
     }
 
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
