@@ -4,6 +4,7 @@
 //! - [`meet`] is complete, and suits small boards and shapes with few positions.
 //! - [`sweep`] is complete, and suits games with few wraps. It takes a game of any size.
 //!
+//! They work on a [`Puzzle`], whose *tiles* are the shapes that offer a choice of position.
 //! Each gets its answers from [`Puzzle::replay`], which plays them through the rules.
 //! `docs/shapeshifter-solver.md` explains the methods and gives figures.
 
@@ -35,6 +36,8 @@ use crate::search::{Piece, Slice, Step, Task};
 const MEETING_MEMORY_DIVISOR: usize = 8;
 /// The priority of a search that is unlikely to end first: a thirty-second of a beam's time.
 const BACKGROUND: u32 = 5;
+/// The priority of a meeting that will not end: it may still hit on one of many solutions.
+const HOPELESS: u32 = 7;
 /// The priority of planning a meeting without elimination, which the beams mostly make needless.
 const UNHURRIED: u32 = 3;
 /// A meeting that should take less than this runs at full priority, and a level lower for each
@@ -58,7 +61,7 @@ pub(crate) fn portfolio(game: &Game, memory: usize, progress: Progress) -> Box<d
         spawn_planner(puzzle, meeting_memory, slice, move |puzzle, plan, slice| {
             if let Some(plan) = plan {
                 let doublings = (plan.nanos / SHORT_MEETING_NANOS).log2().ceil() as u32;
-                let lower = doublings.min(BACKGROUND + 2);
+                let lower = doublings.min(HOPELESS);
                 spawn_meeting(puzzle, plan, Share::WHOLE, lower, &progress, slice);
             }
         });
@@ -73,17 +76,19 @@ pub(crate) fn island(game: &Game) -> Box<dyn Task<Solution>> {
     })
 }
 
-/// The root task of a complete search of one piece, in the other half of the memory.
+/// The root task of a complete search of one piece, in the other half of the memory. The
+/// partition depends on the game's memory limit, so all machines must use the same.
 pub(crate) fn piece(game: &Game, piece: Piece) -> Box<dyn Task<Solution>> {
     let (memory, share) = (game.memory_limit() / 2, Share::from(piece));
     root(game, Step::Proved, move |puzzle, slice| {
         // What rules out the whole rules out the piece, and a tight wrap budget does so at once.
         spawn_sweep(&puzzle, Share::WHOLE, 1, BACKGROUND, slice);
-        spawn_planner(puzzle, memory, slice, move |puzzle, plan, slice| match plan
-            .filter(|plan| plan.nanos < FEASIBLE_MEETING_NANOS)
-        {
-            Some(plan) => spawn_meeting(puzzle, plan, share, 0, &Progress::default(), slice),
-            None => spawn_sweep(puzzle, share, 1, 0, slice),
+        spawn_planner(puzzle, memory, slice, move |puzzle, plan, slice| {
+            let feasible = plan.filter(|plan| plan.nanos < FEASIBLE_MEETING_NANOS);
+            match feasible {
+                Some(plan) => spawn_meeting(puzzle, plan, share, 0, &Progress::default(), slice),
+                None => spawn_sweep(puzzle, share, 1, 0, slice),
+            }
         });
     })
 }
@@ -139,16 +144,11 @@ fn spawn_sweep(
     lower: u32,
     slice: &mut Turn<'_>,
 ) {
-    spawn_proof(
-        "sweep",
-        share.split(workers),
-        lower,
-        slice,
-        |share, mut pace| {
-            let puzzle = Arc::clone(puzzle);
-            async move { sweep::search(&puzzle, share, &mut pace).await }
-        },
-    );
+    let shares = share.split(workers);
+    spawn_proof("sweep", shares, lower, slice, |share, mut pace| {
+        let puzzle = Arc::clone(puzzle);
+        async move { sweep::search(&puzzle, share, &mut pace).await }
+    });
 }
 
 /// Spawns a task that plans the meeting and calls `then`, with no plan if none fits in `memory`.

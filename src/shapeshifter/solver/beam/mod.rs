@@ -31,7 +31,6 @@ use self::model::Model;
 use self::tree::Tree;
 use self::vector::Instructions;
 use super::Progress;
-
 use super::pace::Pace;
 use super::puzzle::Puzzle;
 use crate::random::Rng;

@@ -1,4 +1,4 @@
-//! Decides which tiles are eliminated, listed and counted through, and builds what all threads share.
+//! Decides which tiles are eliminated, listed and counted through, and builds what workers share.
 
 use super::elimination::Elimination;
 use super::list::List;
@@ -54,10 +54,8 @@ impl Plan {
             .checked_sub(2 * Sieve::bytes(puzzle))
             .ok_or(NoPlan::TooLarge)?;
         let max_list_len = (part / (4 * List::ENTRY_BYTES)).min(MAX_LIST_LEN);
-        let max_table_capacity = 1
-            << (part / Table::ITEM_BYTES)
-                .checked_ilog2()
-                .ok_or(NoPlan::TooLarge)?;
+        let max_table_bits = (part / Table::ITEM_BYTES).checked_ilog2();
+        let max_table_capacity = 1 << max_table_bits.ok_or(NoPlan::TooLarge)?;
 
         let mut tiles: Vec<usize> = (0..puzzle.tiles.len()).collect();
         tiles.sort_by_key(|&tile| puzzle.tiles[tile].choices());
@@ -78,11 +76,8 @@ impl Plan {
         let table_capacity = expected_items.next_power_of_two().min(max_table_capacity);
 
         let mut halves: [[List; 2]; 2] = Default::default();
-        for (list, group) in halves
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(groups.as_flattened())
-        {
+        let lists = halves.iter_mut().flatten();
+        for (list, group) in lists.zip(groups.as_flattened()) {
             *list = List::new(&group.tiles, &meeting, puzzle.modulus, digits, pace).await;
         }
         Ok(Self {
