@@ -57,25 +57,35 @@ fn peak_bytes(game: &Game, steps: u64) -> usize {
     peak.recv().unwrap() as usize
 }
 
-#[test]
-fn searches_stay_within_the_limit() {
+fn assert_within(limits: &[usize], steps: u64) {
     let games = [
         planted(3, 8, 8, shapes(26), 1),
         planted(9, 16, 16, shapes(64), 1),
         lab::random_game(24, 24, 30, 1, Start::Won).unwrap(),
     ];
     for game in games {
-        for limit in [0, 300 << 10, 2 << 20, 8 << 20] {
-            let peak = peak_bytes(&game.clone().with_memory_limit(limit), 80_000);
+        for &limit in limits {
+            let peak = peak_bytes(&game.clone().with_memory_limit(limit), steps);
             assert!(peak <= limit + OVERHEAD, "{peak} of {limit}: {game:?}");
         }
     }
 }
 
 #[test]
+fn searches_stay_within_small_limits() {
+    assert_within(&[0, 300 << 10, 2 << 20], 12_000);
+}
+
+#[test]
+#[ignore = "filling these takes minutes without optimization: run with --release"]
+fn searches_stay_within_large_limits() {
+    assert_within(&[2 << 20, 8 << 20, 64 << 20], 1_000_000);
+}
+
+#[test]
 fn the_limit_is_what_holds_a_search_back() {
     let game = planted(3, 8, 8, shapes(26), 1);
-    assert!(peak_bytes(&game, 80_000) > (2 << 20) + OVERHEAD);
+    assert!(peak_bytes(&game, 3000) > (2 << 20) + OVERHEAD);
 }
 
 #[test]

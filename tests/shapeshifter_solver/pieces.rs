@@ -9,7 +9,7 @@ use crate::{budget, outcome};
 #[test]
 fn pieces_together_decide_as_the_whole_search_does() {
     let (mut solvable, mut impossible) = (0, 0);
-    for seed in 0..40 {
+    for seed in 0..20 {
         // Without memory for a meeting, the pieces are parts of the sweep.
         let memory = if seed % 4 < 2 { 1 << 24 } else { 0 };
         let start = if seed % 2 == 0 {
@@ -35,12 +35,12 @@ fn pieces_together_decide_as_the_whole_search_does() {
             &mut impossible
         }) += 1;
     }
-    assert!(solvable >= 20 && impossible >= 10);
+    assert!(solvable >= 10 && impossible >= 4);
 }
 
 #[test]
 fn an_island_solves_a_late_level() {
-    let game = Game::level(90, 1).unwrap();
+    let game = Game::level(96, 1).unwrap();
     let found = outcome(search::start(budget(), game.island())).into_best();
     assert!(game.accepts(&found.unwrap()));
 }

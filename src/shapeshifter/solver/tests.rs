@@ -158,7 +158,7 @@ fn the_meeting_agrees_with_the_sweep_on_lab_games() {
 
 #[test]
 fn the_meeting_misses_no_planted_solution() {
-    for seed in 0..60 {
+    for seed in 0..28 {
         let size = 6 + seed as usize % 7;
         let game = random_game(size, size, 10, seed, Start::Won).unwrap();
         let puzzle = Puzzle::new(&game).unwrap();

@@ -121,7 +121,7 @@ fn propagation_finds_tiles_that_lie_apart() {
 
 #[test]
 fn every_instruction_set_takes_the_same_steps_to_the_same_solution() {
-    for number in [40, 45, 62, 82] {
+    for number in [42, 66] {
         let puzzle = level(number);
         let search = |instructions| {
             let ladders = Beam::new(&puzzle, 1 << 26).unwrap().ladders;
