@@ -86,3 +86,13 @@ async fn a_demand_that_cannot_be_met_gives_nothing_and_proves_nothing() {
     let report = run(problem.island(), 5_000).await;
     assert!(matches!(report.outcome(), Outcome::NothingYet));
 }
+
+#[tokio::test]
+async fn a_short_list_is_spent_on_linking_far_pins() {
+    let words = random_words(13, 60, 4..=9, ENGLISH);
+    let pins = [word("TOASTER", 1), word("ISLAND", 1)];
+    let problem = problem(64, 64, words.into_iter().chain(pins));
+    let problem = problem.pin("TOASTER", 0, 0, Direction::Across).unwrap();
+    let problem = problem.pin("ISLAND", 63, 50, Direction::Across).unwrap();
+    assert!(best(&problem, 30_000).await.places().len() > 50);
+}

@@ -43,6 +43,13 @@ impl Cell {
         }
     }
 
+    /// In moves along rows and columns.
+    #[inline(always)]
+    pub(super) fn distance(self, other: Self) -> u8 {
+        let (one, other) = (self.row_and_col(), other.row_and_col());
+        one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
+    }
+
     #[inline(always)]
     pub(super) fn row_and_col(self) -> (u8, u8) {
         if self.dir == 0 {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::beam::{Beam, Style};
 use super::board::{Cell, Disc, Placement};
+use super::islands::nearest_island;
 use super::model::{Draft, Model};
 use super::ruin::clear;
 use super::simd::Simd;
@@ -51,6 +52,8 @@ pub(super) struct Builder {
     urgencies: Vec<f32>,
     /// A bonus for each letter in a sweep, since very short words leave no anchors.
     stretch: f32,
+    /// Whether a sweep has ended without reaching every pin.
+    has_missed_pins: bool,
     /// The layout that rebuilding works on.
     current: Draft,
     /// The most points that `current` has had with no word missing.
@@ -67,8 +70,6 @@ impl Builder {
         let instance = &model.instance;
         let urgency = |required| if required { URGENCY } else { 0.0 };
         let start = instance.problem.start().map(|start| model.draft_of(start));
-        let keeps_pins =
-            |start: &Draft| model.pins.iter().all(|pin| start.placements.contains(pin));
         Self {
             beam: Beam::new(Arc::clone(&model), simd),
             rng: Rng::new(seed),
@@ -78,9 +79,10 @@ impl Builder {
                 .map(|entry| urgency(entry.required))
                 .collect(),
             current: start
-                .filter(keeps_pins)
+                .filter(|start| model.has_all_pins(start))
                 .unwrap_or_else(|| model.draft(Vec::new())),
             stretch: 0.0,
+            has_missed_pins: false,
             high_mark: None,
             left_free: model.prices.left_free,
             sweeping: None,
@@ -91,6 +93,18 @@ impl Builder {
 
     /// Begins a run on a board with nothing but the pins.
     pub(super) fn start_sweeping(&mut self, width: usize) {
+        self.start_sweeping_around(&self.model.pins.clone(), width);
+    }
+
+    /// Begins a run that adds words to the current layout.
+    pub(super) fn start_extending(&mut self, width: usize) {
+        self.start_sweeping_around(
+            &clear(&self.model, &self.current.placements, Disc::NOWHERE),
+            width,
+        );
+    }
+
+    fn start_sweeping_around(&mut self, kept: &[Placement], width: usize) {
         let sweep = Sweep::mowing(self.model.instance.size, &mut self.rng);
         let style = Style {
             sweep,
@@ -98,9 +112,20 @@ impl Builder {
             anchors: ANCHORS,
             touches: TOUCHES,
             left_free: self.left_free,
+            is_linking: false,
         };
-        self.sweeping = Some((style, self.model.pins.len()));
-        self.start(&self.model.pins.clone(), style, width);
+        self.sweep_on(kept, style, width);
+    }
+
+    /// Begins the next run of a sweep. If pins are hard to reach, its first runs link them.
+    fn sweep_on(&mut self, kept: &[Placement], mut style: Style, width: usize) {
+        self.sweeping = Some((style, kept.len()));
+        if self.has_missed_pins
+            && let Some(goal) = nearest_island(kept)
+        {
+            (style.sweep, style.is_linking) = (Sweep::spreading(goal), true);
+        }
+        self.start(kept, style, width);
     }
 
     /// Begins a run that fills a cleared part of the current layout again.
@@ -133,6 +158,7 @@ impl Builder {
             anchors,
             touches,
             left_free: self.left_free,
+            is_linking: false,
         };
         self.sweeping = None;
         self.start(&kept, style, width);
@@ -165,9 +191,9 @@ impl Builder {
 
     /// Does a little of the run. At its end, offers what it found and returns `false`.
     pub(super) fn advance(&mut self, width: usize, slice: &mut Slice<'_, Layout>) -> bool {
-        let tried = self.beam.advance(width);
-        self.steps += tried as u64;
-        if tried > 0 {
+        let steps = self.beam.advance(width);
+        self.steps += steps as u64;
+        if steps > 0 {
             return true;
         }
         let found = self.beam.best();
@@ -176,6 +202,9 @@ impl Builder {
         }
         self.offer(slice);
         self.urge_missing_words(&found);
+        if self.sweeping.is_some() {
+            self.has_missed_pins |= !self.model.has_all_pins(&found);
+        }
         let is_sealed = self.sweeping.is_some() && self.is_sealed(&found);
         if self.is_acceptable(&found) {
             self.adopt(found);
@@ -212,8 +241,7 @@ impl Builder {
             0 => return false,
             touches => touches - 1,
         };
-        self.sweeping = Some((style, kept.len()));
-        self.start(&kept, style, width);
+        self.sweep_on(&kept, style, width);
         true
     }
 
@@ -233,6 +261,14 @@ impl Builder {
     /// A guess at the number of words that the run has still to place.
     pub(super) fn words_left(&self) -> f32 {
         self.beam.words_left()
+    }
+
+    pub(super) fn has_layout(&self) -> bool {
+        !self.current.placements.is_empty()
+    }
+
+    pub(super) fn layouts_tried(&self) -> u64 {
+        self.beam.layouts_tried()
     }
 
     /// The steps done since the last call.

@@ -115,3 +115,13 @@ pub(super) fn groups(placements: &[Placement]) -> Vec<Vec<Placement>> {
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups
 }
+
+/// The cell of another group that is nearest to a word of the largest, seen across.
+pub(super) fn nearest_island(placements: &[Placement]) -> Option<Cell> {
+    let groups = groups(placements);
+    let (largest, others) = groups.split_first()?;
+    let distance = |cell: &Cell| largest.iter().map(|word| word.start.distance(*cell)).min();
+    let cells = others.iter().flatten().flat_map(|word| word.cells());
+    let (line, pos) = cells.min_by_key(distance)?.row_and_col();
+    Some(Cell { dir: 0, line, pos })
+}

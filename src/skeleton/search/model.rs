@@ -61,6 +61,10 @@ impl Model {
         }
     }
 
+    pub(super) fn has_all_pins(&self, draft: &Draft) -> bool {
+        self.pins.iter().all(|pin| draft.placements.contains(pin))
+    }
+
     pub(super) fn draft_of(&self, layout: &Layout) -> Draft {
         let spots = self.instance.spots(layout.places());
         self.draft(

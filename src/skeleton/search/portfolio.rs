@@ -21,6 +21,8 @@ const FIRST_SWEEP: u64 = 1_500;
 const GROWTH: u64 = 8;
 /// The part of a round that its sweep takes.
 const SWEEP_SHARE: f32 = 0.87;
+/// A caller's start layout is rebuilt first: for a third of the budget, or this many steps.
+const START_SPELL: u64 = 1_000_000;
 const REBUILDING_WIDTH: usize = 30;
 /// Bounds the memory: the widths of all beams together, times the board's shorter side, on which
 /// the number of a layout's anchors depends.
@@ -59,7 +61,7 @@ impl Task<Layout> for Constructor {
         let (model, builder) = self.started.get_or_insert_with(|| {
             let model = Arc::new(Model::new(Arc::clone(&self.instance)));
             let mut builder = Builder::new(Arc::clone(&model), self.simd, slice.seed());
-            builder.start_sweeping(NARROWEST);
+            builder.start_extending(NARROWEST);
             (model, builder)
         });
         while builder.advance(NARROWEST, slice) {
@@ -103,7 +105,7 @@ enum Job {
     Sweeping {
         began: u64,
         until: u64,
-        spent_before: u64,
+        tried_before: u64,
     },
     Rebuilding {
         until: u64,
@@ -138,12 +140,12 @@ impl Improver {
         let Job::Sweeping {
             began,
             until,
-            spent_before,
+            tried_before,
         } = self.job
         else {
             return REBUILDING_WIDTH;
         };
-        let speed = (self.spent - spent_before + PRIOR_STEPS) as f32
+        let speed = (self.builder.layouts_tried() - tried_before + PRIOR_STEPS) as f32
             / (now.saturating_sub(began) + PRIOR_STEPS) as f32;
         let width =
             until.saturating_sub(now) as f32 * speed / (self.builder.words_left() + SPARE_LEVELS);
@@ -152,6 +154,10 @@ impl Improver {
 
     fn start_next_job(&mut self, now: u64, slice: &Slice<'_, Layout>) {
         let left = slice.steps_left().unwrap_or(u64::MAX);
+        if matches!(self.job, Job::Idle) && self.builder.has_layout() {
+            let until = now + (left / 3).min(START_SPELL);
+            self.job = Job::Rebuilding { until };
+        }
         if let Job::Sweeping { began, .. } = self.job {
             let took = now.saturating_sub(began);
             self.next_sweep = took.max(FIRST_SWEEP).saturating_mul(GROWTH);
@@ -172,7 +178,7 @@ impl Improver {
         self.job = Job::Sweeping {
             began: now,
             until: now.saturating_add(steps),
-            spent_before: self.spent,
+            tried_before: self.builder.layouts_tried(),
         };
         // First words are soon forgotten, so a few hundred are enough.
         self.builder

@@ -51,7 +51,7 @@ fn rebuild_and_check(model: &Arc<Model>, rng: &mut Rng) -> Vec<Placement> {
             focus: Disc::EVERYWHERE,
             anchors: 3,
             touches,
-            left_free: 0.0,
+            ..Style::default()
         };
         beam.start(&kept, style, &biases, 5, rng);
         while beam.advance(1 + rng.below(8)) > 0 {}

@@ -9,6 +9,9 @@ use crate::skeleton::search::board::{Cell, Gap, Placement};
 use crate::skeleton::search::model::Model;
 use crate::skeleton::search::weights::dot;
 
+/// The corners that a linking run pays for each cell that it comes nearer to its goal.
+const PULL: f32 = 3.0;
+
 /// The moves on one anchor.
 struct Opening {
     cell: Cell,
@@ -64,6 +67,7 @@ impl Beam {
         let (mut any, mut words_seen) = (false, 0);
         for shelf in lexicon.shelves(self.board.letter(cell)) {
             let hooks = &lexicon.pages[shelf.page].hooks;
+            self.shelves_seen += 1;
             for slot in self.board.fitting(lexicon, &gap, shelf).slots() {
                 words_seen += 1;
                 let placement = Placement::hanging(hooks[slot], cell);
@@ -72,9 +76,8 @@ impl Beam {
                     + self.weights.allure * f32::from(placement.len))
                     + (merit.value + self.earliness * merit.early)
                     + dot(self.weights.glance, glance(placement, &gap, &free));
-                if opening.adrift != 0 && placement.mask() & gap.letters != 0 {
-                    promise +=
-                        self.reward_for(model, self.islands_crossed(placement) & opening.adrift);
+                if opening.adrift != 0 {
+                    promise += self.lure_of_islands(model, placement, opening.adrift);
                 }
                 if promise > self.shortlist.bar
                     && placement.mask() & opening.tried == 0
@@ -95,6 +98,24 @@ impl Beam {
             }
         }
         any
+    }
+
+    /// What a word earns by reaching islands, or by nearing the one that the run heads for.
+    #[inline(always)]
+    fn lure_of_islands(&self, model: &Model, placement: Placement, adrift: u64) -> f32 {
+        let reached = self.islands_crossed(placement) & adrift;
+        let reward = if reached == 0 {
+            0.0
+        } else {
+            self.reward_for(model, reached)
+        };
+        if self.goal & adrift & !reached == 0 {
+            return reward;
+        }
+        let distances = placement
+            .cells()
+            .map(|cell| cell.distance(self.style.sweep.origin));
+        reward - PULL * f32::from(distances.min().unwrap_or(0))
     }
 
     /// Whether the word really fits, and each pair of letters that it makes can be covered.

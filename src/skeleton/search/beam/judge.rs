@@ -85,6 +85,7 @@ impl Beam {
     /// Adds `cell` to the new layout's anchors if a word fits on it.
     #[inline(always)]
     fn gather(&mut self, model: &Model, cell: Cell, gathering: &mut Gathering) {
+        self.shelves_seen += model.lexicon.shelves(self.board.letter(cell)).len();
         let is_stray = self.board.is_stray(cell);
         let Some(survey) = Anchor::survey(&self.board, &model.lexicon, cell, self.style.touches)
         else {

@@ -25,8 +25,10 @@ use super::space::Space;
 use super::sweep::Sweep;
 use super::weights::{Weights, earliness};
 
-/// The moves that one call of [`Beam::advance`] tries: some tens of microseconds of work.
-const BATCH: usize = 64;
+/// A move on a contest board looks at fewer shelves than this, and takes about a step.
+const SHELVES_A_STEP: usize = 32;
+/// The work of one call of [`Beam::advance`].
+const BATCH_STEPS: usize = 64;
 
 /// How one run of the beam goes about it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +42,8 @@ pub(super) struct Style {
     pub(super) touches: u32,
     /// The corners that are expected to stay free, from which the beam tells how far it has come.
     pub(super) left_free: f32,
+    /// Whether the run only heads for the island at the sweep's origin, and ends there.
+    pub(super) is_linking: bool,
 }
 
 /// A layout of the beam, but for its words, which the [`Tree`] holds.
@@ -99,20 +103,33 @@ pub(super) struct Beam {
     /// The signature and promise of some children, by signature.
     fronts: Vec<(u32, f32)>,
     record: Record,
+    /// The island that a linking run heads for, as a set.
+    goal: u64,
+    /// The shelves of the lexicon that the current move has looked at.
+    shelves_seen: usize,
+    batch_steps: usize,
+    layouts_tried: u64,
 }
 
 impl Beam {
     /// Does a little of the run, with `width` layouts on any level that it begins. Returns the
-    /// number of layouts tried, which is 0 once the run is over.
+    /// steps that this took, which are 0 once the run is over.
     pub(super) fn advance(&mut self, width: usize) -> usize {
+        if self.goal & !self.record.adrift != 0 {
+            return 0;
+        }
         if self.moves_made == self.moves.len() {
             self.tree.descend();
             self.begin_level(width);
         }
-        let batch = self.moves_made..self.moves.len().min(self.moves_made + BATCH);
-        self.moves_made = batch.end;
-        self.simd.run(Batch(self, batch.clone()));
-        batch.len()
+        self.batch_steps = 0;
+        self.simd.run(Batch(self));
+        self.batch_steps
+    }
+
+    /// In all runs so far.
+    pub(super) fn layouts_tried(&self) -> u64 {
+        self.layouts_tried
     }
 
     fn begin_level(&mut self, width: usize) {
@@ -184,15 +201,19 @@ impl Beam {
 }
 
 /// Some of the moves of a level, to be made with vector instructions.
-struct Batch<'a>(&'a mut Beam, Range<usize>);
+struct Batch<'a>(&'a mut Beam);
 
 impl Kernel for Batch<'_> {
     #[inline(always)]
     fn run(self) {
-        let Self(beam, moves) = self;
+        let Self(beam) = self;
         let model = Arc::clone(&beam.model);
-        for index in moves {
-            beam.make(&model, beam.moves[index]);
+        while beam.batch_steps < BATCH_STEPS && beam.moves_made < beam.moves.len() {
+            beam.shelves_seen = 0;
+            beam.make(&model, beam.moves[beam.moves_made]);
+            beam.moves_made += 1;
+            beam.layouts_tried += 1;
+            beam.batch_steps += 1 + beam.shelves_seen / SHELVES_A_STEP;
         }
     }
 }

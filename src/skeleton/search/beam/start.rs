@@ -44,6 +44,10 @@ impl Beam {
                 adrift: u64::MAX,
                 added: Vec::new(),
             },
+            goal: 0,
+            shelves_seen: 0,
+            batch_steps: 0,
+            layouts_tried: 0,
             model,
         }
     }
@@ -83,6 +87,9 @@ impl Beam {
             adrift: u64::MAX,
             added: Vec::new(),
         };
+        let origin = style.sweep.origin;
+        let at_origin = self.islands.at(origin) | self.islands.at(origin.turned());
+        self.goal = if style.is_linking { at_origin } else { 0 };
         self.begin_level(width);
 
         let mut root = Node {
