@@ -167,6 +167,13 @@ impl<S: Solution> Search<S> {
         self.lock().bound.clone()
     }
 
+    pub(super) fn elapsed(&self) -> Duration {
+        self.lock()
+            .ended
+            .as_ref()
+            .map_or_else(|| self.started.elapsed(), |&(_, elapsed)| elapsed)
+    }
+
     pub(super) fn steps(&self) -> u64 {
         self.steps.load(Ordering::Relaxed)
     }

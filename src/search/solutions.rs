@@ -51,9 +51,9 @@ impl<S: Solution> Solutions<S> {
         self.search.steps()
     }
 
-    /// The time since the search started.
+    /// The time from the start of the search until now, or until its end.
     pub fn elapsed(&self) -> Duration {
-        self.search.started.elapsed()
+        self.search.elapsed()
     }
 }
 

@@ -7,6 +7,7 @@ use axum::extract::State;
 use axum::http::HeaderName;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -27,6 +28,7 @@ const SHOWN: usize = 500;
 const MAX_TITLE_CHARS: usize = 200;
 /// What a format could not hold: a JSON array of sentences, percent-encoded.
 const NOTICES: HeaderName = HeaderName::from_static("klique-notices");
+const NOT_IN_HEADER: &AsciiSet = &CONTROLS.add(b'%');
 
 pub(super) async fn words(State(server): Shared, call: Call) -> Result<Response, Refusal> {
     let describe = move || {
@@ -122,7 +124,10 @@ pub(super) async fn export(State(server): Shared, call: Call) -> Result<Response
     let headers = [
         (CONTENT_TYPE, format.media_type().to_owned()),
         (CONTENT_DISPOSITION, disposition),
-        (NOTICES, percent_encoded(&json!(file.notices()).to_string())),
+        (
+            NOTICES,
+            utf8_percent_encode(&json!(file.notices()).to_string(), NOT_IN_HEADER).to_string(),
+        ),
     ];
     Ok((headers, file.into_bytes()).into_response())
 }
@@ -195,12 +200,4 @@ fn look(call: &Call) -> Result<export::Options, Refusal> {
     Ok(revealed
         .filter(|word| !word.is_empty())
         .fold(options, export::Options::reveal))
-}
-
-fn percent_encoded(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b' '..=b'~' if byte != b'%' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
 }

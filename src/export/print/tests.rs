@@ -1,6 +1,7 @@
 //! Where things land on the page. These tests use the built-in font only.
 
 use super::*;
+use crate::export::Options;
 use crate::skeleton::{Direction, Layout, Place, Size};
 use crate::wordlist;
 
