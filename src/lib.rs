@@ -1,5 +1,19 @@
-//! A stream-based actor engine with the semantics of KL1, a pool of anytime searches, and three
-//! puzzles that run on them.
+//! A stream-based actor engine with the semantics of KL1 on tokio, a pool of anytime searches, and
+//! three puzzles that run on them.
+//!
+//! The README has a first example, and `docs/engine.md` a guide for tokio users.
+//!
+//! | For | See |
+//! |---|---|
+//! | variables and streams | [`var()`], [`stream()`], [`bounded`], [`merger`], [`Choice`] |
+//! | goals, priorities and nodes | [`spawn`], [`Goal`], [`lower_priority`], [`Node`] |
+//! | life cycle and deadlock | [`Group`], [`supervise`], [`closed_scope`], [`suspended`] |
+//! | searches of your own | [`search`] |
+//! | the puzzles | [`lights`], [`skeleton`], [`shapeshifter`] |
+//! | KL1 notation | [`term`] |
+//!
+//! All of that needs no feature. The features `wordlist`, `gamefile`, `export` and `nats` each add
+//! the module of that name, `serde` adds serialization, and `cli` and `web` build the programs.
 
 mod engine;
 pub mod search;
@@ -28,5 +42,14 @@ mod web;
 pub mod nats;
 
 mod random;
+mod vector;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/skeleton.md")]
+struct SkeletonManual;
 
 pub use engine::*;

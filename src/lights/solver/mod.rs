@@ -13,7 +13,6 @@ mod pace;
 mod polynomial;
 mod space;
 mod top_row;
-mod vector;
 mod walsh;
 
 use std::cmp::Reverse;

@@ -13,7 +13,7 @@ use std::array;
 use std::hint::black_box;
 
 use super::classes::Class;
-use super::vector::Instructions;
+use crate::vector::Instructions;
 
 const LANE_BITS: usize = 4;
 const LANES: usize = 1 << LANE_BITS;
@@ -64,7 +64,7 @@ impl Table {
     pub(super) fn new() -> Self {
         Self {
             rows: Box::new(Rows([[0; LANES]; ROWS])),
-            instructions: Instructions::best(),
+            instructions: Instructions::fastest(),
         }
     }
 
@@ -79,7 +79,7 @@ impl Table {
         let rows = &mut self.rows.0;
         let balance = self.instructions.run(
             #[inline(always)]
-            || transform(rows, classes, first),
+            |_| transform(rows, classes, first),
         );
         if balance <= to_beat {
             return None;

@@ -7,12 +7,12 @@ use super::board::{Cell, Disc, Placement};
 use super::islands::nearest_island;
 use super::model::{Draft, Model};
 use super::ruin::clear;
-use super::simd::Simd;
 use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::search::Slice;
 use crate::skeleton::instance::Entry;
 use crate::skeleton::{Layout, Size};
+use crate::vector::Instructions;
 
 /// The most corners by which chance changes a word's value for one run.
 const NOISE: f32 = 0.3;
@@ -66,12 +66,12 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub(super) fn new(model: Arc<Model>, simd: Simd, seed: u64) -> Self {
+    pub(super) fn new(model: Arc<Model>, instructions: Instructions, seed: u64) -> Self {
         let instance = &model.instance;
         let urgency = |required| if required { URGENCY } else { 0.0 };
         let start = instance.problem.start().map(|start| model.draft_of(start));
         Self {
-            beam: Beam::new(Arc::clone(&model), simd),
+            beam: Beam::new(Arc::clone(&model), instructions),
             rng: Rng::new(seed),
             urgencies: instance
                 .entries

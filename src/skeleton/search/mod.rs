@@ -12,7 +12,6 @@ mod model;
 mod portfolio;
 mod prices;
 mod ruin;
-mod simd;
 mod space;
 mod sweep;
 #[cfg(test)]
@@ -22,11 +21,11 @@ mod weights;
 use std::sync::Arc;
 
 use self::portfolio::{Constructor, Rival};
-use self::simd::Simd;
 use super::exact::{Exact, level_by_size};
 use super::instance::Instance;
 use super::{Layout, Problem};
 use crate::search::{Piece, Task};
+use crate::vector::Instructions;
 
 /// Where a proof is likely, the heuristics run this many levels below the exact search. They get
 /// the time back when it sees that the proof is out of reach, and lowers itself further.
@@ -39,12 +38,12 @@ pub(super) fn portfolio(instance: Arc<Instance>) -> impl Task<Layout> {
         task: Box::new(Exact::new(Arc::clone(&instance), Piece::WHOLE)),
         head_start: if is_small { LEVELS_BELOW_A_PROOF } else { 0 },
     };
-    Constructor::new(instance, Simd::widest(), Some(exact))
+    Constructor::new(instance, Instructions::fastest(), Some(exact))
 }
 
 /// The root task of the heuristics alone. `instance` must have entries.
 pub(super) fn island(instance: Arc<Instance>) -> impl Task<Layout> {
-    Constructor::new(instance, Simd::widest(), None)
+    Constructor::new(instance, Instructions::fastest(), None)
 }
 
 impl Problem {
@@ -53,15 +52,14 @@ impl Problem {
     #[doc(hidden)]
     pub fn island_for_each_instruction_set(&self) -> Vec<(&'static str, Box<dyn Task<Layout>>)> {
         let instance = Arc::new(Instance::new(self));
-        let island = |simd: Simd| -> (_, Box<dyn Task<Layout>>) {
+        let island = |instructions: Instructions| -> (_, Box<dyn Task<Layout>>) {
             (
-                simd.name(),
-                Box::new(Constructor::new(Arc::clone(&instance), simd, None)),
+                instructions.name(),
+                Box::new(Constructor::new(Arc::clone(&instance), instructions, None)),
             )
         };
-        let has_words = |_: &Simd| !instance.entries.is_empty();
-        Simd::available()
-            .into_iter()
+        let has_words = |_: &Instructions| !instance.entries.is_empty();
+        Instructions::available()
             .filter(has_words)
             .map(island)
             .collect()

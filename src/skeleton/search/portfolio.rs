@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use super::builder::Builder;
 use super::model::Model;
-use super::simd::Simd;
 use crate::search::{Slice, Step, Task};
 use crate::skeleton::Layout;
 use crate::skeleton::instance::Instance;
+use crate::vector::Instructions;
 
 /// The width of the constructor's beam, and of a sweep that has run out of time.
 const NARROWEST: usize = 4;
@@ -40,16 +40,20 @@ pub(super) struct Rival {
 /// The root task. It finds a first layout, then hands over to the improvers and to `exact`.
 pub(super) struct Constructor {
     instance: Arc<Instance>,
-    simd: Simd,
+    instructions: Instructions,
     exact: Option<Rival>,
     started: Option<(Arc<Model>, Builder)>,
 }
 
 impl Constructor {
-    pub(super) fn new(instance: Arc<Instance>, simd: Simd, exact: Option<Rival>) -> Self {
+    pub(super) fn new(
+        instance: Arc<Instance>,
+        instructions: Instructions,
+        exact: Option<Rival>,
+    ) -> Self {
         Self {
             instance,
-            simd,
+            instructions,
             exact,
             started: None,
         }
@@ -60,7 +64,7 @@ impl Task<Layout> for Constructor {
     fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
         let (model, builder) = self.started.get_or_insert_with(|| {
             let model = Arc::new(Model::new(Arc::clone(&self.instance)));
-            let mut builder = Builder::new(Arc::clone(&model), self.simd, slice.seed());
+            let mut builder = Builder::new(Arc::clone(&model), self.instructions, slice.seed());
             builder.start_extending(NARROWEST);
             (model, builder)
         });
@@ -84,7 +88,7 @@ impl Task<Layout> for Constructor {
                 Improver {
                     builder: Builder::new(
                         Arc::clone(model),
-                        self.simd,
+                        self.instructions,
                         slice.seed().wrapping_add(thread),
                     ),
                     widest: widest.clamp(REBUILDING_WIDTH, WIDEST),

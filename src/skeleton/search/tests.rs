@@ -7,12 +7,12 @@ use super::beam::{Beam, Style};
 use super::board::{Board, Cell, Disc, Placement};
 use super::model::Model;
 use super::ruin::clear;
-use super::simd::Simd;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::skeleton::instance::Instance;
 use crate::skeleton::{Problem, Size, Word};
+use crate::vector::Instructions;
 
 /// Boards, word lengths and alphabets on both sides of each limit of the lexicon.
 fn random_model(rng: &mut Rng) -> Arc<Model> {
@@ -42,7 +42,7 @@ fn random_cell(size: Size, rng: &mut Rng) -> Cell {
 /// Returns what the last clearing leaves.
 fn rebuild_and_check(model: &Arc<Model>, rng: &mut Rng) -> Vec<Placement> {
     let size = model.instance.size;
-    let mut beam = Beam::new(Arc::clone(model), Simd::widest());
+    let mut beam = Beam::new(Arc::clone(model), Instructions::fastest());
     let (mut kept, biases) = (Vec::new(), vec![0.0; model.instance.entries.len()]);
     for touches in [2, 1, 64, 2] {
         let sweep = Sweep::spreading(random_cell(size, rng));

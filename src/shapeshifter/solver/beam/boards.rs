@@ -1,7 +1,8 @@
 //! The boards along one partial solution.
 
-use super::vector::{Instructions, WORDS, load};
+use super::lanes::{WORDS, load};
 use crate::shapeshifter::solver::puzzle::Tile;
+use crate::vector::Instructions;
 
 /// What the cells lack before each tile of an order, and after the last.
 pub(super) struct Boards {

@@ -5,13 +5,14 @@ use super::boards::{Boards, total_need};
 use super::effort::MIN_WIDTH;
 use super::frontier::{Frontier, Reader};
 use super::judge::{Judge, SCORE_PER_CHANGE};
+use super::lanes::WORDS;
 use super::model::Model;
 use super::outlook::{Outlook, Score};
 use super::shortlist::{Move, Shortlist};
-use super::vector::{Instructions, WORDS};
 use crate::shapeshifter::Solution;
 use crate::shapeshifter::solver::key::Keys;
 use crate::shapeshifter::solver::pace::Pace;
+use crate::vector::Instructions;
 
 /// Once the tiles after the next have less than this share of all area, a solution stands out, and
 /// the beam halves with each tile.

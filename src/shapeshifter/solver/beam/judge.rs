@@ -7,10 +7,11 @@
 use std::ops::Range;
 
 use super::footprint::Footprint;
+use super::lanes::{WORDS, Words, load};
 use super::model::Model;
 use super::outlook::{Outlook, Score};
-use super::vector::{Instructions, WORDS, Words, load};
 use crate::shapeshifter::solver::pace::Pace;
+use crate::vector::Instructions;
 
 /// A row serves a *group* of this many positions, and fills a cache line.
 pub(super) const GROUP_LEN: usize = 2 * WORDS;

@@ -15,6 +15,7 @@ mod floats;
 mod footprint;
 mod frontier;
 mod judge;
+mod lanes;
 mod model;
 mod outlook;
 mod pass;
@@ -23,18 +24,17 @@ mod shortlist;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod vector;
 
 use self::belief::Beliefs;
 use self::effort::Rung;
 use self::model::Model;
 use self::tree::Tree;
-use self::vector::Instructions;
 use super::Progress;
 use super::pace::Pace;
 use super::puzzle::Puzzle;
 use crate::random::Rng;
 use crate::shapeshifter::Solution;
+use crate::vector::Instructions;
 
 /// The effort of the first attempt, in nanoseconds.
 const FIRST_EFFORT: f32 = 1e5;

@@ -2,11 +2,11 @@
 
 use super::footprint::Footprint;
 use super::region::{Region, Window};
-use super::vector::Instructions;
 use crate::random::Rng;
 use crate::shapeshifter::solver::key::{Key, Keys};
 use crate::shapeshifter::solver::pace::Pace;
 use crate::shapeshifter::solver::puzzle::Puzzle;
+use crate::vector::Instructions;
 
 /// The cost of noting that a cell of a tile touches a cell of a region.
 const TOUCH_NANOS: usize = 20;

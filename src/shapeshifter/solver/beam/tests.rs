@@ -7,11 +7,11 @@ use super::judge::{Judge, SCORE_PER_CHANGE};
 use super::model::Model;
 use super::outlook::{Outlook, SCORE_PER_BIT};
 use super::region::Window;
-use super::vector::Instructions;
 use crate::shapeshifter::solver::Progress;
 use crate::shapeshifter::solver::pace;
 use crate::shapeshifter::solver::puzzle::{Puzzle, Tile, hit};
 use crate::shapeshifter::{Board, Game};
+use crate::vector::Instructions;
 
 fn level(number: u32) -> Puzzle {
     Puzzle::new(&Game::level(number, 1).unwrap()).unwrap()

@@ -20,10 +20,10 @@ use super::bits::ones;
 use super::board::{Board, Disc, Placement};
 use super::islands::{Islands, MAX_ISLANDS};
 use super::model::{Draft, Model, Standing};
-use super::simd::{Kernel, Simd};
 use super::space::Space;
 use super::sweep::Sweep;
 use super::weights::{Weights, earliness};
+use crate::vector::Instructions;
 
 /// A move on a contest board looks at fewer shelves than this, and takes about a step.
 const SHELVES_A_STEP: usize = 32;
@@ -81,7 +81,7 @@ struct Record {
 
 pub(super) struct Beam {
     model: Arc<Model>,
-    simd: Simd,
+    instructions: Instructions,
     style: Style,
     board: Board,
     space: Space,
@@ -123,7 +123,10 @@ impl Beam {
             self.begin_level(width);
         }
         self.batch_steps = 0;
-        self.simd.run(Batch(self));
+        self.instructions.run(
+            #[inline(always)]
+            |_| self.make_batch(),
+        );
         self.batch_steps
     }
 
@@ -198,22 +201,17 @@ impl Beam {
         }
         self.board.toggle(&model.lexicon, chosen.placement);
     }
-}
 
-/// Some of the moves of a level, to be made with vector instructions.
-struct Batch<'a>(&'a mut Beam);
-
-impl Kernel for Batch<'_> {
+    /// Makes some of the moves of a level. This is the kernel that gets vector instructions.
     #[inline(always)]
-    fn run(self) {
-        let Self(beam) = self;
-        let model = Arc::clone(&beam.model);
-        while beam.batch_steps < BATCH_STEPS && beam.moves_made < beam.moves.len() {
-            beam.shelves_seen = 0;
-            beam.make(&model, beam.moves[beam.moves_made]);
-            beam.moves_made += 1;
-            beam.layouts_tried += 1;
-            beam.batch_steps += 1 + beam.shelves_seen / SHELVES_A_STEP;
+    fn make_batch(&mut self) {
+        let model = Arc::clone(&self.model);
+        while self.batch_steps < BATCH_STEPS && self.moves_made < self.moves.len() {
+            self.shelves_seen = 0;
+            self.make(&model, self.moves[self.moves_made]);
+            self.moves_made += 1;
+            self.layouts_tried += 1;
+            self.batch_steps += 1 + self.shelves_seen / SHELVES_A_STEP;
         }
     }
 }

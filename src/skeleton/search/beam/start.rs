@@ -11,19 +11,19 @@ use crate::skeleton::search::anchor::Anchor;
 use crate::skeleton::search::board::{Board, Cell, Placement};
 use crate::skeleton::search::islands::Islands;
 use crate::skeleton::search::model::{Model, Standing};
-use crate::skeleton::search::simd::Simd;
 use crate::skeleton::search::space::Space;
+use crate::vector::Instructions;
 
 /// Little is known about a first word, so chance has this many corners' say in choosing it.
 const FIRST_WORD_LUCK: f32 = 3.55;
 
 impl Beam {
     /// A beam with no run under way.
-    pub(in crate::skeleton::search) fn new(model: Arc<Model>, simd: Simd) -> Self {
+    pub(in crate::skeleton::search) fn new(model: Arc<Model>, instructions: Instructions) -> Self {
         let size = model.instance.size;
 
         Self {
-            simd,
+            instructions,
             style: Style::default(),
             board: Board::new(size, &model.lexicon),
             space: Space::new(size),

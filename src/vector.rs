@@ -1,17 +1,13 @@
-//! Picks the widest vector instructions that this processor has.
-//!
-//! The kernels are plain Rust over arrays. Each is inlined into one entry point for each
-//! instruction set, where the compiler turns it into that set's vector code, so all paths compute
-//! the same numbers.
+//! Compiles a kernel for each set of vector instructions, and picks one at run time.
 
 #![allow(unsafe_code)]
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Simd(Level);
+pub(crate) struct Instructions(Level);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
+pub(crate) enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -19,15 +15,11 @@ enum Level {
     Avx512,
 }
 
-/// Work to be compiled for each instruction set. `run` and all that it calls in its inner loops
-/// must be `#[inline(always)]`.
-pub(super) trait Kernel {
-    fn run(self);
-}
+impl Instructions {
+    pub(crate) const PORTABLE: Self = Self(Level::Portable);
 
-impl Simd {
-    /// Those that this processor has, the widest last.
-    pub(super) fn available() -> Vec<Self> {
+    /// All that this processor has, the portable one first and the fastest last.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
         let levels = [
             (Level::Portable, true),
             #[cfg(target_arch = "x86_64")]
@@ -38,14 +30,18 @@ impl Simd {
         levels
             .into_iter()
             .filter_map(|(level, is_present)| is_present.then_some(Self(level)))
-            .collect()
     }
 
-    pub(super) fn widest() -> Self {
-        Self::available().pop().unwrap_or(Self(Level::Portable))
+    pub(crate) fn fastest() -> Self {
+        Self::available().last().unwrap_or(Self::PORTABLE)
     }
 
-    pub(super) fn name(self) -> &'static str {
+    #[inline(always)]
+    pub(crate) fn level(self) -> Level {
+        self.0
+    }
+
+    pub(crate) fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
@@ -55,9 +51,13 @@ impl Simd {
         }
     }
 
-    pub(super) fn run(self, kernel: impl Kernel) {
+    /// Runs `kernel`. Only code that is inlined into it gets the instructions, so it and all that
+    /// its inner loops call are `#[inline(always)]`. It is given `self` as a constant, so that a
+    /// match on the [`level`](Self::level) costs nothing there.
+    #[inline]
+    pub(crate) fn run<T>(self, kernel: impl FnOnce(Self) -> T) -> T {
         match self.0 {
-            Level::Portable => kernel.run(),
+            Level::Portable => kernel(Self::PORTABLE),
             // SAFETY: only `available` makes this level, after detecting the features it enables.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { x86::with_avx2(kernel) },
@@ -72,7 +72,7 @@ impl Simd {
 mod x86 {
     use std::arch::is_x86_feature_detected as has;
 
-    use super::Kernel;
+    use super::{Instructions, Level};
 
     pub(super) fn has_avx2() -> bool {
         has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
@@ -87,13 +87,13 @@ mod x86 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    pub(super) fn with_avx2(kernel: impl Kernel) {
-        kernel.run();
+    pub(super) fn with_avx2<T>(kernel: impl FnOnce(Instructions) -> T) -> T {
+        kernel(Instructions(Level::Avx2))
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq")]
-    pub(super) fn with_avx512(kernel: impl Kernel) {
-        kernel.run();
+    pub(super) fn with_avx512<T>(kernel: impl FnOnce(Instructions) -> T) -> T {
+        kernel(Instructions(Level::Avx512))
     }
 }

@@ -1,75 +1,16 @@
-//! The choice of vector instructions at run time, and the integer operations that use them.
+//! Operations on vectors of integers, for each instruction set.
 
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 use std::{arch::x86_64::*, mem::transmute};
 
+use crate::vector::{Instructions, Level};
+
 pub(super) const WORDS: usize = 32;
 
 /// A vector of 16-bit integers.
 pub(super) type Words = [i16; WORDS];
-
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Instructions(Level);
-
-#[derive(Clone, Copy, Debug)]
-enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-}
-
-impl Instructions {
-    /// All that this processor has, the portable one first and the fastest last.
-    pub(super) fn available() -> impl Iterator<Item = Self> {
-        let levels = [
-            (Level::Portable, true),
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx2, is_x86_feature_detected!("avx2")),
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, is_x86_feature_detected!("avx512bw")),
-        ];
-        levels
-            .into_iter()
-            .filter_map(|(level, present)| present.then_some(Self(level)))
-    }
-
-    pub(super) fn fastest() -> Self {
-        Self::available().last().unwrap_or(Self(Level::Portable))
-    }
-
-    /// Runs `kernel`. Only code that is inlined into it gets the instructions, so it and all that
-    /// it calls are marked `#[inline(always)]`. It is given `self` as a constant, with which the
-    /// operations below compile to an instruction or two.
-    #[inline]
-    pub(super) fn run<T>(self, kernel: impl FnOnce(Instructions) -> T) -> T {
-        match self.0 {
-            Level::Portable => kernel(Self(Level::Portable)),
-            // SAFETY: only `available` makes this level, after detecting AVX2.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { with_avx2(kernel) },
-            // SAFETY: only `available` makes this level, after detecting AVX-512BW.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { with_avx512(kernel) },
-        }
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn with_avx2<T>(kernel: impl FnOnce(Instructions) -> T) -> T {
-    kernel(Instructions(Level::Avx2))
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512bw")]
-fn with_avx512<T>(kernel: impl FnOnce(Instructions) -> T) -> T {
-    kernel(Instructions(Level::Avx512))
-}
 
 /// Defines an operation on words by its AVX-512 and AVX2 instructions and by what it does to a lane.
 macro_rules! lanewise {
@@ -77,7 +18,7 @@ macro_rules! lanewise {
         $(#[$doc])*
         #[inline(always)]
         pub(super) fn $name(self, left: Words, right: Words) -> Words {
-            match self.0 {
+            match self.level() {
                 Level::Portable => std::array::from_fn(|lane| $lane(left[lane], right[lane])),
                 // SAFETY: the level proves that the processor has the instruction, and words and
                 // registers are plain bits of one size.
@@ -121,7 +62,7 @@ impl Instructions {
 
     #[inline(always)]
     pub(super) fn widen(self, bytes: &[i8; WORDS]) -> Words {
-        match self.0 {
+        match self.level() {
             Level::Portable => bytes.map(i16::from),
             // SAFETY: the level proves that the processor has the instructions, and arrays of
             // integers and registers are plain bits of one size.
@@ -145,7 +86,7 @@ impl Instructions {
     /// A bit for each lane that is greater than `bar`.
     #[inline(always)]
     pub(super) fn lanes_above(self, words: Words, bar: i16) -> u32 {
-        match self.0 {
+        match self.level() {
             Level::Portable => (0..WORDS)
                 .map(|lane| u32::from(words[lane] > bar) << lane)
                 .sum(),
@@ -198,10 +139,7 @@ mod tests {
                 (words, cpu.lanes_above(left, right[0]))
             };
             for instructions in Instructions::available() {
-                assert_eq!(
-                    instructions.run(compute),
-                    compute(Instructions(Level::Portable))
-                );
+                assert_eq!(instructions.run(compute), compute(Instructions::PORTABLE));
             }
         }
     }
