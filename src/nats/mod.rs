@@ -10,11 +10,12 @@
 //! use futures::StreamExt;
 //! use klique::nats::Options;
 //! use klique::search::Budget;
-//! use klique::skeleton::{Problem, Word};
+//! use klique::skeleton::{Problem, Size, Word};
 //!
 //! # async fn run() -> Result<(), Box<dyn std::error::Error>> {
 //! let cluster = Options::new("nats://127.0.0.1:4222").connect().await?;
-//! let problem = Problem::new(9, [Word::new("klic", "KLIC", 13), Word::new("cont", "CONTEST", 9)])?;
+//! let words = [Word::new("klic", "KLIC", 13), Word::new("cont", "CONTEST", 9)];
+//! let problem = Problem::new(Size::square(9)?, words)?;
 //! let mut layouts = cluster.solve(problem, Budget::time(Duration::from_secs(10))).await?;
 //! while let Some(layout) = layouts.next().await {
 //!     println!("{}", layout.score());
