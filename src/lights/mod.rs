@@ -20,7 +20,7 @@ mod error;
 mod event;
 mod flips;
 mod game;
-#[cfg(any(feature = "cli", feature = "nats"))]
+#[cfg(feature = "cli")]
 pub(crate) mod message;
 mod size;
 mod solver;

@@ -77,7 +77,7 @@ fn searches_stay_within_small_limits() {
 }
 
 #[test]
-#[ignore = "filling these takes minutes without optimization: run with --release"]
+#[ignore = "slow: it fills large tables"]
 fn searches_stay_within_large_limits() {
     assert_within(&[2 << 20, 8 << 20, 64 << 20], 1_000_000);
 }
