@@ -34,13 +34,15 @@ pub mod wordlist;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
-mod json;
+mod output_lines;
 #[cfg(feature = "web")]
 mod web;
 
 #[cfg(feature = "nats")]
 pub mod nats;
 
+mod dimensions;
+mod panics;
 mod random;
 mod vector;
 

@@ -1,4 +1,4 @@
-//! Child processes that leave nothing behind, and the signals on which to clean up.
+//! Child processes that leave nothing behind.
 
 #![allow(unsafe_code)]
 
@@ -9,14 +9,15 @@ use tokio::process::{Child, Command};
 /// A child in a process group of its own. Dropping it kills the child and all that it started,
 /// which would otherwise run on and hold our pipes open.
 ///
-/// The terminal's Ctrl-C does not reach the group, so race the work against [`asked_to_stop`].
-pub(super) struct Group {
+/// The terminal's Ctrl-C does not reach the group, so race the work against
+/// [`asked_to_stop`](super::signals::asked_to_stop).
+pub(super) struct ProcessGroup {
     pub(super) child: Child,
     #[cfg(unix)]
     id: Option<libc::pid_t>,
 }
 
-impl Group {
+impl ProcessGroup {
     pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         command.process_group(0);
@@ -30,7 +31,7 @@ impl Group {
 }
 
 #[cfg(unix)]
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         if let Some(id) = self.id {
             // SAFETY: `killpg` takes two integers and touches no memory. The group is the one made
@@ -38,24 +39,4 @@ impl Drop for Group {
             unsafe { libc::killpg(id, libc::SIGKILL) };
         }
     }
-}
-
-/// Waits for Ctrl-C, or for a request to terminate, hang up or quit. From the first poll on, these
-/// no longer end the process by themselves.
-pub(super) async fn asked_to_stop() -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        let mut terminate = signal(SignalKind::terminate())?;
-        let mut hangup = signal(SignalKind::hangup())?;
-        let mut quit = signal(SignalKind::quit())?;
-        tokio::select! {
-            interrupt = tokio::signal::ctrl_c() => interrupt,
-            _ = terminate.recv() => Ok(()),
-            _ = hangup.recv() => Ok(()),
-            _ = quit.recv() => Ok(()),
-        }
-    }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::search::{SearchFlags, pool, thread_count};
+use super::budget::{SearchFlags, pool, thread_count};
 use super::{Failure, Status, output};
 use crate::nats::{Cluster, Options, Portable, Worker};
 use crate::search::Solutions;

@@ -1,11 +1,13 @@
 //! The `klique` command and the lab's programs. This is no part of the library's interface: it is
 //! public only so that the thin mains in `src/bin` can call it.
 
+mod budget;
 mod child;
+mod follow;
 mod input;
 mod live;
 mod output;
-mod search;
+mod signals;
 mod status;
 
 #[cfg(feature = "nats")]

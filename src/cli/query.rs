@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::budget::SearchFlags;
+use super::follow::{Update, follow};
 use super::input::Input;
 use super::lights::{Reading, spawn_game};
-use super::search::{SearchFlags, Update, follow};
+use super::skeleton::ask_solver;
 use super::{Failure, Status, output};
 use crate::lights::{self, Board};
-use crate::skeleton::{self, Layout, Problem, Size, Word};
+use crate::skeleton::{Layout, Problem, Request, Size, Word};
 use crate::term::{self, Kind, Term};
 
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
@@ -35,7 +37,7 @@ pub(super) struct Query {
     search: SearchFlags,
 }
 
-enum Goal<'a> {
+enum Call<'a> {
     /// Each event, with the name of its variable.
     Game(Vec<(lights::message::Request, &'a str)>),
     Solve(Problem),
@@ -53,9 +55,9 @@ impl Query {
         let term = text
             .parse()
             .map_err(|cause| Failure::about(&source, cause))?;
-        match goal(&term).map_err(|cause| Failure::about(&source, cause))? {
-            Goal::Game(events) => self.play(events).await,
-            Goal::Solve(problem) => self.solve(problem).await,
+        match call(&term).map_err(|cause| Failure::about(&source, cause))? {
+            Call::Game(events) => self.play(events).await,
+            Call::Solve(problem) => self.solve(problem).await,
         }
     }
 
@@ -72,11 +74,7 @@ impl Query {
 
     async fn solve(&self, problem: Problem) -> Result<Status, Failure> {
         let budget = self.search.budget(DEFAULT_TIME)?;
-        let (requests, inbox) = crate::stream();
-        crate::spawn(skeleton::solver(inbox));
-        let solutions = requests
-            .ask(|out| skeleton::Request::solve(problem, budget, out))
-            .await?;
+        let solutions = ask_solver(|out| Request::solve(problem, budget, out)).await?;
         let report = follow(solutions, |update, _| match update {
             Update::Better(layout) => output::line(layout_term(&layout)),
             Update::Tick => Ok(()),
@@ -85,17 +83,17 @@ impl Query {
     }
 }
 
-fn goal(term: &Term) -> Result<Goal<'_>, term::Error> {
+fn call(term: &Term) -> Result<Call<'_>, term::Error> {
     let [module, call] = term.arguments(":").map_err(|_| term.expected(GOALS))?;
     match module.kind() {
         Kind::Atom(name) if name == "lo" => {
             let [events] = call.arguments("game")?;
-            game_events(events).map(Goal::Game)
+            game_events(events).map(Call::Game)
         }
         Kind::Atom(name) if name == "skeleton" => {
             let [size, words, solutions] = call.arguments("solve")?;
             solutions.as_variable()?;
-            problem(size, words).map(Goal::Solve)
+            problem(size, words).map(Call::Solve)
         }
         _ => Err(term.expected(GOALS)),
     }

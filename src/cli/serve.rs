@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::net::TcpListener;
 
-use super::search::parse_duration;
+use super::budget::parse_duration;
 use super::{Failure, Status, output};
 use crate::web::{self, Hosts, Limits};
 

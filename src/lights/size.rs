@@ -5,6 +5,7 @@ use std::num::IntErrorKind;
 use std::str::FromStr;
 
 use super::error::{Cause, Error};
+use crate::dimensions;
 
 /// How many rows and columns a board has. Its text is `5` for a square, or `4x7` for 4 rows of 7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,17 +91,11 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let side = |digits: &str| {
-            digits
-                .trim()
-                .parse::<usize>()
-                .map_err(|error| match error.kind() {
-                    IntErrorKind::PosOverflow => Cause::TooLarge,
-                    _ => Cause::NotASize,
-                })
-        };
-        let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        Self::new(side(rows)?, side(cols)?)
+        let (rows, cols) = dimensions::parse(text).map_err(|error| match error.kind() {
+            IntErrorKind::PosOverflow => Cause::TooLarge,
+            _ => Cause::NotASize,
+        })?;
+        Self::new(rows, cols)
     }
 }
 

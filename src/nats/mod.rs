@@ -25,14 +25,14 @@
 //! ```
 
 mod cluster;
+mod distributed;
 mod error;
 mod options;
 mod process;
-mod search;
 mod wire;
 
 pub use cluster::Cluster;
+pub use distributed::{Portable, Worker};
 pub use error::{Error, ErrorKind};
 pub use options::Options;
 pub use process::{IncomingSlots, Message, OutgoingSlots};
-pub use search::{Portable, Worker};

@@ -319,12 +319,6 @@ impl<S: Solution> Turn for Search<S> {
 }
 
 fn failure(task: &str, panic: &(dyn Any + Send)) -> Ending {
-    let message = match panic.downcast_ref::<String>() {
-        Some(message) => message,
-        None => panic
-            .downcast_ref::<&str>()
-            .unwrap_or(&"no message")
-            .to_owned(),
-    };
+    let message = crate::panics::message(panic);
     Ending::Failed(format!("the search task {task} panicked: {message}"))
 }

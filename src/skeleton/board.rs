@@ -90,11 +90,9 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        match (rows.trim().parse(), cols.trim().parse()) {
-            (Ok(rows), Ok(cols)) => Self::new(rows, cols),
-            _ => Err(Error::BadSize(text.to_owned())),
-        }
+        let (rows, cols) =
+            crate::dimensions::parse(text).map_err(|_| Error::BadSize(text.to_owned()))?;
+        Self::new(rows, cols)
     }
 }
 

@@ -32,6 +32,7 @@ mod bound;
 mod error;
 mod exact;
 mod groups;
+mod heuristic;
 mod instance;
 mod layout;
 mod make;
@@ -39,7 +40,6 @@ mod obstacle;
 mod problem;
 mod process;
 mod rules;
-mod search;
 mod solve;
 #[cfg(feature = "serde")]
 mod wire;

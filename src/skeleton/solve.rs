@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::exact::{self, Exact};
 use super::instance::Instance;
-use super::{Error, Layout, Problem, Size, Word, bound, obstacle, search};
+use super::{Error, Layout, Problem, Size, Word, bound, heuristic, obstacle};
 use crate::search::{Budget, Divisible, Piece, Slice, Solutions, Step, Task};
 
 /// Searches for the best layout of `words` on a square board: the contest's `skeleton:solve`.
@@ -24,7 +24,7 @@ impl Problem {
     ///
     /// If no word fits the board, the one solution is the empty layout.
     pub fn solve(&self, budget: Budget) -> Solutions<Layout> {
-        crate::search::start(budget, self.root(search::portfolio))
+        crate::search::start(budget, self.root(heuristic::portfolio))
     }
 
     /// A task that prepares the problem on the pool, settles it if that takes no search, and
@@ -76,7 +76,7 @@ impl Divisible for Problem {
     }
 
     fn island(&self) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(search::island))
+        Box::new(self.root(heuristic::island))
     }
 
     fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
@@ -84,7 +84,7 @@ impl Divisible for Problem {
     }
 
     fn whole(&self) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(search::portfolio))
+        Box::new(self.root(heuristic::portfolio))
     }
 
     fn bound(&self) -> Option<u64> {

@@ -8,8 +8,8 @@ use axum::response::IntoResponse;
 use serde::Serialize;
 
 use super::Refusal;
+use super::relay::Seat;
 use super::request::Call;
-use super::search::Seat;
 use super::server::Shared;
 use crate::Merger;
 use crate::lights::message::{Reply, Request};

@@ -6,8 +6,8 @@ mod guard;
 mod lights;
 mod memory;
 mod refusal;
+mod relay;
 mod request;
-mod search;
 mod server;
 mod shapeshifter;
 mod skeleton;
@@ -64,7 +64,7 @@ fn routes(server: Arc<Server>) -> Router {
     // These answer however busy the server is.
     assets::routes()
         .route("/api/status", get(server::status))
-        .route("/api/searches/{id}", delete(search::stop))
+        .route("/api/searches/{id}", delete(relay::stop))
         .merge(work)
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
         .with_state(server)

@@ -10,10 +10,10 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
+use super::relay::{Narrator, Seat, budget};
 use super::request::Call;
-use super::search::{Narrator, Seat, budget};
 use super::server::Shared;
-use crate::json::shapeshifter::End;
+use crate::output_lines::shapeshifter::End;
 use crate::search::Report;
 use crate::shapeshifter::{self, Event, Game, Position, Progress, Shape, Solution};
 use crate::{Merger, gamefile};

@@ -12,12 +12,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Refusal;
+use super::relay::{Narrator, Seat, budget};
 use super::request::Call;
-use super::search::{Narrator, Seat, budget};
 use super::server::Shared;
 use crate::export::{self, Crossword, Format};
-use crate::json::skeleton::{LastLine, Line};
-use crate::json::wordlist::EntryLine;
+use crate::output_lines::skeleton::{LastLine, Line};
+use crate::output_lines::wordlist::EntryLine;
 use crate::search::Report;
 use crate::skeleton::{Brief, Direction, Layout, Place, Problem, Puzzle, Request, Size};
 use crate::wordlist::{self, WordList};

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use super::setup::read_board;
+use crate::cli::budget::SearchFlags;
+use crate::cli::follow::{Update, follow};
 use crate::cli::input::Input;
 use crate::cli::live::Live;
-use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
-use crate::json::lights::{Last, Shorter};
 use crate::lights::{self, Board, Size, Solution};
+use crate::output_lines::lights::{Last, Shorter};
 use crate::search::{Outcome, Report};
 
 /// Most boards are proved at once; this ends the search on those that never could be.

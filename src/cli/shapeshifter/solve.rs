@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::draw::{KEY, Picture};
+use crate::cli::budget::SearchFlags;
+use crate::cli::follow::{Update, follow};
 use crate::cli::input::Input;
 use crate::cli::live::Live;
-use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
 use crate::search::{Ending, Outcome, Report, Solutions};
 use crate::shapeshifter::{self, Event, Game, Progress, Solution};
-use crate::{Sender, gamefile, json};
+use crate::{Sender, gamefile, output_lines};
 
 /// The search goes on until it has an answer, unless --time, --steps or Ctrl-C ends it.
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ impl Solve {
 
         let report = self.search(&game, &events).await?;
         if self.json {
-            output::json(&json::shapeshifter::End::new(&report))?;
+            output::json(&output_lines::shapeshifter::End::new(&report))?;
         } else if let Some(solution) = report.outcome().best() {
             play(&game, solution, &events).await?;
         } else {

@@ -10,6 +10,8 @@ mod solve;
 mod words;
 
 use super::{Failure, Status};
+use crate::Writer;
+use crate::skeleton::{self, Request};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -37,4 +39,13 @@ impl Command {
             Self::Words(words) => words.run(),
         }
     }
+}
+
+/// Starts the Skeleton process, and asks it for one search.
+pub(super) async fn ask_solver<T: Send + 'static>(
+    request: impl FnOnce(Writer<T>) -> Request,
+) -> Result<T, Failure> {
+    let (requests, inbox) = crate::stream();
+    crate::spawn(skeleton::solver(inbox));
+    Ok(requests.ask(request).await?)
 }

@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use super::board;
 use super::problem::{Names, ProblemArgs};
 use super::solutions::Claims;
+use super::{ask_solver, board};
+use crate::cli::budget::SearchFlags;
+use crate::cli::follow::{Update, follow};
 use crate::cli::input::Input;
 use crate::cli::live::Live;
-use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
-use crate::json::skeleton::{LastLine, Line, why_impossible};
+use crate::output_lines::skeleton::{LastLine, Line, why_impossible};
 use crate::search::{Outcome, Report, Solutions};
-use crate::skeleton::{self, Layout, Problem, Request};
+use crate::skeleton::{Layout, Problem, Request};
 
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 
@@ -64,11 +65,7 @@ impl Solve {
             return Ok(solutions);
         }
         let budget = self.search.budget(DEFAULT_TIME)?;
-        let (requests, inbox) = crate::stream();
-        crate::spawn(skeleton::solver(inbox));
-        Ok(requests
-            .ask(|out| Request::solve(problem.clone(), budget, out))
-            .await?)
+        ask_solver(|out| Request::solve(problem.clone(), budget, out)).await
     }
 }
 

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cli::input::Input;
 use crate::cli::{Failure, Status, output};
-use crate::json::wordlist::EntryLine;
+use crate::output_lines::wordlist::EntryLine;
 use crate::wordlist::{self, Column, Entry, Format, Options, WordList};
 
 /// Other commands show this many warnings, so that a messy list does not bury their results.

@@ -48,12 +48,8 @@ pub(crate) fn contain(clean_up: impl FnOnce()) {
 pub(crate) fn explain_panic(culprit: &str, payload: Box<dyn Any + Send>) -> Error {
     let error = context::with_table(|table| table.unwinding.take()).flatten();
     let error = error.unwrap_or_else(Error::panicked);
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-    error.describe_panic(format!(
-        "{culprit} panicked: {}",
-        text.unwrap_or("no message")
-    ));
+    let text = crate::panics::message(payload.as_ref());
+    error.describe_panic(format!("{culprit} panicked: {text}"));
     contain(|| drop(payload));
     error
 }

@@ -8,9 +8,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use crate::cli::child::asked_to_stop;
+use crate::cli::budget::parse_duration;
 use crate::cli::input::Input;
-use crate::cli::search::parse_duration;
+use crate::cli::signals::asked_to_stop;
 use crate::cli::{Failure, block_on, output};
 use crate::gamefile;
 use crate::shapeshifter::Game;

@@ -11,7 +11,7 @@ use tokio::process::{Child, Command};
 
 use super::TIME_VARIABLE;
 use crate::cli::Failure;
-use crate::cli::child::Group;
+use crate::cli::child::ProcessGroup;
 
 /// Enough for a player to print a grid of a million cells after each of a hundred moves.
 const MOST_OUTPUT: usize = 128 << 20;
@@ -77,9 +77,9 @@ pub(super) async fn run_trusted(
     }
 }
 
-fn start(program: &OsStr, arguments: &[&str]) -> io::Result<Group> {
+fn start(program: &OsStr, arguments: &[&str]) -> io::Result<ProcessGroup> {
     let spawn = |command: &mut Command| {
-        Group::spawn(
+        ProcessGroup::spawn(
             command
                 .args(arguments)
                 .stdin(Stdio::piped())

@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use crate::cli::Failure;
-use crate::cli::child::Group;
+use crate::cli::child::ProcessGroup;
 
 /// The longest right reply has about 300 bytes.
 const MAX_REPLY_BYTES: usize = 4096;
@@ -54,7 +54,7 @@ impl fmt::Display for Fault {
 
 pub(super) struct Contestant {
     /// `None` once the program has been killed.
-    group: Option<Group>,
+    group: Option<ProcessGroup>,
     input: Option<ChildStdin>,
     output: BufReader<ChildStdout>,
     errors: JoinHandle<Vec<u8>>,
@@ -73,7 +73,7 @@ impl Contestant {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let mut group = Group::spawn(&mut command).map_err(|cause| {
+        let mut group = ProcessGroup::spawn(&mut command).map_err(|cause| {
             Failure::about(format_args!("running {}", program.display()), cause)
         })?;
         let child = &mut group.child;
@@ -145,7 +145,7 @@ impl Contestant {
 }
 
 /// Waits for the program, and then kills whatever it left to hold the output open.
-async fn exit_status(group: Option<Group>) -> Option<ExitStatus> {
+async fn exit_status(group: Option<ProcessGroup>) -> Option<ExitStatus> {
     group?.child.wait().await.ok()
 }
 

@@ -12,7 +12,7 @@ use self::screen::Screen;
 use self::view::View;
 use super::setup::{Reading, StartFlags, fresh_seed, spawn_game};
 use crate::Sender;
-use crate::cli::child::asked_to_stop;
+use crate::cli::signals::asked_to_stop;
 use crate::cli::{Failure, Status};
 use crate::lights::{Board, Event, Flips, Hint, Progress};
 

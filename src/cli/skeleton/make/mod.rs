@@ -6,15 +6,16 @@ mod target;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::board;
 use super::words::ListArgs;
+use super::{ask_solver, board};
+use crate::cli::budget::SearchFlags;
+use crate::cli::follow::{Update, follow};
 use crate::cli::live::Live;
-use crate::cli::search::{SearchFlags, Update, follow};
 use crate::cli::{Failure, Status, output};
 use crate::export::{Crossword, Format, Options, Rendered};
-use crate::json::skeleton::{LastLine, Line, WHY_NO_PUZZLE};
+use crate::output_lines::skeleton::{LastLine, Line, WHY_NO_PUZZLE};
 use crate::search::{Budget, Outcome, Report, Solutions};
-use crate::skeleton::{self, Brief, Layout, LeftOut, Puzzle, Request, Size};
+use crate::skeleton::{Brief, Layout, LeftOut, Puzzle, Request, Size};
 use crate::wordlist::{Column, WordList};
 use look::Look;
 use target::Target;
@@ -176,10 +177,7 @@ impl Make {
 }
 
 async fn start(brief: &Brief, budget: Budget) -> Result<Solutions<Puzzle>, Failure> {
-    let (requests, inbox) = crate::stream();
-    crate::spawn(skeleton::solver(inbox));
-    let request = |out| Request::make(brief.clone(), budget, out);
-    Ok(requests.ask(request).await?)
+    ask_solver(|out| Request::make(brief.clone(), budget, out)).await
 }
 
 /// Renders a rough puzzle, so that a format refuses a letter before the search and not after it.

@@ -3,11 +3,11 @@
 use super::judge::Verdict;
 use super::shortlist::Move;
 use super::{Beam, Node};
-use crate::skeleton::search::anchor::{Anchor, PLENTY};
-use crate::skeleton::search::bits::ones;
-use crate::skeleton::search::board::{Cell, Gap, Placement};
-use crate::skeleton::search::model::Model;
-use crate::skeleton::search::weights::dot;
+use crate::skeleton::heuristic::anchor::{Anchor, PLENTY};
+use crate::skeleton::heuristic::bits::ones;
+use crate::skeleton::heuristic::board::{Cell, Gap, Placement};
+use crate::skeleton::heuristic::model::Model;
+use crate::skeleton::heuristic::weights::dot;
 
 /// The corners that a linking run pays for each cell that it comes nearer to its goal.
 const PULL: f32 = 3.0;

@@ -7,11 +7,11 @@ use super::shortlist::{Move, Shortlist};
 use super::tree::Tree;
 use super::{Beam, Level, Merit, Node, Record, Style};
 use crate::random::Rng;
-use crate::skeleton::search::anchor::Anchor;
-use crate::skeleton::search::board::{Board, Cell, Placement};
-use crate::skeleton::search::islands::Islands;
-use crate::skeleton::search::model::{Model, Standing};
-use crate::skeleton::search::space::Space;
+use crate::skeleton::heuristic::anchor::Anchor;
+use crate::skeleton::heuristic::board::{Board, Cell, Placement};
+use crate::skeleton::heuristic::islands::Islands;
+use crate::skeleton::heuristic::model::{Model, Standing};
+use crate::skeleton::heuristic::space::Space;
 use crate::vector::Instructions;
 
 /// Little is known about a first word, so chance has this many corners' say in choosing it.
@@ -19,7 +19,10 @@ const FIRST_WORD_LUCK: f32 = 3.55;
 
 impl Beam {
     /// A beam with no run under way.
-    pub(in crate::skeleton::search) fn new(model: Arc<Model>, instructions: Instructions) -> Self {
+    pub(in crate::skeleton::heuristic) fn new(
+        model: Arc<Model>,
+        instructions: Instructions,
+    ) -> Self {
         let size = model.instance.size;
 
         Self {
@@ -54,7 +57,7 @@ impl Beam {
 
     /// Begins a run that adds words to `kept`, which must include the pins. `biases` has a bonus
     /// for each word, in corners.
-    pub(in crate::skeleton::search) fn start(
+    pub(in crate::skeleton::heuristic) fn start(
         &mut self,
         kept: &[Placement],
         style: Style,

@@ -2,11 +2,11 @@
 
 use super::shortlist::Move;
 use super::{Beam, Node};
-use crate::skeleton::search::anchor::Anchor;
-use crate::skeleton::search::bits::{ones, scramble};
-use crate::skeleton::search::board::{Cell, Placement};
-use crate::skeleton::search::model::Model;
-use crate::skeleton::search::weights::dot;
+use crate::skeleton::heuristic::anchor::Anchor;
+use crate::skeleton::heuristic::bits::{ones, scramble};
+use crate::skeleton::heuristic::board::{Cell, Placement};
+use crate::skeleton::heuristic::model::Model;
+use crate::skeleton::heuristic::weights::dot;
 
 /// The most corners that joining an island counts for: enough to go out of one's way for it.
 const ISLAND_REWARD: f32 = 12.0;

@@ -1,16 +1,10 @@
-//! The flags that every search takes, and the loop that follows one.
+//! The flags that every search takes.
 
-use std::pin::pin;
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt};
-use tokio::time::MissedTickBehavior;
+use super::Failure;
+use crate::search::{Budget, Pool};
 
-use super::{Failure, output};
-use crate::search::{Budget, Ending, Pool, Report, Solution, Solutions};
-
-/// How often progress is redrawn.
-const TICK: Duration = Duration::from_millis(100);
 /// More is surely a slip of the keyboard, and would only exhaust the system.
 const MOST_THREADS: i64 = 1024;
 
@@ -100,41 +94,6 @@ pub(super) fn parse_duration(text: &str) -> Result<Duration, String> {
         .zip(number.trim().parse::<f64>().ok())
         .and_then(|(unit_seconds, number)| Duration::try_from_secs_f64(number * unit_seconds).ok())
         .ok_or_else(|| "expected a duration like 250ms, 2s or 5m".to_owned())
-}
-
-/// What [`follow`] tells its caller.
-pub(super) enum Update<S> {
-    Better(S),
-    /// It is time to redraw any progress.
-    Tick,
-}
-
-/// Reads a search to its end, passing on each solution. Ctrl-C ends it with its best result.
-pub(super) async fn follow<S: Solution>(
-    mut solutions: Solutions<S>,
-    mut on_update: impl FnMut(Update<S>, &Solutions<S>) -> Result<(), Failure>,
-) -> Result<Report<S>, Failure> {
-    let mut interrupt = pin!(tokio::signal::ctrl_c().fuse());
-    let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + TICK, TICK);
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    loop {
-        tokio::select! {
-            biased;
-            Ok(()) = &mut interrupt => solutions.stop(),
-            next = solutions.next() => match next {
-                Some(solution) => on_update(Update::Better(solution), &solutions)?,
-                None => break,
-            },
-            _ = ticks.tick() => on_update(Update::Tick, &solutions)?,
-        }
-    }
-    // The callback may own progress on the terminal, which must go before a warning is printed.
-    drop(on_update);
-    let report = solutions.finish().await;
-    if let Ending::Failed(why) = report.ending() {
-        output::warn(why);
-    }
-    Ok(report)
 }
 
 #[cfg(test)]

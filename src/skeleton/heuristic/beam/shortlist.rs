@@ -1,6 +1,6 @@
 //! The best moves of a level, picked from many more as they come.
 
-use crate::skeleton::search::board::Placement;
+use crate::skeleton::heuristic::board::Placement;
 
 /// One more word on one of the layouts of a level.
 #[derive(Clone, Copy, Debug)]
