@@ -2,12 +2,11 @@
 
 Usage: python3 tests/web/browser.py PATH/TO/klique
 
-Needs the packages in .ci/requirements.txt, and chromium on the PATH.
+Needs the packages in .ci/requirements.txt, and chromium and firefox-esr on the PATH.
 """
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -15,12 +14,14 @@ import unittest
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from playwright.sync_api import Browser, Locator, expect, sync_playwright
+from playwright.sync_api import Locator, expect
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from browsers import PATIENCE_SECONDS, BrowserTest, also_in_firefox
 
 KLIQUE = sys.argv.pop(1)
 LONG_LIST = Path(__file__).parents[2] / "examples/lists/nature.txt"
 RING = "word,clue\ncat,<script>alert(1)</script>\ncow,1 < 2 & 3\nten,X\nwin,Come first\nfuzz,Down\n"
-PATIENCE_SECONDS = 60
 SAVED_GAME = {
     "modulus": 3,
     "goal": 0,
@@ -29,9 +30,8 @@ SAVED_GAME = {
 }
 
 
-class PageTest(unittest.TestCase):
+class PageTest(BrowserTest):
     address: str
-    browser: Browser
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -42,18 +42,10 @@ class PageTest(unittest.TestCase):
         cls.addClassCleanup(server.kill)
         assert server.stdout
         cls.address = server.stdout.readline().strip()
-        playwright = cls.enterClassContext(sync_playwright())
-        cls.browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium")
-        )
-        expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
     def setUp(self) -> None:
-        self.page = self.browser.new_page()
-        self.addCleanup(self.page.context.close)
-        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page = self.new_page()
         self.faults: list[str] = []
-        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", lambda message: self.note_console(message.text))
         self.page.on("request", lambda request: self.note_request(request.url))
         self.page.goto(self.address)
@@ -109,6 +101,7 @@ class PageTest(unittest.TestCase):
         self.tab_to(target)
         self.page.keyboard.press("Enter")
 
+    @also_in_firefox
     def test_a_list_becomes_a_worksheet_by_keyboard_alone(self) -> None:
         self.tab_to(self.page.locator("#list-text"))
         self.page.keyboard.insert_text(RING)
@@ -123,10 +116,9 @@ class PageTest(unittest.TestCase):
         self.assertEqual(sorted(letters), sorted("CATOWEIN"))
         self.tab_to(self.page.get_by_label("Title"))
         self.page.keyboard.type("Farm")
-        with self.page.expect_download() as started:
-            self.press(self.button("Text"))
-        self.assertEqual(started.value.suggested_filename, "Farm.txt")
-        self.assertIn("1 < 2 & 3", started.value.path().read_text())
+        file = self.download(self.page, lambda: self.press(self.button("Text")))
+        self.assertEqual(file.name, "Farm.txt")
+        self.assertIn(b"1 < 2 & 3", file.content)
 
     def test_every_format_downloads(self) -> None:
         self.button("Try an example").click()
@@ -220,6 +212,7 @@ class PageTest(unittest.TestCase):
             self.see("lights-status", f"{made + 1} move")
         self.see("lights-status", "All out")
 
+    @also_in_firefox
     def test_a_pasted_game_is_played_and_stepped_through(self) -> None:
         self.visit("ShapeShifter")
         self.page.locator("#shifter-text").fill(json.dumps(SAVED_GAME))
