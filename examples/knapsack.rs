@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use klique::search::{self, Budget, Outcome, Slice, Solution, Step, Task};
+use klique::search::{self, Budget, CurrentSlice, Outcome, Pace, Slice, Solution, Step, paced};
 
 const CAPACITY: u64 = 10_000;
 
@@ -45,47 +45,38 @@ impl Solution for Packing {
     }
 }
 
-/// A task can be a closure. This one packs the densest items first, passing over a few at random.
-fn greedy(items: Arc<[Item]>, seed: u64) -> impl Task<Packing> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    move |slice: &mut Slice<'_, Packing>| {
-        while slice.spend(1) {
-            let chosen = items.iter().enumerate().filter(|_| rng.u8(..4) > 0);
-            slice.offer(chosen.fold(Packing::default(), |packing, (index, &item)| {
-                packing.with(index, item).unwrap_or(packing)
-            }));
-        }
-        Step::Again
+/// Packs the densest items first, passing over a few at random, again and again.
+async fn greedy(items: Arc<[Item]>, mut pace: Pace, slice: CurrentSlice<Packing>) -> Step {
+    let mut rng = fastrand::Rng::with_seed(slice.with(|slice| slice.seed()));
+    loop {
+        let chosen = items.iter().enumerate().filter(|_| rng.u8(..4) > 0);
+        slice.offer(chosen.fold(Packing::default(), |packing, (index, &item)| {
+            packing.with(index, item).unwrap_or(packing)
+        }));
+        // The pool may end the slice at this point, and come back to it later.
+        pace.work(20 * items.len()).await;
     }
 }
 
-/// Branch and bound. Its stack is a field, so that it can stop after a slice and go on later.
-struct Exact {
-    items: Arc<[Item]>,
-    /// Packings still to extend, each with the next item to decide on.
-    stack: Vec<(Packing, usize)>,
-}
-
-impl Task<Packing> for Exact {
-    fn run(&mut self, slice: &mut Slice<'_, Packing>) -> Step {
-        while slice.spend(1) {
-            let Some((packing, next)) = self.stack.pop() else {
-                return Step::Proved;
-            };
-            let Some(&item) = self.items.get(next) else {
-                slice.offer(packing);
-                continue;
-            };
-            // No later item is denser than this one.
-            let at_most = packing.value + (CAPACITY - packing.weight) * item.value / item.weight;
-            if slice.best_score() < Some(at_most) {
-                let fuller = packing.with(next, item);
-                self.stack.push((packing, next + 1));
-                self.stack.extend(fuller.map(|fuller| (fuller, next + 1)));
-            }
+/// Branch and bound.
+async fn exact(items: Arc<[Item]>, mut pace: Pace, slice: CurrentSlice<Packing>) -> Step {
+    // Packings still to extend, each with the next item to decide on.
+    let mut stack = vec![(Packing::default(), 0)];
+    while let Some((packing, next)) = stack.pop() {
+        pace.work(100).await;
+        let Some(&item) = items.get(next) else {
+            slice.offer(packing);
+            continue;
+        };
+        // No later item is denser than this one.
+        let at_most = packing.value + (CAPACITY - packing.weight) * item.value / item.weight;
+        if slice.best_score() < Some(at_most) {
+            let fuller = packing.with(next, item);
+            stack.push((packing, next + 1));
+            stack.extend(fuller.map(|fuller| (fuller, next + 1)));
         }
-        Step::Again
     }
+    Step::Proved
 }
 
 #[tokio::main]
@@ -102,13 +93,12 @@ async fn main() {
 
     // The root only starts the others. One level lower means half the share of the time.
     let root = move |slice: &mut Slice<'_, Packing>| {
-        slice.spawn(greedy(Arc::clone(&items), slice.seed()));
+        slice.spawn(paced("greedy", |pace, slice| {
+            greedy(items.clone(), pace, slice)
+        }));
         slice.spawn_lower(
             1,
-            Exact {
-                items: Arc::clone(&items),
-                stack: vec![(Packing::default(), 0)],
-            },
+            paced("exact", |pace, slice| exact(items.clone(), pace, slice)),
         );
         Step::Done
     };

@@ -1,6 +1,6 @@
 //! Problems whose search can be shared among machines.
 
-use super::{Slice, Solution, Step, Task};
+use super::{Piece, Slice, Solution, Step, Task};
 
 /// A problem that can be searched as independent islands and proved in independent pieces.
 ///
@@ -49,32 +49,5 @@ pub trait Divisible: Send + Sync + 'static {
     /// share of the time. The less hope there is of a proof, the more it should be.
     fn piece_levels(&self) -> u32 {
         1
-    }
-}
-
-/// One of the parts into which a complete search is split.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Piece {
-    index: usize,
-    count: usize,
-}
-
-impl Piece {
-    /// The whole search as one piece.
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
-
-    /// Every piece of a search that is split into `count`.
-    pub fn all(count: usize) -> impl Iterator<Item = Self> {
-        (0..count).map(move |index| Self { index, count })
-    }
-
-    /// Which piece this is, from 0.
-    pub fn index(self) -> usize {
-        self.index
-    }
-
-    /// How many pieces there are.
-    pub fn count(self) -> usize {
-        self.count
     }
 }

@@ -1,13 +1,14 @@
 //! A prioritized pool of anytime searches, on threads of its own.
 //!
 //! A search is a set of [`Task`]s that share one best [`Solution`]. A task works for a [`Slice`]
-//! of about a millisecond, may offer solutions and spawn more tasks, and is queued again.
+//! of about a millisecond, may offer solutions and spawn more tasks, and is queued again. The
+//! usual way to write one is as `async` code, with [`paced()`].
 //! [`start`] returns the stream of strictly better solutions, which ends when the [`Budget`] is
 //! spent, when a task has a proof, or when it is dropped.
 //!
 //! ```
 //! use futures::StreamExt;
-//! use klique::search::{self, Budget, Outcome, Slice, Solution, Step};
+//! use klique::search::{self, Budget, Outcome, Solution, Step};
 //!
 //! #[derive(Clone, Debug, PartialEq)]
 //! struct Divisor(u64);
@@ -20,17 +21,16 @@
 //! }
 //!
 //! # #[tokio::main] async fn main() {
-//! let mut candidates = 1..1001;
-//! let mut divisors = search::start(Budget::unlimited(), move |slice: &mut Slice<'_, Divisor>| {
-//!     while slice.spend(1) {
-//!         match candidates.next() {
-//!             Some(n) if 1001 % n == 0 => _ = slice.offer(Divisor(n)),
-//!             Some(_) => {}
-//!             None => return Step::Proved,
+//! let trial = search::paced("trial division", async |mut pace, slice| {
+//!     for n in 1..1001 {
+//!         if 1001 % n == 0 {
+//!             slice.offer(Divisor(n));
 //!         }
+//!         pace.work(5).await;
 //!     }
-//!     Step::Again
+//!     Step::Proved
 //! });
+//! let mut divisors = search::start(Budget::unlimited(), trial);
 //!
 //! assert_eq!(divisors.next().await, Some(Divisor(1)));
 //! assert_eq!(divisors.finish().await.into_outcome(), Outcome::Optimal(Divisor(143)));
@@ -49,11 +49,15 @@
 //! Priorities count within a search. Searches take turns, a slice each.
 
 mod budget;
+mod cost;
 mod divisible;
 #[cfg(feature = "nats")]
 mod handle;
 mod nested;
+mod paced;
+mod piece;
 mod pool;
+mod proof;
 mod queue;
 mod report;
 mod shared;
@@ -62,9 +66,13 @@ mod solutions;
 mod task;
 
 pub use budget::Budget;
-pub use divisible::{Divisible, Piece};
+pub use cost::Cost;
+pub use divisible::Divisible;
 pub(crate) use nested::Nested;
+pub use paced::{CurrentSlice, Pace, paced};
+pub use piece::Piece;
 pub use pool::Pool;
+pub use proof::Proof;
 pub use report::{Ending, Outcome, Report};
 pub use slice::Slice;
 pub use solutions::Solutions;

@@ -47,8 +47,8 @@ pub enum Ending {
     Stopped,
     /// Every task finished, and none had a proof.
     TasksDone,
-    /// It could not go on, for the reason given: a task panicked, say. The best solution until
-    /// then still stands.
+    /// It could not go on, for the reason given: a task panicked, or a solution beat the bound.
+    /// The best solution until then still stands.
     Failed(String),
 }
 

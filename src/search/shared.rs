@@ -75,10 +75,6 @@ impl<S: Solution> State<S> {
             },
         );
     }
-
-    fn has_reached_bound(&self) -> bool {
-        matches!((&self.best, &self.bound), (Some((score, _)), Some(bound)) if score >= bound)
-    }
 }
 
 impl<S: Solution> Search<S> {
@@ -132,9 +128,7 @@ impl<S: Solution> Search<S> {
         }
         // Only the holder of the lock sends, so there is room now.
         let _ = self.improvements.try_send(solution);
-        if state.has_reached_bound() {
-            self.end(&mut state, Ending::Proof);
-        }
+        self.compare_with_bound(&mut state);
         drop(state);
         tracing::debug!(parent: &self.span, elapsed = ?self.started.elapsed(), "improvement");
         self.reader.wake();
@@ -145,9 +139,7 @@ impl<S: Solution> Search<S> {
         let mut state = self.lock();
         if state.ended.is_none() && state.bound.as_ref().is_none_or(|known| bound < *known) {
             state.bound = Some(bound);
-            if state.has_reached_bound() {
-                self.end(&mut state, Ending::Proof);
-            }
+            self.compare_with_bound(&mut state);
         }
     }
 
@@ -215,6 +207,19 @@ impl<S: Solution> Search<S> {
     fn lock(&self) -> MutexGuard<'_, State<S>> {
         // Only a score's comparison can panic under the lock, and that leaves the state whole.
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn compare_with_bound(&self, state: &mut State<S>) {
+        let (Some((score, _)), Some(bound)) = (&state.best, &state.bound) else {
+            return;
+        };
+        if score == bound {
+            self.end(state, Ending::Proof);
+        } else if score > bound {
+            state.bound = None;
+            let why = "a solution beats the bound that was declared for all solutions";
+            self.end(state, Ending::Failed(why.to_owned()));
+        }
     }
 
     /// The first ending stands.
@@ -287,7 +292,7 @@ impl<S: Solution> Turn for Search<S> {
         let _in_span = self.span.enter();
         let name = entry.task.name();
         let began = Instant::now();
-        let mut slice = Slice::new(&self, &entry, began);
+        let mut slice = Slice::new(Arc::clone(&self), &entry, began);
         let step = catch_unwind(AssertUnwindSafe(|| entry.task.run(&mut slice)));
         let time = began.elapsed();
         if time > OVERRUN {

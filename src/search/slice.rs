@@ -1,5 +1,7 @@
 //! A task's view of its search while it runs.
 
+use std::marker::PhantomData;
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +16,8 @@ const SLICE_STEPS: u64 = 1000;
 
 /// One turn of a task on a thread, and its access to the search.
 pub struct Slice<'a, S: Solution> {
-    search: &'a Search<S>,
+    search: Arc<Search<S>>,
+    turn: PhantomData<&'a ()>,
     end: End,
     seed: u64,
     /// The level that the task was spawned at, above which it cannot rise.
@@ -24,13 +27,14 @@ pub struct Slice<'a, S: Solution> {
     pub(super) spawned: Vec<(u32, Box<dyn Task<S>>)>,
 }
 
+#[derive(Clone, Copy)]
 enum End {
     At(Instant),
     AfterSteps(u64),
 }
 
-impl<'a, S: Solution> Slice<'a, S> {
-    pub(super) fn new(search: &'a Search<S>, entry: &Entry<S>, now: Instant) -> Self {
+impl<S: Solution> Slice<'_, S> {
+    pub(super) fn new(search: Arc<Search<S>>, entry: &Entry<S>, now: Instant) -> Self {
         let end = match search.limit {
             Limit::Steps(steps) => {
                 End::AfterSteps(SLICE_STEPS.min(steps.saturating_sub(search.steps())))
@@ -48,12 +52,27 @@ impl<'a, S: Solution> Slice<'a, S> {
         } = entry;
         Self {
             search,
+            turn: PhantomData,
             end,
             seed,
             ceiling,
             level,
             spent: 0,
             spawned: Vec::new(),
+        }
+    }
+
+    /// Moves the slice to where a task's future can reach it. The task must put it back.
+    pub(super) fn detach(&mut self) -> Slice<'static, S> {
+        Slice {
+            search: Arc::clone(&self.search),
+            turn: PhantomData,
+            end: self.end,
+            seed: self.seed,
+            ceiling: self.ceiling,
+            level: self.level,
+            spent: self.spent,
+            spawned: mem::take(&mut self.spawned),
         }
     }
 
@@ -87,7 +106,8 @@ impl<'a, S: Solution> Slice<'a, S> {
     }
 
     /// Declares that no solution scores more than `score`. The search keeps the lowest such bound,
-    /// and ends with a proof once a solution reaches it.
+    /// and ends with a proof once a solution reaches it. A solution that beats it is a fault of the
+    /// tasks, and ends the search as [`Ending::Failed`](super::Ending::Failed).
     pub fn bound(&mut self, score: S::Score) {
         self.search.tighten(score);
     }

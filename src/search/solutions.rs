@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures::Stream;
+use futures::{Stream, executor};
 
 use super::shared::Search;
 use super::{Ending, Report, Solution};
@@ -39,6 +39,17 @@ impl<S: Solution> Solutions<S> {
             self.search.report().map_or(Poll::Pending, Poll::Ready)
         })
         .await
+    }
+
+    /// The same solutions for a plain thread, which waits for each. Not for `async` code, whose
+    /// thread it would block.
+    pub fn blocking_iter(&mut self) -> impl Iterator<Item = S> {
+        executor::block_on_stream(self)
+    }
+
+    /// As [`finish`](Self::finish), for a plain thread.
+    pub fn blocking_finish(self) -> Report<S> {
+        executor::block_on(self.finish())
     }
 
     /// The lowest known score that no solution exceeds.

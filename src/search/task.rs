@@ -4,14 +4,16 @@ use super::Slice;
 
 /// A whole answer to a problem.
 pub trait Solution: Clone + Send + Sync + 'static {
-    /// Greater is better. To minimize, wrap the cost in [`std::cmp::Reverse`].
+    /// Greater is better. To minimise, wrap an integer in [`std::cmp::Reverse`] and a float in
+    /// [`Cost`](super::Cost).
     type Score: Ord + Clone + Send + Sync;
 
     /// How good this solution is.
     fn score(&self) -> Self::Score;
 }
 
-/// A resumable piece of CPU-bound work. Closures of the shape of [`Task::run`] are tasks.
+/// A resumable piece of CPU-bound work. [`paced`](super::paced()) makes one of `async` code, and
+/// closures of the shape of [`Task::run`] are tasks too.
 pub trait Task<S: Solution>: Send + 'static {
     /// Works until [`Slice::spend`] says to stop. Nothing pre-empts a task, so one that runs on
     /// delays its own search's deadline and every other search's turn.

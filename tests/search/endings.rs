@@ -190,3 +190,39 @@ async fn a_panic_ends_its_search_and_spares_the_pool() {
         &Ending::Proof
     );
 }
+
+#[test]
+fn a_solution_that_beats_the_bound_is_a_failure_in_either_order() {
+    for bound_first in [true, false] {
+        let root = task(move |slice| {
+            if !bound_first {
+                slice.offer(Points(8));
+            }
+            slice.bound(7);
+            slice.offer(Points(8));
+            Step::Proved
+        });
+        let report = start(Budget::unlimited(), root).blocking_finish();
+        assert_eq!(
+            (report.outcome(), report.bound()),
+            (&Outcome::BestSoFar(Points(8)), None)
+        );
+        assert!(matches!(report.ending(), Ending::Failed(why) if why.contains("beats the bound")));
+    }
+}
+
+#[test]
+fn a_plain_thread_reads_the_solutions_and_then_the_report() {
+    let root = task(|slice| {
+        [2, 1, 5]
+            .into_iter()
+            .for_each(|points| _ = slice.offer(Points(points)));
+        Step::Proved
+    });
+    let mut solutions = start(Budget::unlimited(), root);
+    assert!(solutions.blocking_iter().eq([Points(2), Points(5)]));
+    assert_eq!(
+        solutions.blocking_finish().into_outcome(),
+        Outcome::Optimal(Points(5))
+    );
+}

@@ -10,7 +10,7 @@ use crate::{budget, outcome};
 fn pieces_together_decide_as_the_whole_search_does() {
     let (mut solvable, mut impossible) = (0, 0);
     for seed in 0..20 {
-        // Without memory for a meeting, the pieces are parts of the sweep.
+        // Without memory for meet-in-the-middle, the pieces are parts of the sweep.
         let memory = if seed % 4 < 2 { 1 << 24 } else { 0 };
         let start = if seed % 2 == 0 {
             Start::Won

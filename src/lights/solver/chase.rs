@@ -1,9 +1,10 @@
 //! Chasing the lights: once the clicks in the top row are chosen, a light that is left on can only
 //! be put out from the row below, so every other click is forced.
 
-use super::pace::Pace;
+use super::row_work;
 use crate::lights::bits::{self, WORD};
 use crate::lights::{Board, Size};
+use crate::search::Pace;
 
 /// Shows each row of clicks to `visit`, and returns the lights that stay on in the bottom row.
 /// With no `lights` the board is dark.
@@ -25,7 +26,7 @@ pub(super) async fn chase(
             bits::xor(&mut still_on, lights.row(row));
         }
         (above, clicks) = (clicks, still_on);
-        pace.row(top.len()).await;
+        pace.work(row_work(top.len())).await;
     }
     clicks
 }

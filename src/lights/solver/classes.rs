@@ -6,10 +6,11 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::pace::Pace;
+use super::row_work;
 use crate::lights::Board;
 use crate::lights::bits::{self, WORD};
 use crate::random::Rng;
+use crate::search::Pace;
 
 /// Up to this many patterns, an array of 4 MB has a place for every class.
 pub(super) const ARRAY_PATTERNS: usize = 20;
@@ -43,7 +44,7 @@ pub(super) async fn tally(
             cover.count_row(clicks.row(row), |patterns, vote| {
                 balances[patterns as usize] += vote
             });
-            pace.row(cols).await;
+            pace.work(row_work(cols)).await;
         }
         pace.work(balances.len()).await;
         Some((0..).zip(balances).filter_map(class).collect())

@@ -6,13 +6,13 @@
 
 use std::sync::Arc;
 
+use super::Solution;
 use super::classes::{self, ARRAY_PATTERNS};
-use super::pace::Pace;
 use super::space::{Space, add_patterns};
 use super::walsh::{self, Table};
 use crate::lights::Board;
 use crate::random::Rng;
-use crate::search::Step;
+use crate::search::{CurrentSlice, Pace, Step};
 
 /// With more, rounds get slower by more than they get better.
 const PATTERNS_A_ROUND: usize = 16;
@@ -25,13 +25,18 @@ const PATIENCE: usize = 2;
 const RESTART_PATTERNS: usize = 3;
 
 /// Runs until the search ends.
-pub(super) async fn descend(space: Arc<Space>, seed: u64, mut pace: Pace) -> Step {
+pub(super) async fn descend(
+    space: Arc<Space>,
+    seed: u64,
+    mut pace: Pace,
+    slice: CurrentSlice<Solution>,
+) -> Step {
     let mut rng = Rng::new(seed);
     let mut table = Table::new();
     let mut top = space.tops.particular.clone();
     let rounds_until_stuck = PATIENCE * space.tops.quiet.len() / PATTERNS_A_ROUND;
     loop {
-        let (clicks, count) = space.visit(&top, &mut pace).await;
+        let (clicks, count) = space.visit(&top, &mut pace, &slice).await;
         let mut step = None;
         for _ in 0..rounds_until_stuck {
             let patterns = draw(&space, PATTERNS_A_ROUND, &mut rng);

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::Solution;
 use super::classes::Class;
-use super::pace::Pace;
 use super::space::{Space, add_patterns};
 use super::walsh::{self, Table};
-use crate::search::Step;
+use crate::search::{CurrentSlice, Pace};
 
-/// Enough that threads seldom meet at the counters, and few enough that they finish together.
+/// Enough that threads seldom meet at the counter, and few enough that they finish together.
 const BLOCKS_A_CLAIM: u64 = 64;
 
 /// The blocks of the null space, shared out among any number of tasks.
@@ -20,7 +20,6 @@ pub(super) struct Exhaustive {
     classes: Vec<Class>,
     blocks: u64,
     claimed: AtomicU64,
-    finished: AtomicU64,
 }
 
 impl Exhaustive {
@@ -31,7 +30,6 @@ impl Exhaustive {
             classes,
             blocks,
             claimed: AtomicU64::new(0),
-            finished: AtomicU64::new(0),
         }
     }
 
@@ -40,26 +38,21 @@ impl Exhaustive {
         self.blocks.div_ceil(BLOCKS_A_CLAIM) as usize
     }
 
-    /// One task's share. The task that finishes the last block has the proof.
-    pub(super) async fn work(self: Arc<Self>, mut pace: Pace) -> Step {
+    /// Weighs blocks until none is left to claim.
+    pub(super) async fn work(&self, pace: &mut Pace, slice: &CurrentSlice<Solution>) {
         let mut table = Table::new();
         while let Some(claim) = self.claim() {
-            let length = claim.end - claim.start;
             for block in claim {
                 if let Some((combination, _)) =
                     table.best(&self.classes, block, self.space.best_balance())
                 {
                     let mut top = self.space.tops.particular.clone();
                     add_patterns(&mut top, &self.space.tops.quiet, combination);
-                    self.space.visit(&top, &mut pace).await;
+                    self.space.visit(&top, pace, slice).await;
                 }
                 pace.work(walsh::work_a_block(&self.classes)).await;
             }
-            if self.finished.fetch_add(length, Ordering::AcqRel) + length == self.blocks {
-                return Step::Proved;
-            }
         }
-        Step::Done
     }
 
     fn claim(&self) -> Option<Range<u64>> {

@@ -9,7 +9,6 @@ mod chase;
 mod classes;
 mod descent;
 mod exhaustive;
-mod pace;
 mod polynomial;
 mod space;
 mod top_row;
@@ -19,10 +18,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use self::exhaustive::Exhaustive;
-use self::pace::Pace;
 use self::space::Space;
 use super::{Board, Size, bits};
-use crate::search::{self, Budget, Slice, Solutions, Step};
+use crate::search::{self, Budget, CurrentSlice, Pace, Proof, Slice, Solutions, Step};
 
 /// A larger null space would take many hours to weigh, so the time is better spent on local search.
 const MAX_EXHAUSTIVE_NULLITY: usize = 48;
@@ -100,31 +98,32 @@ impl From<Unchecked> for Solution {
 /// # }
 /// ```
 pub fn solve(board: Board, budget: Budget) -> Solutions<Solution> {
-    search::start(budget, pace::task(|pace| plan(board, pace)))
+    search::start(
+        budget,
+        search::paced("plan", |pace, slice| plan(board, pace, slice)),
+    )
 }
 
 /// Finds a first solution, and starts the tasks that look for shorter ones.
-async fn plan(board: Board, mut pace: Pace) -> Step {
+async fn plan(board: Board, mut pace: Pace, slice: CurrentSlice<Solution>) -> Step {
     let Some(space) = Space::of(board, &mut pace).await else {
         return Step::Proved;
     };
-    let (clicks, _) = space.visit(&space.tops.particular, &mut pace).await;
+    let (clicks, _) = space.visit(&space.tops.particular, &mut pace, &slice).await;
     let nullity = space.tops.quiet.len();
     if nullity == 0 {
         return Step::Proved;
     }
     let needed = clicks_needed(&space.lights, &mut pace).await;
-    pace.with_slice(move |slice| slice.bound(Reverse(needed)))
-        .await;
+    slice.with(|slice| slice.bound(Reverse(needed)));
 
     let space = Arc::new(space);
     let classes = match nullity {
         ..=MAX_EXHAUSTIVE_NULLITY => classes::tally(&clicks, &space.tops.quiet, &mut pace).await,
         _ => None,
     };
-    let proof = classes.map(|classes| Arc::new(Exhaustive::new(Arc::clone(&space), classes)));
-    pace.with_slice(move |slice| spawn_workers(slice, &space, proof.as_ref()))
-        .await;
+    let exhaustive = classes.map(|classes| Arc::new(Exhaustive::new(Arc::clone(&space), classes)));
+    slice.with(|slice| spawn_workers(slice, &space, exhaustive.as_ref()));
     Step::Done
 }
 
@@ -133,19 +132,29 @@ async fn clicks_needed(lights: &Board, pace: &mut Pace) -> usize {
     let mut lit = 0;
     for row in 0..lights.size().rows() {
         lit += bits::count(lights.row(row));
-        pace.row(lights.stride()).await;
+        pace.work(row_work(lights.stride())).await;
     }
     lit.div_ceil(5)
+}
+
+/// The nanoseconds that a few passes over a row of this many words take.
+fn row_work(words: usize) -> usize {
+    const LOOP_OVERHEAD: usize = 12;
+    LOOP_OVERHEAD + 2 * words
 }
 
 fn spawn_workers(
     slice: &mut Slice<'_, Solution>,
     space: &Arc<Space>,
-    proof: Option<&Arc<Exhaustive>>,
+    exhaustive: Option<&Arc<Exhaustive>>,
 ) {
-    if let Some(proof) = proof {
-        for _ in 0..slice.threads().min(proof.claims()) {
-            slice.spawn(pace::task(|pace| Arc::clone(proof).work(pace)));
+    if let Some(exhaustive) = exhaustive {
+        for proof in Proof::shares(slice.threads().min(exhaustive.claims())) {
+            let exhaustive = Arc::clone(exhaustive);
+            slice.spawn(search::paced("exhaustive", async move |mut pace, slice| {
+                exhaustive.work(&mut pace, &slice).await;
+                proof.complete()
+            }));
         }
         if space.tops.quiet.len() <= MAX_QUICK_NULLITY {
             return;
@@ -156,7 +165,9 @@ fn spawn_workers(
         .min(DESCENT_LIGHTS / space.lights.size().area());
     for worker in 0..workers {
         let seed = slice.seed().wrapping_add(worker as u64);
-        let descent = pace::task(|pace| descent::descend(Arc::clone(space), seed, pace));
+        let descent = search::paced("descent", |pace, slice| {
+            descent::descend(Arc::clone(space), seed, pace, slice)
+        });
         slice.spawn_lower(DESCENT_LEVELS_BELOW_PROOF, descent);
     }
 }

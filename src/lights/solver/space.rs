@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::pace::Pace;
 use super::top_row::{self, TopRows};
 use super::{Solution, chase};
 use crate::lights::{Board, bits};
+use crate::search::{CurrentSlice, Pace};
 
 pub(super) struct Space {
     /// Never wider than tall, since the algebra is quadratic in the width.
@@ -48,7 +48,12 @@ impl Space {
 
     /// Chases `top` and offers the solution if it is the best so far.
     /// Returns its clicks, oriented like `lights`, and their number.
-    pub(super) async fn visit(&self, top: &[u64], pace: &mut Pace) -> (Arc<Board>, usize) {
+    pub(super) async fn visit(
+        &self,
+        top: &[u64],
+        pace: &mut Pace,
+        slice: &CurrentSlice<Solution>,
+    ) -> (Arc<Board>, usize) {
         let (clicks, count) = chase::clicks(&self.lights, top, pace).await;
         let clicks = Arc::new(clicks);
         if count < self.fewest.load(Relaxed) {
@@ -57,8 +62,7 @@ impl Space {
             } else {
                 Arc::clone(&clicks)
             };
-            pace.with_slice(move |slice| _ = slice.offer(Solution { clicks, count }))
-                .await;
+            slice.offer(Solution { clicks, count });
             self.fewest.fetch_min(count, Relaxed);
         }
         (clicks, count)

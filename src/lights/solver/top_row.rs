@@ -8,10 +8,11 @@
 //! Euclid's algorithm solves it in `w` row operations, where elimination would take `w * w`.
 
 use super::chase::chase;
-use super::pace::Pace;
 use super::polynomial::Polynomial;
+use super::row_work;
 use crate::lights::Board;
 use crate::lights::bits::{self, WORD};
+use crate::search::Pace;
 
 /// The top rows of all solutions: `particular` plus any sum of `quiet` rows.
 pub(super) struct TopRows {
@@ -73,7 +74,7 @@ impl Multiple {
         while let Some(excess) = self.value.degree().and_then(|own| own.checked_sub(degree)) {
             self.value.add_shifted(&divisor.value, excess);
             self.factor.add_shifted(&divisor.factor, excess);
-            pace.row(divisor.value.words() + divisor.factor.words())
+            pace.work(row_work(divisor.value.words() + divisor.factor.words()))
                 .await;
         }
     }
@@ -95,7 +96,7 @@ async fn to_polynomial(row: &[u64], pace: &mut Pace) -> Polynomial {
             previous.add_shifted(&one, 0);
         }
         (sum, previous) = (previous, sum);
-        pace.row(sum.words()).await;
+        pace.work(row_work(sum.words())).await;
     }
     sum
 }
@@ -109,7 +110,7 @@ async fn to_row(polynomial: &Polynomial, cols: usize, pace: &mut Pace) -> Vec<u6
         next[0] = u64::from(coefficient);
         bits::xor_beside(&mut next, &row, cols);
         (row, next) = (next, row);
-        pace.row(row.len()).await;
+        pace.work(row_work(row.len())).await;
     }
     row
 }
@@ -132,7 +133,7 @@ async fn quiet_basis(
         if bits::get(&current, cols - nullity) {
             bits::xor(&mut current, &first);
         }
-        pace.row(2 * first.len()).await;
+        pace.work(row_work(2 * first.len())).await;
     }
     basis
 }

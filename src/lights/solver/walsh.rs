@@ -49,7 +49,7 @@ pub(super) fn blocks(patterns: usize) -> u64 {
     1 << patterns.saturating_sub(BLOCK_BITS)
 }
 
-/// What one block costs, in the units of [`Pace::work`](super::pace::Pace::work).
+/// What one block costs, in nanoseconds.
 pub(super) fn work_a_block(classes: &[Class]) -> usize {
     ROWS + classes.len()
 }

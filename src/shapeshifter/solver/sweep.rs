@@ -6,18 +6,17 @@
 //! later than the first cell that still lacks a hit, and if it lies earlier it wraps a cell, which
 //! the wrap budget must pay for. Equal tiles are one kind, and are never tried in another order.
 
-use super::pace::Pace;
 use super::puzzle::{Puzzle, Tile, hit};
-use super::share::Share;
+use crate::search::{Pace, Piece};
 use crate::shapeshifter::Solution;
 
-/// The branches at this depth are dealt out to the shares: deep enough for there to be many.
+/// The branches at this depth are dealt out to the pieces: deep enough for there to be many.
 const SPLIT_DEPTH: usize = 4;
 /// The cost of trying a move, besides a nanosecond for each cell and kind looked at.
 const MOVE_NANOS: usize = 8;
 
-/// Finds a solution in `share`, or returns `None` if it holds none.
-pub(super) async fn search(puzzle: &Puzzle, share: Share, pace: &mut Pace) -> Option<Solution> {
+/// Finds a solution in `piece`, or returns `None` if it holds none.
+pub(super) async fn search(puzzle: &Puzzle, piece: Piece, pace: &mut Pace) -> Option<Solution> {
     if puzzle.tiles.is_empty() {
         return puzzle.replay([]);
     }
@@ -26,7 +25,7 @@ pub(super) async fn search(puzzle: &Puzzle, share: Share, pace: &mut Pace) -> Op
     let mut sweep = Sweep::new(puzzle);
     let mut next = sweep.first_move();
     loop {
-        pace.spend(MOVE_NANOS + std::mem::take(&mut sweep.work))
+        pace.work(MOVE_NANOS + std::mem::take(&mut sweep.work))
             .await;
         let Some(attempt) = next else {
             let undone = sweep.take_back()?;
@@ -40,7 +39,7 @@ pub(super) async fn search(puzzle: &Puzzle, share: Share, pace: &mut Pace) -> Op
         next = None;
         if sweep.played.len() == split_depth {
             branches += 1;
-            if !share.holds(branches) {
+            if !piece.owns(branches) {
                 continue;
             }
         }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::meet::{self, NoPlan, Plan};
 use super::puzzle::Puzzle;
-use super::share::Share;
-use super::{Progress, pace, sweep};
+use super::{Progress, sweep};
 use crate::random::Rng;
+use crate::search::{Pace, Piece};
 use crate::shapeshifter::lab::{Start, random_game};
 use crate::shapeshifter::{Board, Game, Shape, Solution};
 
@@ -74,25 +74,25 @@ fn small_game(rng: &mut Rng) -> Game {
     Game::new(Board::from_rows(modulus, symbols).unwrap(), goal, shapes).unwrap()
 }
 
-fn by_sweep(puzzle: &Puzzle, shares: usize) -> Option<Solution> {
-    let search = |share| pace::run(async |pace| sweep::search(puzzle, share, pace).await).0;
-    Share::WHOLE.split(shares).find_map(search)
+fn by_sweep(puzzle: &Puzzle, pieces: usize) -> Option<Solution> {
+    let search = |piece| Pace::run(async |pace| sweep::search(puzzle, piece, pace).await).0;
+    Piece::WHOLE.split(pieces).find_map(search)
 }
 
 fn plan(puzzle: &Puzzle, memory: usize) -> Result<Plan, NoPlan> {
-    pace::run(async |pace| Plan::new(puzzle, memory, pace).await).0
+    Pace::run(async |pace| Plan::new(puzzle, memory, pace).await).0
 }
 
-fn by_meeting(puzzle: &Puzzle, memory: usize, shares: usize) -> Option<Solution> {
+fn by_meet_in_the_middle(puzzle: &Puzzle, memory: usize, pieces: usize) -> Option<Solution> {
     let plan = match plan(puzzle, memory) {
         Ok(plan) => plan,
         Err(NoPlan::Impossible) => return None,
-        Err(NoPlan::TooLarge) => return by_meeting(puzzle, memory + memory / 4, shares),
+        Err(NoPlan::TooLarge) => return by_meet_in_the_middle(puzzle, memory + memory / 4, pieces),
     };
     let progress = Progress::default();
     let search =
-        |share| pace::run(async |pace| meet::search(puzzle, &plan, share, &progress, pace).await).0;
-    let found = Share::WHOLE.split(shares).find_map(search);
+        |piece| Pace::run(async |pace| meet::search(puzzle, &plan, piece, &progress, pace).await).0;
+    let found = Piece::WHOLE.split(pieces).find_map(search);
     assert!(found.is_some() || progress.searched() == 1.0);
     found
 }
@@ -108,13 +108,13 @@ fn complete_searches_agree_with_brute_force() {
             assert!(!expected, "{game:?}");
             continue;
         };
-        let shares = 2 + rng.below(6);
+        let pieces = 2 + rng.below(6);
         let answers = [
             by_sweep(&puzzle, 1),
-            by_sweep(&puzzle, shares),
-            by_meeting(&puzzle, AMPLE_MEMORY, 1),
-            by_meeting(&puzzle, AMPLE_MEMORY, shares),
-            by_meeting(&puzzle, 100, shares),
+            by_sweep(&puzzle, pieces),
+            by_meet_in_the_middle(&puzzle, AMPLE_MEMORY, 1),
+            by_meet_in_the_middle(&puzzle, AMPLE_MEMORY, pieces),
+            by_meet_in_the_middle(&puzzle, 100, pieces),
         ];
         for (search, answer) in answers.iter().enumerate() {
             let verdict = answer.as_ref().map(|solution| game.check(solution).is_ok());
@@ -131,7 +131,7 @@ fn complete_searches_agree_with_brute_force() {
 
 /// These are too large for brute force, but large enough for elimination to pay.
 #[test]
-fn the_meeting_agrees_with_the_sweep_on_lab_games() {
+fn meet_in_the_middle_agrees_with_the_sweep_on_lab_games() {
     let (mut solved, mut refuted) = (0, 0);
     for seed in 0..150 {
         let start = if seed % 3 == 0 {
@@ -146,7 +146,7 @@ fn the_meeting_agrees_with_the_sweep_on_lab_games() {
         let expected = by_sweep(&puzzle, 1).is_some();
         for memory in [100, 20_000, AMPLE_MEMORY] {
             assert_eq!(
-                by_meeting(&puzzle, memory, 3).is_some(),
+                by_meet_in_the_middle(&puzzle, memory, 3).is_some(),
                 expected,
                 "seed {seed}"
             );
@@ -157,20 +157,20 @@ fn the_meeting_agrees_with_the_sweep_on_lab_games() {
 }
 
 #[test]
-fn the_meeting_misses_no_planted_solution() {
+fn meet_in_the_middle_misses_no_planted_solution() {
     for seed in 0..28 {
         let size = 6 + seed as usize % 7;
         let game = random_game(size, size, 10, seed, Start::Won).unwrap();
         let puzzle = Puzzle::new(&game).unwrap();
         assert!(
-            by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(),
+            by_meet_in_the_middle(&puzzle, AMPLE_MEMORY, 2).is_some(),
             "seed {seed}"
         );
     }
     for level in [26, 28, 30, 36] {
         let puzzle = Puzzle::new(&Game::level(level, 3).unwrap()).unwrap();
         assert!(
-            by_meeting(&puzzle, AMPLE_MEMORY, 2).is_some(),
+            by_meet_in_the_middle(&puzzle, AMPLE_MEMORY, 2).is_some(),
             "level {level}"
         );
     }

@@ -9,9 +9,9 @@ use super::lanes::WORDS;
 use super::model::Model;
 use super::outlook::{Outlook, Score};
 use super::shortlist::{Move, Shortlist};
+use crate::search::Pace;
 use crate::shapeshifter::Solution;
 use crate::shapeshifter::solver::key::Keys;
-use crate::shapeshifter::solver::pace::Pace;
 use crate::vector::Instructions;
 
 /// Once the tiles after the next have less than this share of all area, a solution stands out, and
@@ -111,7 +111,7 @@ impl<'a> Descent<'a> {
                 |cpu| self.expand_some(&mut reader, outlook, batch, cpu),
             );
             let rows_made = std::mem::take(&mut self.judge.rows_made);
-            pace.spend(read * board_nanos + rows_made * NEW_ROW_NANOS)
+            pace.work(read * board_nanos + rows_made * NEW_ROW_NANOS)
                 .await;
         }
     }
@@ -173,7 +173,7 @@ impl<'a> Descent<'a> {
                     .map(|(tile, &choice)| (tile, puzzle.tiles[tile].position(choice.into())));
                 return puzzle.replay(placed.chain(self.beliefs.assumed.iter().copied()));
             }
-            pace.spend(puzzle.need.len()).await;
+            pace.work(puzzle.need.len()).await;
         }
         None
     }

@@ -6,8 +6,8 @@
 
 use super::floats::keep_loop_scalar;
 use super::shortlist::Move;
+use crate::search::Pace;
 use crate::shapeshifter::solver::key::{Key, Keys, scatter};
-use crate::shapeshifter::solver::pace::Pace;
 
 /// The memory set aside for a partial solution, in choices. If they need more, fewer are kept.
 const MEAN_RECORD_LEN: usize = 6;
@@ -105,7 +105,7 @@ impl Frontier {
                 records.push(candidate.choice);
                 written = depth;
             }
-            pace.spend(MOVE_NANOS + 5 * (parents_read - parents_before) as usize)
+            pace.work(MOVE_NANOS + 5 * (parents_read - parents_before) as usize)
                 .await;
         }
         Self {

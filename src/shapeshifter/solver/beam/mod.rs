@@ -30,9 +30,9 @@ use self::effort::Rung;
 use self::model::Model;
 use self::tree::Tree;
 use super::Progress;
-use super::pace::Pace;
 use super::puzzle::Puzzle;
 use crate::random::Rng;
+use crate::search::Pace;
 use crate::shapeshifter::Solution;
 use crate::vector::Instructions;
 

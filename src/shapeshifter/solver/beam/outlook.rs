@@ -5,7 +5,7 @@ use super::floats::{Floats, LANES, round};
 use super::footprint::Footprint;
 use super::region::Region;
 
-use crate::shapeshifter::solver::pace::Pace;
+use crate::search::Pace;
 
 /// A logarithm of a chance, in fixed point.
 pub(super) type Score = i16;
@@ -46,7 +46,7 @@ impl Outlook {
                         }
                     },
                 );
-                pace.spend(states * (10 + footprints[0].patterns / 2)).await;
+                pace.work(states * (10 + footprints[0].patterns / 2)).await;
             }
         }
         outlooks

@@ -7,8 +7,8 @@ use super::judge::{Judge, SCORE_PER_CHANGE};
 use super::model::Model;
 use super::outlook::{Outlook, SCORE_PER_BIT};
 use super::region::Window;
+use crate::search::Pace;
 use crate::shapeshifter::solver::Progress;
-use crate::shapeshifter::solver::pace;
 use crate::shapeshifter::solver::puzzle::{Puzzle, Tile, hit};
 use crate::shapeshifter::{Board, Game};
 use crate::vector::Instructions;
@@ -19,11 +19,11 @@ fn level(number: u32) -> Puzzle {
 
 fn model(puzzle: &Puzzle, rows: usize, cols: usize) -> Model<'_> {
     let window = Window { rows, cols };
-    pace::run(async |pace| Model::new(puzzle, window, Instructions::fastest(), pace).await).0
+    Pace::run(async |pace| Model::new(puzzle, window, Instructions::fastest(), pace).await).0
 }
 
 fn beliefs<'a>(model: &'a Model<'a>, rounds: usize) -> Beliefs<'a> {
-    let (beliefs, _) = pace::run(async |pace| {
+    let (beliefs, _) = Pace::run(async |pace| {
         let mut beliefs = Beliefs::new(model, pace).await;
         beliefs.refine(rounds, pace).await;
         beliefs
@@ -32,7 +32,7 @@ fn beliefs<'a>(model: &'a Model<'a>, rounds: usize) -> Beliefs<'a> {
 }
 
 fn outlooks(beliefs: &Beliefs<'_>) -> Vec<Outlook> {
-    pace::run(async |pace| Outlook::after_each(beliefs, pace).await).0
+    Pace::run(async |pace| Outlook::after_each(beliefs, pace).await).0
 }
 
 fn after(puzzle: &Puzzle, need: &[u8], tile: &Tile, position: usize) -> Vec<u8> {
@@ -89,7 +89,7 @@ fn the_judge_scores_each_position_as_the_board_that_it_leaves() {
     let outlook = &outlooks(&beliefs(&model, 2))[0];
     let mut boards = Boards::new(puzzle.modulus, &puzzle.need, puzzle.tiles.iter());
     let mut judge = Judge::new(&model, 1000);
-    pace::run(async |pace| judge.turn_to(0, pace).await);
+    Pace::run(async |pace| judge.turn_to(0, pace).await);
     let base = judge.judge(outlook, boards.follow(&[], 0, cpu), cpu);
     assert_eq!(base, score(&model, outlook, &puzzle.need));
 
@@ -129,7 +129,7 @@ fn every_instruction_set_takes_the_same_steps_to_the_same_solution() {
                 ladders,
                 instructions,
             };
-            pace::run(async |pace| beam.search(&puzzle, 0, 1, &Progress::default(), pace).await)
+            Pace::run(async |pace| beam.search(&puzzle, 0, 1, &Progress::default(), pace).await)
         };
         let results: Vec<_> = Instructions::available().map(search).collect();
         assert!(

@@ -10,9 +10,9 @@ use super::descent::Descent;
 use super::effort::Rung;
 use super::floats::{exp2, log2};
 use crate::random::Rng;
+use crate::search::Pace;
 use crate::shapeshifter::Solution;
 use crate::shapeshifter::solver::Progress;
-use crate::shapeshifter::solver::pace::Pace;
 
 /// Each assumption holds a copy of the beliefs.
 pub(super) const MAX_ASSUMPTIONS: usize = 8;

@@ -4,8 +4,8 @@ use super::sieve::Sieve;
 use super::span::Span;
 use super::{MATCH_NANOS, PAIR_NANOS};
 use crate::random::Rng;
+use crate::search::Pace;
 use crate::shapeshifter::solver::key::Keys;
-use crate::shapeshifter::solver::pace::Pace;
 use crate::shapeshifter::solver::puzzle::Puzzle;
 
 const RANDOM_KEY_NANOS: usize = 40;
@@ -20,7 +20,7 @@ pub(super) struct Elimination {
     ranks: Vec<usize>,
     /// Whether `span` has had every tile added.
     is_whole: bool,
-    /// Roughly how long the meeting will take.
+    /// Roughly how long the search will take.
     pub(super) nanos: f64,
 }
 
@@ -39,7 +39,7 @@ impl Elimination {
         let boards = power(puzzle.modulus, cells);
         // Where solutions are many, the first comes after a part of the placements.
         let mut ways = choices.product::<f64>().min(boards);
-        let mut nanos = meeting_nanos(ways, boards);
+        let mut nanos = search_nanos(ways, boards);
 
         let sieve_bytes = Sieve::bytes(puzzle);
         let mut span = Span::new(cells);
@@ -59,7 +59,7 @@ impl Elimination {
             if is_determined {
                 ranks.push(span.rank());
                 ways /= tile.choices() as f64;
-                let estimate = meeting_nanos(ways, power(2, cells - 1 - span.rank()));
+                let estimate = search_nanos(ways, power(2, cells - 1 - span.rank()));
                 if estimate < nanos {
                     (nanos, best_count) = (estimate, added);
                 }
@@ -84,7 +84,7 @@ impl Elimination {
         self.is_whole && self.sieve(puzzle, self.span.rank(), 0, pace).await.target != 0
     }
 
-    /// The sieves that follow the meeting, and the meeting's own.
+    /// The sieves that a match must pass, and the one whose keys the lists hold.
     pub(super) async fn sieves(&self, puzzle: &Puzzle, pace: &mut Pace) -> (Vec<Sieve>, Sieve) {
         let eliminated = self.count();
         let mut sieves = Vec::new();
@@ -92,10 +92,10 @@ impl Elimination {
         for &rank in &self.ranks[..eliminated.max(1)] {
             sieves.push(self.sieve(puzzle, rank, sieves.len(), pace).await);
         }
-        let meeting = self
+        let list_sieve = self
             .sieve(puzzle, self.ranks[eliminated], sieves.len(), pace)
             .await;
-        (sieves, meeting)
+        (sieves, list_sieve)
     }
 
     /// The seed is fixed, as the pieces of a search must agree on their keys.
@@ -105,7 +105,7 @@ impl Elimination {
         let mut cell_keys = Vec::with_capacity(puzzle.need.len());
         for _ in &puzzle.need {
             cell_keys.push(arithmetic.random(&mut rng));
-            pace.spend(RANDOM_KEY_NANOS).await;
+            pace.work(RANDOM_KEY_NANOS).await;
         }
         self.span.blind(&mut cell_keys, rank, pace).await;
         Sieve::new(puzzle, &cell_keys, pace).await
@@ -115,7 +115,7 @@ impl Elimination {
 /// The time to search this many `ways` of placing tiles, whose keys can take `keys` values.
 ///
 /// Machines that share a search must agree on the plan, so it uses only exactly rounded arithmetic.
-fn meeting_nanos(ways: f64, keys: f64) -> f64 {
+fn search_nanos(ways: f64, keys: f64) -> f64 {
     2.0 * ways.sqrt() * PAIR_NANOS as f64 + ways / keys * MATCH_NANOS as f64
 }
 

@@ -22,9 +22,8 @@ pub(super) use self::plan::{NoPlan, Plan};
 use self::table::Table;
 use super::Progress;
 use super::key::{Key, Keys};
-use super::pace::Pace;
 use super::puzzle::Puzzle;
-use super::share::Share;
+use crate::search::{Pace, Piece};
 use crate::shapeshifter::Solution;
 
 /// The cost of storing or looking up the sum of two entries.
@@ -32,11 +31,11 @@ const PAIR_NANOS: usize = 4;
 /// The cost of a match that the next sieve rejects.
 const MATCH_NANOS: usize = 60;
 
-/// Finds a solution in `share`, or returns `None` if it holds none.
+/// Finds a solution in `piece`, or returns `None` if it holds none.
 pub(super) async fn search(
     puzzle: &Puzzle,
     plan: &Plan,
-    share: Share,
+    piece: Piece,
     progress: &Progress,
     pace: &mut Pace,
 ) -> Option<Solution> {
@@ -53,7 +52,7 @@ pub(super) async fn search(
         .map(|&tile| puzzle.tiles[tile].choices() as u64);
     // If this saturates, the loop will not end in a lifetime, so it proves nothing false.
     let parts = counts.fold(buckets, u64::saturating_mul);
-    for part in (share.index..parts).step_by(share.count as usize) {
+    for part in piece.branches(parts) {
         let mut choices = vec![0; puzzle.tiles.len()];
         let mut rest = part / buckets;
         for &tile in &plan.counted {
@@ -88,10 +87,10 @@ impl<'a> Worker<'a> {
         choices: &mut [usize],
         pace: &mut Pace,
     ) -> ControlFlow<Solution> {
-        let target = self.plan.meeting.shortfall(self.arithmetic, choices);
+        let target = self.plan.list_sieve.shortfall(self.arithmetic, choices);
         let [short, long] = &self.plan.halves[0];
         self.table.clear();
-        pace.spend(MATCH_NANOS + choices.len() + self.table.capacity() / 16)
+        pace.work(MATCH_NANOS + choices.len() + self.table.capacity() / 16)
             .await;
         for first in short.entries() {
             let partners = self.partners(long, first, low_digits);
@@ -103,7 +102,7 @@ impl<'a> Worker<'a> {
                 let key = self.arithmetic.add(first.key, second.key);
                 self.table.insert(key, [first.choices, second.choices]);
             }
-            pace.spend((1 + partners.len()) * PAIR_NANOS).await;
+            pace.work((1 + partners.len()) * PAIR_NANOS).await;
         }
         self.look_up(target, low_digits, choices, pace).await
     }
@@ -140,10 +139,10 @@ impl<'a> Worker<'a> {
                     }
                     let mut work = 0;
                     self.complete(self.plan.sieves.len(), choices, &mut work)?;
-                    pace.spend(work).await;
+                    pace.work(work).await;
                 }
             }
-            pace.spend((1 + partners.len()) * PAIR_NANOS).await;
+            pace.work((1 + partners.len()) * PAIR_NANOS).await;
         }
         Continue(())
     }

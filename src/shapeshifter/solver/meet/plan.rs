@@ -4,7 +4,7 @@ use super::elimination::Elimination;
 use super::list::List;
 use super::sieve::Sieve;
 use super::table::Table;
-use crate::shapeshifter::solver::pace::Pace;
+use crate::search::Pace;
 use crate::shapeshifter::solver::puzzle::Puzzle;
 
 /// Four lists of this length hold more placements than any search will get through.
@@ -12,17 +12,17 @@ const MAX_LIST_LEN: usize = 1 << 17;
 /// Shorter buckets make the table smaller, but cost more to find than to read.
 const BUCKET_LEN: usize = 4;
 
-/// All that the workers of one meeting share.
+/// All that the workers of one search share.
 pub(in crate::shapeshifter::solver) struct Plan {
     /// Tiles that are solved for instead of searched.
     pub(super) eliminated: Vec<usize>,
     /// Sieve `i` is blind to the first `i` eliminated tiles.
     pub(super) sieves: Vec<Sieve>,
     /// The sieve by which the halves meet, blind to all eliminated tiles.
-    pub(super) meeting: Sieve,
+    pub(super) list_sieve: Sieve,
     /// The two lists whose sums are stored, and the two whose sums are looked up.
     pub(super) halves: [[List; 2]; 2],
-    /// Tiles for which the lists have no room. The meeting is repeated for each way to place them.
+    /// Tiles for which the lists have no room. The search is repeated for each way to place them.
     pub(super) counted: Vec<usize>,
     /// How many low digits of a key choose its bucket.
     pub(super) digits: u32,
@@ -33,7 +33,7 @@ pub(in crate::shapeshifter::solver) struct Plan {
     pub(in crate::shapeshifter::solver) nanos: f64,
 }
 
-/// Why there is to be no meeting.
+/// Why there is no plan.
 pub(in crate::shapeshifter::solver) enum NoPlan {
     /// Elimination alone has proved that there is no solution.
     Impossible,
@@ -63,7 +63,7 @@ impl Plan {
         if elimination.refutes(puzzle, pace).await {
             return Err(NoPlan::Impossible);
         }
-        let (sieves, meeting) = elimination.sieves(puzzle, pace).await;
+        let (sieves, list_sieve) = elimination.sieves(puzzle, pace).await;
         let mut searched = tiles.split_off(elimination.count());
         searched.reverse();
 
@@ -78,12 +78,12 @@ impl Plan {
         let mut halves: [[List; 2]; 2] = Default::default();
         let lists = halves.iter_mut().flatten();
         for (list, group) in lists.zip(groups.as_flattened()) {
-            *list = List::new(&group.tiles, &meeting, puzzle.modulus, digits, pace).await;
+            *list = List::new(&group.tiles, &list_sieve, puzzle.modulus, digits, pace).await;
         }
         Ok(Self {
             eliminated: tiles,
             sieves,
-            meeting,
+            list_sieve,
             halves,
             counted,
             digits,

@@ -1,7 +1,7 @@
 //! The keys of every placement of every tile.
 
+use crate::search::Pace;
 use crate::shapeshifter::solver::key::{Key, Keys};
-use crate::shapeshifter::solver::pace::Pace;
 use crate::shapeshifter::solver::puzzle::Puzzle;
 
 /// A test that every solution passes: the keys of its placements add up to `target`.
@@ -33,7 +33,7 @@ impl Sieve {
             for position in tile.positions() {
                 let key = arithmetic.of_tile(cell_keys, tile, position);
                 tile_keys.push(arithmetic.subtract(key, first));
-                pace.spend(2 + tile.area()).await;
+                pace.work(2 + tile.area()).await;
             }
             keys.push(tile_keys);
         }
