@@ -28,6 +28,14 @@ impl Groups {
         member
     }
 
+    /// `members`, group by group.
+    pub(super) fn split(&mut self, members: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.parents.len()];
+        members.for_each(|member| groups[self.find(member)].push(member));
+        groups.retain(|group| !group.is_empty());
+        groups
+    }
+
     /// Says whether the two were apart.
     pub(super) fn join(&mut self, one: usize, other: usize) -> bool {
         let (one, other) = (self.find(one), self.find(other));

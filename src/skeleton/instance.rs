@@ -85,6 +85,10 @@ impl Instance {
 
     /// The spots of those `places` that have an entry and lie on the board.
     pub(crate) fn spots(&self, places: &[Place]) -> Vec<Spot> {
+        self.spots_on(self.size, places)
+    }
+
+    pub(crate) fn spots_on(&self, size: Size, places: &[Place]) -> Vec<Spot> {
         if places.is_empty() {
             return Vec::new();
         }
@@ -106,7 +110,7 @@ impl Instance {
         };
         places
             .iter()
-            .filter(|place| place.is_within(self.size))
+            .filter(|place| place.is_within(size))
             .filter_map(spot)
             .collect()
     }

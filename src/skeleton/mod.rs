@@ -31,6 +31,7 @@ mod board;
 mod bound;
 mod error;
 mod exact;
+mod fills;
 mod groups;
 mod heuristic;
 mod instance;
@@ -47,6 +48,7 @@ mod word;
 
 pub use board::{Direction, Place, Size};
 pub use error::{Error, Rule, Violation};
+pub use fills::Fills;
 pub use layout::{Layout, LeftOut, Reason};
 pub use make::{Brief, Puzzle};
 pub use obstacle::Obstacle;

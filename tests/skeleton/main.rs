@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod commands;
 mod demands;
+mod fills;
 mod lists;
 mod make;
 mod oracle;

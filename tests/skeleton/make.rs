@@ -205,3 +205,105 @@ async fn short_and_long_lists_are_all_placed_on_a_tight_square_board() {
         );
     }
 }
+
+/// The most words that lie in `later` as they do in `earlier`, but for a shift of the whole.
+fn unmoved(earlier: &Layout, later: &Layout) -> usize {
+    let mut shifts = std::collections::HashMap::new();
+    for (old, new) in earlier
+        .places()
+        .iter()
+        .flat_map(|old| later.places().iter().map(move |new| (old, new)))
+    {
+        if (old.word().spelling(), old.direction()) == (new.word().spelling(), new.direction()) {
+            let shift = (
+                old.row().wrapping_sub(new.row()),
+                old.col().wrapping_sub(new.col()),
+            );
+            *shifts.entry(shift).or_insert(0) += 1;
+        }
+    }
+    shifts.into_values().max().unwrap_or(0)
+}
+
+async fn last_layout(brief: &Brief, steps: u64, seed: u64) -> Layout {
+    puzzles(brief, steps, seed)
+        .await
+        .pop()
+        .unwrap()
+        .layout()
+        .clone()
+}
+
+#[tokio::test]
+async fn an_unchanged_list_keeps_its_grid_whatever_its_ids() {
+    let earlier = last_layout(&english(25), 40_000, 0).await;
+    let renamed = |word: &Word| Word::new(format!("new {}", word.id()), word.spelling(), 3);
+    let brief = Brief::new(english(25).words().iter().map(renamed)).unwrap();
+    let later = last_layout(&brief.keep(&earlier), 400_000, 1).await;
+    assert_eq!(later.to_string(), earlier.to_string());
+}
+
+#[tokio::test]
+async fn new_words_go_around_the_old_ones() {
+    let earlier = last_layout(&english(25), 40_000, 0).await;
+    let list = [english(25).words(), &words("TREASON ISLAND NOTE")].concat();
+    let later = last_layout(&Brief::new(list).unwrap().keep(&earlier), 400_000, 1).await;
+    assert_eq!((later.places().len(), unmoved(&earlier, &later)), (28, 25));
+    assert!(later.size().area() < 2 * earlier.size().area(), "{later}");
+}
+
+#[tokio::test]
+async fn most_words_stay_when_one_is_taken_out() {
+    let earlier = last_layout(&english(25), 40_000, 0).await;
+    let mut stayed = 0;
+    for gone in 0..25 {
+        let mut list = english(25).words().to_vec();
+        list.remove(gone);
+        let later = last_layout(&Brief::new(list).unwrap().keep(&earlier), 400_000, 1).await;
+        assert_eq!(later.places().len(), 24);
+        stayed += unmoved(&earlier, &later);
+    }
+    assert!(stayed >= 25 * 20, "{stayed}");
+}
+
+#[tokio::test]
+async fn more_words_come_before_keeping_a_layout() {
+    let earlier = best_puzzle(&brief("AB AC")).await;
+    let later = last_layout(&brief("AB AC BXC AYZ").keep(earlier.layout()), 400_000, 0).await;
+    assert_eq!(later.places().len(), 4);
+    let cramped = brief("AB AC").size(size("1x2")).keep(earlier.layout());
+    assert_eq!(last_layout(&cramped, 400_000, 0).await.places().len(), 1);
+}
+
+#[test]
+fn a_seed_chooses_from_a_list_of_any_length() {
+    let list = random_words(&mut fastrand::Rng::with_seed(10), 20_000, 1..=12, ENGLISH);
+    let choose = |list: &[Word], count, seed| {
+        Brief::choose(list.to_vec(), count, seed, Some(size("9")), |_| false)
+            .map(|brief| brief.words().to_vec())
+    };
+    let chosen = choose(&list, 30, 1).unwrap();
+    assert!(chosen.len() == 30 && chosen.iter().all(|word| (2..=9).contains(&word.len())));
+    assert_ne!(choose(&list, 30, 2).unwrap(), chosen);
+    let shorter: Vec<Word> = list
+        .iter()
+        .filter(|&word| *word != chosen[0])
+        .cloned()
+        .collect();
+    let again = choose(&shorter, 30, 1).unwrap();
+    assert!(again.iter().filter(|word| chosen.contains(word)).count() >= 27);
+    assert_eq!(choose(&chosen, 99, 1).unwrap(), chosen);
+    assert_eq!(choose(&list, 0, 1).unwrap(), []);
+    assert_eq!(
+        choose(&list, 6_000, 1),
+        Err(klique::skeleton::Error::TooManyWords)
+    );
+}
+
+#[tokio::test]
+async fn the_chosen_words_of_a_sparse_list_can_cross() {
+    let letters: String = ('\u{4e00}'..).take(3_000).collect();
+    let list = random_words(&mut fastrand::Rng::with_seed(11), 6_000, 4..=4, &letters);
+    let brief = Brief::choose(list, 12, 3, None, |_| false).unwrap();
+    assert!(last_layout(&brief, 50_000, 0).await.places().len() >= 11);
+}

@@ -113,7 +113,7 @@ impl<T: Copy + Default> Grid<T> {
 
 /// A word in its place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Placement {
+pub(in crate::skeleton) struct Placement {
     pub(super) word: u16,
     pub(super) start: Cell,
     pub(super) len: u8,
@@ -133,7 +133,7 @@ impl Placement {
         }
     }
 
-    pub(super) fn from_spot(spot: Spot, instance: &Instance) -> Self {
+    pub(in crate::skeleton) fn from_spot(spot: Spot, instance: &Instance) -> Self {
         let across = Cell {
             dir: 0,
             line: spot.row,
@@ -150,7 +150,7 @@ impl Placement {
         }
     }
 
-    pub(super) fn spot(self) -> Spot {
+    pub(in crate::skeleton) fn spot(self) -> Spot {
         let (row, col) = self.start.row_and_col();
         Spot {
             entry: self.word,

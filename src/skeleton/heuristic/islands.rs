@@ -96,7 +96,7 @@ impl Island {
 }
 
 /// Splits words into the groups that crossings hold together, the largest first.
-pub(super) fn groups(placements: &[Placement]) -> Vec<Vec<Placement>> {
+pub(in crate::skeleton) fn groups(placements: &[Placement]) -> Vec<Vec<Placement>> {
     let mut owners = Grid::<u16>::new();
     let mut links = Groups::new(placements.len());
     for (index, placement) in placements.iter().enumerate() {

@@ -21,6 +21,7 @@ mod weights;
 use std::sync::Arc;
 
 use self::portfolio::{Constructor, Rival};
+pub(super) use self::{board::Placement, islands::groups, ruin::drop_strays};
 use super::exact::{Exact, level_by_size};
 use super::instance::Instance;
 use super::{Layout, Problem};

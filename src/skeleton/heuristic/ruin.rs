@@ -28,7 +28,7 @@ pub(super) fn clear(model: &Model, placements: &[Placement], clearing: Disc) -> 
 }
 
 /// Takes out words, but none of the first `pins`, that lie beside another with nothing across both.
-fn drop_strays(placements: &mut Vec<Placement>, pins: usize) {
+pub(in crate::skeleton) fn drop_strays(placements: &mut Vec<Placement>, pins: usize) {
     let mut covered = Grid::<bool>::new();
     placements
         .iter()

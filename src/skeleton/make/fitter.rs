@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use super::{Job, Puzzle, shape};
+use super::{Job, Puzzle, rescored, shape};
 use crate::random::Rng;
 use crate::search::{Divisible, Nested, Slice, Step, Task};
-use crate::skeleton::{Layout, Place, Problem, Word};
+use crate::skeleton::{Layout, Problem};
 
 /// The steps of the first attempt, for each word. A failure doubles them.
 const FIRST_STEPS: u64 = 600;
@@ -68,25 +68,9 @@ impl Fitter {
 
     /// Offers `layout` with the brief's own words, and says whether it was the best so far.
     fn offer(&self, layout: &Layout, slice: &mut Slice<'_, Puzzle>) -> bool {
-        let original = |place: &Place| {
-            let word = self.job.brief.problem.word(place.word().id())?.clone();
-            Some(Place::new(
-                word,
-                place.row(),
-                place.col(),
-                place.direction(),
-            ))
-        };
-        let puzzle = self
-            .job
-            .frame(layout.places().iter().filter_map(original).collect());
-        self.job.is_shapely(puzzle.layout().size()) && slice.offer(puzzle)
+        let puzzle = self.job.frame_rescored(layout);
+        self.job.is_shapely(puzzle.layout().size()) && self.job.referee.submit(puzzle, 0, slice)
     }
-}
-
-fn rescored(word: &Word, by_length: bool) -> Word {
-    let points = if by_length { word.len() as u32 } else { 1 };
-    Word::from_cells(word.id(), word.cells(), points)
 }
 
 impl Task<Puzzle> for Fitter {

@@ -4,20 +4,27 @@
 //! on a board. Each [`fitter`] then tries smaller boards with the search of `solve`. For a short
 //! list, a [`prover`] goes through every board that could hold a better puzzle.
 
+mod choose;
 mod draft;
 mod fitter;
+mod keeper;
 mod packer;
 mod plan;
 mod prover;
+mod referee;
 mod shape;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::heuristic::Placement;
 use super::instance::{Instance, Spot};
 use super::{Direction, Error, Layout, LeftOut, Place, Problem, Size, Word, bound};
-use crate::search::{self, Budget, Slice, Solution, Solutions, Step, Task};
+use crate::search::{self, Budget, Solution, Solutions, Step};
+use keeper::Keeper;
 use plan::Plan;
+use referee::Referee;
 
 /// What a puzzle is to be made from: the words, and perhaps the board. Points play no part.
 ///
@@ -37,6 +44,8 @@ pub struct Brief {
     /// The words on the largest board.
     problem: Problem,
     size: Option<Size>,
+    earlier: Option<Layout>,
+    unclued: Arc<HashSet<Word>>,
 }
 
 impl Brief {
@@ -45,6 +54,8 @@ impl Brief {
         Ok(Self {
             problem: Problem::new(Size::LARGEST, words)?,
             size: None,
+            earlier: None,
+            unclued: Arc::default(),
         })
     }
 
@@ -57,6 +68,34 @@ impl Brief {
         }
     }
 
+    /// Keeps the words of an `earlier` layout that are still in the list where they were, relative
+    /// to each other, as far as that costs no word. They are told by their cells alone.
+    ///
+    /// The search ends once the new words have found room, with no claim that its puzzle is best.
+    #[must_use]
+    pub fn keep(self, earlier: &Layout) -> Self {
+        Self {
+            earlier: Some(earlier.clone()),
+            ..self
+        }
+    }
+
+    /// Says which words have no clue, so that the player takes them from a word bank. The search
+    /// then prefers a layout where they can go in [one way only](super::Fills) to a smaller one.
+    #[must_use]
+    pub fn unclued(self, has_no_clue: impl Fn(&Word) -> bool) -> Self {
+        let unclued = self.words().iter().filter(|word| has_no_clue(word));
+        Self {
+            unclued: Arc::new(unclued.cloned().collect()),
+            ..self
+        }
+    }
+
+    /// The words to place, in the order of the list.
+    pub fn words(&self) -> &[Word] {
+        self.problem.words()
+    }
+
     /// Starts the search, and returns its stream of ever better puzzles at once: more words, then
     /// less area, then more crossings.
     ///
@@ -64,20 +103,31 @@ impl Brief {
     /// puzzle has the most words there can be, and no roughly square one with as many is better.
     pub fn make(&self, budget: Budget) -> Solutions<Puzzle> {
         let brief = self.clone();
-        let mut plan: Option<Plan> = None;
-        search::start(budget, move |slice: &mut Slice<'_, Puzzle>| {
-            if let Some(plan) = &mut plan {
-                return plan.run(slice);
-            }
+        let root = search::paced("make", async move |mut pace, slice| {
             let job = Arc::new(Job::new(&brief));
+            let seed = slice.with(|slice| slice.seed());
             if let Some(spot) = job.longest_alone() {
-                slice.offer(job.puzzle(&[spot]));
+                slice.with(|slice| job.referee.submit(job.puzzle(&[spot]), 0, slice));
             }
             if job.instance.entries.len() <= 1 {
                 return Step::Proved;
             }
-            plan.insert(Plan::new(job, slice.seed())).run(slice)
-        })
+            if !job.homes.is_empty() {
+                Keeper::new(Arc::clone(&job), seed)
+                    .run(&mut pace, &slice)
+                    .await;
+                slice.with(|slice| job.referee.stop_holding(slice));
+                if slice
+                    .best_score()
+                    .is_some_and(|best| best.0 >= job.most_words)
+                {
+                    return Step::Done;
+                }
+            }
+            slice.with(|slice| slice.spawn(Plan::new(job, seed)));
+            Step::Done
+        });
+        search::start(budget, root)
     }
 
     /// The words that `puzzle` does not hold, in the order of the list, each with its reason.
@@ -128,12 +178,27 @@ struct Job {
     most_words: usize,
     /// The length of the longest word.
     longest: usize,
+    /// Where the words were in the layout to keep, if at least two of them are left.
+    homes: Vec<Placement>,
+    referee: Referee,
+}
+
+fn rescored(word: &Word, by_length: bool) -> Word {
+    let points = if by_length { word.len() as u32 } else { 1 };
+    Word::from_cells(word.id(), word.cells(), points)
 }
 
 impl Job {
     fn new(brief: &Brief) -> Self {
         let instance = Arc::new(Instance::counting_words(&brief.problem, brief.largest()));
+        let homes = brief
+            .earlier
+            .as_ref()
+            .map(|earlier| keeper::homes(earlier, &instance));
+        let homes = homes.filter(|homes| homes.len() > 1).unwrap_or_default();
         Self {
+            referee: Referee::new(brief.clone(), homes.len()),
+            homes,
             brief: brief.clone(),
             most_words: bound::upper_bound(&instance) as usize,
             longest: instance
@@ -177,6 +242,20 @@ impl Job {
                 .map(|&spot| self.instance.place(spot))
                 .collect(),
         )
+    }
+
+    /// A layout of [`rescored`] words, with the brief's own.
+    fn frame_rescored(&self, layout: &Layout) -> Puzzle {
+        let original = |place: &Place| {
+            let word = self.brief.problem.word(place.word().id())?.clone();
+            Some(Place::new(
+                word,
+                place.row(),
+                place.col(),
+                place.direction(),
+            ))
+        };
+        self.frame(layout.places().iter().filter_map(original).collect())
     }
 
     /// Centres connected `places` on the given board, or cuts a board to fit them.

@@ -31,6 +31,9 @@ const POLISH_EVERY: usize = 7;
 const RETRY_EVERY: usize = 4;
 /// The levels of priority that the packer gives way by, once the fitters have the same aim.
 const BESIDE_FITTERS: u32 = 3;
+/// The most of the budget for which flawed puzzles are held back.
+const HOLDING_SHARE: f64 = 0.25;
+const HOLDING_SLICES: usize = 200;
 /// The moves between two looks at the clock.
 const MOVES_A_LOOK: usize = 8;
 
@@ -62,6 +65,7 @@ pub(super) struct Plan {
     rng: Rng,
     round: Option<Round>,
     rounds: usize,
+    slices: usize,
     /// Rounds that aimed at more words and found none.
     failures: usize,
     /// The steps of the next round.
@@ -81,6 +85,7 @@ impl Plan {
             rng,
             round: None,
             rounds: 0,
+            slices: 0,
             failures: 0,
             patience,
             has_company: false,
@@ -149,6 +154,7 @@ impl Plan {
     /// take any shape for one word more.
     fn call_company(&mut self, slice: &mut Slice<'_, Puzzle>) {
         self.has_company = true;
+        self.job.referee.stop_holding(slice);
         Prover::spawn(&self.job, slice);
         for _ in 0..slice.threads() {
             slice.spawn(Fitter::new(Arc::clone(&self.job), self.rng.next_u64()));
@@ -163,7 +169,7 @@ impl Plan {
             Aim::Crossings => false,
         };
         let is_lost = !is_won && round.spent >= round.steps;
-        if is_lost {
+        if is_lost && !self.job.referee.is_holding_more_words() {
             self.failures += usize::from(round.aim == Aim::Words && words == round.to_beat.0);
             self.patience = self.patience.saturating_add(self.patience / 3);
         }
@@ -198,9 +204,10 @@ impl Plan {
         // A long thin puzzle is a last resort for placing more words.
         let is_wanted = is_shapely || merit.0 > best.0 && self.failures > 0;
         if merit > *best && is_wanted {
-            *best = merit;
             let spots: Vec<_> = island.runs.iter().map(|run| run.spot()).collect();
-            slice.offer(self.job.puzzle(&spots));
+            if self.job.referee.submit(self.job.puzzle(&spots), 0, slice) {
+                *best = merit;
+            }
             slice.spend(spots.len() as u64 / 2);
         }
     }
@@ -208,6 +215,10 @@ impl Plan {
 
 impl Task<Puzzle> for Plan {
     fn run(&mut self, slice: &mut Slice<'_, Puzzle>) -> Step {
+        self.slices += 1;
+        if slice.progress() > Some(HOLDING_SHARE) || self.slices > HOLDING_SLICES {
+            self.job.referee.stop_holding(slice);
+        }
         let Some(puzzle) = slice.best() else {
             return Step::Done;
         };

@@ -124,8 +124,10 @@ impl Task<Puzzle> for Prover {
             match sweep.tree.advance(floor) {
                 Pause::Found => {
                     if let Some(puzzle) = sweep.puzzle_better_than(best, &self.job, is_mirrored) {
-                        best = puzzle.score();
-                        slice.offer(puzzle);
+                        let merit = puzzle.score();
+                        if self.job.referee.submit(puzzle, 0, slice) {
+                            best = merit;
+                        }
                     }
                     slice.spend(1);
                 }

@@ -1,0 +1,196 @@
+//! Bringing an earlier layout up to date with a changed list.
+//!
+//! The words that are still listed are pinned, and the search of `solve` adds the new ones. While
+//! that leaves words out, more and more of the pins are let go.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::{Job, Puzzle, shape};
+use crate::random::Rng;
+use crate::search::{CurrentSlice, Divisible, Nested, Pace};
+use crate::skeleton::heuristic::{Placement, drop_strays, groups};
+use crate::skeleton::instance::Instance;
+use crate::skeleton::{Layout, Place, Problem, Size};
+
+/// The steps of one attempt, and those that it gets for each word that is not pinned.
+const ATTEMPT_STEPS: u64 = 1_500;
+const STEPS_A_FREE_WORD: u64 = 300;
+/// Attempts to place every word, with ever fewer pins.
+const LOOSENINGS: usize = 24;
+/// Attempts on a smaller board, once the pins are settled.
+const TIGHTENINGS: usize = 24;
+
+/// The words of `earlier` that `instance` has, where they were.
+pub(super) fn homes(earlier: &Layout, instance: &Instance) -> Vec<Placement> {
+    let entries = instance.entries.iter();
+    let by_spelling: HashMap<&str, _> = entries
+        .map(|entry| (entry.word.spelling(), &entry.word))
+        .collect();
+    let relisted = |place: &Place| {
+        let &word = by_spelling.get(place.word().spelling())?;
+        let is_same = word.cells().eq(place.word().cells());
+        is_same.then(|| Place::new(word.clone(), place.row(), place.col(), place.direction()))
+    };
+    let places: Vec<Place> = earlier.places().iter().filter_map(relisted).collect();
+    let spots = instance.spots_on(Size::LARGEST, &places).into_iter();
+    spots
+        .map(|spot| Placement::from_spot(spot, instance))
+        .collect()
+}
+
+pub(super) struct Keeper {
+    job: Arc<Job>,
+    rng: Rng,
+}
+
+impl Keeper {
+    pub(super) fn new(job: Arc<Job>, seed: u64) -> Self {
+        Self {
+            job,
+            rng: Rng::new(seed),
+        }
+    }
+
+    pub(super) async fn run(&mut self, pace: &mut Pace, slice: &CurrentSlice<Puzzle>) {
+        let job = Arc::clone(&self.job);
+        let (mut best, mut best_pins) = (None, Vec::new());
+        for looseness in 0..LOOSENINGS {
+            let pins = self.loosened(looseness);
+            let margins = [job.longest + job.instance.entries.len().isqrt(); 4];
+            let found = self.attempt(&pins, margins, pace, slice).await;
+            let words =
+                |puzzle: &Option<Puzzle>| puzzle.as_ref().map(|puzzle| puzzle.0.places().len());
+            if words(&found) > words(&best) {
+                (best, best_pins) = (found, pins);
+            }
+            if words(&best) >= Some(job.most_words) || is_late(slice) {
+                break;
+            }
+        }
+        let Some(best) = best.filter(|best| best.0.places().len() > best_pins.len()) else {
+            return;
+        };
+        let (_, pinned) = extent(&self.places(&best_pins));
+        let spare = [
+            best.0.size().rows() - pinned.rows(),
+            best.0.size().cols() - pinned.cols(),
+        ];
+        for tightening in 0..TIGHTENINGS {
+            if job.brief.size.is_some() || spare == [0, 0] || is_late(slice) {
+                break;
+            }
+            let [rows, cols] =
+                spare.map(|spare| self.rng.below(spare * tightening / TIGHTENINGS + 2));
+            let (above, left) = (self.rng.below(rows + 1), self.rng.below(cols + 1));
+            self.attempt(
+                &best_pins,
+                [above, rows - above, left, cols - left],
+                pace,
+                slice,
+            )
+            .await;
+        }
+    }
+
+    /// All the earlier words at first. Then some are let go, and every other time so are those that
+    /// are no longer joined to the most.
+    fn loosened(&mut self, looseness: usize) -> Vec<Placement> {
+        let mut pins = self.job.homes.clone();
+        self.rng.shuffle(&mut pins);
+        let let_go = (looseness / 2).max(pins.len() * looseness.pow(3) / LOOSENINGS.pow(3));
+        pins.truncate(pins.len().saturating_sub(let_go));
+        drop_strays(&mut pins, 0);
+        match looseness % 2 {
+            0 => pins,
+            _ => groups(&pins).into_iter().next().unwrap_or_default(),
+        }
+    }
+
+    fn places(&self, pins: &[Placement]) -> Vec<Place> {
+        pins.iter()
+            .map(|pin| self.job.instance.place(pin.spot()))
+            .collect()
+    }
+
+    /// Searches a board with `margins` above, below, left and right of the pins, or the given board.
+    async fn attempt(
+        &mut self,
+        pins: &[Placement],
+        margins: [usize; 4],
+        pace: &mut Pace,
+        slice: &CurrentSlice<Puzzle>,
+    ) -> Option<Puzzle> {
+        let problem = self.problem(&self.places(pins), margins)?;
+        let free = (problem.words().len() - problem.pins().len()) as u64;
+        let steps = ATTEMPT_STEPS + STEPS_A_FREE_WORD * free;
+        let steps = steps.min(
+            slice
+                .with(|slice| slice.steps_left())
+                .map_or(u64::MAX, |left| left / 4),
+        );
+        let pinned = problem
+            .clone()
+            .start_from(problem.pins().to_vec())
+            .unwrap_or(problem);
+        let mut search = Nested::start(steps, self.rng.next_u64(), pinned.island());
+        pace.work(1000 * pinned.words().len()).await;
+        while let Some(steps) = search.run_slice() {
+            pace.work(1000 * steps as usize).await;
+        }
+        let puzzle = self.job.frame_rescored(&*search.best()?);
+        slice.with(|slice| {
+            self.job
+                .referee
+                .submit(puzzle.clone(), pinned.pins().len(), slice)
+        });
+        Some(puzzle)
+    }
+
+    fn problem(
+        &mut self,
+        pins: &[Place],
+        [above, below, left, right]: [usize; 4],
+    ) -> Option<Problem> {
+        let (corner, pinned) = extent(pins);
+        let wished = Size::clamped(pinned.rows() + above + below, pinned.cols() + left + right);
+        let size = self.job.brief.size.unwrap_or(wished);
+        let mut offset = |has: usize, room: usize, before: usize, after: usize| {
+            let spare = room as isize - has as isize;
+            match self.job.brief.size {
+                Some(_) => self.rng.below(spare.unsigned_abs() + 1) as isize * spare.signum(),
+                None => spare * before as isize / (before + after).max(1) as isize,
+            }
+        };
+        let down = offset(pinned.rows(), size.rows(), above, below);
+        let across = offset(pinned.cols(), size.cols(), left, right);
+        let moved = |pin: &Place| {
+            let row = (pin.row() - corner.0).checked_add_signed(down)?;
+            let col = (pin.col() - corner.1).checked_add_signed(across)?;
+            Some(Place::new(pin.word().clone(), row, col, pin.direction()))
+                .filter(|pin| pin.is_within(size))
+        };
+        let words = self
+            .job
+            .instance
+            .entries
+            .iter()
+            .map(|entry| super::rescored(&entry.word, false));
+        let pin = |problem: Problem, pin: Place| {
+            problem.pin(pin.word().id(), pin.row(), pin.col(), pin.direction())
+        };
+        pins.iter()
+            .filter_map(moved)
+            .try_fold(Problem::new(size, words).ok()?, pin)
+            .ok()
+    }
+}
+
+fn extent(places: &[Place]) -> ((usize, usize), Size) {
+    shape::extent(places.iter().map(|place| (place.start(), place.end())))
+}
+
+/// Whether it is time to leave the rest of the budget to a fresh search.
+fn is_late(slice: &CurrentSlice<Puzzle>) -> bool {
+    slice.with(|slice| slice.progress()) > Some(0.5)
+}
