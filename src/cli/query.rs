@@ -12,12 +12,14 @@ use super::lights::{Reading, spawn_game};
 use super::skeleton::ask_solver;
 use super::{Failure, Status, output};
 use crate::lights::{self, Board};
-use crate::skeleton::{Layout, Problem, Request, Size, Word};
-use crate::term::{self, Kind, Term};
+use crate::skeleton::{self, Layout, Problem, Request, Size, Word};
+use crate::term::{self, Kind, Reader, Term};
 
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 /// Room for a million clicks.
 const MOST_BYTES: usize = 32 << 20;
+/// An event or a word has a handful.
+const MOST_PARTS: usize = 10_000;
 const GOALS: &str = "lo:game(Events) or skeleton:solve(Size,Words,Solutions)";
 
 #[derive(clap::Args)]
@@ -37,9 +39,9 @@ pub(super) struct Query {
     search: SearchFlags,
 }
 
-enum Call<'a> {
-    /// Each event, with the name of its variable.
-    Game(Vec<(lights::message::Request, &'a str)>),
+enum Call {
+    /// The events, and the names of their variables, a line each.
+    Game(Vec<lights::Request>, String),
     Solve(Problem),
 }
 
@@ -52,18 +54,15 @@ impl Query {
             ),
             _ => ("the query".to_owned(), &self.goal),
         };
-        let term = text
-            .parse()
-            .map_err(|cause| Failure::about(&source, cause))?;
-        match call(&term).map_err(|cause| Failure::about(&source, cause))? {
-            Call::Game(events) => self.play(events).await,
+        match call(text).map_err(|cause| Failure::about(&source, cause))? {
+            Call::Game(events, variables) => self.play(events, &variables).await,
             Call::Solve(problem) => self.solve(problem).await,
         }
     }
 
-    async fn play(&self, events: Vec<(lights::message::Request, &str)>) -> Result<Status, Failure> {
+    async fn play(&self, events: Vec<lights::Request>, variables: &str) -> Result<Status, Failure> {
         let game = spawn_game(Board::all_on(lights::Size::CONTEST), self.redraw);
-        for (request, variable) in events {
+        for (request, variable) in events.into_iter().zip(variables.lines()) {
             let reply = request.ask(&game).await?;
             if variable != "_" {
                 output::line(format_args!("{variable} = {reply}"))?;
@@ -83,42 +82,57 @@ impl Query {
     }
 }
 
-fn call(term: &Term) -> Result<Call<'_>, term::Error> {
-    let [module, call] = term.arguments(":").map_err(|_| term.expected(GOALS))?;
+/// Reads the text twice, for its outline and then for its list, which is never held as terms.
+fn call(text: &str) -> Result<Call, term::Error> {
+    let reader = || Reader::new(text).most_parts(MOST_PARTS);
+    let outline = reader().visit_items(|_| Ok(()))?;
+    let [module, call] = outline
+        .arguments(":")
+        .map_err(|_| outline.expected(GOALS))?;
     match module.kind() {
         Kind::Atom(name) if name == "lo" => {
             let [events] = call.arguments("game")?;
-            game_events(events).map(Call::Game)
+            events.as_list()?;
+            game(reader())
         }
         Kind::Atom(name) if name == "skeleton" => {
             let [size, words, solutions] = call.arguments("solve")?;
             solutions.as_variable()?;
-            problem(size, words).map(Call::Solve)
+            problem(size, words, reader()).map(Call::Solve)
         }
-        _ => Err(term.expected(GOALS)),
+        _ => Err(outline.expected(GOALS)),
     }
 }
 
-fn game_events(events: &Term) -> Result<Vec<(lights::message::Request, &str)>, term::Error> {
-    let mut taken = HashSet::new();
-    let read = |event| match lights::message::Request::from_term(event)? {
-        (_, name) if name != "_" && !taken.insert(name) => {
-            Err(event.error(format!("{name} is already the reply to an earlier event")))
+fn game(reader: Reader<'_>) -> Result<Call, term::Error> {
+    let (mut events, mut variables) = (Vec::new(), String::new());
+    let mut taken = HashSet::<Box<str>>::new();
+    reader.visit_items(|event| {
+        let (request, name) = lights::Request::from_term(event)?;
+        if name != "_" && !taken.insert(name.into()) {
+            return Err(event.error(format!("{name} is already the reply to an earlier event")));
         }
-        request => Ok(request),
-    };
-    events.as_list()?.iter().map(read).collect()
+        events.push(request);
+        variables.extend([name, "\n"]);
+        Ok(())
+    })?;
+    Ok(Call::Game(events, variables))
 }
 
-fn problem(size: &Term, words: &Term) -> Result<Problem, term::Error> {
+fn problem(size: &Term, words: &Term, reader: Reader<'_>) -> Result<Problem, term::Error> {
     let side = usize::try_from(size.as_integer()?).map_err(|_| size.expected("a positive size"))?;
     let board = Size::square(side).map_err(|cause| size.error(cause.to_string()))?;
-    let list: Vec<Word> = words
-        .as_list()?
-        .iter()
-        .map(word)
-        .collect::<Result<_, _>>()?;
-    Problem::new(board, list).map_err(|cause| words.error(cause.to_string()))
+    let refusal = |cause: skeleton::Error| words.error(cause.to_string());
+    words.as_list()?;
+    let mut list = Vec::new();
+    reader.visit_items(|item| {
+        if list.len() == Problem::MAX_WORDS {
+            return Err(refusal(skeleton::Error::TooManyWords));
+        }
+        list.push(word(item)?);
+        Ok(())
+    })?;
+    Problem::new(board, list).map_err(refusal)
 }
 
 fn word(term: &Term) -> Result<Word, term::Error> {

@@ -1,7 +1,5 @@
 //! Errors, with their line and column.
 
-use std::fmt;
-
 /// Both count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Position {
@@ -10,7 +8,8 @@ pub(super) struct Position {
 }
 
 /// Text that is not a term, or a term that is not what was expected.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", .at.map(|at| format!("line {}, column {}: ", at.line, at.column)).unwrap_or_default())]
 pub struct Error {
     at: Option<Position>,
     cause: String,
@@ -53,14 +52,3 @@ impl Error {
         self.incomplete
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Position { line, column }) = self.at {
-            write!(formatter, "line {line}, column {column}: ")?;
-        }
-        formatter.write_str(&self.cause)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -1,7 +1,7 @@
 //! Text to tokens.
 
-use super::Error;
 use super::error::Position;
+use super::{Error, NIL};
 
 /// The one-letter escapes and the bytes that they stand for.
 pub(super) const ESCAPES: [(char, u8); 11] = [
@@ -65,6 +65,7 @@ impl<'a> Lexer<'a> {
                 let name = self.quoted('\'')?;
                 self.named(name)
             }
+            (Some('['), _) if self.eat("[](") => Token::Functor(NIL.to_owned()),
             (Some(mark @ ('(' | ')' | '[' | ']' | '{' | '}' | ',' | '|')), _) => self.mark(mark),
             (Some(mark @ (':' | '.')), next) if !next.is_some_and(is_symbol) => self.mark(mark),
             (Some(first), _) if first == '_' || first.is_uppercase() => {
@@ -86,6 +87,18 @@ impl<'a> Lexer<'a> {
     fn mark(&mut self, mark: char) -> Token {
         self.bump();
         Token::Mark(mark)
+    }
+
+    /// The mark that was just read, as a name, which it is where a term should begin. A full stop
+    /// stays one.
+    pub(super) fn mark_as_name(&mut self, mark: char) -> Token {
+        let ends_text = self.rest.chars().next().is_none_or(char::is_whitespace);
+        match mark {
+            '|' => Token::Atom(mark.to_string()),
+            '.' if ends_text => Token::Mark(mark),
+            '.' | ':' => self.named(mark.to_string()),
+            _ => Token::Mark(mark),
+        }
     }
 
     fn name_of(&mut self, belongs: fn(char) -> bool) -> Token {
@@ -126,10 +139,15 @@ impl<'a> Lexer<'a> {
         let magnitude = if self.eat("'") {
             match digits.parse() {
                 Ok(0) => self.bump().map(|letter| u32::from(letter).into()),
+                // Base 1 counts the ones.
+                Ok(1) => match self.take_while(|digit| matches!(digit, '0' | '1')) {
+                    "" => None,
+                    tally => Some(tally.matches('1').count() as i128),
+                },
                 Ok(base @ 2..=36) => {
                     i128::from_str_radix(self.take_while(char::is_alphanumeric), base).ok()
                 }
-                _ => return Err(Error::new(start, "a base is from 2 to 36")),
+                _ => return Err(Error::new(start, "a base is from 1 to 36")),
             }
         } else if self
             .rest
@@ -160,7 +178,9 @@ impl<'a> Lexer<'a> {
                 continue;
             }
             match self.bump() {
-                Some('\'') if self.eat("'") => text.push('\''),
+                Some(end) if end == quote && self.eat(quote.encode_utf8(&mut [0; 4])) => {
+                    text.push(quote)
+                }
                 Some(end) if end == quote => return Ok(text),
                 Some(_) => return Err(Error::new(start, unclosed())),
                 None => return Err(Error::incomplete(start, unclosed())),

@@ -30,6 +30,11 @@ pub use reader::{MAX_DEPTH, Reader};
 
 use error::Position;
 
+/// The name of the empty list, which is an atom.
+const NIL: &str = "[]";
+/// The name of the functor that lists are chains of.
+const CONS: &str = ".";
+
 /// A term, and where it was read. Equality ignores the place.
 #[derive(Clone, Debug)]
 pub struct Term {
@@ -49,7 +54,7 @@ pub enum Kind {
     String(String),
     /// `Out` or `_`.
     Variable(String),
-    /// `[a,b]` or `[]`.
+    /// `[a,b]`, which may also be written `.(a,[b])`, or `[]`.
     List(Vec<Term>),
     /// `[a,b|Tail]`, whose tail is not itself a list.
     OpenList(Vec<Term>, Box<Term>),
@@ -57,6 +62,34 @@ pub enum Kind {
     Vector(Vec<Term>),
     /// `name(a,b)`. The qualified `module:goal` is the functor `:` with two arguments.
     Functor(String, Vec<Term>),
+}
+
+impl Kind {
+    /// Gives a list one form, however it was written.
+    fn normalized(self) -> Self {
+        match self {
+            Self::Atom(name) if name == NIL => Self::List(Vec::new()),
+            Self::Functor(name, mut arguments) if name == CONS && arguments.len() == 2 => {
+                let tail = arguments.remove(1);
+                Self::prepend(arguments, tail)
+            }
+            other => other,
+        }
+    }
+
+    fn prepend(mut items: Vec<Term>, tail: Term) -> Self {
+        match tail.kind {
+            Self::List(more) => {
+                items.extend(more);
+                Self::List(items)
+            }
+            Self::OpenList(more, tail) => {
+                items.extend(more);
+                Self::OpenList(items, tail)
+            }
+            _ => Self::OpenList(items, Box::new(tail)),
+        }
+    }
 }
 
 impl Term {
@@ -100,10 +133,11 @@ impl Term {
         self.at.map(|at| at.line)
     }
 
-    /// The name of an atom.
+    /// The name of an atom. The empty list is one, named `[]`.
     pub fn as_atom(&self) -> Result<&str, Error> {
         match &self.kind {
             Kind::Atom(name) => Ok(name),
+            Kind::List(items) if items.is_empty() => Ok(NIL),
             _ => Err(self.expected("an atom")),
         }
     }
@@ -164,7 +198,10 @@ impl Term {
 
 impl From<Kind> for Term {
     fn from(kind: Kind) -> Self {
-        Self { kind, at: None }
+        Self {
+            kind: kind.normalized(),
+            at: None,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::lexer::{ESCAPES, is_name_part};
 use super::{Kind, Term};
 
 /// How much of a term an error message quotes.
-const EXCERPT_LETTERS: usize = 40;
+pub(super) const EXCERPT_LETTERS: usize = 40;
 
 /// Prints on one line with no spaces, as KLIC does.
 impl Display for Term {

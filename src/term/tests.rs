@@ -25,6 +25,17 @@ fn reads_each_form_and_prints_it_plainly() {
         ("f(+, !, (a))", "f('+','!',a)"),
         ("\u{feff}% one\r\n/* two\n */ a % three", "a"),
         ("[-7, 16'fF, -2'101, 0'a]", "[-7,255,-5,97]"),
+        ("[1'101, -1'10110, 1'0]", "[2,-3,0]"),
+        (
+            r#"f("AB""C", "AB" "C", "", 'a"b')"#,
+            r#"f("AB\"C","ABC","",'a"b')"#,
+        ),
+        (".(a,.(b,[]))", "[a,b]"),
+        ("'.'(H,T).", "[H|T]"),
+        ("f(.(a), .(a,b,c), .)", "f('.'(a),'.'(a,b,c),'.')"),
+        ("[|, f(|), a||]", "['|',f('|'),a|'|']"),
+        ("[a|'[]']", "[a]"),
+        ("[](:, :(a,b))", "'[]'(':',a:b)"),
         ("-9223372036854775808", "-9223372036854775808"),
         (r#""\101\x42\t\"""#, r#""AB\t\"""#),
         ("\"A\\\nB\"", "\"AB\""),
@@ -32,6 +43,35 @@ fn reads_each_form_and_prints_it_plainly() {
     ] {
         assert_eq!(read(text).to_string(), printed, "{text}");
     }
+}
+
+#[test]
+fn the_empty_list_is_an_atom() {
+    for term in [read("[ ]"), read("'[]'"), Term::atom("[]")] {
+        assert_eq!((term.as_atom(), term.as_list()), (Ok("[]"), Ok(&[][..])));
+    }
+}
+
+#[test]
+fn visited_items_come_in_order_and_do_not_count_as_parts() {
+    let numbers: Vec<String> = (2..1000).map(|number| number.to_string()).collect();
+    let text = format!("f(.(0,[1|[{}]]),x)", numbers.join(","));
+    let reader = || Reader::new(&text).most_parts(50);
+    let mut visited = Vec::new();
+    let outline = reader().visit_items(|item| item.as_integer().map(|number| visited.push(number)));
+    assert!(visited.into_iter().eq(0..1000));
+    assert_eq!(outline.unwrap().expected("g"), read(&text).expected("g"));
+    assert_eq!(
+        reader().only_term().unwrap_err().cause(),
+        "a term has more than 50 parts"
+    );
+    assert_eq!(
+        Reader::new("f(a) f(b) f(c)")
+            .most_parts(2)
+            .flatten()
+            .count(),
+        3
+    );
 }
 
 #[test]
@@ -51,7 +91,8 @@ fn errors_name_the_line_the_column_and_the_cause() {
             "9223372036854775808",
             "line 1, column 1: not an integer that fits in 64 bits",
         ),
-        ("40'1", "line 1, column 1: a base is from 2 to 36"),
+        ("f(a, . )", "line 1, column 6: expected a term, found `.`"),
+        ("40'1", "line 1, column 1: a base is from 1 to 36"),
         (
             "a(\"b\nc\")",
             "line 1, column 3: this \" is not closed on its line",

@@ -56,6 +56,27 @@ fn the_lights_example_comes_out_exactly() {
 }
 
 #[test]
+fn only_a_goals_list_may_be_long() {
+    let events = "progress(_),".repeat(20_000);
+    let (status, output, _) = run(
+        &["query", "-"],
+        format!("lo:game([{events}undo(O)])").as_bytes(),
+    );
+    assert_eq!((status, output.as_str()), (0, "O = []\n"));
+    for (goal, complaint) in [
+        (
+            format!("lo:game([a,{events}b])"),
+            "column 10: expected an event",
+        ),
+        (format!("lo:game([f({events}b)])"), "more than 10000 parts"),
+        (format!("lo:game({{{events}b}})"), "more than 10000 parts"),
+    ] {
+        let (status, _, errors) = run(&["query", "-"], goal.as_bytes());
+        assert!(status == 2 && errors.contains(complaint), "{errors}");
+    }
+}
+
+#[test]
 fn redraw_has_two_readings_and_anonymous_replies_are_not_printed() {
     for (reading, lights_off) in [("repaint", 3), ("restart", 0)] {
         let (_, output, _) = run(
