@@ -140,8 +140,9 @@ impl TryFrom<Unchecked> for Flips {
 }
 
 /// A click missed the board, and changed nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[error("the click is off the {size} board")]
 pub struct OffBoard {
     size: Size,
 }
@@ -152,11 +153,3 @@ impl OffBoard {
         Self { size }
     }
 }
-
-impl fmt::Display for OffBoard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the click is off the {} board", self.size)
-    }
-}
-
-impl std::error::Error for OffBoard {}

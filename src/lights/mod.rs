@@ -17,10 +17,9 @@
 mod bits;
 mod board;
 mod error;
-mod event;
+pub(crate) mod event;
 mod flips;
 mod game;
-#[cfg(feature = "cli")]
 pub(crate) mod message;
 mod size;
 mod solver;
@@ -28,10 +27,9 @@ mod text;
 
 pub use board::Board;
 pub use error::Error;
-#[cfg(feature = "nats")]
-pub(crate) use event::Kind as EventKind;
 pub use event::{Event, Hint, Progress};
 pub use flips::{Flips, Light, OffBoard};
 pub use game::{Game, Redraw, game};
+pub use message::{Reply, Request};
 pub use size::Size;
 pub use solver::{Solution, solve};

@@ -7,7 +7,7 @@ use encoding_rs::{Decoder, UTF_8};
 use super::setup::{Reading, StartFlags, spawn_game};
 use crate::cli::input::Input;
 use crate::cli::{Failure, Status, output};
-use crate::lights::message::Request;
+use crate::lights::Request;
 use crate::term::Reader;
 
 /// An event takes some twenty bytes.

@@ -13,8 +13,7 @@ use crate::cli::budget::parse_duration;
 use crate::cli::live::Live;
 use crate::cli::signals::asked_to_stop;
 use crate::cli::{Failure, Status, output};
-use crate::lights::message::Request;
-use crate::lights::{Board, Size};
+use crate::lights::{Board, Request, Size};
 use crate::term::Term;
 
 /// How many of the events before a fault are shown.

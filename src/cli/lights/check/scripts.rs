@@ -1,8 +1,7 @@
 //! The games that a contestant must get right, from the simplest up.
 
 use crate::cli::Failure;
-use crate::lights::message::Request;
-use crate::lights::{self, Board, Size};
+use crate::lights::{self, Board, Request, Size};
 use crate::random::Rng;
 use crate::search::Budget;
 
@@ -58,10 +57,7 @@ pub(super) async fn all(seed: u64) -> Result<Vec<Script>, Failure> {
 }
 
 fn click(row: usize, col: usize) -> Request {
-    Request::Click {
-        row: row as i64,
-        col: col as i64,
-    }
+    Request::Click(row as i32, col as i32)
 }
 
 /// Random clicks would never reach the dark board, where a game might stop or start again.
