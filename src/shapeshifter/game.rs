@@ -1,5 +1,7 @@
 //! A puzzle, and the check of an answer to it.
 
+use std::sync::Arc;
+
 use super::{Board, Error, Position, Shape, Solution};
 
 /// A board, the symbol at which every cell must end, and the shapes that must all be placed.
@@ -11,7 +13,7 @@ use super::{Board, Error, Position, Shape, Solution};
 pub struct Game {
     board: Board,
     goal: u8,
-    shapes: Vec<Shape>,
+    shapes: Arc<[Shape]>,
     memory_limit: usize,
 }
 
@@ -30,7 +32,7 @@ impl Game {
         Ok(Self {
             board,
             goal,
-            shapes,
+            shapes: shapes.into(),
             memory_limit: Self::DEFAULT_MEMORY_LIMIT,
         })
     }
@@ -74,7 +76,7 @@ impl Game {
     pub(super) fn continued(&self, board: Board, shapes: Vec<Shape>) -> Self {
         Self {
             board,
-            shapes,
+            shapes: shapes.into(),
             ..*self
         }
     }

@@ -108,6 +108,9 @@ impl Grid {
     }
 
     pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, between_rows: &str) -> fmt::Result {
-        f.write_str(&self.row_texts().collect::<Vec<_>>().join(between_rows))
+        for (index, row) in self.row_texts().enumerate() {
+            write!(f, "{}{row}", if index == 0 { "" } else { between_rows })?;
+        }
+        Ok(())
     }
 }

@@ -58,9 +58,11 @@ fn a_bad_value_is_named_after_the_usage() {
             format!("{USAGE}{second_line}")
         );
     }
-    assert!(
-        run(RANDOM_GAME, "2000000000 2000000000 9 y", "")
-            .complaint()
-            .contains("Too large")
-    );
+    for arguments in ["2000000000 2000000000 9 y", "22000 22000 1 1 y"] {
+        assert!(
+            run(RANDOM_GAME, arguments, "")
+                .complaint()
+                .contains("Too large")
+        );
+    }
 }

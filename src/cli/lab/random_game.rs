@@ -13,6 +13,7 @@ const USAGE: &str = "usage: ss_random_game rows cols nshapes solvable(y|u)";
 // The grid is printed first but finished last, so the whole game is held in memory. These keep it
 // to a few hundred megabytes.
 const MOST_SHAPES: usize = 1_000_000;
+const MOST_CELLS: usize = 25_000_000;
 const MOST_CELLS_TIMES_SHAPES: usize = 500_000_000;
 
 pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
@@ -34,11 +35,13 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
         Some("u") => Start::Random,
         _ => return Err(bad("solvable")),
     };
+    let cells = rows.saturating_mul(cols);
     if shapes > MOST_SHAPES
-        || rows.saturating_mul(cols).saturating_mul(shapes) > MOST_CELLS_TIMES_SHAPES
+        || cells > MOST_CELLS
+        || cells.saturating_mul(shapes) > MOST_CELLS_TIMES_SHAPES
     {
         return Err(Failure::new(format_args!(
-            "{USAGE}\nToo large -- nshapes may be at most {MOST_SHAPES}, \
+            "{USAGE}\nToo large -- nshapes may be at most {MOST_SHAPES}, rows * cols at most {MOST_CELLS}, \
              and rows * cols * nshapes at most {MOST_CELLS_TIMES_SHAPES}"
         )));
     }
