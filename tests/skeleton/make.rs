@@ -305,5 +305,8 @@ async fn the_chosen_words_of_a_sparse_list_can_cross() {
     let letters: String = ('\u{4e00}'..).take(3_000).collect();
     let list = random_words(&mut fastrand::Rng::with_seed(11), 6_000, 4..=4, &letters);
     let brief = Brief::choose(list, 12, 3, None, |_| false).unwrap();
-    assert!(last_layout(&brief, 50_000, 0).await.places().len() >= 11);
+    let words = brief.words().iter();
+    let at_a_point = words.map(|word| Word::new(word.id(), word.spelling(), 1));
+    let best = prove(&Problem::new(size("30"), at_a_point).unwrap()).await;
+    assert_eq!(best.score(), 12, "{:?}", brief.words());
 }

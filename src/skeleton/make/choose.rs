@@ -1,6 +1,6 @@
 //! Choosing some words of a long list.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Brief;
 use crate::random::Rng;
@@ -8,6 +8,8 @@ use crate::skeleton::{Error, Problem, Size, Word};
 
 /// How often the words that were passed over are looked at again.
 const MOST_PASSES: usize = 32;
+/// The places of each of its letters where a word is tried.
+const ANCHORS_TRIED: usize = 8;
 
 impl Brief {
     /// Chooses `count` words of a list of any length by `seed`, for a board of `size` if that is
@@ -96,64 +98,76 @@ fn grow(
     count: usize,
     passes_left: &mut usize,
 ) -> Vec<usize> {
-    let mut tree = Tree::default();
-    start
-        .iter()
-        .for_each(|&index| tree.add(index, &words[index], 0));
-    while tree.chosen.len() < count && *passes_left > 0 {
+    let mut sketch = Sketch::default();
+    for (&index, apart) in start.iter().zip(0..) {
+        sketch.write(&words[index], (apart << 16, 0), (0, 1));
+    }
+    let mut chosen: BTreeSet<usize> = start.iter().copied().collect();
+    while chosen.len() < count && *passes_left > 0 {
         *passes_left -= 1;
-        let before = tree.chosen.len();
+        let before = chosen.len();
         for &index in order {
-            if tree.chosen.len() < count && !tree.chosen.contains_key(&index) {
-                tree.attach(index, &words[index]);
+            if chosen.len() < count && !chosen.contains(&index) && sketch.attach(&words[index]) {
+                chosen.insert(index);
             }
         }
-        if tree.chosen.len() == before {
+        if chosen.len() == before {
             break;
         }
     }
-    tree.chosen.into_keys().collect()
+    chosen.into_iter().collect()
 }
 
-/// Words that cross each other, with no regard to room. Two words through neighbouring letters
-/// would touch, so a crossing uses up three.
+/// A row and a column, or a step in both.
+type Point = (i64, i64);
+
+/// A loose layout on a board without edges, which shows that its words can cross.
 #[derive(Default)]
-struct Tree<'a> {
-    /// The index of each word, and the offsets that are used up in it, a bit for each.
-    chosen: BTreeMap<usize, u64>,
-    /// Where each letter occurs: the index of a word, and an offset.
-    occurrences: HashMap<&'a str, Vec<(usize, usize)>>,
+struct Sketch<'a> {
+    filled: HashSet<Point>,
+    /// Where each letter is, with the step along a word that would cross it.
+    anchors: HashMap<&'a str, Vec<(Point, Point)>>,
 }
 
-impl<'a> Tree<'a> {
-    fn add(&mut self, index: usize, word: &'a Word, used: u64) {
-        self.chosen.insert(index, used);
-        for (offset, letter) in word.cells().enumerate() {
-            self.occurrences
-                .entry(letter)
-                .or_default()
-                .push((index, offset));
-        }
-    }
-
-    /// Adds `word` if it can cross another. Its outer letters are tried first, to leave most free.
-    fn attach(&mut self, index: usize, word: &'a Word) {
-        let around = |offset: usize| (0b111_u128 << offset >> 1) as u64;
-        let mut letters: Vec<(usize, &str)> = word.cells().enumerate().collect();
-        letters.sort_by_key(|&(offset, _)| offset.min(word.len() - 1 - offset));
-        for (offset, letter) in letters {
-            while let Some((other, at)) = self.occurrences.get_mut(letter).and_then(Vec::pop) {
-                if let Some(used) = self
-                    .chosen
-                    .get_mut(&other)
-                    .filter(|used| **used >> at & 1 == 0)
-                {
-                    *used |= around(at);
-                    return self.add(index, word, around(offset));
-                }
+impl<'a> Sketch<'a> {
+    fn write(&mut self, word: &'a Word, start: Point, step: Point) {
+        for (letter, offset) in word.cells().zip(0..) {
+            let cell = advance(start, step, offset);
+            if self.filled.insert(cell) {
+                self.anchors
+                    .entry(letter)
+                    .or_default()
+                    .push((cell, (step.1, step.0)));
             }
         }
     }
+
+    /// Writes `word` across a recent letter, if it then touches nothing else.
+    fn attach(&mut self, word: &'a Word) -> bool {
+        let len = word.len() as i64;
+        let is_clear = |start, step: Point, crossing| {
+            (-1..=len)
+                .filter(|&offset| offset != crossing)
+                .all(|offset| {
+                    let sides = i64::from((0..len).contains(&offset));
+                    let beside =
+                        |side| advance(advance(start, step, offset), (step.1, step.0), side);
+                    (-sides..=sides).all(|side| !self.filled.contains(&beside(side)))
+                })
+        };
+        let fit = word.cells().zip(0..).find_map(|(letter, offset)| {
+            let recent = self.anchors.get(letter)?.iter().rev().take(ANCHORS_TRIED);
+            recent
+                .map(|&(cell, step)| (advance(cell, step, -offset), step))
+                .find(|&(start, step)| is_clear(start, step, offset))
+        });
+        fit.map(|(start, step)| self.write(word, start, step))
+            .is_some()
+    }
+}
+
+fn advance(from: Point, step: Point, steps: i64) -> Point {
+    (from.0 + step.0 * steps, from.1 + step.1 * steps)
 }
 
 /// A random number that depends on the word and the seed alone.
