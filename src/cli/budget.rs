@@ -22,7 +22,7 @@ pub(super) struct SearchFlags {
     threads: Option<u16>,
     /// The seed of the random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
 }
 
 impl SearchFlags {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use super::Failure;
 
@@ -56,10 +58,28 @@ pub(super) fn printable(text: &str) -> Cow<'_, str> {
 
 /// Writes a file whole or not at all: a failure leaves what was there before.
 pub(super) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    replace_file(path, bytes).map_err(|cause| Failure::about(path.display(), cause))
+    write_files([(path, bytes)])
 }
 
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Replaces no file until all are on the disk, so that a full one leaves no old and new mixed.
+pub(super) fn write_files<'a>(
+    files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+) -> Result<(), Failure> {
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let draft = draft(path, bytes).map_err(|cause| Failure::about(path.display(), cause))?;
+        drafts.extend(draft.map(|draft| (path, draft)));
+    }
+    for (path, (draft, destination)) in drafts {
+        let replaced = draft.persist(destination);
+        replaced.map_err(|failed| Failure::about(path.display(), failed.error))?;
+    }
+    Ok(())
+}
+
+/// A temporary file that holds `bytes`, and the file that it is to replace. A device or a pipe
+/// cannot be replaced, and is written to at once.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     // Write through a link rather than over it.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&path).ok();
@@ -67,21 +87,22 @@ fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .as_ref()
         .is_some_and(|existing| !existing.is_file())
     {
-        // A device or a pipe cannot be swapped, and a folder gives the right error this way.
-        return fs::write(&path, bytes);
+        // A folder gives the right error this way too.
+        return fs::write(&path, bytes).map(|()| None);
     }
     let folder = path
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty());
     // Opening it ourselves gives it an ordinary file's permissions, not a temporary file's.
-    let mut draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), |name| {
+    let draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), |name| {
         fs::File::create_new(name)
     })?;
-    draft.write_all(bytes)?;
+    // Written through the draft itself, an error would name the temporary file.
+    let mut file = draft.as_file();
+    file.write_all(bytes)?;
     if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
+        file.set_permissions(existing.permissions())?;
     }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    file.sync_all()?;
+    Ok(Some((draft, path)))
 }

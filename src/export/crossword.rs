@@ -1,11 +1,12 @@
 //! A layout made into a puzzle: numbered, with its clues and its revealed letters.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use unicode_bidi::get_base_direction;
 
-use super::{Error, Options};
-use crate::skeleton::{Direction, Layout, Place};
+use super::{Error, Options, Rendered, Setting};
+use crate::skeleton::{Direction, Fills, Layout, Place, Word};
 use crate::wordlist::{Entry, WordList};
 
 /// A row and a column. Columns count from the side where reading starts, which for a
@@ -27,6 +28,9 @@ pub struct Crossword {
     /// Whether no answer has a clue.
     pub(super) fill_in: bool,
     pub(super) options: Options,
+    /// The ways to put in the words that have no clue, were it not for the hints.
+    fills: Fills,
+    hint_count: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -43,10 +47,15 @@ pub struct Answer {
     pub direction: Direction,
     pub positions: Vec<Position>,
     pub entry: Entry,
+    /// Whether the maker chose to fill it in for the solver.
+    pub revealed: bool,
 }
 
 impl Crossword {
     /// Makes a puzzle of `layout`, whose words come from [`WordList::to_words`].
+    ///
+    /// If words without clues could change places, the solver is given the fewest letters that
+    /// settle it, unless [`Options::hint_letters`] says not to.
     ///
     /// # Errors
     ///
@@ -57,7 +66,8 @@ impl Crossword {
             .places()
             .iter()
             .filter(|place| place.word().len() > 1);
-        let answers = numbered(places.clone(), list)?;
+        let revealed = options.revealed_entries(list)?;
+        let answers = numbered(places.clone(), list, &revealed)?;
         if answers.is_empty() {
             return Err(Error::NoWords);
         }
@@ -71,20 +81,26 @@ impl Crossword {
             .map(|(position, letter)| (position, blank(letter)))
             .collect();
 
-        let revealed = options.revealed_entries(list)?;
         for answer in &answers {
             cells
                 .entry(answer.positions[0])
                 .and_modify(|cell| cell.number = Some(answer.number));
-            for &position in answer
-                .positions
-                .iter()
-                .filter(|_| revealed.contains(&&answer.entry))
-            {
-                cells
-                    .entry(position)
-                    .and_modify(|cell| cell.revealed = true);
-            }
+        }
+
+        let chosen = answers.iter().filter(|answer| answer.revealed);
+        let chosen = chosen.flat_map(|answer| answer.positions.iter().copied());
+        let entries = answers.iter().map(|answer| &answer.entry);
+        let fills = Fills::new(layout, has_no_clue(entries), chosen.clone());
+        let hints = if options.no_hint_letters {
+            Vec::new()
+        } else {
+            fills.letters_to_reveal()
+        };
+        let hint_count = hints.len();
+        for position in chosen.chain(hints) {
+            cells
+                .entry(position)
+                .and_modify(|cell| cell.revealed = true);
         }
         Ok(Self {
             rows: layout.size().rows(),
@@ -94,6 +110,8 @@ impl Crossword {
             fill_in: answers.iter().all(|answer| answer.entry.clue().is_none()),
             answers,
             options: options.completed_by(list),
+            fills,
+            hint_count,
         })
     }
 
@@ -102,7 +120,24 @@ impl Crossword {
         self.right_to_left
     }
 
-    pub(super) fn title(&self) -> &str {
+    /// The cells that show a clue's number, as the layout's row and column, each with its number.
+    /// A fill-in puzzle has none.
+    pub fn numbers(&self) -> impl Iterator<Item = ((usize, usize), usize)> {
+        let cells = self.cells.iter();
+        cells.filter_map(|(&position, cell)| Some((position, self.shown_number(cell)?)))
+    }
+
+    /// The cells whose letters the solver is given, as the layout's row and column.
+    pub fn given(&self) -> impl Iterator<Item = (usize, usize)> {
+        let given = self.cells.iter().filter(|(_, cell)| cell.revealed);
+        given.map(|(&position, _)| position)
+    }
+
+    pub(super) fn author(&self) -> Option<&str> {
+        self.options.author.as_deref()
+    }
+
+    pub(crate) fn title(&self) -> &str {
         let untitled = if self.fill_in {
             "Fill-in puzzle"
         } else {
@@ -114,6 +149,29 @@ impl Crossword {
     /// A fill-in puzzle has no clues for numbers to point to.
     pub(super) fn shown_number(&self, cell: &Cell) -> Option<usize> {
         cell.number.filter(|_| !self.fill_in)
+    }
+
+    /// Tells the maker why letters are given, or that the key may not be the only solution.
+    pub(super) fn note_solutions(&self, file: &mut Rendered) {
+        let purpose = "so that the words fit the grid in only one way";
+        let notice = match self.hint_count {
+            0 if !self.options.no_hint_letters || self.fills.is_unique() => return,
+            0 => {
+                "the words may fit the grid in more than one way, of which the key shows one".into()
+            }
+            1 => format!("one letter is given, {purpose}"),
+            count => format!("{count} letters are given, {purpose}"),
+        };
+        file.note(notice, Some(Setting::HintLetters));
+    }
+
+    /// The rows and the columns of the board, without the empty ones at its edges.
+    pub(super) fn extent(&self) -> [Range<usize>; 2] {
+        let span = |coordinate: fn(&Position) -> usize| {
+            let used = self.cells.keys().map(coordinate);
+            used.clone().min().unwrap_or(0)..used.max().map_or(0, |last| last + 1)
+        };
+        [span(|position| position.0), span(|position| position.1)]
     }
 
     /// The grid as it is seen, each row from left to right.
@@ -138,6 +196,7 @@ impl Crossword {
 fn numbered<'a>(
     places: impl Iterator<Item = &'a Place>,
     list: &WordList,
+    revealed: &[&Entry],
 ) -> Result<Vec<Answer>, Error> {
     let entries: HashMap<&str, &Entry> = list
         .entries()
@@ -159,9 +218,17 @@ fn numbered<'a>(
             direction: place.direction(),
             positions,
             entry: entry.clone(),
+            revealed: revealed.contains(&entry),
         });
     }
     Ok(answers)
+}
+
+/// Tells the words of those `entries` that have no clue.
+pub fn has_no_clue<'a>(entries: impl Iterator<Item = &'a Entry>) -> impl Fn(&Word) -> bool {
+    let bare = entries.filter(|entry| entry.clue().is_none());
+    let bare: HashSet<&str> = bare.map(Entry::word).collect();
+    move |word| bare.contains(word.spelling())
 }
 
 fn mostly_right_to_left(answers: &[Answer]) -> bool {

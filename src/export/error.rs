@@ -1,19 +1,24 @@
 //! Why a puzzle cannot be made or rendered.
 
-use std::fmt;
+use strum::VariantNames;
 
-/// Enough to tell which scripts need a font.
-const LETTERS_NAMED: usize = 8;
+use super::Setting;
+
+/// How many items a message names before it only counts the rest.
+const MOST_NAMED: usize = 8;
 
 /// Why a puzzle cannot be made or rendered.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The layout has no word of two or more letters.
+    #[error("a puzzle needs a word of two or more letters")]
     NoWords,
     /// This word, in the layout or among those to reveal, is not in the list.
+    #[error("{0:?} is not in the word list")]
     NotInList(String),
     /// A name stands for no format, paper or label.
+    #[error("{name:?} is not one of {expected}")]
     #[non_exhaustive]
     UnknownName {
         /// What was given.
@@ -22,66 +27,49 @@ pub enum Error {
         expected: String,
     },
     /// The bytes are not those of a TrueType or OpenType font with outlines.
+    #[error("not a TrueType or OpenType font with outlines")]
     UnreadableFont,
     /// No available font has these letters.
+    #[error("no available font has {}; install or add a font that does", name_letters(.0))]
     MissingLetters(Vec<String>),
     /// The PDF could not be put together, as when a font is damaged.
+    #[error("the PDF could not be written: {0}")]
     Pdf(String),
     /// A `.puz` file has no way to hold this letter.
+    #[error("the .puz format cannot hold {}; use .ipuz, which takes any script", name_letters([.0]))]
     NotInPuz(String),
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoWords => f.write_str("a puzzle needs a word of two or more letters"),
-            Self::NotInList(word) => write!(f, "{word:?} is not in the word list"),
-            Self::UnknownName { name, expected } => write!(f, "{name:?} is not one of {expected}"),
-            Self::UnreadableFont => f.write_str("not a TrueType or OpenType font with outlines"),
-            Self::MissingLetters(letters) => {
-                let named: Vec<String> = letters
-                    .iter()
-                    .take(LETTERS_NAMED)
-                    .map(|letter| name(letter))
-                    .collect();
-                write!(f, "no available font has {}", named.join(", "))?;
-                if letters.len() > named.len() {
-                    write!(f, " and {} more", letters.len() - named.len())?;
-                }
-                f.write_str("; install a font that does, or give one with --font")
-            }
-            Self::Pdf(cause) => write!(f, "the PDF could not be written: {cause}"),
-            Self::NotInPuz(letter) => {
-                write!(
-                    f,
-                    "the .puz format cannot hold {}; use .ipuz, which takes any script",
-                    name(letter)
-                )
-            }
+impl Error {
+    /// The setting that can put this right, for a front end to point to in its own terms.
+    pub fn setting(&self) -> Option<Setting> {
+        matches!(self, Self::MissingLetters(_)).then_some(Setting::Font)
+    }
+
+    pub(super) fn unknown_name<T: VariantNames>(name: &str) -> Self {
+        Self::UnknownName {
+            name: name.to_owned(),
+            expected: T::VARIANTS.join(", "),
         }
     }
 }
 
-impl std::error::Error for Error {}
-
-/// The letter and its code points, since the terminal may have no font for it either.
-fn name(letter: &str) -> String {
-    let codes: Vec<String> = letter
-        .chars()
-        .map(|code| format!("U+{:04X}", u32::from(code)))
-        .collect();
-    format!("{letter} ({})", codes.join(" "))
+/// Letters with their code points, since the terminal may have no font for them either.
+pub fn name_letters<'a>(letters: impl IntoIterator<Item = &'a String>) -> String {
+    name_some(letters.into_iter().map(|letter| {
+        let codes: Vec<String> = letter
+            .chars()
+            .map(|code| format!("U+{:04X}", u32::from(code)))
+            .collect();
+        format!("{letter} ({})", codes.join(" "))
+    }))
 }
 
-/// The choice that goes by `name`, in either case.
-pub fn choose<T: Copy, const N: usize>(name: &str, choices: [(&str, T); N]) -> Result<T, Error> {
-    let found = choices
-        .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name));
-    found
-        .map(|&(_, choice)| choice)
-        .ok_or_else(|| Error::UnknownName {
-            name: name.to_owned(),
-            expected: choices.map(|(known, _)| known).join(", "),
-        })
+/// The first few of `names`, and a count of the others.
+pub fn name_some(mut names: impl Iterator<Item = impl Into<String>>) -> String {
+    let named: Vec<String> = names.by_ref().take(MOST_NAMED).map(Into::into).collect();
+    match names.count() {
+        0 => named.join(", "),
+        others => format!("{} and {others} more", named.join(", ")),
+    }
 }

@@ -1,11 +1,15 @@
 //! The file formats.
 
-use std::str::FromStr;
+use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
 
-use super::error::{Error, choose};
+use super::Error;
 
 /// A file format. It parses from its extension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray, VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Error::unknown_name::<Format>)]
 #[non_exhaustive]
 pub enum Format {
     /// A worksheet and its key, to print.
@@ -13,38 +17,24 @@ pub enum Format {
     /// One picture of the worksheet, or of the key.
     Svg,
     /// A page that needs no other file, to solve in a browser.
+    #[strum(to_string = "html", serialize = "htm")]
     Html,
     /// The open format of crossword programs.
     Ipuz,
     /// The older format of Across Lite, for grids in Latin letters.
     Puz,
     /// A worksheet and its key in UTF-8, for a font of fixed width.
+    #[strum(to_string = "txt")]
     Text,
 }
 
 impl Format {
-    const EACH: [Self; 6] = [
-        Self::Pdf,
-        Self::Svg,
-        Self::Html,
-        Self::Ipuz,
-        Self::Puz,
-        Self::Text,
-    ];
-
     /// Every format.
-    pub const ALL: &[Self] = &Self::EACH;
+    pub const ALL: &[Self] = <Self as VariantArray>::VARIANTS;
 
     /// The usual ending of a file's name, without the dot.
     pub fn extension(self) -> &'static str {
-        match self {
-            Self::Pdf => "pdf",
-            Self::Svg => "svg",
-            Self::Html => "html",
-            Self::Ipuz => "ipuz",
-            Self::Puz => "puz",
-            Self::Text => "txt",
-        }
+        self.into()
     }
 
     /// The value for a `Content-Type` header.
@@ -57,19 +47,5 @@ impl Format {
             Self::Puz => "application/x-crossword",
             Self::Text => "text/plain; charset=utf-8",
         }
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(extension: &str) -> Result<Self, Error> {
-        if extension.eq_ignore_ascii_case("htm") {
-            return Ok(Self::Html);
-        }
-        choose(
-            extension,
-            Self::EACH.map(|format| (format.extension(), format)),
-        )
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::crossword::{Answer, Cell};
+use super::crossword::{Answer, Cell, Position};
 use super::escape::markup;
 use super::{Crossword, Rendered};
 use crate::skeleton::Direction;
@@ -22,8 +22,12 @@ pub fn render(puzzle: &Crossword) -> Rendered {
         "puzzle": grid(puzzle, unsolved),
         "solution": grid(puzzle, |cell| json!(cell.letter)),
         "clues": clues(puzzle),
-        "showenumerations": puzzle.answers.iter().any(|answer| answer.parts().is_some()),
+        // Lengths are in the clue's text, since Crossword Nexus never shows `enumeration`.
+        "showenumerations": false,
     });
+    if let Some(author) = puzzle.author() {
+        document["author"] = json!(markup(author));
+    }
     let notes: Vec<String> = puzzle
         .word_notes()
         .iter()
@@ -32,10 +36,7 @@ pub fn render(puzzle: &Crossword) -> Rendered {
     if !notes.is_empty() {
         document["intro"] = json!(notes.join("<br>"));
     }
-    Rendered::new(format!("{document}\n")).notice_if(
-        puzzle.right_to_left,
-        "ipuz cannot say that across runs from right to left, so some programs will misread the grid; .html gets it right",
-    )
+    Rendered::new(format!("{document}\n"))
 }
 
 fn grid(puzzle: &Crossword, value: impl Fn(&Cell) -> Value) -> Value {
@@ -57,21 +58,28 @@ fn unsolved(cell: &Cell) -> Value {
 }
 
 fn clues(puzzle: &Crossword) -> Map<String, Value> {
-    let clue = |answer: &Answer| {
-        json!({
-            "number": answer.number,
-            "clue": markup(puzzle.bare_clue(answer)),
-            "enumeration": answer.entry.enumeration().trim_matches(['(', ')']),
-        })
-    };
     let list = |(name, direction): (&str, Direction)| {
-        (
-            name.to_owned(),
-            puzzle.answers_going(direction).map(clue).collect(),
-        )
+        let answers = puzzle.answers_going(direction);
+        let clues = answers.map(|answer| clue(puzzle, answer));
+        (name.to_owned(), clues.collect())
     };
     [("Across", Direction::Across), ("Down", Direction::Down)]
         .into_iter()
         .map(list)
         .collect()
+}
+
+fn clue(puzzle: &Crossword, answer: &Answer) -> Value {
+    let mut clue = json!({
+        "number": answer.number,
+        "clue": markup(&puzzle.clue(answer)),
+        "enumeration": answer.entry.enumeration().trim_matches(['(', ')']),
+    });
+    // Without `cells` a reader finds the words from left to right. Some validators reject the
+    // field, so no other puzzle has it; Crossword Nexus needs it on every clue or on none.
+    if puzzle.right_to_left {
+        let from_one = |&(row, col): &Position| json!([puzzle.cols - col, row + 1]);
+        clue["cells"] = answer.positions.iter().map(from_one).collect();
+    }
+    clue
 }

@@ -20,27 +20,24 @@ pub struct Item<'a> {
 }
 
 impl Answer {
-    /// The lengths of the parts, like `(3,5)`, if there are several: the grid shows only their sum.
-    pub fn parts(&self) -> Option<&str> {
-        Some(self.entry.enumeration()).filter(|lengths| lengths.contains([',', '-']))
+    /// What a notice calls this answer's clue.
+    pub fn name_of_clue(&self) -> String {
+        format!("the clue of {}", self.entry.word())
     }
 }
 
 impl Crossword {
-    /// The clue as typed, or a pointer to the word bank.
-    pub(super) fn bare_clue<'a>(&'a self, answer: &'a Answer) -> &'a str {
-        answer
-            .entry
-            .clue()
-            .unwrap_or(self.options.wording(Label::NoClue))
-    }
-
-    /// The clue with the lengths of a phrase's parts, unless its writer has put them there.
+    /// The clue, or a pointer to the word bank, and then the answer's length unless the clue's
+    /// writer has put it there. A phrase always gets its lengths, since the grid shows only their sum.
     pub(super) fn clue(&self, answer: &Answer) -> String {
-        let clue = self.bare_clue(answer);
-        match answer.parts() {
-            Some(parts) if !clue.replace(' ', "").ends_with(parts) => format!("{clue} {parts}"),
-            _ => clue.to_owned(),
+        let entry = &answer.entry;
+        let clue = entry.clue().unwrap_or(self.options.wording(Label::NoClue));
+        let lengths = entry.enumeration();
+        let is_wanted = self.options.lengths || lengths.contains([',', '-']);
+        if is_wanted && !clue.replace(' ', "").ends_with(lengths) {
+            format!("{clue} {lengths}")
+        } else {
+            clue.to_owned()
         }
     }
 

@@ -19,22 +19,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cli")]
+mod brief;
 mod crossword;
 mod error;
 mod escape;
+mod fingerprint;
 mod format;
 mod html;
+mod ignored;
 mod ipuz;
 mod lists;
 mod options;
 mod print;
+mod programs;
 mod puz;
+mod rendered;
 mod text;
 
 pub use crossword::Crossword;
 pub use error::Error;
 pub use format::Format;
 pub use options::{Label, Options, Paper, Sheets};
+pub use rendered::{Rendered, Setting};
 
 impl Crossword {
     /// The puzzle as a file. The same puzzle and fonts always give the same bytes.
@@ -43,49 +50,17 @@ impl Crossword {
     ///
     /// If a PDF needs a letter that no font has, or `.puz` cannot hold the puzzle.
     pub fn render(&self, format: Format) -> Result<Rendered, Error> {
-        Ok(match format {
+        let mut file = match format {
             Format::Pdf => print::pdf(self)?,
             Format::Svg => print::svg(self),
             Format::Html => html::render(self),
             Format::Ipuz => ipuz::render(self),
             Format::Puz => puz::render(self)?,
             Format::Text => text::render(self),
-        })
-    }
-}
-
-/// The content of a file, and what its user should know about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rendered {
-    bytes: Vec<u8>,
-    notices: Vec<String>,
-}
-
-impl Rendered {
-    fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self {
-            bytes: bytes.into(),
-            notices: Vec::new(),
-        }
-    }
-
-    fn notice_if(mut self, applies: bool, notice: &str) -> Self {
-        self.notices.extend(applies.then(|| notice.to_owned()));
-        self
-    }
-
-    /// The content of the file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// The content of the file, without a copy.
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
-    }
-
-    /// A sentence for each way in which the format falls short of the puzzle.
-    pub fn notices(&self) -> &[String] {
-        &self.notices
+        };
+        self.note_solutions(&mut file);
+        programs::note_failures(self, format, &mut file);
+        ignored::note_choices(self, format, &mut file);
+        Ok(file)
     }
 }

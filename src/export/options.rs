@@ -1,30 +1,71 @@
 //! The choices that shape a finished puzzle.
 
-use std::collections::HashMap;
-use std::str::FromStr;
+use std::collections::BTreeMap;
 
-use super::error::{Error, choose};
+use strum::{EnumString, VariantNames};
+
+use super::Error;
 use super::escape::one_line;
 use super::print::FontFile;
 use crate::wordlist::{Entry, WordList};
 
-/// How a puzzle is to look. The default is an A4 worksheet and key, with no hints.
+/// How a puzzle is to look. The default is an A4 worksheet and key.
+///
+/// ```
+/// use klique::export::{Label, Options, Paper};
+///
+/// let options = Options::default()
+///     .title("Tiere")
+///     .author("Klasse 4b")
+///     .label(Label::Across, "Waagerecht")
+///     .paper(Paper::Letter)
+///     .large_print(true);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(super) title: Option<String>,
+    pub(super) author: Option<String>,
     pub(super) word_bank: bool,
+    pub(super) lengths: bool,
+    pub(super) large_print: bool,
+    pub(super) no_reveal_buttons: bool,
+    pub(super) no_hint_letters: bool,
     pub(super) paper: Paper,
     pub(super) sheets: Sheets,
     pub(super) fonts: Vec<FontFile>,
-    pub(super) shun_system_fonts: bool,
-    reveal: Vec<String>,
-    labels: HashMap<Label, String>,
+    pub(super) no_system_fonts: bool,
+    pub(super) labels: BTreeMap<Label, String>,
+    pub(super) reveal: Vec<String>,
 }
 
 impl Options {
     /// Sets the title. Otherwise it is the one above the list, or "Crossword", or "Fill-in puzzle".
     pub fn title(mut self, title: &str) -> Self {
         self.title = Some(one_line(title));
+        self
+    }
+
+    /// Names the author, in a line under the title that is worded just as given.
+    pub fn author(mut self, author: &str) -> Self {
+        self.author = Some(one_line(author)).filter(|author| !author.is_empty());
+        self
+    }
+
+    /// Puts the answer's length after every clue. A phrase has its lengths in any case.
+    pub fn lengths(mut self, shown: bool) -> Self {
+        self.lengths = shown;
+        self
+    }
+
+    /// Sets PDF, SVG and HTML in type of 18 points, with larger cells.
+    pub fn large_print(mut self, large: bool) -> Self {
+        self.large_print = large;
+        self
+    }
+
+    /// Whether the HTML player has buttons that reveal answers, as it does by default.
+    pub fn reveal_buttons(mut self, shown: bool) -> Self {
+        self.no_reveal_buttons = !shown;
         self
     }
 
@@ -37,6 +78,14 @@ impl Options {
     /// Fills in one more word of the list for the solver.
     pub fn reveal(mut self, word: &str) -> Self {
         self.reveal.push(word.to_owned());
+        self
+    }
+
+    /// Whether the solver is given the fewest letters that let the words without clues fit in only
+    /// one way, as is the default. Otherwise the key may be one solution of several; the HTML player
+    /// accepts any.
+    pub fn hint_letters(mut self, given: bool) -> Self {
+        self.no_hint_letters = !given;
         self
     }
 
@@ -70,7 +119,7 @@ impl Options {
 
     /// Whether installed fonts may supply letters that the others lack, as they do by default.
     pub fn system_fonts(mut self, allowed: bool) -> Self {
-        self.shun_system_fonts = !allowed;
+        self.no_system_fonts = !allowed;
         self
     }
 
@@ -89,10 +138,11 @@ impl Options {
             .map_or(label.english(), String::as_str)
     }
 
-    /// The title and labels that the user has supplied.
+    /// The title, author and labels that the user has supplied.
     pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         self.title
             .iter()
+            .chain(&self.author)
             .chain(self.labels.values())
             .map(String::as_str)
     }
@@ -107,7 +157,9 @@ impl Options {
 }
 
 /// A size of paper. It parses from `a4` or `letter`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Error::unknown_name::<Paper>)]
 #[non_exhaustive]
 pub enum Paper {
     /// 210 by 297 mm.
@@ -127,16 +179,10 @@ impl Paper {
     }
 }
 
-impl FromStr for Paper {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        choose(name, [("a4", Self::A4), ("letter", Self::Letter)])
-    }
-}
-
 /// The parts of a printed puzzle. It parses from `both`, `worksheet` or `key`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Error::unknown_name::<Sheets>)]
 #[non_exhaustive]
 pub enum Sheets {
     /// The worksheet and then its key. An SVG, being one picture, shows the worksheet.
@@ -148,23 +194,10 @@ pub enum Sheets {
     Key,
 }
 
-impl FromStr for Sheets {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        choose(
-            name,
-            [
-                ("both", Self::Both),
-                ("worksheet", Self::Worksheet),
-                ("key", Self::Key),
-            ],
-        )
-    }
-}
-
 /// A fixed piece of wording. It parses from its name in small letters, as in `word-bank`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Error::unknown_name::<Label>)]
 #[non_exhaustive]
 pub enum Label {
     /// "Across".
@@ -186,7 +219,7 @@ pub enum Label {
 }
 
 impl Label {
-    fn english(self) -> &'static str {
+    pub(super) fn english(self) -> &'static str {
         match self {
             Self::Across => "Across",
             Self::Down => "Down",
@@ -197,23 +230,5 @@ impl Label {
             Self::Name => "Name",
             Self::Date => "Date",
         }
-    }
-}
-
-impl FromStr for Label {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let labels = [
-            ("across", Self::Across),
-            ("down", Self::Down),
-            ("word-bank", Self::WordBank),
-            ("letters", Self::Letters),
-            ("no-clue", Self::NoClue),
-            ("key", Self::Key),
-            ("name", Self::Name),
-            ("date", Self::Date),
-        ];
-        choose(name, labels)
     }
 }

@@ -27,27 +27,42 @@ pub fn render(puzzle: &Crossword) -> Result<Rendered, Error> {
         .zip(&solution)
         .map(|(cell, &byte)| if hidden(cell) { EMPTY } else { byte });
 
-    let mut encoder = Encoder::for_puzzle(puzzle, &solution)?;
+    let clues = puzzle.answers.iter().map(|answer| puzzle.clue(answer));
+    let clues: Vec<String> = clues.collect();
+    let (title, notes) = (puzzle.title(), &*puzzle.puz_notes());
+    let author = puzzle.author().unwrap_or_default();
+    let all_text = [&clues.concat(), notes, title, author].concat();
+    let encoding = Encoding::for_text(&all_text, &solution)?;
     let contents = Contents {
         // A board has at most 64 cells a side.
         size: [puzzle.cols as u8, puzzle.rows as u8],
-        version: encoder.version(),
+        version: encoding.version(),
         state: state.collect(),
-        title: encoder.encode(puzzle.title()),
-        clues: puzzle
-            .answers
-            .iter()
-            .map(|answer| encoder.encode(&puzzle.clue(answer)))
-            .collect(),
-        notes: encoder.encode(&puzzle.word_notes().join("\r\n")),
+        title: encoding.encode(title),
+        author: encoding.encode(author),
+        clues: clues.iter().map(|clue| encoding.encode(clue)).collect(),
+        notes: encoding.encode(notes),
         solution,
     };
-    let mut bytes = contents.to_bytes();
-    bytes.extend(given_section(&cells));
-    Ok(Rendered::new(bytes)
-        .notice_if(encoder.simplified, "curly quotes, dashes and the like became plain punctuation, which is all that .puz has")
-        .notice_if(encoder.utf8, "the text needs version 2.0 of .puz, which older programs cannot read")
-        .notice_if(!contents.solution.is_ascii(), "some .puz programs take no accented letters in the grid; see --drop-accents"))
+    let mut file = Rendered::new([contents.to_bytes(), given_section(&cells)].concat());
+    match encoding {
+        Encoding::Latin1 if simplified(&all_text) == all_text => {}
+        Encoding::Latin1 => file.note(
+            "curly quotes, dashes and the like became plain punctuation, which is all that .puz has",
+            None,
+        ),
+        Encoding::Utf8 => file.note(
+            "the text needs version 2.0 of .puz, which Exolve garbles and older programs cannot read; use .ipuz for them",
+            None,
+        ),
+    }
+    Ok(file)
+}
+
+impl Crossword {
+    pub(super) fn puz_notes(&self) -> String {
+        self.word_notes().join("\r\n")
+    }
 }
 
 fn cell_byte(letter: &str) -> Result<u8, Error> {
@@ -58,51 +73,50 @@ fn cell_byte(letter: &str) -> Result<u8, Error> {
     }
 }
 
-/// Latin-1, which every program reads, unless the text needs the UTF-8 of version 2.0.
-struct Encoder {
-    utf8: bool,
-    /// Whether some text was changed to fit Latin-1.
-    simplified: bool,
+#[derive(Clone, Copy)]
+enum Encoding {
+    /// Every program reads this.
+    Latin1,
+    /// Only version 2.0 has this.
+    Utf8,
 }
 
-impl Encoder {
-    fn for_puzzle(puzzle: &Crossword, solution: &[u8]) -> Result<Self, Error> {
-        let clues = puzzle.answers.iter().map(|answer| puzzle.bare_clue(answer));
-        let notes = puzzle.word_notes();
-        let texts = clues
-            .chain(notes.iter().map(String::as_str))
-            .chain([puzzle.title()]);
-        let beyond_latin1 =
-            |&letter: &char| u8::try_from(letter).is_err() && plain(letter).is_none();
-        match texts.flat_map(str::chars).find(beyond_latin1) {
-            // In UTF-8 an accented letter would no longer be one byte.
-            Some(letter) if !solution.is_ascii() => Err(Error::NotInPuz(letter.into())),
-            found => Ok(Self {
-                utf8: found.is_some(),
-                simplified: false,
-            }),
+impl Encoding {
+    fn for_text(text: &str, solution: &[u8]) -> Result<Self, Error> {
+        let beyond_latin1 = |&letter: &char| u8::try_from(letter).is_err();
+        match simplified(text).chars().find(beyond_latin1) {
+            None => Ok(Self::Latin1),
+            Some(_) if solution.is_ascii() => Ok(Self::Utf8),
+            // In UTF-8 an accented letter of the grid would no longer be one byte.
+            Some(letter) => Err(Error::NotInPuz(letter.into())),
         }
     }
 
-    fn version(&self) -> &'static [u8] {
-        if self.utf8 { b"2.0\0" } else { b"1.3\0" }
+    fn version(self) -> &'static [u8] {
+        match self {
+            Self::Latin1 => b"1.3\0",
+            Self::Utf8 => b"2.0\0",
+        }
     }
 
-    fn encode(&mut self, text: &str) -> Vec<u8> {
-        if self.utf8 {
-            return text.into();
+    fn encode(self, text: &str) -> Vec<u8> {
+        match self {
+            Self::Latin1 => simplified(text).chars().flat_map(u8::try_from).collect(),
+            Self::Utf8 => text.into(),
         }
-        let mut bytes = Vec::new();
-        for letter in text.chars() {
-            if let Some(stand_in) = plain(letter) {
-                bytes.extend(stand_in.bytes());
-                self.simplified = true;
-            } else {
-                bytes.extend(u8::try_from(letter));
-            }
-        }
-        bytes
     }
+}
+
+/// `text` with plain punctuation.
+pub fn simplified(text: &str) -> String {
+    let mut simple = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match plain(letter) {
+            Some(stand_in) => simple += stand_in,
+            None => simple.push(letter),
+        }
+    }
+    simple
 }
 
 /// What a typewriter would put for the typography that word processors add.
@@ -128,6 +142,7 @@ struct Contents {
     solution: Vec<u8>,
     state: Vec<u8>,
     title: Vec<u8>,
+    author: Vec<u8>,
     clues: Vec<Vec<u8>>,
     notes: Vec<u8>,
 }
@@ -158,8 +173,8 @@ impl Contents {
         ];
 
         let mut bytes = [&header.concat()[..], &self.solution, &self.state].concat();
-        let (author, copyright) = (Vec::new(), Vec::new());
-        for text in [&self.title, &author, &copyright]
+        let copyright = Vec::new();
+        for text in [&self.title, &self.author, &copyright]
             .into_iter()
             .chain(&self.clues)
             .chain([&self.notes])
@@ -181,6 +196,7 @@ impl Contents {
         };
         [
             terminated(&self.title),
+            terminated(&self.author),
             self.clues.concat(),
             terminated(&self.notes),
         ]

@@ -11,7 +11,11 @@ const LEFT_TO_RIGHT_MARK: &str = "\u{200E}";
 const MIN_CELL_WIDTH: usize = 3;
 
 pub fn render(puzzle: &Crossword) -> Rendered {
-    let mut blocks = vec![puzzle.title().to_owned()];
+    let heading: Vec<&str> = [puzzle.title()]
+        .into_iter()
+        .chain(puzzle.author())
+        .collect();
+    let mut blocks = vec![heading.join("\n")];
     if puzzle.options.sheets != Sheets::Key {
         blocks.push(grid(puzzle, |cell| unsolved(puzzle, cell)));
         blocks.extend(puzzle.clue_sections().iter().map(section));

@@ -2,71 +2,56 @@
 
 Usage: python3 tests/export/check.py PATH/TO/klique
 
-Needs the packages in .ci/requirements.txt, and Debian's poppler-utils, chromium and fonts-noto-core.
+Needs the packages in .ci/requirements.txt, and Debian's poppler-utils and fonts-noto-core.
 """
 
 import html
 import json
 import re
-import shutil
 import subprocess
-import sys
-import tempfile
 import unittest
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 from xml.etree import ElementTree
 
 import ipuz  # type: ignore[import-untyped]
 import puz  # type: ignore[import-untyped, unused-ignore]
-from playwright.sync_api import Page, sync_playwright
-
-KLIQUE = sys.argv.pop(1)
-AWKWARD = {
-    "planet": "<script>alert(1)</script>",
-    "ice cream": "1 < 2 & 3",
-    "comet": 'A "dirty snowball" &amp; its tail',
-    "meteor": "Étoile filante",
-    "orbit": "</svg> ]]> <!--",
-    "crater": "A \\ (bowl)",
-}
-HINDI = {"नमस्ते": "अभिवादन", "मछली": "पानी की रानी"}
-HEBREW = {"ספר": "קוראים בו", "פרח": "צומח בגינה"}
-
-
-def run(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def as_word(answer: str) -> str:
-    return answer.replace(" ", "").upper()
+from fontTools.fontBuilder import FontBuilder  # type: ignore[import-untyped]
+from fontTools.pens.t2CharStringPen import (  # type: ignore[import-untyped]
+    T2CharStringPen,
+)
+from making import AWKWARD, HEBREW, HINDI, Making, as_word, run
 
 
 def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-class Case(unittest.TestCase):
-    def make(self, clues: dict[str, str], extension: str, *flags: str) -> Path:
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        words, puzzle = folder / "words.json", folder / f"puzzle.{extension}"
-        words.write_text(
-            json.dumps([{"word": word, "clue": clue} for word, clue in clues.items()])
-        )
-        run(
-            KLIQUE,
-            "skeleton",
-            "make",
-            words,
-            "-o",
-            puzzle,
-            "--steps=200000",
-            "--threads=1",
-            *flags,
-        )
-        return puzzle
+def font_of_squares(letters: str, variable: bool) -> bytes:
+    """An OpenType font, with CFF or CFF2 outlines, in which each letter is a black square."""
+    names = [".notdef", *(f"uni{ord(letter):04X}" for letter in letters)]
+    pen = T2CharStringPen(None if variable else 1000, None, CFF2=variable)
+    pen.moveTo((0, 0))
+    for corner in ((1000, 0), (1000, 1000), (0, 1000)):
+        pen.lineTo(corner)
+    pen.closePath()
+    outlines = {name: pen.getCharString() for name in names}
+
+    font = FontBuilder(1000, isTTF=False)
+    font.setupGlyphOrder(names)
+    font.setupCharacterMap(dict(zip(map(ord, letters), names[1:], strict=True)))
+    font.setupNameTable({"familyName": "Squares", "psName": "Squares"})
+    if variable:
+        font.setupFvar([("wght", 400, 400, 700, "Weight")], [])
+        font.setupCFF2(outlines, regions=[{"wght": (0, 1, 1)}])
+    else:
+        font.setupCFF("Squares", {}, outlines, {})
+    font.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
+    font.setupHorizontalHeader(ascent=1000, descent=0)
+    file = BytesIO()
+    font.save(file)
+    return file.getvalue()
 
 
 def runs_of(grid: list[list[str]]) -> Iterator[tuple[int, tuple[int, int], str, str]]:
@@ -91,7 +76,7 @@ def runs_of(grid: list[list[str]]) -> Iterator[tuple[int, tuple[int, int], str, 
                 yield len(starts), (row, col), direction, word
 
 
-class Readers(Case):
+class Readers(Making):
     def test_ipuz_is_valid_and_its_numbers_lead_to_the_right_clues(self) -> None:
         puzzle: dict[str, Any] = ipuz.read(
             self.make(AWKWARD, "ipuz", "--size=9x11", "--word-bank").read_text()
@@ -108,21 +93,39 @@ class Readers(Case):
         for number, (row, col), direction, word in runs_of(puzzle["solution"]):
             self.assertEqual(puzzle["puzzle"][row][col], number)
             found[word] = html.unescape(clues.pop((direction, number)))
-        self.assertEqual(
-            found, {as_word(answer): clue for answer, clue in AWKWARD.items()}
-        )
+        expected = {as_word(answer): clue for answer, clue in AWKWARD.items()}
+        self.assertEqual(found, {**expected, "ICECREAM": "1 < 2 & 3 (3,5)"})
         self.assertEqual(clues, {})
 
     def test_ipuz_takes_any_script_and_revealed_words(self) -> None:
         for clues in (HINDI, HEBREW):
             word = next(iter(clues))
-            rows = ipuz.read(self.make(clues, "ipuz", "--reveal", word).read_text())[
-                "puzzle"
-            ]
+            puzzle = json.loads(self.make(clues, "ipuz", "--reveal", word).read_text())
+            # This validator does not know `cells`, which only right-to-left puzzles have.
+            for clue in puzzle["clues"]["Across"] + puzzle["clues"]["Down"]:
+                self.assertEqual(bool(clue.pop("cells", None)), clues is HEBREW)
+            rows = ipuz.read(json.dumps(puzzle))["puzzle"]
             given = "".join(
                 cell["value"] for row in rows for cell in row if isinstance(cell, dict)
             )
             self.assertEqual(sorted(given), sorted(word))
+
+    def test_the_cells_of_each_hebrew_clue_spell_its_answer(self) -> None:
+        clues = {
+            **HEBREW,
+            "שלום": "ברכה",
+            "מורה": "בכיתה",
+            "חלון": "בקיר",
+            "שמש": "בשמיים",
+        }
+        puzzle = json.loads(self.make(clues, "ipuz").read_text())
+        found = {}
+        for clue in puzzle["clues"]["Across"] + puzzle["clues"]["Down"]:
+            cells = [(y - 1, x - 1) for x, y in clue["cells"]]
+            self.assertEqual(puzzle["puzzle"][cells[0][0]][cells[0][1]], clue["number"])
+            word = "".join(puzzle["solution"][row][col] for row, col in cells)
+            found[word] = clue["clue"]
+        self.assertEqual(found, clues)
 
     def test_puz_passes_its_checksums_and_pairs_clues_with_words(self) -> None:
         for clues in (
@@ -131,7 +134,11 @@ class Readers(Case):
             {**AWKWARD, "éther": "Air"},
         ):
             puzzle = puz.read(
-                str(self.make(clues, "puz", "--word-bank", "--reveal=orbit"))
+                str(
+                    self.make(
+                        clues, "puz", "--word-bank", "--reveal=orbit", "--author=Zoë"
+                    )
+                )
             )
             numbering = puzzle.clue_numbering()
             found = {}
@@ -147,6 +154,7 @@ class Readers(Case):
             self.assertEqual(found, {**expected, "ICECREAM": "1 < 2 & 3 (3,5)"})
             self.assertEqual(re.sub("[-.]", "", puzzle.fill), "ORBIT")
             self.assertIn("ice cream", puzzle.notes)
+            self.assertEqual(puzzle.author, "Zoë")
 
     def test_svg_is_well_formed_and_shows_clues_as_typed(self) -> None:
         text = "".join(
@@ -177,106 +185,40 @@ class Readers(Case):
             self.assertRegex(font, "yes yes yes")
         self.assertIn("मछली", squeezed(run("pdftotext", "-raw", pdf, "-")))
 
+    def test_pdf_has_the_author_and_goes_without_an_emoji(self) -> None:
+        flags = (
+            "--title=Spring 🌱 words",
+            "--author=Zoë",
+            "--lengths",
+            "--large-print",
+        )
+        pdf = self.make(AWKWARD, "pdf", *flags)
+        self.assertRegex(run("pdfinfo", pdf), "Author: +Zoë\n")
+        text = run("pdftotext", "-raw", pdf, "-")
+        self.assertRegex(text, "Spring (🌱 )?words\nZoë\n")
+        self.assertIn("Étoilefilante(6)", squeezed(text))
 
-class Browser(Case):
-    @contextmanager
-    def solving(
-        self, clues: dict[str, str], *flags: str, phone: bool = False
-    ) -> Iterator[Page]:
-        """Opens the puzzle, and fails on any script error or request for another file."""
-        address = self.make(clues, "html", *flags).as_uri()
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium")
-            )
-            page = browser.new_page(
-                viewport={"width": 360 if phone else 1100, "height": 700},
-                has_touch=phone,
-            )
-            events: list[str] = []
-            page.on("pageerror", lambda error: events.append(str(error)))
-            page.on("request", lambda request: events.append(request.url))
-            page.goto(address)
-            yield page
-        self.assertEqual(set(events), {address})
-
-    def letters(self, page: Page, selector: str = "input") -> str:
-        return "".join(cell.input_value() for cell in page.locator(selector).all())
-
-    def test_the_keyboard_alone_solves_it(self) -> None:
-        with self.solving(AWKWARD) as page:
-            page.keyboard.press("Tab")
-            for _ in AWKWARD:
-                current = page.inner_text("#current")
-                answer = next(
-                    answer for answer, clue in AWKWARD.items() if clue in current
-                )
-                # Enter goes to a word's first empty cell, and Home to its first.
-                page.keyboard.press("Home")
-                page.keyboard.type(as_word(answer).lower())
-                page.keyboard.press("Enter")
-            self.assertEqual(page.inner_text("#status"), "Solved!")
-            page.reload()
-            self.assertEqual(page.inner_text("#status"), "Solved!")
-
-    def test_check_erase_and_reveal_on_a_phone(self) -> None:
-        with self.solving(AWKWARD, "--word-bank", phone=True) as page:
-            self.assertLessEqual(
-                page.evaluate("document.documentElement.scrollWidth"), 360
-            )
-            page.get_by_role("button", name="dirty snowball").tap()
-            page.keyboard.type("comix")
-            page.tap("#check")
-            self.assertEqual(self.letters(page, "[aria-invalid]"), "IX")
-            page.locator("[aria-invalid]").last.tap()
-            page.keyboard.press("Backspace")
-            page.keyboard.press("Backspace")
-            self.assertEqual(self.letters(page), "COM")
-            page.tap("#reveal-word")
-            self.assertEqual(self.letters(page, ".revealed"), "ET")
-            self.assertEqual(page.inner_text(".used"), "comet")
-            page.on("dialog", lambda dialog: dialog.accept())
-            page.tap("#reveal-all")
-            self.assertEqual(page.inner_text("#status"), "Solved!")
-            page.tap("#restart")
-            self.assertEqual(self.letters(page), "")
-
-    def test_a_given_word_cannot_be_typed_over(self) -> None:
-        with self.solving(AWKWARD, "--reveal=comet") as page:
-            page.get_by_role("button", name="dirty snowball").click()
-            page.keyboard.type("xxxxx")
-            page.keyboard.press("Backspace")
-            self.assertEqual(self.letters(page), "COMET")
-
-    def test_other_scripts_are_typed_key_by_key(self) -> None:
-        for clues in (HINDI, HEBREW):
-            with self.solving(clues) as page:
-                for answer, clue in clues.items():
-                    page.get_by_role("button", name=clue).click()
-                    page.keyboard.press("Home")
-                    page.keyboard.type(answer)
-                self.assertEqual(page.inner_text("#status"), "Solved!")
-
-    def test_hebrew_runs_to_the_left(self) -> None:
-        with self.solving(HEBREW) as page:
-            page.locator("button[id^=across]").click()
-            left_edge = "document.activeElement.getBoundingClientRect().left"
-            start = page.evaluate(left_edge)
-            page.keyboard.press("ArrowLeft")
-            self.assertLess(page.evaluate(left_edge), start)
-
-    def test_a_word_from_an_input_method_spreads_over_its_cells(self) -> None:
-        with self.solving({"さくら": "Cherry", "くるま": "Car"}) as page:
-            page.get_by_role("button", name="Cherry").click()
-            session = page.context.new_cdp_session(page)
-            for text in ("s", "さ", "さk", "さくら"):
-                caret = {"selectionStart": len(text), "selectionEnd": len(text)}
-                session.send("Input.imeSetComposition", {"text": text, **caret})
-            session.send("Input.insertText", {"text": "さくら"})
-            self.assertEqual(
-                [cell.input_value() for cell in page.locator("input.active").all()],
-                list("さくら"),
-            )
+    def test_pdf_draws_either_kind_of_postscript_font_and_can_be_searched(self) -> None:
+        for variable in (False, True):
+            font = self.folder / "squares.otf"
+            font.write_bytes(font_of_squares("甲乙", variable))
+            pdf = self.make(AWKWARD, "pdf", "--title=甲乙甲", f"--font={font}")
+            self.assertIn("甲乙甲", squeezed(run("pdftotext", "-raw", pdf, "-")))
+            self.assertEqual("Squares" in run("pdffonts", pdf), not variable)
+            # Three black squares of 21 points, side by side, at a pixel a point.
+            picture = [
+                "pdftoppm",
+                "-gray",
+                "-r",
+                "72",
+                "-l",
+                "1",
+                "-H",
+                "100",
+                str(pdf),
+            ]
+            pixels = subprocess.check_output(picture)
+            self.assertGreaterEqual(pixels.count(bytes(60)), 18)
 
 
 if __name__ == "__main__":

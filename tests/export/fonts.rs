@@ -1,6 +1,6 @@
 //! Fonts in a PDF, on a machine that has none installed.
 
-use klique::export::{Error, Format, Options};
+use klique::export::{Error, Format, Options, Setting};
 use klique::skeleton::Direction::Across;
 
 use super::{ANIMALS, Placed, crossword};
@@ -66,4 +66,27 @@ fn a_file_that_is_no_font_is_refused() {
             Error::UnreadableFont
         );
     }
+}
+
+#[test]
+fn a_decoration_that_no_font_has_is_left_out_with_a_notice() {
+    for emoji in ["🌱", "👩🏽‍🏫", "🇫🇷", "1️⃣"] {
+        let options = Options::default().title(&format!("Spring words {emoji}"));
+        let file = crossword(&ANIMALS, options).render(Format::Pdf).unwrap();
+        let notices: Vec<_> = file.notices_with_settings().collect();
+        assert!(
+            matches!(notices[..], [(notice, Some(Setting::Font))] if notice.starts_with(&format!("left out {emoji} (U+"))),
+            "{notices:?}"
+        );
+    }
+}
+
+#[test]
+fn a_clue_may_lose_a_picture_but_not_be_one() {
+    let render =
+        |clue| crossword(&[("fox", clue, 0, 0, Across)], Options::default()).render(Format::Pdf);
+    assert!(render("It is sly 🦊").unwrap().notices()[0].ends_with("; check the clue of FOX"));
+    let error = render("🦊?").unwrap_err();
+    assert_eq!(error, Error::MissingLetters(vec!["🦊".into()]));
+    assert_eq!(error.setting(), Some(Setting::Font));
 }

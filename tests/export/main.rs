@@ -6,7 +6,9 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod fill_in;
 mod fonts;
+mod notices;
 mod puz;
 mod worksheet;
 

@@ -269,3 +269,57 @@ fn a_layout_must_have_words_and_they_must_be_in_the_list() {
         Error::NotInList("dog".into())
     );
 }
+
+#[test]
+fn ipuz_spells_out_the_cells_of_right_to_left_words_and_of_no_others() {
+    let placed = [("ספר", "Book", 0, 0, Across), ("פרח", "Flower", 0, 1, Down)];
+    let clues = &ipuz_of(&crossword(&placed, Options::default()))["clues"];
+    assert_eq!(clues["Across"][0]["cells"], json!([[3, 1], [2, 1], [1, 1]]));
+    assert_eq!(clues["Down"][0]["cells"], json!([[2, 1], [2, 2], [2, 3]]));
+    assert!(!text_of(&crossword(&ANIMALS, Options::default()), Format::Ipuz).contains("cells"));
+}
+
+#[test]
+fn every_format_has_the_author_and_a_length_after_each_clue() {
+    let placed = [
+        ("ice cream", "Cold treat", 0, 0, Across),
+        ("cow", "It moos (3)", 0, 1, Down),
+        ("ant", "It crawls", 0, 6, Down),
+    ];
+    let options = Options::default().author("Ada\nLovelace").lengths(true);
+    let puzzle = crossword(&placed, options);
+    for &format in Format::ALL.iter().filter(|&&format| format != Format::Pdf) {
+        let file = puzzle.render(format).unwrap();
+        let text = String::from_utf8_lossy(file.bytes());
+        for expected in [
+            "Ada Lovelace",
+            "Cold treat (3,5)",
+            "It moos (3)",
+            "It crawls (3)",
+        ] {
+            assert_eq!(text.matches(expected).count(), 1, "{format:?}: {expected}");
+        }
+        assert!(!text.contains("(3) (3)"), "{format:?}");
+    }
+}
+
+#[test]
+fn the_numbers_and_the_given_cells_can_be_asked_for() {
+    let puzzle = crossword(&ANIMALS, Options::default().reveal("cow"));
+    assert!(puzzle.numbers().eq([((0, 0), 1), ((0, 2), 2)]));
+    assert!(puzzle.given().eq([(0, 0), (1, 0), (2, 0)]));
+}
+
+/// A browser keeps progress under this name, so a later release must arrive at the same one.
+#[test]
+fn a_puzzle_keeps_its_name_in_the_browser_however_it_is_shown() {
+    let name = |options| {
+        let page = text_of(&crossword(&ANIMALS, options), Format::Html);
+        page.split_once("data-puzzle=\"").unwrap().1[..16].to_owned()
+    };
+    let plain = Options::default;
+    assert_eq!(name(plain()), "e4c2241a62db93e5");
+    assert_eq!(name(plain().large_print(true).lengths(true)), name(plain()));
+    assert_ne!(name(plain().title("Farm")), name(plain()));
+    assert_ne!(name(plain().reveal("cow")), name(plain()));
+}

@@ -5,35 +5,54 @@
 
 use super::crossword::{Answer, Cell, Position};
 use super::escape::{attribute, markup};
+use super::fingerprint::fingerprint;
 use super::lists::{Item, Section};
 use super::{Crossword, Rendered};
 use crate::skeleton::Direction;
 
-const STYLE: &str = include_str!("player.css");
-const SCRIPT: &str = include_str!("player.js");
+const STYLE: &str = include_str!("player/style.css");
+/// Each comes after those that it imports.
+const MODULES: [&str; 7] = [
+    include_str!("player/puzzle.js"),
+    include_str!("player/spelling.js"),
+    include_str!("player/fills.js"),
+    include_str!("player/storage.js"),
+    include_str!("player/game.js"),
+    include_str!("player/view.js"),
+    include_str!("player/main.js"),
+];
+const REVEAL_BUTTONS: &str = r#"<button id="reveal-letter">Reveal letter</button>
+<button id="reveal-word">Reveal word</button>
+<button id="reveal-all">Reveal all</button>
+"#;
 
 pub fn render(puzzle: &Crossword) -> Rendered {
+    let options = &puzzle.options;
+    let only_if = |wanted, markup| if wanted { markup } else { "" };
+    let large_print = only_if(options.large_print, r#" class="large-print""#);
+    let reveal_buttons = only_if(!options.no_reveal_buttons, REVEAL_BUTTONS);
     let title = markup(puzzle.title());
+    let author = puzzle.author().map_or(String::new(), |author| {
+        format!(r#"<p id="author" dir="auto">{}</p>"#, markup(author))
+    });
     let direction = if puzzle.right_to_left { "rtl" } else { "ltr" };
-    let cols = puzzle.cols;
+    let (identity, script) = (identity(puzzle), script());
+    let [rows, cols] = puzzle.extent();
     let cells: String = puzzle
         .cells
         .iter()
-        .map(|(&position, content)| cell(puzzle, position, content))
+        .map(|(&position, content)| cell(puzzle, position, (rows.start, cols.start), content))
         .collect();
-    let clues: String = puzzle
-        .clue_sections()
-        .iter()
-        .map(|list| section(list, "clues", clue))
-        .collect();
-    let words: String = puzzle
-        .word_sections()
-        .iter()
-        .map(|list| section(list, "words", word))
-        .collect();
+    let (rows, cols) = (rows.len(), cols.len());
+    let sections = |lists: Vec<Section<'_>>, class, item| -> String {
+        let lists = lists.iter();
+        lists.map(|list| section(list, class, item)).collect()
+    };
+    let clues = sections(puzzle.clue_sections(), "clues", clue);
+    let words = sections(puzzle.word_sections(), "words", word);
     Rendered::new(format!(
         r#"<!DOCTYPE html>
-<html>
+<html{large_print}>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -43,34 +62,55 @@ pub fn render(puzzle: &Crossword) -> Rendered {
 {STYLE}</style>
 </head>
 <body dir="{direction}">
-<h1 dir="auto">{title}</h1>
-<main>
-<div id="board" style="--cols: {cols}">
-<p id="current" dir="auto"></p>
+<header><h1 dir="auto">{title}</h1>{author}</header>
+<main style="--rows: {rows}; --cols: {cols}">
+<div id="board" data-puzzle="{identity:016x}">
+<div id="bar"><p id="current" dir="auto"></p><p id="status" role="status" lang="en" dir="ltr"></p></div>
 <div id="scroller"><div id="grid" role="group" aria-label="Grid">
 {cells}</div></div>
 <div id="controls" lang="en" dir="ltr">
 <button id="check">Check</button>
-<button id="reveal-letter">Reveal letter</button>
-<button id="reveal-word">Reveal word</button>
-<button id="reveal-all">Reveal all</button>
-<button id="restart">Start again</button>
-<p id="status" role="status"></p>
+{reveal_buttons}<button id="restart">Start again</button>
+<button id="zoom" aria-pressed="false" hidden>Zoom</button>
+<p id="unsaved" role="alert" hidden>This browser is not saving your answers, so keep the page open.</p>
 </div>
 </div>
 <div id="lists">
 {clues}{words}</div>
 </main>
 <script type="module">
-{SCRIPT}</script>
+{script}</script>
 </body>
 </html>
 "#
     ))
 }
 
-/// The grid's columns count from where reading starts, as ours do.
-fn cell(puzzle: &Crossword, (row, col): Position, cell: &Cell) -> String {
+/// The modules as one. Having one scope, they need no imports, which take a line each.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|text| text.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+/// The name under which a browser keeps the progress. It must not change from release to release,
+/// so it depends on what the maker chose and not on how that is shown.
+fn identity(puzzle: &Crossword) -> u64 {
+    let options = &puzzle.options;
+    let mut lines = vec![
+        options.title.clone().unwrap_or_default(),
+        options.author.clone().unwrap_or_default(),
+        format!("{} {}", options.word_bank, options.no_reveal_buttons),
+    ];
+    lines.extend(puzzle.answers.iter().map(|answer| {
+        let (slot, word, revealed) = (slot_name(answer), answer.entry.word(), answer.revealed);
+        let clue = answer.entry.clue().unwrap_or_default();
+        format!("{slot} {word} {revealed} {clue}")
+    }));
+    fingerprint(lines.join("\n").as_bytes())
+}
+
+/// The grid's columns count from where reading starts, as ours do. It is drawn from `corner` on.
+fn cell(puzzle: &Crossword, (row, col): Position, corner: Position, cell: &Cell) -> String {
     let number = puzzle
         .shown_number(cell)
         .map_or(String::new(), |number| format!("<small>{number}</small>"));
@@ -81,8 +121,9 @@ fn cell(puzzle: &Crossword, (row, col): Position, cell: &Cell) -> String {
         String::new()
     };
     let (row, col) = (row + 1, col + 1);
+    let (seen_row, seen_col) = (row - corner.0, col - corner.1);
     format!(
-        r#"<div style="grid-area: {row} / {col}">{number}<input data-row="{row}" data-col="{col}" data-letter="{letter}" aria-label="Row {row}, column {col}"{given}></div>
+        r#"<div style="grid-area: {seen_row} / {seen_col}">{number}<input data-row="{row}" data-col="{col}" data-letter="{letter}" aria-label="Row {seen_row}, column {seen_col}"{given}></div>
 "#
     )
 }
@@ -101,7 +142,8 @@ fn clue(item: &Item<'_>) -> String {
         markup(&item.text),
         slot_name(item.answer),
     );
-    format!(r#"<li><button id="{slot}"><b>{number}</b> <bdi>{text}</bdi></button></li>"#)
+    let unclued = item.answer.entry.clue().map_or(" data-unclued", |_| "");
+    format!(r#"<li><button id="{slot}"{unclued}><b>{number}</b> <bdi>{text}</bdi></button></li>"#)
 }
 
 fn word(item: &Item<'_>) -> String {

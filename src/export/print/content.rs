@@ -3,15 +3,17 @@
 use super::columns::{Item, List};
 use super::paragraph::Paragraph;
 use super::shape::{Shaper, Weight};
+use super::sizes::{self, Sizes};
 use crate::export::lists::Section;
 use crate::export::{Crossword, Label};
 
 /// A worksheet or its key.
 pub struct Content {
+    pub sizes: &'static Sizes,
     pub title: Paragraph,
     /// Lines for the solver to fill in, above the title.
     pub blanks: Vec<Paragraph>,
-    pub subtitle: Option<Paragraph>,
+    pub subtitles: Vec<Paragraph>,
     pub grid: Grid,
     /// Clues or answers, set in two or three wide columns.
     pub numbered: Vec<List>,
@@ -38,9 +40,10 @@ impl Content {
         let blanks = [Label::Name, Label::Date]
             .map(|label| shaper.shape(puzzle.options.wording(label), Weight::Regular));
         Self {
+            sizes: sizes_of(puzzle),
             title: shaper.shape(puzzle.title(), Weight::Bold),
             blanks: blanks.into(),
-            subtitle: None,
+            subtitles: subtitles(puzzle, None, shaper),
             grid: grid(puzzle, false, shaper),
             numbered: lists(&puzzle.clue_sections(), shaper),
             words: lists(&puzzle.word_sections(), shaper),
@@ -49,9 +52,10 @@ impl Content {
 
     pub fn key(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Self {
         Self {
+            sizes: sizes_of(puzzle),
             title: shaper.shape(puzzle.title(), Weight::Bold),
             blanks: Vec::new(),
-            subtitle: Some(shaper.shape(puzzle.options.wording(Label::Key), Weight::Regular)),
+            subtitles: subtitles(puzzle, Some(Label::Key), shaper),
             grid: grid(puzzle, true, shaper),
             numbered: lists(&puzzle.answer_sections(), shaper),
             words: Vec::new(),
@@ -59,21 +63,37 @@ impl Content {
     }
 }
 
+pub fn sizes_of(puzzle: &Crossword) -> &'static Sizes {
+    if puzzle.options.large_print {
+        &sizes::LARGE
+    } else {
+        &sizes::ORDINARY
+    }
+}
+
+fn subtitles(puzzle: &Crossword, label: Option<Label>, shaper: &mut Shaper<'_>) -> Vec<Paragraph> {
+    let label = label.map(|label| puzzle.options.wording(label));
+    let lines = puzzle.author().into_iter().chain(label);
+    lines
+        .map(|line| shaper.shape(line, Weight::Regular))
+        .collect()
+}
+
 fn grid(puzzle: &Crossword, solved: bool, shaper: &mut Shaper<'_>) -> Grid {
-    let top = puzzle.cells.keys().map(|&(row, _)| row).min().unwrap_or(0);
-    let left = puzzle.cells.keys().map(|&(_, col)| col).min().unwrap_or(0);
+    let [rows, cols] = puzzle.extent();
     let cells = puzzle.cells.iter().map(|(&(row, col), cell)| GridCell {
-        row: row - top,
-        col: col - left,
+        row: row - rows.start,
+        col: col - cols.start,
         number: puzzle
             .shown_number(cell)
             .map(|number| shaper.shape(&number.to_string(), Weight::Regular)),
         letter: (solved || cell.revealed).then(|| shaper.shape(&cell.letter, Weight::Regular)),
     });
-    let cells: Vec<GridCell> = cells.collect();
-    let rows = cells.iter().map(|cell| cell.row + 1).max().unwrap_or(1);
-    let cols = cells.iter().map(|cell| cell.col + 1).max().unwrap_or(1);
-    Grid { rows, cols, cells }
+    Grid {
+        rows: rows.len(),
+        cols: cols.len(),
+        cells: cells.collect(),
+    }
 }
 
 fn lists(sections: &[Section<'_>], shaper: &mut Shaper<'_>) -> Vec<List> {

@@ -1,5 +1,6 @@
 //! Finds a font for every letter: the caller's fonts, then the built-in one, then the system's.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -58,7 +59,7 @@ pub struct FontStack {
     /// The place in `files` of the bold face, which only bold text may use.
     pub bold: usize,
     /// The graphemes that none of the fonts has.
-    missing: BTreeSet<String>,
+    pub missing: BTreeSet<String>,
 }
 
 impl FontStack {
@@ -91,20 +92,26 @@ impl FontStack {
         }
     }
 
-    /// Fails if a letter would come out as an empty box.
-    pub fn require_every_letter(&self) -> Result<(), Error> {
-        if self.missing.is_empty() {
-            return Ok(());
+    /// `text` without the graphemes that no font has, or the spaces that set them off.
+    pub fn drawable<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let is_missing = |grapheme: &str| self.missing.contains(grapheme);
+        if self.missing.is_empty() || !text.graphemes(true).any(is_missing) {
+            return text.into();
         }
-        Err(Error::MissingLetters(
-            self.missing.iter().cloned().collect(),
-        ))
+        let kept: String = text.graphemes(true).filter(|g| !is_missing(g)).collect();
+        let words: Vec<&str> = kept.split(' ').filter(|word| !word.is_empty()).collect();
+        words.join(" ").into()
     }
 }
 
 /// Whether `face` can draw all of `text`.
 pub fn covers(face: &Face<'_>, text: &str) -> bool {
-    let has = |letter| face.glyph_index(letter).is_some_and(|glyph| glyph.0 != 0);
+    // A glyph in colour is drawn by its plain outline, which not every colour font has.
+    let is_blank = |glyph| face.is_color_glyph(glyph) && face.glyph_bounding_box(glyph).is_none();
+    let has = |letter| {
+        let glyph = face.glyph_index(letter);
+        glyph.is_some_and(|glyph| glyph.0 != 0 && !is_blank(glyph))
+    };
     text.chars()
         .all(|letter| is_invisible(letter) || has(letter))
 }

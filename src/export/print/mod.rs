@@ -11,36 +11,35 @@ mod paragraph;
 mod pdf;
 mod shape;
 mod sheet;
+mod sizes;
 mod svg;
+mod symbols;
 #[cfg(test)]
 mod tests;
 
-use content::Content;
+use content::{Content, sizes_of};
 pub use fonts::FontFile;
 use fonts::FontStack;
 use page::{Anchor, FAINT, Page, Text};
 use shape::{Shaper, Weight};
 use sheet::{MARGIN, Sheet};
 
-use super::{Crossword, Error, Paper, Rendered, Sheets};
-
-/// 4 mm. Below this a cell is too small to write in.
-const SMALL_CELL: f32 = 11.3;
-const PAGE_NUMBER_SIZE: f32 = 8.0;
-/// An SVG widens until its cells are this large.
-const SVG_CELL: f32 = 24.0;
+use super::{Crossword, Error, Paper, Rendered, Setting, Sheets};
 
 pub fn pdf(puzzle: &Crossword) -> Result<Rendered, Error> {
-    let fonts = fonts_of(puzzle);
-    fonts.require_every_letter()?;
-    let sheets = lay_out(puzzle, &mut Shaper::new(&fonts));
-    let cramped = sheets.iter().any(|sheet| sheet.cell < SMALL_CELL);
+    let (fonts, sizes) = (fonts_of(puzzle), sizes_of(puzzle));
+    let left_out = symbols::check_missing(puzzle, &fonts)?;
+    let sheets = lay_out(puzzle, &mut Shaper::omitting_missing(&fonts));
+    let cramped = sheets.iter().any(|sheet| sheet.cell < sizes.least_cell);
     let pages: Vec<Page> = sheets.into_iter().flat_map(|sheet| sheet.pages).collect();
-    let rendered = Rendered::new(pdf::write(&pages, puzzle.title(), &fonts)?);
-    Ok(rendered.notice_if(
-        cramped,
-        "the cells are under 4 mm wide; print on larger paper, or use fewer words",
-    ))
+    let mut file = Rendered::new(pdf::write(&pages, puzzle, &fonts)?);
+    if let Some(notice) = left_out {
+        file.note(notice, Some(Setting::Font));
+    }
+    if cramped {
+        file.note(sizes.small_cell_notice, None);
+    }
+    Ok(file)
 }
 
 fn lay_out(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Vec<Sheet> {
@@ -49,7 +48,7 @@ fn lay_out(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Vec<Sheet> {
     let mut sheets = Vec::new();
     if puzzle.options.sheets != Sheets::Key {
         let mut worksheet = Sheet::fit(&Content::worksheet(puzzle, shaper), width, height);
-        number_pages(&mut worksheet.pages, shaper);
+        number_pages(&mut worksheet.pages, sizes_of(puzzle).page_number, shaper);
         sheets.push(worksheet);
     }
     if puzzle.options.sheets != Sheets::Worksheet {
@@ -74,7 +73,7 @@ pub fn svg(puzzle: &Crossword) -> Rendered {
     };
     let width = f32::max(
         Paper::A4.points().0,
-        SVG_CELL * content.grid.cols as f32 + 2.0 * MARGIN,
+        content.sizes.svg_cell * content.grid.cols as f32 + 2.0 * MARGIN,
     );
     let mut sheet = Sheet::roomy(&content, width, f32::INFINITY);
     let mut page = Page {
@@ -97,7 +96,7 @@ fn fonts_of(puzzle: &Crossword) -> FontStack {
     FontStack::for_texts(
         texts.chain(options.texts()),
         &options.fonts,
-        !options.shun_system_fonts,
+        !options.no_system_fonts,
     )
 }
 
@@ -118,15 +117,15 @@ fn key_sheet(key: Content, width: f32, height: f32) -> Sheet {
 }
 
 /// Tells the solver that there is more than the page in hand.
-fn number_pages(pages: &mut [Page], shaper: &mut Shaper<'_>) {
+fn number_pages(pages: &mut [Page], size: f32, shaper: &mut Shaper<'_>) {
     let count = pages.len();
     for (place, page) in pages.iter_mut().enumerate().filter(|_| count > 1) {
         page.texts.push(Text {
             line: shaper.shape(&format!("{} / {count}", place + 1), Weight::Regular),
             x: page.width / 2.0,
             anchor: Anchor::Centre,
-            baseline: page.height - MARGIN / 2.0 - PAGE_NUMBER_SIZE / 2.0,
-            size: PAGE_NUMBER_SIZE,
+            baseline: page.height - MARGIN / 2.0 - size / 2.0,
+            size,
             grey: FAINT,
         });
     }

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustybuzz::ttf_parser::GlyphId;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::shape::Weight;
 
 #[derive(Clone, Copy)]
 pub struct Glyph {
-    pub id: u32,
+    pub id: GlyphId,
     pub advance: f32,
     pub offset: (f32, f32),
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use rustybuzz::ttf_parser::Tag;
+use rustybuzz::ttf_parser::{GlyphId, Tag};
 use rustybuzz::{Direction, Face, ShapePlan, UnicodeBuffer};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_script::{Script, UnicodeScript};
@@ -31,7 +31,8 @@ struct RunKind {
 
 pub struct Shaper<'a> {
     faces: Vec<Face<'a>>,
-    bold: usize,
+    fonts: &'a FontStack,
+    omits_missing: bool,
     /// Making a plan costs far more than shaping a clue with it.
     plans: HashMap<(usize, Script, Direction), ShapePlan>,
 }
@@ -45,13 +46,27 @@ impl<'a> Shaper<'a> {
             .collect();
         Self {
             faces,
-            bold: fonts.bold,
+            fonts,
+            omits_missing: false,
             plans: HashMap::new(),
+        }
+    }
+
+    /// A shaper that leaves out what no font has, and keeps no room for it.
+    pub fn omitting_missing(fonts: &'a FontStack) -> Self {
+        Self {
+            omits_missing: true,
+            ..Self::new(fonts)
         }
     }
 
     /// Shapes `text` as one paragraph, whose first strong letter sets its direction.
     pub fn shape(&mut self, text: &str, weight: Weight) -> Paragraph {
+        let text: &str = &if self.omits_missing {
+            self.fonts.drawable(text)
+        } else {
+            text.into()
+        };
         let bidi = ParagraphBidiInfo::new(text, None);
         let mut clusters = Vec::new();
         for (range, kind) in self.runs(text, &bidi.levels, weight) {
@@ -71,7 +86,7 @@ impl<'a> Shaper<'a> {
                 let font = word_font.or_else(|| self.font_for(grapheme, weight));
                 script = script_of(grapheme).unwrap_or(script);
                 let kind = RunKind {
-                    font: font.unwrap_or(self.bold),
+                    font: font.unwrap_or(self.fonts.bold),
                     script,
                     level: levels[range.start],
                 };
@@ -86,7 +101,7 @@ impl<'a> Shaper<'a> {
 
     fn font_for(&self, text: &str, weight: Weight) -> Option<usize> {
         (0..self.faces.len())
-            .filter(|&font| weight == Weight::Bold || font != self.bold)
+            .filter(|&font| weight == Weight::Bold || font != self.fonts.bold)
             .find(|&font| covers(&self.faces[font], text))
     }
 
@@ -148,7 +163,7 @@ impl<'a> Shaper<'a> {
                 (
                     info.cluster as usize,
                     Glyph {
-                        id: info.glyph_id,
+                        id: GlyphId(info.glyph_id as u16),
                         advance,
                         offset,
                     },

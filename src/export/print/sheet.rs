@@ -4,53 +4,13 @@ use super::columns::{self, LINE_HEIGHT, List, Row};
 use super::content::{Content, Grid, GridCell};
 use super::page::{Anchor, BLACK, FAINT, Page, Panel, Rule, Square, Text};
 use super::paragraph::Paragraph;
+use super::sizes::{Scale, Sizes};
 
 /// 16 mm, which any office printer can reach.
 pub const MARGIN: f32 = 45.0;
 const COLUMN_GAP: f32 = 20.0;
 const BLOCK_GAP: f32 = 18.0;
-
-const TITLE_SIZE: f32 = 21.0;
-/// For a title that would take more than two lines.
-const LONG_TITLE_SIZE: f32 = 13.0;
-const SUBTITLE_SIZE: f32 = 13.0;
-const BLANK_SIZE: f32 = 10.0;
 const MAX_WORD_COLUMNS: usize = 5;
-
-#[derive(Clone, Copy)]
-struct Scale {
-    /// The side of a cell, if the page has room for that.
-    cell: f32,
-    text: f32,
-    clue_columns: usize,
-}
-
-impl Scale {
-    const fn new(cell: f32, text: f32, clue_columns: usize) -> Self {
-        Self {
-            cell,
-            text,
-            clue_columns,
-        }
-    }
-}
-
-/// The scales at which one page is tried for, best first: from cells of 13 mm down to 6.7 mm, the
-/// least that is easy to write in.
-const ONE_PAGE: [Scale; 10] = [
-    Scale::new(37.0, 12.0, 2),
-    Scale::new(32.0, 11.0, 2),
-    Scale::new(28.0, 11.0, 2),
-    Scale::new(25.0, 10.0, 2),
-    Scale::new(23.0, 10.0, 2),
-    Scale::new(23.0, 10.0, 3),
-    Scale::new(21.0, 9.0, 2),
-    Scale::new(21.0, 9.0, 3),
-    Scale::new(19.0, 9.0, 2),
-    Scale::new(19.0, 9.0, 3),
-];
-/// Where there will be a second page anyway, nothing needs to be cramped.
-const ROOMY: Scale = Scale::new(28.0, 10.0, 2);
 
 /// Pages being filled from the top down.
 pub struct Sheet {
@@ -61,12 +21,15 @@ pub struct Sheet {
     pub y: f32,
     width: f32,
     height: f32,
+    sizes: &'static Sizes,
 }
 
 impl Sheet {
     /// Sets `content` on one page if it can be done legibly, and else on as many as it takes.
     pub fn fit(content: &Content, width: f32, height: f32) -> Self {
-        let mut attempts = ONE_PAGE
+        let mut attempts = content
+            .sizes
+            .one_page
             .iter()
             .map(|&scale| Self::at_scale(content, width, height, scale));
         attempts
@@ -75,7 +38,7 @@ impl Sheet {
     }
 
     pub fn roomy(content: &Content, width: f32, height: f32) -> Self {
-        Self::at_scale(content, width, height, ROOMY)
+        Self::at_scale(content, width, height, content.sizes.roomy)
     }
 
     fn at_scale(content: &Content, width: f32, height: f32, scale: Scale) -> Self {
@@ -85,6 +48,7 @@ impl Sheet {
             y: MARGIN,
             width,
             height,
+            sizes: content.sizes,
         };
         sheet.new_page();
         sheet.blanks(&content.blanks);
@@ -128,10 +92,10 @@ impl Sheet {
     /// "Name ________  Date ____": the first blank gets twice the room of any other.
     fn blanks(&mut self, labels: &[Paragraph]) {
         let share = (self.inner_width() + COLUMN_GAP) / (labels.len() + 1) as f32;
-        let (mut left, baseline) = (MARGIN, self.y + BLANK_SIZE);
+        let (mut left, baseline) = (MARGIN, self.y + self.sizes.blank);
         for (place, label) in labels.iter().enumerate() {
             let width = share * if place == 0 { 2.0 } else { 1.0 } - COLUMN_GAP;
-            let size = BLANK_SIZE.min(width * 0.6 / label.width());
+            let size = self.sizes.blank.min(width * 0.6 / label.width());
             if !label.text().is_empty() {
                 let page = self.page();
                 page.texts.push(Text {
@@ -154,14 +118,22 @@ impl Sheet {
     }
 
     fn title(&mut self, content: &Content) {
-        let is_long = content.title.wrap(self.inner_width() / TITLE_SIZE).len() > 2;
+        let is_long = content
+            .title
+            .wrap(self.inner_width() / self.sizes.title)
+            .len()
+            > 2;
         self.centred(
             &content.title,
-            if is_long { LONG_TITLE_SIZE } else { TITLE_SIZE },
+            if is_long {
+                self.sizes.long_title
+            } else {
+                self.sizes.title
+            },
             BLACK,
         );
-        if let Some(subtitle) = &content.subtitle {
-            self.centred(subtitle, SUBTITLE_SIZE, FAINT);
+        for subtitle in &content.subtitles {
+            self.centred(subtitle, self.sizes.subtitle, FAINT);
         }
         if self.y > MARGIN {
             self.y += BLOCK_GAP / 2.0;
@@ -204,13 +176,13 @@ impl Sheet {
             height,
         });
         for cell in &grid.cells {
-            draw_cell(
-                self.page(),
-                cell,
-                left + side * cell.col as f32,
-                top + side * cell.row as f32,
+            let square = Square {
+                left: left + side * cell.col as f32,
+                top: top + side * cell.row as f32,
                 side,
-            );
+            };
+            let sizes = self.sizes;
+            draw_cell(self.page(), cell, square, sizes);
         }
         self.cell = side;
         self.y += height;
@@ -258,8 +230,9 @@ impl Sheet {
 }
 
 /// Lengths here are fractions of the cell's side. The letter sits low, to stay clear of the number.
-fn draw_cell(page: &mut Page, cell: &GridCell, left: f32, top: f32, side: f32) {
-    page.squares.push(Square { left, top, side });
+fn draw_cell(page: &mut Page, cell: &GridCell, square: Square, sizes: &Sizes) {
+    let Square { left, top, side } = square;
+    page.squares.push(square);
     let mut write = |line: &Paragraph, anchor, (x, baseline): (f32, f32), size: f32| {
         let (x, baseline, size) = (left + x * side, top + baseline * side, size * side);
         page.texts.push(Text {
@@ -272,7 +245,11 @@ fn draw_cell(page: &mut Page, cell: &GridCell, left: f32, top: f32, side: f32) {
         });
     };
     if let Some(number) = &cell.number {
-        let size = if cell.letter.is_some() { 0.25 } else { 0.3 };
+        let size = if cell.letter.is_some() {
+            0.25
+        } else {
+            sizes.cell_number
+        };
         write(number, Anchor::Left, (0.06, size), size);
     }
     if let Some(letter) = &cell.letter {

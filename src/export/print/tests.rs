@@ -170,6 +170,23 @@ fn twenty_short_clues_share_a_page_with_the_grid() {
     assert_nothing_clipped_or_overlapping(&worksheet.pages[0]);
 }
 
+#[test]
+fn large_print_takes_more_pages_and_never_smaller_type() {
+    let clue = |index| format!("Clue {index:02} {}", "goes on ".repeat(9));
+    let options = Options::default().large_print(true).author("Ada Lovelace");
+    let puzzle = large_puzzle(40, clue, options.word_bank(true));
+    let worksheet = &sheets_of(&puzzle)[0];
+    for page in &worksheet.pages {
+        assert_nothing_clipped_or_overlapping(page);
+        let has_words = |text: &&Text| text.line.text().contains(char::is_alphabetic);
+        let mut words = page.texts.iter().filter(has_words);
+        assert!(words.all(|text| text.size >= 18.0));
+    }
+    let text = running_text(worksheet);
+    assert!((0..40).all(|index| text.contains(clue(index).trim())));
+    assert!(pdf(&puzzle).unwrap().notices()[0].contains("small for large print"));
+}
+
 fn shaped(text: &str) -> paragraph::Paragraph {
     let fonts = FontStack::for_texts([text].into_iter(), &[], false);
     Shaper::new(&fonts).shape(text, Weight::Regular)
@@ -194,11 +211,11 @@ fn mixed_directions_are_reordered_line_by_line() {
 
 #[test]
 fn arabic_letters_take_their_joined_forms() {
-    let glyphs = |text| -> Vec<u32> {
+    let glyphs = |text| -> Vec<u16> {
         shaped(text)
             .left_to_right()
             .iter()
-            .map(|cluster| cluster.glyphs[0].id)
+            .map(|cluster| cluster.glyphs[0].id.0)
             .collect()
     };
     // The same letters as presentation forms: initial, medial and final.

@@ -1,28 +1,28 @@
 //! `klique skeleton make`.
 
 mod look;
+mod progress;
 mod target;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::words::ListArgs;
 use super::{ask_solver, board};
 use crate::cli::budget::SearchFlags;
-use crate::cli::follow::{Update, follow};
-use crate::cli::live::Live;
+use crate::cli::follow::follow;
 use crate::cli::{Failure, Status, output};
-use crate::export::{Crossword, Format, Options, Rendered};
-use crate::output_lines::skeleton::{LastLine, Line, WHY_NO_PUZZLE};
-use crate::search::{Budget, Outcome, Report, Solutions};
-use crate::skeleton::{Brief, Layout, LeftOut, Puzzle, Request, Size};
+use crate::export::{Crossword, Format, Options};
+use crate::output_lines::skeleton::{LastLine, WHY_NO_PUZZLE};
+use crate::search::Outcome;
+use crate::skeleton::{self, Brief, Layout, LeftOut, Request, Size};
 use crate::wordlist::{Column, WordList};
-use look::Look;
+use look::{Look, with_flag};
+use progress::{JsonLines, Progress, tally};
 use target::Target;
 
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
-/// Enough to place the words of a worksheet somehow.
-const REHEARSAL_STEPS: u64 = 30_000;
 
 #[derive(clap::Args)]
 #[command(
@@ -37,6 +37,9 @@ pub(in crate::cli) struct Make {
     /// The board, like 15 or 12x18 [default: as small as can be found]
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
+    /// Use this many of the list's words, chosen by the seed [default: all]
+    #[arg(long, value_name = "N")]
+    words: Option<NonZeroUsize>,
     /// Print each better layout as a line of JSON, and then the outcome
     #[arg(long)]
     json: bool,
@@ -58,18 +61,31 @@ impl Make {
         let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
         let list = self.list.load()?;
         let options = self.look.options(&list)?;
-        let brief = self.brief(&list)?;
+        let brief = self.brief(&list, &options)?;
         let budget = self.search.budget(DEFAULT_TIME)?;
         self.warn_of_unused_numbers(&list);
-        rehearse(&brief, &list, &options, &targets).await?;
 
-        let report = self.search(&brief, budget).await?;
+        let crossword = |layout: &Layout| Crossword::new(&list, layout, &options);
+        let try_formats = |layout: &Layout| {
+            let crossword = crossword(layout)?;
+            let mut targets = targets.iter();
+            targets.try_for_each(|target| target.render(&crossword).map(drop))
+        };
+        let mut unprinted = JsonLines::default();
+        let trial = (!targets.is_empty()).then_some(&try_formats as _);
+        let mut progress = Progress::new(self.json, trial, &mut unprinted);
+        let puzzles = ask_solver(|out| Request::make(brief.clone(), budget, out)).await?;
+        let report = follow(puzzles, move |update, search| {
+            progress.show(update, search.elapsed())
+        })
+        .await?;
         match report.outcome() {
             Outcome::Optimal(puzzle) | Outcome::BestSoFar(puzzle) => {
-                let crossword = Crossword::new(&list, puzzle.layout(), &options)?;
-                write_files(&crossword, &targets)?;
+                let crossword = crossword(puzzle.layout())?;
+                target::write_all(&targets, &crossword)?;
+                unprinted.print()?;
                 self.print(&crossword, puzzle.layout(), &targets)?;
-                self.warn_of(&brief.left_out(puzzle), &list);
+                self.warn_of_absent(&brief.left_out(puzzle), puzzle.layout(), &list);
             }
             Outcome::Impossible => output::note(format_args!("No puzzle: {WHY_NO_PUZZLE}.")),
             Outcome::NothingYet => output::note("No puzzle: the search was stopped too soon."),
@@ -94,33 +110,23 @@ impl Make {
         Ok(())
     }
 
-    fn brief(&self, list: &WordList) -> Result<Brief, Failure> {
-        let brief = Brief::new(list.to_words()).map_err(|cause| self.list.file.failure(cause))?;
-        Ok(match self.size {
-            Some(size) => brief.size(size),
-            None => brief,
-        })
-    }
-
-    async fn search(&self, brief: &Brief, budget: Budget) -> Result<Report<Puzzle>, Failure> {
-        let puzzles = start(brief, budget).await?;
-        let mut live = Live::on_terminal().filter(|_| !self.json);
-        let mut best = None;
-        follow(puzzles, move |update, search| {
-            match update {
-                Update::Better(puzzle) if self.json => {
-                    output::json(&Line::of_puzzle(&puzzle, search.elapsed()))?
-                }
-                Update::Better(puzzle) => best = Some(puzzle),
-                Update::Tick => {
-                    if let (Some(live), Some(best)) = (&mut live, &best) {
-                        live.draw(&progress(best.layout(), search.elapsed()));
-                    }
-                }
+    fn brief(&self, list: &WordList, options: &Options) -> Result<Brief, Failure> {
+        let count = self.words.map(NonZeroUsize::get);
+        let brief = options.brief(list, self.size, count, self.search.seed);
+        let brief = brief.map_err(|cause| match cause {
+            skeleton::Error::TooManyWords => {
+                let advice = "choose fewer with --words, as in --words 20";
+                self.list.file.failure(format_args!("{cause}; {advice}"))
             }
-            Ok(())
-        })
-        .await
+            _ => self.list.file.failure(cause),
+        })?;
+        let usable = brief.words().len();
+        if let Some(count) = count.filter(|&count| usable < count) {
+            output::warn(format_args!(
+                "--words {count}: the list has only {usable} that can be used"
+            ));
+        }
+        Ok(brief)
     }
 
     /// The puzzle itself if no file holds it, and else a look at what was written.
@@ -133,16 +139,18 @@ impl Make {
         if self.json {
             return Ok(());
         }
-        let text = if targets.is_empty() {
-            String::from_utf8_lossy(crossword.render(Format::Text)?.bytes()).into_owned()
-        } else {
-            let names: Vec<String> = targets
-                .iter()
-                .map(|target| target.path.display().to_string())
-                .collect();
-            format!("Wrote {}: {}.", names.join(", "), tally(layout))
-        };
-        output::line(output::printable(text.trim_end()))
+        if !targets.is_empty() {
+            let summary = format!("Wrote {}: {}.", target::names(targets), tally(layout));
+            return output::line(output::printable(&summary));
+        }
+        let text = crossword.render(Format::Text)?;
+        output::line(output::printable(
+            String::from_utf8_lossy(text.bytes()).trim_end(),
+        ))?;
+        for (notice, setting) in text.notices_with_settings() {
+            output::warn(with_flag(notice, setting));
+        }
+        Ok(())
     }
 
     /// In `Hastings,1066` the number may be meant as the clue.
@@ -156,17 +164,15 @@ impl Make {
         }
     }
 
-    fn warn_of(&self, left_out: &[LeftOut], list: &WordList) {
+    fn warn_of_absent(&self, left_out: &[LeftOut], layout: &Layout, list: &WordList) {
         if !self.json {
             board::list_left_out(left_out)
                 .into_iter()
                 .for_each(output::note);
         }
         for entry in self.look.reveal.iter().filter_map(|typed| list.find(typed)) {
-            if left_out
-                .iter()
-                .any(|absent| absent.word().id() == entry.id())
-            {
+            let mut places = layout.places().iter();
+            if !places.any(|place| place.word().spelling() == entry.word()) {
                 output::warn(format_args!(
                     "cannot reveal {}, which is left out",
                     entry.word()
@@ -174,68 +180,4 @@ impl Make {
             }
         }
     }
-}
-
-async fn start(brief: &Brief, budget: Budget) -> Result<Solutions<Puzzle>, Failure> {
-    ask_solver(|out| Request::make(brief.clone(), budget, out)).await
-}
-
-/// Renders a rough puzzle, so that a format refuses a letter before the search and not after it.
-/// The list itself would be too strict a test, since some of its words may fit in no puzzle.
-async fn rehearse(
-    brief: &Brief,
-    list: &WordList,
-    options: &Options,
-    targets: &[Target],
-) -> Result<(), Failure> {
-    if targets.is_empty() {
-        return Ok(());
-    }
-    let budget = Budget::steps(REHEARSAL_STEPS).threads(1);
-    let report = start(brief, budget).await?.finish().await;
-    if let Some(puzzle) = report.outcome().best() {
-        render(&Crossword::new(list, puzzle.layout(), options)?, targets)?;
-    }
-    Ok(())
-}
-
-fn render(crossword: &Crossword, targets: &[Target]) -> Result<Vec<Rendered>, Failure> {
-    let render = |target: &Target| {
-        crossword
-            .render(target.format)
-            .map_err(|cause| target.failure(cause))
-    };
-    targets.iter().map(render).collect()
-}
-
-/// Renders every file before writing any, so that a refusal leaves no old and new ones mixed.
-fn write_files(crossword: &Crossword, targets: &[Target]) -> Result<(), Failure> {
-    let files = render(crossword, targets)?;
-    for (target, file) in targets.iter().zip(files) {
-        output::write_file(&target.path, file.bytes())?;
-        for notice in file.notices() {
-            output::warn(format_args!("{}: {notice}", target.path.display()));
-        }
-    }
-    Ok(())
-}
-
-fn progress(best: &Layout, elapsed: Duration) -> String {
-    let rows = board::draw(best).join("\n");
-    format!(
-        "{}; {:.1} s (Ctrl-C stops)\n{rows}",
-        tally(best),
-        elapsed.as_secs_f64()
-    )
-}
-
-/// Like `12 words on 9x10, with 14 crossings`.
-fn tally(layout: &Layout) -> String {
-    let count =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let (words, crossings) = (
-        count(layout.places().len(), "word"),
-        count(layout.crossings(), "crossing"),
-    );
-    format!("{words} on {}, with {crossings}", layout.size())
 }

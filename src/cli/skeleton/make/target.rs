@@ -4,13 +4,14 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::Failure;
+use super::look::with_flag;
 use crate::cli::input::Input;
-use crate::export::Format;
+use crate::cli::{Failure, output};
+use crate::export::{Crossword, Format, Rendered};
 
 pub(super) struct Target {
-    pub path: PathBuf,
-    pub format: Format,
+    path: PathBuf,
+    format: Format,
 }
 
 impl Target {
@@ -45,10 +46,41 @@ impl Target {
         })
     }
 
-    /// A failure that names this file.
-    pub fn failure(&self, cause: impl Display) -> Failure {
-        Failure::about(self.path.display(), cause)
+    pub fn render(&self, crossword: &Crossword) -> Result<Rendered, Failure> {
+        crossword.render(self.format).map_err(|cause| {
+            Failure::about(self.path.display(), with_flag(&cause, cause.setting()))
+        })
     }
+}
+
+/// Writes every file or, after a refusal or on a full disk, leaves them all as they were.
+pub(super) fn write_all(targets: &[Target], crossword: &Crossword) -> Result<(), Failure> {
+    let files = targets.iter().map(|target| target.render(crossword));
+    let files: Vec<Rendered> = files.collect::<Result<_, _>>()?;
+    let pairs = || targets.iter().zip(&files);
+    output::write_files(pairs().map(|(target, file)| (&*target.path, file.bytes())))?;
+
+    let mut notices: Vec<(String, Vec<&Target>)> = Vec::new();
+    for (target, file) in pairs() {
+        for (notice, setting) in file.notices_with_settings() {
+            let notice = with_flag(notice, setting);
+            match notices.iter_mut().find(|(known, _)| *known == notice) {
+                Some((_, sharers)) => sharers.push(target),
+                None => notices.push((notice, vec![target])),
+            }
+        }
+    }
+    for (notice, sharers) in notices {
+        output::warn(format_args!("{}: {notice}", names(sharers)));
+    }
+    Ok(())
+}
+
+pub(super) fn names<'a>(targets: impl IntoIterator<Item = &'a Target>) -> String {
+    let names = targets
+        .into_iter()
+        .map(|target| target.path.to_string_lossy());
+    names.collect::<Vec<_>>().join(", ")
 }
 
 fn is_same_file(first: &Path, second: &Path) -> bool {
