@@ -14,6 +14,7 @@ mod status;
 mod cluster;
 pub mod lab;
 mod lights;
+mod manual;
 mod query;
 #[cfg(feature = "web")]
 mod serve;
@@ -22,7 +23,7 @@ mod skeleton;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use status::{Failure, Status};
 
@@ -62,6 +63,10 @@ enum Command {
     /// Lend this machine's cores to searches that are started with --nats
     #[cfg(feature = "nats")]
     Worker(cluster::Work),
+    /// Print a script that completes commands and flags in your shell
+    Completions(manual::Completions),
+    /// Print the manual page, or write one for every command
+    Man(manual::Manual),
 }
 
 impl Command {
@@ -75,6 +80,8 @@ impl Command {
             Self::Query(command) => command.run().await,
             #[cfg(feature = "nats")]
             Self::Worker(command) => command.run().await,
+            Self::Completions(command) => command.run(Arguments::command()),
+            Self::Man(command) => command.run(Arguments::command()),
         };
         #[cfg(feature = "nats")]
         cluster::settle().await;

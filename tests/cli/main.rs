@@ -233,3 +233,21 @@ fn ctrl_c_ends_a_search_with_its_best_result() {
     );
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn completions_and_manual_pages_reach_the_flags_of_every_command() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let (status, script, _) = run(&["completions", shell], b"");
+        assert!(
+            status == 0 && script.contains("shapeshifter") && script.contains("memory"),
+            "{shell}"
+        );
+    }
+    let (status, page, _) = run(&["man"], b"");
+    assert!(status == 0 && page.contains(".TH klique 1") && page.contains("Exit status"));
+
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(&["man", folder.path().to_str().unwrap()], b"").0, 0);
+    let page = std::fs::read_to_string(folder.path().join("klique-shapeshifter-solve.1")).unwrap();
+    assert!(page.contains(r"\-\-memory"), "{page}");
+}
