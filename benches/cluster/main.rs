@@ -1,4 +1,4 @@
-//! Two one-thread workers beside two local threads, and the traffic that a worker causes.
+//! Two one-thread workers beside two local threads: on proofs, and on a search with a deadline.
 //!
 //!     cargo bench --bench cluster
 //!
@@ -10,6 +10,7 @@ mod server;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -22,12 +23,13 @@ const KLIQUE: &str = env!("CARGO_BIN_EXE_klique");
 const LIST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lists/nature.txt");
 const SECONDS: u64 = 3;
 const SEEDS: u64 = 3;
+const SHORTEST_PROOF_SECONDS: f64 = 1.0;
 
-/// The steps and the score of one search. Its solutions must pass `klique skeleton check`.
-fn search(seed: u64, flags: &[&str]) -> [u64; 2] {
+/// The last line of a search. Its solutions must pass `klique skeleton check`.
+fn solve(list: &Path, size: &str, flags: &[&str]) -> Value {
     let run = Command::new(KLIQUE)
-        .args(["skeleton", "solve", LIST, "--size", "20", "--json"])
-        .args(["--time", &SECONDS.to_string(), "--seed", &seed.to_string()])
+        .args(["skeleton", "solve", "--size", size, "--json"])
+        .arg(list)
         .args(flags)
         .output()
         .unwrap();
@@ -37,14 +39,21 @@ fn search(seed: u64, flags: &[&str]) -> [u64; 2] {
         String::from_utf8_lossy(&run.stderr)
     );
     let mut check = Command::new(KLIQUE)
-        .args(["skeleton", "check", LIST, "-", "--size", "20"])
+        .args(["skeleton", "check", "--size", size])
+        .args([list, Path::new("-")])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
     check.stdin.take().unwrap().write_all(&run.stdout).unwrap();
     assert!(check.wait().unwrap().success());
-    let last: Value = serde_json::from_str(&run.stdout.lines().last().unwrap().unwrap()).unwrap();
+    serde_json::from_str(&run.stdout.lines().last().unwrap().unwrap()).unwrap()
+}
+
+/// The steps and the score of a search with a deadline.
+fn search(seed: u64, flags: &[&str]) -> [u64; 2] {
+    let budget = ["--time", &SECONDS.to_string(), "--seed", &seed.to_string()];
+    let last = solve(LIST.as_ref(), "20", &[&budget, flags].concat());
     ["steps", "score"].map(|key| last[key].as_u64().unwrap())
 }
 
@@ -95,7 +104,49 @@ fn relay(mut from: TcpStream, mut to: TcpStream, meter: &AtomicU64) {
 fn main() {
     let server = Server::start();
     let url = server.url();
-    let (relay_url, meters) = metered_relay(&server);
+    let workers = [worker(&url), worker(&url)];
+    proofs(&url);
+    drop(workers);
+    deadlines(&server);
+}
+
+/// The seconds, steps and score of a proof.
+fn prove(words: &str, flags: &[&str]) -> (f64, u64, u64) {
+    let list = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&list, words).unwrap();
+    let last = solve(list.path(), "9", &[&["--time", "none"], flags].concat());
+    assert_eq!(last["outcome"], "optimal");
+    let [steps, score] = ["steps", "score"].map(|key| last[key].as_u64().unwrap());
+    (last["elapsed_ms"].as_f64().unwrap() / 1e3, steps, score)
+}
+
+/// Takes more and more words from each of three parts of the list, until a proof is long enough.
+fn proofs(url: &str) {
+    let list = std::fs::read_to_string(LIST).unwrap();
+    println!("proofs on 9x9");
+    println!("words  local s  worker s  ratio   local steps  worker steps  ratio");
+    for part in 0..3 {
+        let words: Vec<_> = list.lines().skip(part).step_by(3).collect();
+        let (count, words, (time, steps, score)) = (12..=words.len())
+            .step_by(2)
+            .map(|count| (count, words[..count].join("\n")))
+            .map(|(count, words)| (count, words.clone(), prove(&words, &["--threads", "2"])))
+            .find(|(.., (time, ..))| *time >= SHORTEST_PROOF_SECONDS)
+            .unwrap();
+        let remote = prove(&words, &["--threads", "0", "--nats", url]);
+        let (remote_time, remote_steps, remote_score) = remote;
+        assert_eq!(remote_score, score);
+        println!(
+            "{count:5} {time:8.2} {remote_time:9.2} {:6.2} {steps:13} {remote_steps:13} {:6.2}",
+            remote_time / time,
+            remote_steps as f64 / steps as f64
+        );
+    }
+}
+
+fn deadlines(server: &Server) {
+    let url = server.url();
+    let (relay_url, meters) = metered_relay(server);
     let _workers = [worker(&url), worker(&relay_url)];
 
     println!("20x20, 200 words, {SECONDS} s a search");

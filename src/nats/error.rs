@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// A failure to use a cluster. Its message never holds a secret.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -41,6 +42,20 @@ impl Error {
         Self::new(ErrorKind::Protocol, message)
     }
 
+    pub(super) fn connection(cause: impl fmt::Display) -> Self {
+        Self::new(
+            ErrorKind::Connection,
+            format_args!("the NATS server failed: {cause}"),
+        )
+    }
+
+    pub(super) fn too_large(max_payload: usize) -> Self {
+        Self::new(
+            ErrorKind::TooLarge,
+            format_args!("a message over the server's max_payload of {max_payload} bytes"),
+        )
+    }
+
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -54,11 +69,3 @@ impl Error {
         )
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}

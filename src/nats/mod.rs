@@ -25,14 +25,27 @@
 //! ```
 
 mod cluster;
+mod connection;
 mod distributed;
 mod error;
-mod options;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+mod notices;
 mod process;
+#[cfg(test)]
+mod simulation;
+mod transport;
 mod wire;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use cluster::Cluster;
+pub use connection::Options;
 pub use distributed::{Portable, Worker};
 pub use error::{Error, ErrorKind};
-pub use options::Options;
 pub use process::{IncomingSlots, Message, OutgoingSlots};
+
+/// Users' code may panic under these locks, but never while their contents are half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

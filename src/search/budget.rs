@@ -18,8 +18,6 @@ pub struct Budget {
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) pool: Option<Pool>,
-    /// The most turns that the search leaves to others that are waiting, for each that it takes.
-    pub(crate) turns_passed: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +73,6 @@ impl Budget {
             threads: None,
             seed: 0,
             pool: None,
-            turns_passed: 0,
         }
     }
 }

@@ -51,10 +51,10 @@
 mod budget;
 mod cost;
 mod divisible;
-#[cfg(feature = "nats")]
 mod handle;
 mod nested;
 mod paced;
+mod part;
 mod piece;
 mod pool;
 mod proof;
@@ -66,10 +66,13 @@ mod solutions;
 mod task;
 
 pub use budget::Budget;
+pub(crate) use budget::Limit;
 pub use cost::Cost;
-pub use divisible::Divisible;
+pub use divisible::{Divisible, PieceSource, Prover};
+pub use handle::{Handle, open};
 pub(crate) use nested::Nested;
 pub use paced::{CurrentSlice, Pace, paced};
+pub use part::Part;
 pub use piece::Piece;
 pub use pool::Pool;
 pub use proof::Proof;
@@ -77,8 +80,6 @@ pub use report::{Ending, Outcome, Report};
 pub use slice::Slice;
 pub use solutions::Solutions;
 pub use task::{Solution, Step, Task};
-#[cfg(feature = "nats")]
-pub(crate) use {budget::Limit, handle::Handle};
 
 /// Starts a search with `root` as its first task, and returns at once.
 ///

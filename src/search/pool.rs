@@ -45,6 +45,19 @@ impl Pool {
         (Self { turns, threads: 1 }, queue)
     }
 
+    /// A pool of one thread that is the test's own. The closure runs a slice if one is ready, and
+    /// says whether the pool is still in use.
+    #[cfg(test)]
+    #[allow(dead_code, reason = "not every set of features has such tests")]
+    pub(crate) fn by_hand() -> (Self, impl FnMut() -> bool) {
+        let (turns, queue) = crossbeam_channel::unbounded::<Arc<dyn Turn>>();
+        let run_slice = move || {
+            let taken = queue.try_recv().map(Turn::take);
+            !taken.is_err_and(|error| error.is_disconnected())
+        };
+        (Self { turns, threads: 1 }, run_slice)
+    }
+
     /// How many threads the pool has.
     pub fn threads(&self) -> usize {
         self.threads
@@ -55,10 +68,6 @@ impl Pool {
         static SHARED: LazyLock<Pool> =
             LazyLock::new(|| Pool::new(cores()).expect("the system refused a thread for searches"));
         &SHARED
-    }
-
-    pub(super) fn has_turns_waiting(&self) -> bool {
-        !self.turns.is_empty()
     }
 
     pub(super) fn enqueue(&self, turn: Arc<dyn Turn>) {

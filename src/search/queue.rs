@@ -51,6 +51,10 @@ impl<T> Queue<T> {
         Some((self.now, task))
     }
 
+    pub(super) fn now(&self) -> Pass {
+        self.now
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.ready.is_empty()
     }

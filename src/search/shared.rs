@@ -10,21 +10,18 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 use futures::task::AtomicWaker;
+use tokio::sync::Notify;
 
-use super::budget::Limit;
 use super::pool::Turn;
 use super::queue::{Pass, Queue};
 use super::slice::SLICE_TIME;
-use super::{Budget, Ending, Outcome, Pool, Report, Slice, Solution, Step, Task};
+use super::{Budget, Ending, Limit, Outcome, Pool, Report, Slice, Solution, Step, Task};
 use crate::random::Rng;
 
 /// Solutions kept for a reader that lags. Past this the oldest gives way to the newest.
 const BACKLOG: usize = 32;
 /// A slice this long is traced as a warning.
 const OVERRUN: Duration = SLICE_TIME.saturating_mul(50);
-/// A search that passes turns does so gradually, one more for each so many steps, so that one that
-/// turns out to be short is not drawn out.
-const STEPS_PER_TURN_PASSED: u64 = 16_000;
 
 pub(super) struct Search<S: Solution> {
     pub(super) limit: Limit,
@@ -32,9 +29,9 @@ pub(super) struct Search<S: Solution> {
     pub(super) started: Instant,
     pub(super) unread: Receiver<Arc<S>>,
     pub(super) reader: AtomicWaker,
+    pub(super) on_end: Notify,
     improvements: Sender<Arc<S>>,
     pool: Pool,
-    turns_to_pass: u64,
     span: tracing::Span,
     steps: AtomicU64,
     /// Mirrors `State::ended` for those who do not hold the lock. Nothing is sent once it is set.
@@ -46,7 +43,8 @@ struct State<S: Solution> {
     ready: Queue<Entry<S>>,
     running: usize,
     turn_queued: bool,
-    turns_passed: u64,
+    /// Whether a handle may still add tasks.
+    is_open: bool,
     seeds: Rng,
     best: Option<(S::Score, Arc<S>)>,
     bound: Option<S::Score>,
@@ -75,6 +73,10 @@ impl<S: Solution> State<S> {
             },
         );
     }
+
+    fn is_idle(&self) -> bool {
+        self.running == 0 && self.ready.is_empty()
+    }
 }
 
 impl<S: Solution> Search<S> {
@@ -90,9 +92,9 @@ impl<S: Solution> Search<S> {
             started: Instant::now(),
             unread,
             reader: AtomicWaker::new(),
+            on_end: Notify::new(),
             improvements,
             pool,
-            turns_to_pass: budget.turns_passed,
             span: tracing::debug_span!("search", seed = budget.seed),
             steps: AtomicU64::new(0),
             ended: AtomicBool::new(false),
@@ -100,7 +102,7 @@ impl<S: Solution> Search<S> {
                 ready: Queue::default(),
                 running: 0,
                 turn_queued: false,
-                turns_passed: 0,
+                is_open: false,
                 seeds: Rng::new(budget.seed),
                 best: None,
                 bound: None,
@@ -111,8 +113,35 @@ impl<S: Solution> Search<S> {
 
     pub(super) fn add_root(self: &Arc<Self>, task: Box<dyn Task<S>>) {
         let mut state = self.lock();
-        state.add(Pass::default(), 0, task);
+        let now = state.ready.now();
+        state.add(now, 0, task);
         self.ask_for_turn(&mut state);
+    }
+
+    pub(super) fn hold_open(&self) {
+        self.lock().is_open = true;
+    }
+
+    pub(super) fn close(&self) {
+        let mut state = self.lock();
+        state.is_open = false;
+        if state.is_idle() {
+            self.end(&mut state, Ending::TasksDone);
+        }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.lock().is_idle()
+    }
+
+    pub(super) fn end_if_over_budget(&self) {
+        if self.is_over_budget() {
+            self.stop(Ending::Deadline);
+        }
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.lock().ended.as_ref().map(|(ending, _)| ending.clone())
     }
 
     pub(super) fn offer(&self, solution: S) -> bool {
@@ -229,6 +258,7 @@ impl<S: Solution> Search<S> {
             state.ended = Some((ending, self.started.elapsed()));
             self.ended.store(true, Ordering::Release);
             self.reader.wake();
+            self.on_end.notify_waiters();
         }
     }
 
@@ -262,13 +292,6 @@ impl<S: Solution> Search<S> {
             drop(leftovers);
             return None;
         }
-        let turns_to_pass = self.turns_to_pass.min(self.steps() / STEPS_PER_TURN_PASSED);
-        if state.turns_passed < turns_to_pass && self.pool.has_turns_waiting() {
-            state.turns_passed += 1;
-            self.ask_for_turn(&mut state);
-            return None;
-        }
-        state.turns_passed = 0;
         let next = state.ready.pop()?;
         state.running += 1;
         self.ask_for_turn(&mut state);
@@ -316,14 +339,14 @@ impl<S: Solution> Turn for Search<S> {
         }
         if self.is_over_budget() {
             self.end(&mut state, Ending::Deadline);
-        } else if state.running == 0 && state.ready.is_empty() {
+        } else if state.is_idle() && !state.is_open {
             self.end(&mut state, Ending::TasksDone);
         }
         self.ask_for_turn(&mut state);
     }
 }
 
-fn failure(task: &str, panic: &(dyn Any + Send)) -> Ending {
+pub(super) fn failure(task: &str, panic: &(dyn Any + Send)) -> Ending {
     let message = crate::panics::message(panic);
     Ending::Failed(format!("the search task {task} panicked: {message}"))
 }

@@ -5,9 +5,9 @@ use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::budget::Limit;
+use super::part::Scope;
 use super::shared::{Entry, Search};
-use super::{Solution, Task};
+use super::{Limit, Solution, Task};
 
 /// Long enough to make scheduling free, short enough to keep a deadline.
 pub(super) const SLICE_TIME: Duration = Duration::from_millis(1);
@@ -23,6 +23,7 @@ pub struct Slice<'a, S: Solution> {
     /// The level that the task was spawned at, above which it cannot rise.
     ceiling: u32,
     pub(super) level: u32,
+    pub(super) part: Option<Arc<Scope<S>>>,
     pub(super) spent: u64,
     pub(super) spawned: Vec<(u32, Box<dyn Task<S>>)>,
 }
@@ -57,6 +58,7 @@ impl<S: Solution> Slice<'_, S> {
             seed,
             ceiling,
             level,
+            part: None,
             spent: 0,
             spawned: Vec::new(),
         }
@@ -71,6 +73,7 @@ impl<S: Solution> Slice<'_, S> {
             seed: self.seed,
             ceiling: self.ceiling,
             level: self.level,
+            part: self.part.clone(),
             spent: self.spent,
             spawned: mem::take(&mut self.spawned),
         }
@@ -109,7 +112,10 @@ impl<S: Solution> Slice<'_, S> {
     /// and ends with a proof once a solution reaches it. A solution that beats it is a fault of the
     /// tasks, and ends the search as [`Ending::Failed`](super::Ending::Failed).
     pub fn bound(&mut self, score: S::Score) {
-        self.search.tighten(score);
+        match &self.part {
+            Some(part) => part.tighten(score),
+            None => self.search.tighten(score),
+        }
     }
 
     /// Adds a task at this one's priority. It is queued when this slice ends.
@@ -150,7 +156,7 @@ impl<S: Solution> Slice<'_, S> {
                 Some(left.as_micros().try_into().unwrap_or(u64::MAX))
             }
             Limit::Steps(steps) => {
-                Some(steps.saturating_sub(self.steps_so_far()) / self.threads() as u64)
+                Some(steps.saturating_sub(self.steps_so_far()) / self.search.threads as u64)
             }
             Limit::Unlimited => None,
         }
@@ -158,7 +164,9 @@ impl<S: Solution> Slice<'_, S> {
 
     /// How many of the search's tasks can run at once.
     pub fn threads(&self) -> usize {
-        self.search.threads
+        self.part
+            .as_ref()
+            .map_or(self.search.threads, |part| part.threads)
     }
 
     /// This task's own seed, derived from the budget's. It is the same in every slice.

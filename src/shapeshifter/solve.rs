@@ -1,7 +1,9 @@
 //! The way into the solver.
 
+use std::sync::Arc;
+
 use super::{Game, Progress, Solution, solver};
-use crate::search::{self, Budget, Divisible, Piece, Solutions, Task};
+use crate::search::{self, Budget, Divisible, Piece, PieceSource, Solutions, Task};
 
 /// A proof of up to two to this power of work takes seconds, and gets as much time as the beams.
 const QUICK_PROOF_LOG2: f64 = 32.0;
@@ -59,6 +61,10 @@ impl Divisible for Game {
             self.memory_limit(),
             Progress::default(),
         ))
+    }
+
+    fn worker(&self, pieces: Arc<dyn PieceSource<Solution>>) -> Option<Box<dyn Task<Solution>>> {
+        Some(solver::worker(self, pieces))
     }
 
     fn bound(&self) -> Option<()> {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::server::Running;
-use crate::{Server, streams, until};
+use crate::{Bystander, Server};
 
 pub fn klique(url: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_klique"));
@@ -73,9 +73,9 @@ impl Caller {
 const LONG_LIST: &str = include_str!("../../examples/lists/nature.txt");
 const CONTEST_LIST: &str = "FIFTH 5\nGENERATION 17\nKLIC 13\nSPEED 4\nCONTEST 9\nPROBLEM 4\nSOLUTION 15\nYOURS 3\nWINNER 21\nOR 1\nLOSER 2\n";
 
-#[tokio::test]
+#[test]
 #[ignore = "needs nats-server"]
-async fn workers_prove_the_contest_example() {
+fn workers_prove_the_contest_example() {
     let server = Server::start();
     let _workers = [worker(&server), worker(&server)];
     let caller = Caller::start(
@@ -89,7 +89,6 @@ async fn workers_prove_the_contest_example() {
         (last["outcome"].as_str(), last["score"].as_u64(), status),
         (Some("optimal"), Some(73), Some(0))
     );
-    assert_eq!(streams(&server).await, 0);
 }
 
 #[test]
@@ -147,9 +146,35 @@ async fn a_killed_caller_leaves_nothing_on_the_server() {
         &["--size", "20", "--time", "none"],
     );
     caller.line().unwrap();
-    until(async || streams(&server).await == 1).await;
+    let mut bystander = Bystander::on(&server).await;
+    let coordinator = bystander.coordinator().await;
     drop(caller);
-    until(async || streams(&server).await == 0).await;
+    bystander.until_nobody_listens(&coordinator).await;
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn solutions_larger_than_a_payload_reach_the_caller() {
+    let server = Server::with_config("max_payload: 512");
+    let _workers = [worker(&server), worker(&server)];
+    let flags = ["--size", "20", "--time", "none"];
+    let mut caller = Caller::start(&server, "skeleton", LONG_LIST, &flags);
+    let mut lines = std::iter::from_fn(|| caller.line());
+    assert!(lines.any(|line| line["places"].to_string().len() > 4 * 512));
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_worker_drains_on_sigterm_as_on_ctrl_c() {
+    let server = Server::start();
+    for signal in ["-TERM", "-INT"] {
+        let mut worker = worker(&server);
+        let flags = ["--size", "20", "--time", "none"];
+        let mut caller = Caller::start(&server, "skeleton", LONG_LIST, &flags);
+        caller.line().unwrap();
+        worker.signal(signal);
+        assert_eq!(worker.0.wait().unwrap().code(), Some(0), "{signal}");
+    }
 }
 
 #[test]

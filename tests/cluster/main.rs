@@ -5,6 +5,7 @@
 #![cfg(all(unix, feature = "nats", feature = "cli"))]
 
 mod command;
+mod failover;
 mod haystack;
 mod process;
 mod search;
@@ -15,8 +16,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::StreamExt;
-use klique::nats::{Cluster, Options};
+use klique::nats::{Cluster, Error, Options, Portable, Worker};
+use klique::search::{Budget, Outcome, Pool, Solutions};
+use tokio::task::JoinHandle;
 
+use haystack::{Haystack, Straw};
 use server::Server;
 
 /// Only a hang should reach this, however loaded the machine is.
@@ -43,9 +47,13 @@ struct Machine {
 
 impl Machine {
     async fn on(server: &Server) -> Self {
+        Self::at(&server.url()).await
+    }
+
+    async fn at(urls: &str) -> Self {
         let notices = Arc::<Mutex<Vec<String>>>::default();
         let heard = Arc::clone(&notices);
-        let options = Options::new(server.url())
+        let options = Options::new(urls)
             .on_notice(move |notice| heard.lock().unwrap().push(notice.to_owned()));
         Self {
             cluster: options.connect().await.unwrap(),
@@ -65,9 +73,63 @@ impl Machine {
     }
 }
 
-/// The streams that the server holds.
-async fn streams(server: &Server) -> usize {
-    let client = async_nats::connect(server.url()).await.unwrap();
-    let names = async_nats::jetstream::new(client).stream_names();
-    names.map(Result::unwrap).count().await
+/// A worker of one thread on a machine of its own.
+struct WorkerMachine {
+    machine: Machine,
+    work: JoinHandle<Result<(), Error>>,
+}
+
+async fn worker(server: &Server) -> WorkerMachine {
+    worker_of::<Haystack>(server).await
+}
+
+async fn worker_of<P: Portable>(server: &Server) -> WorkerMachine {
+    let machine = Machine::on(server).await;
+    let worker = Worker::new(&machine.cluster)
+        .solving::<P>()
+        .pool(&Pool::new(1).unwrap());
+    WorkerMachine {
+        work: tokio::spawn(worker.run()),
+        machine,
+    }
+}
+
+async fn on_workers(caller: &Machine, hay: &Haystack, budget: Budget) -> Solutions<Straw> {
+    let solutions = caller.cluster.solve(hay.clone(), budget.threads(0));
+    solutions.await.unwrap()
+}
+
+async fn outcome(solutions: Solutions<Straw>) -> Outcome<Straw> {
+    in_time(solutions.finish()).await.into_outcome()
+}
+
+/// A client that hears the calls, and can send anything.
+struct Bystander {
+    client: async_nats::Client,
+    calls: async_nats::Subscriber,
+}
+
+impl Bystander {
+    async fn on(server: &Server) -> Self {
+        let client = async_nats::connect(server.url()).await.unwrap();
+        let calls = client.subscribe("klique.calls").await.unwrap();
+        Self { client, calls }
+    }
+
+    /// The subject of the next search that is announced.
+    async fn coordinator(&mut self) -> String {
+        let call = in_time(self.calls.next()).await.unwrap();
+        let call: serde_json::Value = serde_json::from_slice(&call.payload).unwrap();
+        let search = call["body"]["open"]["search"].as_str().unwrap();
+        format!("klique.search.{search}")
+    }
+
+    async fn until_nobody_listens(&self, subject: &str) {
+        until(async || {
+            let ping = async_nats::Request::new().timeout(Some(Duration::from_millis(200)));
+            let answer = self.client.send_request(subject.to_owned(), ping).await;
+            answer.is_err_and(|error| error.kind() == async_nats::RequestErrorKind::NoResponders)
+        })
+        .await;
+    }
 }

@@ -9,7 +9,7 @@ use klique::{Receiver, Writer};
 use crate::{Machine, Server, in_time};
 
 /// Asks how many messages came before this one, and for its text twice over.
-struct Count(String, Writer<u64>, Writer<String>);
+pub struct Count(String, Writer<u64>, Writer<String>);
 
 impl Message for Count {
     const KIND: &'static str = "count 1";
@@ -26,7 +26,7 @@ impl Message for Count {
     }
 }
 
-async fn counter(inbox: Receiver<Count>) {
+pub async fn counter(inbox: Receiver<Count>) {
     let mut inbox = inbox.zip(futures::stream::iter(0..));
     while let Some((Count(text, earlier, twice), count)) = inbox.next().await {
         match text.as_str() {
@@ -38,7 +38,10 @@ async fn counter(inbox: Receiver<Count>) {
     }
 }
 
-fn count(process: &klique::Sender<Count>, text: &str) -> (klique::Var<u64>, klique::Var<String>) {
+pub fn count(
+    process: &klique::Sender<Count>,
+    text: &str,
+) -> (klique::Var<u64>, klique::Var<String>) {
     let (twice, doubled) = klique::var();
     (
         process.ask(|earlier| Count(text.to_owned(), earlier, twice)),

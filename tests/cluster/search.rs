@@ -4,42 +4,15 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use futures::StreamExt;
-use klique::nats::{Error, ErrorKind, Worker};
-use klique::search::{Budget, Ending, Outcome, Pool, Solutions};
-use tokio::task::JoinHandle;
+use klique::nats::{ErrorKind, Portable};
+use klique::search::{Budget, Divisible, Ending, Outcome, Piece, Task};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::haystack::{Haystack, Straw};
-use crate::{Machine, Server, in_time, streams, until};
+use crate::{Bystander, Machine, Server, in_time, on_workers, outcome, until, worker, worker_of};
 
 const FOR_EVER: u64 = 3_600_000;
-
-struct Hand {
-    machine: Machine,
-    work: JoinHandle<Result<(), Error>>,
-}
-
-async fn worker(server: &Server) -> Hand {
-    let machine = Machine::on(server).await;
-    let worker = Worker::new(&machine.cluster)
-        .solving::<Haystack>()
-        .pool(&Pool::new(1).unwrap());
-    Hand {
-        work: tokio::spawn(worker.run()),
-        machine,
-    }
-}
-
-async fn on_workers(caller: &Machine, hay: &Haystack, budget: Budget) -> Solutions<Straw> {
-    caller
-        .cluster
-        .solve(hay.clone(), budget.threads(0))
-        .await
-        .unwrap()
-}
-
-async fn outcome(solutions: Solutions<Straw>) -> Outcome<Straw> {
-    in_time(solutions.finish()).await.into_outcome()
-}
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
@@ -49,11 +22,12 @@ async fn searches_share_the_workers_without_mixing_and_leave_nothing() {
         [worker(&server).await, worker(&server).await],
         Machine::on(&server).await,
     );
-    let mut searches = Vec::new();
+    let (mut bystander, mut searches) = (Bystander::on(&server).await, Vec::new());
     for longest in [300, 0, 500] {
         let hay = Haystack::new(&format!("mixing {longest}"), longest, 1);
         searches.push(on_workers(&caller, &hay, Budget::unlimited()).await);
     }
+    let coordinator = bystander.coordinator().await;
     let scores: Vec<_> = in_time(searches[0].by_ref().map(|straw| straw.0).collect()).await;
     assert!(
         scores.is_sorted_by(|earlier, later| earlier < later) && scores.last() == Some(&300),
@@ -69,7 +43,7 @@ async fn searches_share_the_workers_without_mixing_and_leave_nothing() {
         ]
     );
     caller.cluster.settle().await;
-    assert_eq!(streams(&server).await, 0);
+    bystander.until_nobody_listens(&coordinator).await;
 }
 
 #[tokio::test]
@@ -147,7 +121,7 @@ async fn a_long_piece_stays_with_its_worker_until_that_dies() {
     };
     until(async || attempts() == 1).await;
     let _second = worker(&server).await;
-    // Longer than the queue waits for a sign of life.
+    // Longer than a lease lasts without a sign of life.
     tokio::time::sleep(Duration::from_secs(4)).await;
     assert_eq!(attempts(), 1);
     first.work.abort();
@@ -193,7 +167,7 @@ async fn a_budget_of_steps_counts_the_workers_steps() {
 #[tokio::test]
 #[ignore = "needs nats-server"]
 async fn a_problem_larger_than_a_payload_travels_in_parts() {
-    let server = Server::with_config("jetstream: true\nmax_payload: 4096");
+    let server = Server::with_config("max_payload: 4096");
     let (_worker, caller) = (worker(&server).await, Machine::on(&server).await);
     let hay = Haystack::new(&"\"é\\".repeat(5000), 20_000, 0);
     assert_eq!(
@@ -233,46 +207,47 @@ async fn an_illegal_solution_is_reported_and_proves_nothing() {
 #[ignore = "needs nats-server"]
 async fn bad_messages_are_reported_and_skipped() {
     let server = Server::start();
-    let (hand, caller) = (worker(&server).await, Machine::on(&server).await);
-    let stranger = async_nats::connect(server.url()).await.unwrap();
-    let mut calls = stranger.subscribe("klique.calls").await.unwrap();
-    let hay = Haystack::new("noise", 200, 10);
+    let (worker, caller) = (worker(&server).await, Machine::on(&server).await);
+    let mut stranger = Bystander::on(&server).await;
+    let hay = Haystack::new("noise", 200, 30);
     let solutions = on_workers(&caller, &hay, Budget::unlimited()).await;
-    let call: serde_json::Value =
-        serde_json::from_slice(&calls.next().await.unwrap().payload).unwrap();
-    let desk = format!(
-        "klique.search.{}.desk",
-        call["body"]["open"]["search"].as_str().unwrap()
-    );
-    let other_kind =
-        r#"{"version":1,"body":{"open":{"search":"0123456789abcdef","kind":"sudoku"}}}"#;
-    let no_such_piece = r#"{"version":1,"body":{"piece":{"index":128,"proved":true,"best":null}}}"#;
+    let (calls, coordinator) = ("klique.calls", &*stranger.coordinator().await);
+    let call = |version: u32, kind: &str| {
+        json!({"version": version, "body": {"open": {"search": "0123456789abcdef", "kind": kind}}})
+            .to_string()
+    };
+    let request = |body: Value| {
+        let part = json!({"send": {"from": 0, "of": body.to_string().len()}});
+        let header = json!({"version": 2, "body": {"client": "x", "request": 1, "part": part}});
+        format!("{header}\n{body}")
+    };
+    let division = json!({"code": 0, "fingerprint": null});
+    let proving = json!({"division": division, "at_once": 1, "proved": [1], "given_up": []});
+    let progress = json!({"activity": "searching", "proving": proving});
+    let status = |worker: u32| {
+        request(json!({"status": {"worker": worker, "steps": 0, "seen": 0, "progress": progress}}))
+    };
+    let worker = &worker.machine;
     for (machine, subject, payload, notice) in [
-        (&hand.machine, "klique.calls", "{", "a malformed message"),
+        (worker, calls, "{".to_owned(), "a malformed message"),
+        (worker, calls, call(1, Haystack::KIND), "version 1, where 2"),
         (
-            &hand.machine,
-            "klique.calls",
-            r#"{"version":2,"body":7}"#,
-            "version 2, where 1 is spoken",
+            worker,
+            calls,
+            call(2, "sudoku"),
+            "sudoku, which this worker",
         ),
-        (
-            &hand.machine,
-            "klique.calls",
-            other_kind,
-            "sudoku, which this worker does not know",
-        ),
+        (&caller, coordinator, request(json!("dance")), "malformed"),
+        (&caller, coordinator, status(1), "piece that does not exist"),
         (
             &caller,
-            &desk,
-            r#"{"version":1,"body":"dance"}"#,
-            "a malformed message",
+            coordinator,
+            status(9),
+            "a worker that never joined",
         ),
-        (&caller, &desk, no_such_piece, "a piece that does not exist"),
     ] {
-        stranger
-            .publish(subject.to_owned(), payload.into())
-            .await
-            .unwrap();
+        let sent = stranger.client.publish(subject.to_owned(), payload.into());
+        sent.await.unwrap();
         machine.notices(notice).await;
     }
     assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(200)));
@@ -304,22 +279,94 @@ async fn no_worker_is_an_error_only_without_local_threads() {
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
-async fn without_jetstream_the_islands_still_search() {
-    let server = Server::with_config("");
-    let (_worker, caller) = (worker(&server).await, Machine::on(&server).await);
-    let mut solutions = on_workers(
-        &caller,
-        &Haystack::new("core only", 10, 0),
-        Budget::unlimited(),
-    )
-    .await;
-    assert_eq!(in_time(solutions.next()).await, Some(Straw(1)));
-    caller.notices("workers need JetStream").await;
-    let here = caller
-        .cluster
-        .solve(Haystack::new("core and local", 10, 0), Budget::unlimited())
-        .await;
-    assert_eq!(outcome(here.unwrap()).await, Outcome::Optimal(Straw(10)));
+async fn a_proof_needs_no_storage_and_only_two_families_of_subjects() {
+    let account = |jetstream: &str| {
+        let subjects = r#"["klique.>", "_INBOX.>"]"#;
+        format!(
+            "jetstream: true\nno_auth_user: lab\naccounts {{ LAB {{ jetstream: {{ {jetstream} }}, \
+             users: [{{ user: lab, password: x, \
+             permissions: {{ publish: {subjects}, subscribe: {subjects} }} }}] }} }}"
+        )
+    };
+    for config in [
+        String::new(),
+        account("max_bytes_required: true"),
+        account("max_memory: 0, max_file: 1M"),
+    ] {
+        let server = Server::with_config(&config);
+        let (_worker, caller) = (worker(&server).await, Machine::on(&server).await);
+        let hay = Haystack::new("no storage", 10, 0);
+        for threads in [0, 1] {
+            let budget = Budget::unlimited().threads(threads);
+            let solutions = caller.cluster.solve(hay.clone(), budget).await.unwrap();
+            assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(10)));
+        }
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn a_forbidden_subject_is_named_as_the_cause() {
+    let server = Server::with_config(
+        "no_auth_user: lab\nauthorization { users: [{ user: lab, password: x, \
+         permissions: { subscribe: \"_INBOX.>\" } }] }",
+    );
+    let caller = Machine::on(&server).await.cluster;
+    let refused = caller.solve(Haystack::default(), Budget::unlimited().threads(0));
+    let error = refused.await.unwrap_err().to_string();
+    assert!(error.contains("Permissions Violation"), "{error}");
+}
+
+/// A haystack as another build has it: the same name, with the pieces in the opposite order.
+#[derive(Serialize, Deserialize)]
+struct Rebuilt<T>(T);
+
+impl<T: Portable> Divisible for Rebuilt<T> {
+    type Solution = T::Solution;
+
+    fn accepts(&self, solution: &T::Solution) -> bool {
+        self.0.accepts(solution)
+    }
+
+    fn island(&self) -> Box<dyn Task<T::Solution>> {
+        self.0.island()
+    }
+
+    fn piece(&self, piece: Piece) -> Box<dyn Task<T::Solution>> {
+        let opposite = Piece::all(piece.count()).nth(piece.count() - 1 - piece.index());
+        self.0.piece(opposite.unwrap())
+    }
+}
+
+impl<T: Portable> Portable for Rebuilt<T> {
+    const KIND: &'static str = Haystack::KIND;
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn workers_that_divide_differently_do_not_add_up_by_default() {
+    let server = Server::start();
+    let _usual = worker(&server).await;
+    let _other = worker_of::<Rebuilt<Haystack>>(&server).await;
+    let (caller, hay) = (Machine::on(&server).await, Haystack::new("builds", 128, 20));
+    let solutions = on_workers(&caller, &hay, Budget::unlimited()).await;
+    caller.notices("another build").await;
+    assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(128)));
+    assert_eq!(HashSet::<_>::from_iter(hay.log().pieces_begun).len(), 128);
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn a_worker_that_cannot_read_the_problem_says_so_to_the_caller() {
+    let server = Server::start();
+    let _worker = worker_of::<Rebuilt<klique::shapeshifter::Game>>(&server).await;
+    let caller = Machine::on(&server).await.cluster;
+    let refused = caller.solve(Haystack::default(), Budget::unlimited().threads(0));
+    let error = refused.await.unwrap_err().to_string();
+    assert!(
+        error.contains("a worker cannot read the problem"),
+        "{error}"
+    );
 }
 
 #[tokio::test]

@@ -1,12 +1,22 @@
 //! A NATS server on loopback, and other programs that must not outlive their test.
 
 use std::io::{BufRead, BufReader};
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 /// A child process that is killed when this is dropped.
 pub struct Running(pub Child);
+
+impl Running {
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill {name} {}", self.0.id());
+        let sent = Command::new("sh").args(["-c", &kill]).status();
+        assert!(sent.unwrap().success());
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -24,19 +34,57 @@ pub struct Server {
 
 impl Server {
     pub fn start() -> Self {
-        Self::with_config("jetstream: true")
+        Self::with_config("")
     }
 
     pub fn with_config(config: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("server.conf"), config).unwrap();
         let mut server = Self {
             process: None,
             port: -1,
             folder,
         };
-        server.restart();
+        server.restart_with(config);
         server
+    }
+
+    /// Three servers that know of each other. They run JetStream, as many real ones do.
+    pub fn cluster_of_three() -> [Self; 3] {
+        let mut routes = Vec::new();
+        let nodes = [0, 1, 2].map(|number| {
+            // JetStream insists on a route, and the first node has no peer yet but itself.
+            let own = TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr());
+            let own = own.unwrap();
+            routes.push(format!("\"nats://{own}\""));
+            Self::with_config(&format!(
+                "server_name: n{number}\njetstream: true\n\
+                 cluster {{ name: lab, listen: \"{own}\", routes: [{}] }}",
+                routes.join(",")
+            ))
+        });
+        for node in &nodes {
+            while node.info()["connect_urls"].as_array().map(Vec::len) != Some(3) {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+        }
+        nodes
+    }
+
+    /// What the server says to a new client.
+    pub fn info(&self) -> serde_json::Value {
+        let socket = TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap();
+        let line = BufReader::new(socket).lines().next().unwrap().unwrap();
+        serde_json::from_str(line.trim_start_matches("INFO")).unwrap()
+    }
+
+    /// Stops the server dead with its sockets open, as when its machine loses power.
+    pub fn pause(&self) {
+        self.process.as_ref().unwrap().signal("-STOP");
+    }
+
+    pub fn restart_with(&mut self, config: &str) {
+        std::fs::write(self.folder.path().join("server.conf"), config).unwrap();
+        self.restart();
     }
 
     pub fn url(&self) -> String {

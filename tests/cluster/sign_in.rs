@@ -1,12 +1,17 @@
 //! Tokens, passwords, credentials files and TLS.
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::thread;
 
-use crate::Server;
+use tempfile::TempDir;
+
 use crate::command::klique;
 use crate::server::Running;
+use crate::{Machine, Server};
 
 const SECRET: &str = "open-sesame";
 
@@ -64,6 +69,51 @@ fn a_password_comes_from_the_url() {
         &mut worker(&url_with(&server, &format!("lab:{SECRET}"))),
         SECRET
     ));
+}
+
+fn server_for(user: &str) -> Server {
+    Server::with_config(&password_of(user))
+}
+
+fn password_of(user: &str) -> String {
+    format!("authorization {{ user: {user}, password: {SECRET} }}")
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_secret_goes_only_to_the_server_that_it_is_written_with() {
+    let (mut dead, alive) = (server_for("ann"), server_for("ann"));
+    dead.kill();
+    let (with_secret, without) = (url_with(&dead, &format!("ann:{SECRET}")), alive.url());
+    for urls in [[&*with_secret, &*without], [&*without, &*with_secret]] {
+        assert!(!gets_in(&mut worker(&urls.join(",")), SECRET));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn each_server_of_a_list_gets_its_own_secret_after_a_loss_too() {
+    let (mut first, mut second) = (server_for("ann"), server_for("bob"));
+    let urls = [(&first, "ann"), (&second, "bob")]
+        .map(|(server, user)| url_with(server, &format!("{user}:{SECRET}")));
+    second.kill();
+    let machine = Machine::at(&urls.join(",")).await;
+    second.restart();
+    first.kill();
+    machine.notices("reconnected").await;
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn a_changed_password_is_given_as_the_reason_for_not_reconnecting() {
+    let mut server = server_for("ann");
+    let machine = Machine::at(&url_with(&server, &format!("ann:{SECRET}"))).await;
+    server.restart_with("authorization { user: ann, password: new }");
+    let reason = format!("at {}: authorization violation", server.url());
+    machine.notices(&reason).await;
+    server.restart_with(&password_of("ann"));
+    machine.notices("reconnected").await;
+    assert!(!machine.notices.lock().unwrap().concat().contains(SECRET));
 }
 
 #[test]
@@ -140,9 +190,7 @@ fn certify(folder: &Path, name: &str, authority: Option<&str>) {
     assert!(made.expect("openssl must be installed").status.success());
 }
 
-#[test]
-#[ignore = "needs nats-server and openssl"]
-fn tls_checks_both_sides() {
+fn certificates() -> TempDir {
     let keys = tempfile::tempdir().unwrap();
     for (name, authority) in [
         ("ca", None),
@@ -152,6 +200,13 @@ fn tls_checks_both_sides() {
     ] {
         certify(keys.path(), name, authority);
     }
+    keys
+}
+
+#[test]
+#[ignore = "needs nats-server and openssl"]
+fn tls_checks_both_sides() {
+    let keys = certificates();
     let folder = keys.path().display();
     let server = Server::with_config(&format!(
         "tls {{ cert_file: '{folder}/server.pem', key_file: '{folder}/server.key', \
@@ -176,4 +231,61 @@ fn tls_checks_both_sides() {
             "{flags}"
         );
     }
+}
+
+/// Greets clients as a server with `handshake_first` does, and returns its URL.
+fn imitate_tls_first(keys: &Path) -> String {
+    use async_nats::rustls::crypto::ring;
+    use async_nats::rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+    use async_nats::rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+    let certificate = CertificateDer::from_pem_file(keys.join("server.pem")).unwrap();
+    let key = PrivateKeyDer::from_pem_file(keys.join("server.key")).unwrap();
+    let config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
+    let config = config.with_safe_default_protocol_versions().unwrap();
+    let config = config.with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![certificate], key).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("nats://{}", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for socket in listener.incoming().map_while(Result::ok) {
+            let tls = ServerConnection::new(Arc::clone(&config)).unwrap();
+            let mut client = StreamOwned::new(tls, socket);
+            thread::spawn(move || {
+                client.write_all(b"INFO {\"max_payload\":1024}\r\nPONG\r\n")?;
+                io::copy(&mut client, &mut io::sink())
+            });
+        }
+    });
+    url
+}
+
+#[test]
+#[ignore = "needs nats-server and openssl"]
+fn a_server_that_is_silent_until_tls_is_up_can_be_reached() {
+    let (keys, mut server) = (certificates(), Server::start());
+    // nats-server learnt this in 2.10.4.
+    let url = if server.info()["version"]
+        .as_str()
+        .unwrap()
+        .starts_with("2.9.")
+    {
+        imitate_tls_first(keys.path())
+    } else {
+        let folder = keys.path().display();
+        server.restart_with(&format!(
+            "tls {{ cert_file: '{folder}/server.pem', key_file: '{folder}/server.key', \
+             handshake_first: true }}"
+        ));
+        server.url()
+    };
+    let trusting = |authority| {
+        let mut worker = worker(&url);
+        worker.args(["--nats-ca", authority]).current_dir(&keys);
+        worker
+    };
+    assert!(gets_in(&mut trusting("ca.pem"), "PRIVATE"));
+    let said = trusting("stranger.pem").output().unwrap().stderr;
+    let said = String::from_utf8_lossy(&said);
+    assert!(said.contains("invalid peer certificate"), "{said}");
 }

@@ -1,6 +1,7 @@
 //! The pool, through its public interface. Nothing here measures time.
 
 mod endings;
+mod handles;
 mod paced;
 mod priorities;
 

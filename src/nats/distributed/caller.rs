@@ -1,27 +1,30 @@
 //! Starting a search on a cluster and seeing it through.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use async_nats::Subscriber;
+use bytes::Bytes;
 use futures::StreamExt;
-use tokio::time::{sleep, timeout};
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep, timeout};
 
-use super::Portable;
-use super::crew::Crew;
-use super::desk::Desk;
-use super::protocol::{Allowance, CALLS, Call, SearchId};
-use super::queue::{Queue, sweep};
-use crate::nats::cluster::{PATIENCE, REQUEST_TIMEOUT};
-use crate::nats::{Cluster, Error, ErrorKind};
-use crate::search::{Budget, Ending, Handle, Solution, Solutions};
+use super::coordinator::Coordinator;
+use super::participant::{Fallback, Participant};
+use super::protocol::{CALLS, Call, SearchId, VERSION};
+use super::{Portable, transfer};
+use crate::nats::cluster::PATIENCE;
+use crate::nats::transport::Subscription;
+use crate::nats::{Cluster, Error, ErrorKind, lock};
+use crate::search::{self, Budget, Ending, Handle, Limit, Solutions};
 
-/// How often the search is announced and its queue is checked.
+/// How often the search is announced.
 const CALL_INTERVAL: Duration = Duration::from_millis(500);
-/// How often the caller looks whether its search has ended.
-const WATCH_INTERVAL: Duration = Duration::from_millis(5);
 /// Longer than the gap between reports from even a thousand workers.
 const WORRYING_SILENCE: Duration = Duration::from_secs(2);
+/// A server that works has passed on one of our own messages more recently than this.
+const SERVER_SILENCE: Duration = CALL_INTERVAL.saturating_mul(3);
+/// How long the end of a search may wait for a server that takes no more bytes.
+const FAREWELL_TIME: Duration = Duration::from_millis(200);
 
 impl Cluster {
     /// Searches with every [`Worker`](super::Worker) of this kind of problem, and with this
@@ -39,27 +42,36 @@ impl Cluster {
         problem: P,
         budget: Budget,
     ) -> Result<Solutions<P::Solution>, Error> {
-        let (hub, solutions) = Handle::without_tasks(budget.clone());
-        if let Some(bound) = problem.bound() {
-            hub.tighten(bound);
-        }
-        let desk = Arc::new(Desk::new(problem, hub, &budget)?);
-        let search = SearchId::try_from(self.unique_name()).map_err(Error::protocol)?;
-        let requests = self.listen(search.desk()).await?;
-        let caller = Caller {
-            cluster: self.clone(),
-            search,
-            desk: Arc::clone(&desk),
-            budget,
-        };
-        let needs_workers = !caller.searches_too();
-        let (unsettled, last_resort) = (self.unsettle().await, EndOnDrop(desk.hub.clone()));
-        tokio::spawn(async move {
-            caller.run(requests).await;
-            drop((unsettled, last_resort));
+        let (problem, (search, solutions)) = (Arc::new(problem), search::open(budget.clone()));
+        let notices = self.notices.clone();
+        let coordinator = Coordinator::new(problem.clone(), search.clone(), &budget, notices)?;
+        let id = SearchId::try_from(self.transport.unique_name()).map_err(Error::protocol)?;
+        let requests = self.transport.subscribe(id.subject(), None).await?;
+        let unsettled = self.unsettle().await;
+        let own_threads = (budget.threads != Some(0)).then(|| {
+            Participant::start(
+                problem,
+                search.clone(),
+                Fallback::Whole,
+                self.notices.clone(),
+            )
         });
-        if needs_workers && !first_worker_joins(&desk).await {
-            return Err(Error::new(ErrorKind::NobodyThere, no_worker::<P>(self)));
+        let caller = Arc::new(Caller {
+            cluster: self.clone(),
+            id,
+            search,
+            own_threads,
+            coordinator: Mutex::new(coordinator),
+            server_heard: Mutex::default(),
+            on_request: Notify::new(),
+        });
+        let running = Arc::clone(&caller);
+        tokio::spawn(async move {
+            running.run(requests).await;
+            drop(unsettled);
+        });
+        if caller.own_threads.is_none() {
+            caller.first_worker().await?;
         }
         Ok(solutions)
     }
@@ -67,152 +79,147 @@ impl Cluster {
 
 struct Caller<P: Portable> {
     cluster: Cluster,
-    search: SearchId,
-    desk: Arc<Desk<P>>,
-    budget: Budget,
+    id: SearchId,
+    search: Handle<P::Solution>,
+    own_threads: Option<Arc<Participant<P::Solution>>>,
+    coordinator: Mutex<Coordinator<P>>,
+    server_heard: Mutex<Option<Instant>>,
+    on_request: Notify,
 }
 
 impl<P: Portable> Caller<P> {
-    async fn run(self, requests: Subscriber) {
-        let queue = Queue::new(&self.cluster, self.search.clone());
-        let work = async {
-            tokio::join!(
-                self.answer(requests),
-                self.search_here(),
-                self.call(),
-                self.stock(&queue),
-                sweep(&self.cluster)
-            )
-        };
+    async fn run(&self, requests: Subscription) {
+        // Each goes on by itself, so a server that hangs holds up neither the deadline nor the
+        // caller's own threads.
+        let work = futures::future::join4(
+            self.keep_deadline(),
+            self.direct_own_threads(),
+            self.announce(),
+            self.answer(requests),
+        );
         tokio::select! {
             biased;
-            () = self.watch() => {}
+            () = self.search.ended() => {}
             _ = work => {}
         }
-        let ran_out = matches!(
-            self.desk.allowance(),
-            Allowance::Time(Duration::ZERO) | Allowance::Steps(0)
-        );
-        if ran_out && self.searches_too() && self.desk.last_heard().is_none() {
-            self.cluster.notices.tell(no_worker::<P>(&self.cluster));
+        let ran_out = self.search.ending() == Some(Ending::Deadline);
+        if ran_out && self.own_threads.is_some() && self.last_heard().is_none() {
+            self.cluster.notices.tell(self.why_no_worker());
         }
-        if self.cluster.is_connected() {
-            self.cluster
-                .broadcast(
-                    CALLS,
-                    &Call::Closed {
-                        search: self.search.clone(),
-                    },
-                )
-                .await;
-            let _ = timeout(REQUEST_TIMEOUT, queue.delete()).await;
+        let farewell = async {
+            let search = self.id.clone();
+            self.call(&Call::Closed { search }).await;
+            self.cluster.transport.flush().await;
+        };
+        let _ = timeout(FAREWELL_TIME, farewell).await;
+    }
+
+    async fn keep_deadline(&self) {
+        let left = lock(&self.coordinator).left();
+        match left {
+            Limit::Time(left) => sleep(left).await,
+            Limit::Steps(0) => {}
+            Limit::Steps(_) | Limit::Unlimited => return,
+        }
+        // As on one machine, a search here gets one slice, after which the pool ends it.
+        if self.own_threads.is_none() || self.search.steps() > 0 {
+            self.search.end(Ending::Deadline);
         }
     }
 
-    async fn answer(&self, mut requests: Subscriber) {
-        while let Some(request) = requests.next().await {
-            self.desk.serve(&self.cluster, &request).await;
-        }
-    }
-
-    fn searches_too(&self) -> bool {
-        self.budget.threads != Some(0)
-    }
-
-    /// Keeps the budget on this machine, whatever becomes of the others.
-    async fn watch(&self) {
-        let hub = &self.desk.hub;
-        // As on one machine, the search here gets a slice of the smallest budget.
-        let may_end = || !self.searches_too() || hub.steps() > 0;
-        while !hub.has_ended() {
-            match self.desk.allowance() {
-                Allowance::Time(Duration::ZERO) | Allowance::Steps(0) if may_end() => {
-                    hub.end(Ending::Deadline)
-                }
-                Allowance::Time(left) if !left.is_zero() => sleep(left.min(WATCH_INTERVAL)).await,
-                _ => sleep(WATCH_INTERVAL).await,
+    async fn direct_own_threads(&self) {
+        let Some(participant) = &self.own_threads else {
+            return;
+        };
+        loop {
+            let progress = participant.progress();
+            let told = progress.proving.clone();
+            let assigned = lock(&self.coordinator).assign_own_threads(progress);
+            match assigned {
+                Ok(assignment) => participant.follow(told.as_ref(), assignment),
+                Err(error) => self.search.end(Ending::Failed(error.to_string())),
             }
+            let interval = lock(&self.coordinator).interval();
+            let _ = timeout(interval, participant.news()).await;
         }
     }
 
-    /// The caller's own threads search as they would alone, and so need nothing of the server.
-    async fn search_here(&self) {
-        if self.searches_too() {
-            let Desk { problem, hub, .. } = &*self.desk;
-            let crew = Crew {
-                cluster: &self.cluster,
-                search: &self.search,
-                problem,
-                hub,
-                budget: self.budget.clone(),
-            };
-            hub.end(crew.run(P::whole).await);
-        }
-    }
-
-    async fn call(&self) {
+    async fn announce(&self) {
         let call = Call::Open {
-            search: self.search.clone(),
+            search: self.id.clone(),
             kind: P::KIND.to_owned(),
         };
-        let mut was_silent = false;
+        let (began, mut was_silent) = (Instant::now(), false);
         loop {
-            self.cluster.broadcast(CALLS, &call).await;
+            self.call(&call).await;
+            // An empty message to ourselves tells a silent server from missing workers.
+            let transport = &self.cluster.transport;
+            transport.publish(&self.id.subject(), Bytes::new()).await;
             sleep(CALL_INTERVAL).await;
-            let is_silent = self
-                .desk
-                .last_heard()
-                .unwrap_or(self.desk.hub.started())
-                .elapsed()
-                > WORRYING_SILENCE;
+            let is_silent = self.last_heard().unwrap_or(began).elapsed() > WORRYING_SILENCE;
             if is_silent && !was_silent {
-                self.cluster.notices.tell(format_args!(
-                    "{}; one may still join",
-                    no_worker::<P>(&self.cluster)
-                ));
+                let why = self.why_no_worker();
+                (self.cluster.notices).tell(format_args!("{why}; workers may still join"));
             }
             was_silent = is_silent;
         }
     }
 
-    async fn stock(&self, queue: &Queue) {
-        let mut failures = 0;
-        loop {
-            if self.cluster.is_connected() {
-                let stocked = queue.stock(|| self.desk.open_pieces()).await;
-                failures = if stocked.is_ok() { 0 } else { failures + 1 };
-                // One failure may be the server going down, which has its own notice.
-                if let (Err(error), 2) = (stocked, failures) {
-                    let hint = "workers need JetStream (nats-server -js) to share a proof";
-                    self.cluster.notices.tell(format_args!("{error}; {hint}"));
-                }
-            }
-            sleep(CALL_INTERVAL).await;
+    async fn call(&self, call: &Call) {
+        if let Ok(payload) = VERSION.encode(call) {
+            self.cluster.transport.publish(CALLS, payload).await;
         }
     }
-}
 
-async fn first_worker_joins<P: Portable>(desk: &Desk<P>) -> bool {
-    while desk.last_heard().is_none()
-        && !desk.hub.has_ended()
-        && desk.hub.started().elapsed() < PATIENCE
-    {
-        sleep(WATCH_INTERVAL).await;
+    async fn answer(&self, mut requests: Subscription) {
+        let mut transfers = transfer::Server::default();
+        while let Some(request) = requests.next().await {
+            *lock(&self.server_heard) = Some(Instant::now());
+            if request.payload.is_empty() {
+                continue;
+            }
+            let max_payload = self.cluster.transport.max_payload();
+            let answer = |whole: &[u8]| lock(&self.coordinator).answer(whole);
+            let reply = (transfers.reply(&request.payload, max_payload, answer))
+                .or_else(|error| transfer::refusal(&self.cluster.refuse(&error)));
+            self.on_request.notify_one();
+            if let Ok(reply) = reply {
+                self.cluster.reply(&request, reply).await;
+            }
+        }
     }
-    desk.last_heard().is_some()
-}
 
-fn no_worker<P: Portable>(cluster: &Cluster) -> String {
-    format!("no worker for {} answers at {}", P::KIND, cluster.address())
-}
+    async fn first_worker(&self) -> Result<(), Error> {
+        let joined = async {
+            while self.last_heard().is_none() {
+                self.on_request.notified().await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = joined => Ok(()),
+            _ = timeout(PATIENCE, self.search.ended()) => Err(self.why_no_worker()),
+        }
+    }
 
-/// Spares the reader a hang if the caller's task panics or its runtime shuts down.
-struct EndOnDrop<S: Solution>(Handle<S>);
+    fn last_heard(&self) -> Option<Instant> {
+        lock(&self.coordinator).last_heard()
+    }
 
-impl<S: Solution> Drop for EndOnDrop<S> {
-    fn drop(&mut self) {
-        self.0.end(Ending::Failed(
-            "the task that ran the search on the cluster is gone".to_owned(),
-        ));
+    fn why_no_worker(&self) -> Error {
+        let address = self.cluster.address();
+        if let Some(why) = lock(&self.coordinator).last_declined() {
+            return Error::protocol(why);
+        }
+        if lock(&self.server_heard).is_some_and(|heard| heard.elapsed() < SERVER_SILENCE) {
+            let nobody = format_args!("no worker for {} answers at {address}", P::KIND);
+            return Error::new(ErrorKind::NobodyThere, nobody);
+        }
+        let trouble = self.cluster.transport.trouble();
+        let trouble = trouble.map_or(String::new(), |trouble| format!(" ({trouble})"));
+        Error::new(
+            ErrorKind::Connection,
+            format_args!("no message gets through the NATS server at {address}{trouble}"),
+        )
     }
 }

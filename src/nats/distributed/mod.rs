@@ -1,39 +1,21 @@
 //! One search on many machines.
 //!
-//! The *caller* announces its search and keeps a *desk*, which hands out the problem, checks
-//! solutions and accounts for pieces. Each *worker* that joins runs a *crew*: one island, and one
-//! piece after another from the search's *queue*. The caller's crew searches the whole problem.
+//! The *caller* announces its search and runs a *coordinator*, which hands out the problem, checks
+//! solutions, and leases the pieces of the proof from a *ledger*. A *worker* opens a *session* for
+//! each search that it hears of. Every machine that searches, the caller included, does so as a
+//! *participant*. The coordinator, the ledger and the participant do no input or output.
 
 mod caller;
-mod crew;
-mod desk;
-mod protocol;
-mod queue;
-mod shift;
+pub(super) mod coordinator;
+mod ledger;
+mod participant;
+mod portable;
+pub(super) mod protocol;
+mod session;
+#[cfg(test)]
+mod tests;
+pub(super) mod transfer;
 mod worker;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use crate::search::Divisible;
-use crate::{shapeshifter, skeleton};
-
+pub use portable::Portable;
 pub use worker::Worker;
-
-/// A [`Divisible`] problem that can travel, with its solutions, as JSON.
-pub trait Portable:
-    Divisible<Solution: Serialize + DeserializeOwned> + Serialize + DeserializeOwned
-{
-    /// The name by which workers know this kind of problem. Pieces add up to a proof only if every
-    /// machine divides the search alike, so put a version in it.
-    const KIND: &'static str;
-}
-
-// The first number in each kind is raised whenever the puzzle divides its search differently.
-impl Portable for skeleton::Problem {
-    const KIND: &'static str = concat!("skeleton 1 of klique ", env!("CARGO_PKG_VERSION"));
-}
-
-impl Portable for shapeshifter::Game {
-    const KIND: &'static str = concat!("shapeshifter 1 of klique ", env!("CARGO_PKG_VERSION"));
-}

@@ -1,45 +1,27 @@
 //! The subjects and messages of a search.
 
 use std::fmt;
+use std::num::NonZero;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::search::Limit;
+use crate::nats::wire::Version;
+use crate::search::{Limit, Piece};
 
+pub(crate) const VERSION: Version = Version(2);
 /// Where callers make their [`Call`]s. Every worker listens.
-pub(super) const CALLS: &str = "klique.calls";
-/// The largest problem, as JSON. It travels in parts that fit the server's payload limit.
-pub(super) const MOST_PROBLEM_BYTES: usize = 64 << 20;
-/// How many pieces a complete search is split into.
-pub(super) const PIECES: usize = 128;
+pub(crate) const CALLS: &str = "klique.calls";
 
-const QUEUE_PREFIX: &str = "klique-pieces-";
-
-/// Names a search. It becomes part of subjects, so it holds only letters and digits.
+/// Names a search. It becomes part of a subject, so it holds only letters and digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct SearchId(String);
+pub(crate) struct SearchId(String);
 
 impl SearchId {
-    /// The subject of the caller's desk, which takes [`Request`]s.
-    pub(super) fn desk(&self) -> String {
-        format!("klique.search.{self}.desk")
-    }
-
-    /// The subject that feeds the queue with the numbers of pieces.
-    pub(super) fn pieces(&self) -> String {
-        format!("klique.search.{self}.pieces")
-    }
-
-    /// The name of the JetStream stream that is the queue.
-    pub(super) fn queue(&self) -> String {
-        format!("{QUEUE_PREFIX}{self}")
-    }
-
-    /// The search whose queue has this name, if it is one of ours.
-    pub(super) fn of_queue(name: &str) -> Option<Self> {
-        name.strip_prefix(QUEUE_PREFIX)?.to_owned().try_into().ok()
+    /// Where the search's coordinator takes [`Request`]s.
+    pub(crate) fn subject(&self) -> String {
+        format!("klique.search.{self}")
     }
 }
 
@@ -63,89 +45,154 @@ impl fmt::Display for SearchId {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Call {
+pub(crate) enum Call {
     /// Repeated while the search runs, for workers that come late.
     Open { search: SearchId, kind: String },
-    /// If this is lost, workers find the desk gone.
+    /// If this is lost, workers find the coordinator gone.
     Closed { search: SearchId },
 }
 
-/// What a worker asks of the desk. Each may be repeated safely.
+/// What a worker asks of the coordinator. Each may be repeated safely.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Request<S> {
-    /// Answered with nothing, which shows that the caller lives.
-    Ping,
-    /// Answered with the problem's JSON from this byte on, as much as fits; at the end, with none.
-    Problem { from: usize },
+pub(crate) enum Request<S> {
+    /// Answered with the problem.
+    Problem,
+    /// Says why the worker cannot take the problem on. Answered with nothing.
+    Decline(String),
     /// Answered with [`Terms`].
     Join,
     /// Answered with [`News`].
     Status(Status<S>),
-    /// Answered with nothing. A proof says that the piece holds nothing better than `best`.
-    Piece {
-        index: usize,
-        proved: bool,
-        best: Option<Found<S>>,
-    },
+}
+
+pub(crate) type WorkerId = usize;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Terms {
+    pub(crate) worker: WorkerId,
+    pub(crate) seed: u64,
+    /// What is left of the budget. Time is a duration, because the machines' clocks differ.
+    #[serde(with = "LimitFields")]
+    pub(crate) left: Limit,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Status<S> {
-    pub(super) worker: usize,
-    /// The worker's total.
-    pub(super) steps: u64,
-    /// The last edition of the news that it got.
-    pub(super) seen: u64,
-    pub(super) better: Option<Found<S>>,
-    /// Its island has run out of work before the end of the budget.
-    pub(super) idle: bool,
-}
-
-/// A solution in a wrapper, because one that is written as `null` would read back as none.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Found<S> {
-    pub(super) solution: S,
-}
-
-impl<S> Found<S> {
-    pub(super) fn new(solution: S) -> Self {
-        Self { solution }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Terms {
-    pub(super) worker: usize,
-    pub(super) seed: u64,
-    pub(super) left: Allowance,
-}
-
-/// What is left of the budget. Time is a duration, because the machines' clocks differ.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Allowance {
+#[serde(remote = "Limit", rename_all = "snake_case")]
+enum LimitFields {
     Time(Duration),
     Steps(u64),
     Unlimited,
 }
 
-impl From<Allowance> for Limit {
-    fn from(allowance: Allowance) -> Self {
-        match allowance {
-            Allowance::Time(time) => Self::Time(time),
-            Allowance::Steps(steps) => Self::Steps(steps),
-            Allowance::Unlimited => Self::Unlimited,
-        }
-    }
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Status<S> {
+    pub(crate) worker: WorkerId,
+    /// The worker's total.
+    pub(crate) steps: u64,
+    /// The last edition of the news that it got.
+    pub(crate) seen: u64,
+    /// Its best solution, unless the coordinator is known to have one as good. Whatever `progress`
+    /// calls proved holds nothing better.
+    pub(crate) better: Option<Found<S>>,
+    pub(crate) progress: Progress,
+}
+
+/// A solution in a wrapper, because one that is written as `null` would read back as none.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Found<S> {
+    pub(crate) solution: S,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct News<S> {
-    /// Counts the changes of the caller's best solution.
-    pub(super) edition: u64,
+pub(crate) struct Progress {
+    pub(crate) activity: Activity,
+    /// None until the complete search is prepared.
+    pub(crate) proving: Option<Proving>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Activity {
+    Searching,
+    /// It has no task left.
+    Idle,
+    /// It has a proof of the whole problem.
+    Proved,
+    Leaving,
+    Failed(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Proving {
+    pub(crate) division: Division,
+    /// How many pieces it searches at once.
+    pub(crate) at_once: NonZero<u16>,
+    /// Pieces that have ended since its last status that was answered.
+    pub(crate) proved: Vec<PieceId>,
+    pub(crate) given_up: Vec<PieceId>,
+}
+
+/// How a machine divides the search. A piece means nothing outside its division.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Division {
+    pub(crate) code: u64,
+    /// That of the problem's prover. Without one, pieces cannot be split.
+    pub(crate) fingerprint: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct News<S> {
+    /// Counts the changes of the coordinator's best solution.
+    pub(crate) edition: u64,
     /// That solution, unless the worker has it.
-    pub(super) best: Option<Found<S>>,
-    /// When to ask again. It grows with the number of workers, to spare the caller.
-    pub(super) interval: Duration,
+    pub(crate) best: Option<Found<S>>,
+    /// When to report again at the latest.
+    pub(crate) interval: Duration,
+    pub(crate) assignment: Assignment,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Assignment {
+    /// Every piece that is leased to the worker, in the order to begin them. It drops any other.
+    pub(crate) pieces: Vec<PieceId>,
+    /// How many threads work in its division.
+    pub(crate) threads: usize,
+}
+
+/// A [`Piece`] whose count is a power of two, as the sum of that count and its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct PieceId(NonZero<u32>);
+
+impl PieceId {
+    pub(crate) const WHOLE: Self = Self(NonZero::<u32>::MIN);
+
+    pub(crate) fn count(self) -> u32 {
+        1 << self.0.ilog2()
+    }
+
+    fn index(self) -> u32 {
+        self.0.get() - self.count()
+    }
+
+    /// As [`Piece::split`]. `ways` must be a power of two that leaves the count within a `u32`.
+    pub(crate) fn split(self, ways: u32) -> impl Iterator<Item = Self> {
+        (0..ways).filter_map(move |way| {
+            let index = self.index() + self.count() * way;
+            NonZero::new(self.count() * ways + index).map(Self)
+        })
+    }
+
+    /// The piece that this is a half of.
+    pub(crate) fn parent(self) -> Option<Self> {
+        let count = self.count() / 2;
+        NonZero::new(count + self.index().checked_rem(count)?).map(Self)
+    }
+
+    pub(crate) fn piece(self) -> Piece {
+        (0..self.0.ilog2()).fold(Piece::WHOLE, |piece, bit| {
+            let half = (self.index() >> bit & 1) as usize;
+            piece.split(2).nth(half).expect("there are two halves")
+        })
+    }
 }

@@ -1,6 +1,8 @@
 //! Lending this machine's pool to a cluster.
 
 use std::collections::HashMap;
+use std::future::pending;
+use std::pin::pin;
 use std::time::Duration;
 
 use futures::future::BoxFuture;
@@ -8,21 +10,19 @@ use futures::{FutureExt, StreamExt};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::sleep;
 
-use super::protocol::{CALLS, Call, SearchId};
-use super::queue::sweep;
-use super::{Portable, shift};
-use crate::nats::cluster::connection_error;
-use crate::nats::{Cluster, Error, wire};
+use super::portable::dividing_code;
+use super::protocol::{CALLS, Call, SearchId, VERSION};
+use super::{Portable, session};
+use crate::nats::{Cluster, Error};
 use crate::search::{Budget, Pool};
 
 /// Searches that one worker takes part in at once. Others wait until one ends.
 const MOST_SEARCHES: usize = 64;
-/// How often to look for the queues of callers that died unseen.
-const SWEEP_INTERVAL: Duration = Duration::from_secs(30);
 /// How long to stay out of a search that went wrong, rather than fail again at its every call.
 const TIME_OUT_OF_FAULTY_SEARCH: Duration = Duration::from_secs(10);
 
-type Shift = fn(Cluster, SearchId, Budget) -> BoxFuture<'static, Error>;
+type Leave = BoxFuture<'static, ()>;
+type Work = fn(Cluster, SearchId, Budget, Leave) -> BoxFuture<'static, Result<(), Error>>;
 
 /// Takes part in every search on a cluster whose kind of problem it knows.
 ///
@@ -37,7 +37,7 @@ type Shift = fn(Cluster, SearchId, Budget) -> BoxFuture<'static, Error>;
 #[must_use = "a worker does nothing until it is run"]
 pub struct Worker {
     cluster: Cluster,
-    kinds: HashMap<&'static str, Shift>,
+    kinds: HashMap<&'static str, Work>,
     budget: Budget,
 }
 
@@ -53,9 +53,12 @@ impl Worker {
 
     /// Adds a kind of problem.
     pub fn solving<P: Portable>(mut self) -> Self {
-        self.kinds.insert(P::KIND, |cluster, search, budget| {
-            shift::work::<P>(cluster, search, budget).boxed()
-        });
+        // Now, before an upgrade can put another executable in this one's place.
+        dividing_code::<P>();
+        self.kinds
+            .insert(P::KIND, |cluster, search, budget, leave| {
+                async move { session::work::<P>(&cluster, &search, budget, leave).await }.boxed()
+            });
         self
     }
 
@@ -72,32 +75,57 @@ impl Worker {
     ///
     /// If the connection is closed for good.
     pub async fn run(self) -> Result<(), Error> {
-        let mut calls = self.cluster.listen(CALLS.to_owned()).await?;
+        self.run_until(pending()).await
+    }
+
+    /// Works until `stop` completes. Then it hands its best solutions and its pieces back, so that
+    /// nothing is lost and nobody waits for it, and returns within two seconds.
+    ///
+    /// # Errors
+    ///
+    /// If the connection is closed for good.
+    pub async fn run_until(self, stop: impl Future<Output = ()>) -> Result<(), Error> {
+        let calls = (self.cluster.transport.subscribe(CALLS.to_owned(), None)).await?;
+        let stop = pin!(stop);
+        let mut calls = calls.take_until(stop);
+        let (drain, draining) = crate::var::<()>();
         let mut tasks = JoinSet::new();
-        tasks.spawn(keep_sweeping(self.cluster.clone()));
-        let mut shifts: HashMap<SearchId, AbortHandle> = HashMap::new();
+        let mut sessions: HashMap<SearchId, AbortHandle> = HashMap::new();
         while let Some(call) = calls.next().await {
             while tasks.try_join_next().is_some() {}
-            shifts.retain(|_, shift| !shift.is_finished());
-            match wire::decode(&call.payload) {
+            sessions.retain(|_, session| !session.is_finished());
+            match VERSION.decode(&call.payload) {
                 Ok(Call::Open { search, kind })
-                    if !shifts.contains_key(&search) && shifts.len() < MOST_SEARCHES =>
+                    if !sessions.contains_key(&search) && sessions.len() < MOST_SEARCHES =>
                 {
-                    if let Some(shift) = self.shift(&search, &kind) {
-                        shifts.insert(search, tasks.spawn(shift));
+                    let leave = draining.clone().map(drop).boxed();
+                    if let Some(session) = self.session(&search, &kind, leave) {
+                        sessions.insert(search, tasks.spawn(session));
                     }
                 }
                 Ok(Call::Open { .. }) => {}
                 Ok(Call::Closed { search }) => {
-                    shifts.remove(&search).iter().for_each(AbortHandle::abort)
+                    sessions.remove(&search).iter().for_each(AbortHandle::abort)
                 }
-                Err(error) => self.cluster.notices.tell(format_args!("skipped {error}")),
+                Err(error) => _ = self.cluster.refuse(&error),
             }
         }
-        Err(connection_error("the connection is closed"))
+        drain.bind(());
+        let drained = async { while tasks.join_next().await.is_some() {} };
+        let _ = tokio::time::timeout(crate::nats::cluster::REQUEST_TIMEOUT, drained).await;
+        if calls.take_result().is_some() {
+            Ok(())
+        } else {
+            Err(Error::connection("the connection is closed"))
+        }
     }
 
-    fn shift(&self, search: &SearchId, kind: &str) -> Option<impl Future<Output = ()> + use<>> {
+    fn session(
+        &self,
+        search: &SearchId,
+        kind: &str,
+        leave: Leave,
+    ) -> Option<impl Future<Output = ()> + use<>> {
         let cluster = self.cluster.clone();
         let Some(work) = self.kinds.get(kind) else {
             cluster.notices.tell(format_args!(
@@ -105,22 +133,14 @@ impl Worker {
             ));
             return None;
         };
-        let work = work(cluster.clone(), search.clone(), self.budget.clone());
+        let work = work(cluster.clone(), search.clone(), self.budget.clone(), leave);
         Some(async move {
-            let error = work.await;
-            if error.may_pass() {
-                sweep(&cluster).await;
-            } else {
+            if let Err(error) = work.await
+                && !error.may_pass()
+            {
                 cluster.notices.tell(format_args!("left a search: {error}"));
                 sleep(TIME_OUT_OF_FAULTY_SEARCH).await;
             }
         })
-    }
-}
-
-async fn keep_sweeping(cluster: Cluster) {
-    loop {
-        sweep(&cluster).await;
-        sleep(SWEEP_INTERVAL).await;
     }
 }

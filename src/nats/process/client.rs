@@ -2,19 +2,21 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::message::Waiting;
 use super::protocol::{
-    self, Answer, MOST_SLOTS, Open, Packed, Request, how_many_fit, size_in_list,
+    self, Answer, MOST_SLOTS, Open, Packed, Request, VERSION, how_many_fit, room, size_in_list,
 };
 use super::{Message, OutgoingSlots};
-use crate::nats::{Cluster, Error, ErrorKind, wire};
+use crate::nats::{Cluster, Error, ErrorKind, lock, wire};
 use crate::{Receiver, Sender};
 
 /// The most messages that are packed ahead of what the process has taken.
@@ -24,21 +26,17 @@ const FULL_INBOX_DELAY: Duration = Duration::from_millis(20);
 impl Cluster {
     /// A stream to the process that is served under `name`.
     ///
-    /// The stream is unbounded. Messages arrive in order and at most once, through a restart of the NATS server too. Each
-    /// reply slot gets its answer or an error. Once the process has been out of reach for five
-    /// seconds, the waiting slots fail and the stream closes; their messages may have had effect.
+    /// The stream is unbounded. Messages arrive in order and at most once, through a restart of the
+    /// NATS server too. Each reply slot gets its answer or an error. Once the process has been out
+    /// of reach for five seconds, the waiting slots fail and the stream closes; their messages may
+    /// have had effect.
     ///
     /// # Errors
     ///
     /// If no process of this name and kind answers within five seconds.
     pub async fn reach<M: Message>(&self, name: &str) -> Result<Sender<M>, Error> {
-        let session: String = self
-            .insist(
-                &protocol::door(name)?,
-                &Open {
-                    kind: M::KIND.to_owned(),
-                },
-            )
+        let kind = M::KIND.to_owned();
+        let session: String = ask(self, &protocol::process(name)?, &Open { kind })
             .await
             .map_err(|error| out_of_reach(name, &error))?;
         let link = Link {
@@ -72,6 +70,7 @@ struct Slots {
 impl Link {
     async fn run<M: Message>(self, mut messages: Receiver<M>) {
         let error = tokio::select! {
+            biased;
             Err(error) = self.collect() => error,
             sent = self.send_and_close(&mut messages) => match sent {
                 Ok(()) => return,
@@ -80,8 +79,13 @@ impl Link {
         };
         let error = out_of_reach(&self.name, &error);
         messages.close();
-        let mut unanswered =
-            OutgoingSlots(self.slots().waiting.drain().map(|(_, slot)| slot).collect());
+        let mut unanswered = OutgoingSlots(
+            lock(&self.slots)
+                .waiting
+                .drain()
+                .map(|(_, slot)| slot)
+                .collect(),
+        );
         while let Some(unsent) = messages.next().await {
             unsent.pack(&mut unanswered);
         }
@@ -99,12 +103,12 @@ impl Link {
                 batch.into_iter().filter_map(|m| self.pack(m)).unzip();
             while !packed.is_empty() {
                 let offered =
-                    how_many_fit(sizes.iter().copied().take(window), self.cluster.room()).max(1);
+                    how_many_fit(sizes.iter().copied().take(window), room(&self.cluster)).max(1);
                 let request = Request::Send {
                     first,
                     messages: &packed[..offered],
                 };
-                let total: u64 = self.cluster.insist(&self.subject, &request).await?;
+                let total: u64 = ask(&self.cluster, &self.subject, &request).await?;
                 let taken = total.saturating_sub(first).min(offered as u64);
                 first += taken;
                 packed.drain(..taken as usize);
@@ -118,14 +122,12 @@ impl Link {
                 }
             }
         }
-        while !self.slots().waiting.is_empty() {
+        while !lock(&self.slots).waiting.is_empty() {
             self.answered.notified().await;
         }
         // If this is lost, the session expires.
-        let _ = self
-            .cluster
-            .ask::<()>(&self.subject, &Request::<()>::Close)
-            .await;
+        let close = VERSION.encode(&Request::<()>::Close)?;
+        let _ = self.cluster.request(&self.subject, close).await;
         Ok(())
     }
 
@@ -133,7 +135,7 @@ impl Link {
     fn pack<M: Message>(&self, message: M) -> Option<(Packed, usize)> {
         let mut kept = OutgoingSlots(Vec::new());
         let body = serde_json::to_value(message.pack(&mut kept)).map_err(wire::unwritable);
-        let mut slots = self.slots();
+        let mut slots = lock(&self.slots);
         let numbers = slots.numbered..slots.numbered + kept.0.len() as u64;
         let packed = body.and_then(|body| {
             let packed = Packed {
@@ -146,8 +148,8 @@ impl Link {
                     ErrorKind::TooLarge,
                     format_args!("a message with over {MOST_SLOTS} reply slots"),
                 ))
-            } else if size > self.cluster.room() {
-                Err(self.cluster.too_large())
+            } else if size > room(&self.cluster) {
+                Err(Error::too_large(self.cluster.transport.max_payload()))
             } else {
                 Ok((packed, size))
             }
@@ -171,13 +173,11 @@ impl Link {
     async fn collect(&self) -> Result<Infallible, Error> {
         let mut collected = 0;
         loop {
-            let answers: Vec<Answer> = self
-                .cluster
-                .insist(&self.subject, &Request::<()>::Collect { collected })
-                .await?;
+            let request = Request::<()>::Collect { collected };
+            let answers: Vec<Answer> = ask(&self.cluster, &self.subject, &request).await?;
             collected += answers.len() as u64;
             for Answer { slot, value } in answers {
-                let waiting = self.slots().waiting.remove(&slot);
+                let waiting = lock(&self.slots).waiting.remove(&slot);
                 if let Some(bind) = waiting {
                     bind(value.map_err(|why| Error::new(ErrorKind::Process, why)));
                 }
@@ -185,10 +185,14 @@ impl Link {
             self.answered.notify_one();
         }
     }
+}
 
-    fn slots(&self) -> MutexGuard<'_, Slots> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+async fn ask<A: DeserializeOwned>(
+    cluster: &Cluster,
+    subject: &str,
+    request: &impl Serialize,
+) -> Result<A, Error> {
+    VERSION.decode_answer(&cluster.insist(subject, VERSION.encode(request)?).await?)
 }
 
 fn out_of_reach(name: &str, cause: &Error) -> Error {

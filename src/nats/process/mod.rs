@@ -7,7 +7,7 @@
 mod client;
 mod lights;
 mod message;
-mod protocol;
+pub(super) mod protocol;
 mod server;
 
 pub use message::{IncomingSlots, Message, OutgoingSlots};

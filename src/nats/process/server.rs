@@ -5,18 +5,19 @@ use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_nats::Subscriber;
 use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
+use serde::Serialize;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until};
 
 use super::protocol::{
-    self, Answer, MOST_SLOTS, Open, Packed, Request, how_many_fit, size_in_list,
+    self, Answer, MOST_SLOTS, Open, Packed, Request, VERSION, how_many_fit, room, size_in_list,
 };
 use super::{IncomingSlots, Message};
-use crate::nats::cluster::{REQUEST_TIMEOUT, connection_error};
+use crate::nats::cluster::REQUEST_TIMEOUT;
+use crate::nats::transport::{Incoming, Subscription};
 use crate::nats::{Cluster, Error, wire};
 use crate::{BoundedMerger, BoundedSender, Receiver, TrySendError};
 
@@ -38,22 +39,20 @@ impl Cluster {
     ///
     /// If the name is not 1 to 64 letters, digits and `-_:`, or the connection is closed.
     pub async fn serve<M: Message>(&self, name: &str) -> Result<Receiver<M>, Error> {
-        let door = self
-            .client
-            .queue_subscribe(protocol::door(name)?, "servers".to_owned());
-        let door = door.await.map_err(connection_error)?;
+        let subject = protocol::process(name)?;
+        let clients = self.transport.subscribe(subject, Some("servers")).await?;
         let (merger, inbox) = crate::bounded_merger(INBOX_CAPACITY);
-        tokio::spawn(admit(self.clone(), door, merger));
+        tokio::spawn(admit(self.clone(), clients, merger));
         Ok(inbox.outside())
     }
 }
 
-async fn admit<M: Message>(cluster: Cluster, door: Subscriber, merger: BoundedMerger<M>) {
-    let (process, seats) = (merger.input(), Arc::new(Semaphore::new(MOST_SESSIONS)));
-    let mut knocks = std::pin::pin!(door.take_until(process.closed()));
-    while let Some(knock) = knocks.next().await {
-        let opened = open(&cluster, &knock.payload, merger.input(), &seats).await;
-        cluster.answer(&knock, opened).await;
+async fn admit<M: Message>(cluster: Cluster, clients: Subscription, merger: BoundedMerger<M>) {
+    let (process, permits) = (merger.input(), Arc::new(Semaphore::new(MOST_SESSIONS)));
+    let mut clients = std::pin::pin!(clients.take_until(process.closed()));
+    while let Some(request) = clients.next().await {
+        let opened = open(&cluster, &request.payload, merger.input(), &permits).await;
+        answer(&cluster, &request, opened).await;
     }
 }
 
@@ -61,26 +60,35 @@ async fn open<M: Message>(
     cluster: &Cluster,
     request: &[u8],
     process: BoundedSender<M>,
-    seats: &Arc<Semaphore>,
+    permits: &Arc<Semaphore>,
 ) -> Result<String, Error> {
-    let Open { kind } = wire::decode(request)?;
+    let Open { kind } = VERSION.decode(request)?;
     if kind != M::KIND {
         return Err(Error::protocol(format_args!(
             "a client of {kind:.60}, where {} is served",
             M::KIND
         )));
     }
-    let seat = Arc::clone(seats).try_acquire_owned();
-    let seat = seat
+    let permit = Arc::clone(permits).try_acquire_owned();
+    let permit = permit
         .map_err(|_| Error::protocol(format_args!("a client past the limit of {MOST_SESSIONS}")))?;
-    let name = cluster.unique_name();
-    let requests = cluster.listen(protocol::session(&name)).await?;
+    let name = cluster.transport.unique_name();
+    let requests = cluster
+        .transport
+        .subscribe(protocol::session(&name), None)
+        .await?;
     tokio::spawn(
         Session::new(cluster.clone(), process)
             .run(requests)
-            .map(|()| drop(seat)),
+            .map(|()| drop(permit)),
     );
     Ok(name)
+}
+
+async fn answer(cluster: &Cluster, request: &Incoming, answer: Result<impl Serialize, Error>) {
+    if let Ok(payload) = VERSION.encode(&answer.map_err(|error| cluster.refuse(&error))) {
+        cluster.reply(request, payload).await;
+    }
 }
 
 struct Session<M> {
@@ -92,7 +100,7 @@ struct Session<M> {
     uncollected: VecDeque<(Answer, usize)>,
     collected: u64,
     /// A request for answers that is being held.
-    collector: Option<async_nats::Message>,
+    collector: Option<Incoming>,
 }
 
 impl<M: Message> Session<M> {
@@ -109,27 +117,28 @@ impl<M: Message> Session<M> {
         }
     }
 
-    async fn run(mut self, mut requests: Subscriber) {
+    async fn run(mut self, mut requests: Subscription) {
         let (mut last_heard, mut hold_until) = (Instant::now(), Instant::now());
         loop {
             tokio::select! {
+                biased;
                 Some(request) = requests.next() => {
                     last_heard = Instant::now();
-                    match wire::decode(&request.payload) {
+                    match VERSION.decode(&request.payload) {
                         Ok(Request::Send { first, messages }) => {
                             let taken = self.take(first, messages);
-                            self.cluster.answer(&request, taken).await;
+                            answer(&self.cluster, &request, taken).await;
                         }
                         Ok(Request::Collect { collected }) => {
                             self.forget(collected);
                             if self.is_over() {
                                 let ended = Error::protocol("a client, because the process has ended");
-                                return self.cluster.answer(&request, Err::<(), _>(ended)).await;
+                                return answer(&self.cluster, &request, Err::<(), _>(ended)).await;
                             }
                             (self.collector, hold_until) = (Some(request), last_heard + LONGEST_HOLD);
                         }
-                        Ok(Request::Close) => return self.cluster.answer(&request, Ok(())).await,
-                        Err(error) => self.cluster.answer(&request, Err::<(), _>(error)).await,
+                        Ok(Request::Close) => return answer(&self.cluster, &request, Ok(())).await,
+                        Err(error) => answer(&self.cluster, &request, Err::<(), _>(error)).await,
                     }
                 }
                 Some(answer) = self.unanswered.next() => self.store(answer),
@@ -162,11 +171,7 @@ impl<M: Message> Session<M> {
                 Ok(Ok(())) => (made.0, "the process made no such reply slot".to_owned()),
                 Ok(Err(TrySendError::Full(_))) => break,
                 Ok(Err(_)) => (Vec::new(), "the process has ended".to_owned()),
-                Err(cause) => {
-                    let error = wire::malformed(cause);
-                    self.cluster.notices.tell(format_args!("skipped {error}"));
-                    (Vec::new(), error.to_string())
-                }
+                Err(cause) => (Vec::new(), self.cluster.refuse(&wire::malformed(cause))),
             };
             let faults = std::iter::repeat_with(|| ready(Err(fault.clone())).boxed());
             for (slot, value) in slots.take(MOST_SLOTS).zip(made.into_iter().chain(faults)) {
@@ -185,8 +190,9 @@ impl<M: Message> Session<M> {
 
     fn store(&mut self, mut answer: Answer) {
         let mut size = size_in_list(&answer);
-        if size > self.cluster.room() {
-            answer.value = Err(format!("the reply is {}", self.cluster.too_large()));
+        if size > room(&self.cluster) {
+            let too_large = Error::too_large(self.cluster.transport.max_payload());
+            answer.value = Err(format!("the reply is {too_large}"));
             size = size_in_list(&answer);
         }
         self.uncollected.push_back((answer, size));
@@ -202,7 +208,7 @@ impl<M: Message> Session<M> {
         if let Some(request) = self.collector.take() {
             let count = how_many_fit(
                 self.uncollected.iter().map(|&(_, size)| size),
-                self.cluster.room(),
+                room(&self.cluster),
             );
             let answers: Vec<_> = self
                 .uncollected
@@ -210,7 +216,7 @@ impl<M: Message> Session<M> {
                 .take(count)
                 .map(|(answer, _)| answer)
                 .collect();
-            self.cluster.answer(&request, Ok(answers)).await;
+            answer(&self.cluster, &request, Ok(answers)).await;
         }
     }
 }

@@ -26,7 +26,7 @@ pub use self::progress::Progress;
 use self::puzzle::Puzzle;
 use super::{Game, Solution};
 use crate::random::Rng;
-use crate::search::{self, Pace, Piece, Proof, Slice, Step, Task};
+use crate::search::{self, Pace, Piece, PieceSource, Proof, Prover, Slice, Step, Task};
 
 /// Meet-in-the-middle gets one part in this many of the memory, and the beams the rest.
 const MEET_MEMORY_DIVISOR: usize = 8;
@@ -53,12 +53,70 @@ pub(crate) fn portfolio(game: &Game, memory: usize, progress: Progress) -> Box<d
         let progress = progress.clone();
         spawn_planner(puzzle, meet_memory, slice, move |puzzle, plan, slice| {
             if let Some(plan) = plan {
-                let doublings = (plan.nanos / SHORT_MEET_NANOS).log2().ceil() as u32;
-                let lower = doublings.min(LOWEST_MEET_PRIORITY);
-                spawn_meet(puzzle, plan, Piece::WHOLE, lower, &progress, slice);
+                let lower = meet_priority(plan.nanos);
+                spawn_meet(puzzle, &plan, Piece::WHOLE, lower, &progress, slice);
             }
         });
     })
+}
+
+/// The root task of one machine among several: the portfolio, with one complete search in pieces.
+pub(crate) fn worker(
+    game: &Game,
+    pieces: Arc<dyn PieceSource<Solution>>,
+) -> Box<dyn Task<Solution>> {
+    let memory = game.memory_limit();
+    root(game, Step::Proved, move |puzzle, slice| {
+        let meet_memory = memory / MEET_MEMORY_DIVISOR;
+        spawn_beams(&puzzle, memory - meet_memory, &Progress::default(), slice);
+        // A tight wrap budget rules out the whole at once, and need not wait for the plan.
+        spawn_sweep(&puzzle, Piece::WHOLE, 1, BACKGROUND, slice);
+        let pieces = Arc::clone(&pieces);
+        spawn_planner(puzzle, meet_memory, slice, move |puzzle, plan, _| {
+            pieces.start(Box::new(Prepared {
+                puzzle: Arc::clone(puzzle),
+                plan: plan.filter(|plan| plan.nanos < FEASIBLE_MEET_NANOS),
+                pieces: Arc::clone(&pieces),
+            }));
+        });
+    })
+}
+
+/// Proves pieces by meet-in-the-middle if there is a plan, and else by the sweep.
+struct Prepared {
+    puzzle: Arc<Puzzle>,
+    plan: Option<Arc<Plan>>,
+    pieces: Arc<dyn PieceSource<Solution>>,
+}
+
+impl Prover<Solution> for Prepared {
+    fn piece(&self, piece: Piece) -> Box<dyn Task<Solution>> {
+        let (puzzle, plan) = (Arc::clone(&self.puzzle), self.plan.clone());
+        let threads = self.pieces.threads() as f64;
+        Box::new(move |slice: &mut Slice<'_, Solution>| {
+            if let Some(plan) = &plan {
+                let lower = meet_priority(plan.nanos / threads);
+                spawn_meet(&puzzle, plan, piece, lower, &Progress::default(), slice);
+            } else {
+                spawn_sweep(&puzzle, piece, 1, BACKGROUND, slice);
+            }
+            Step::Done
+        })
+    }
+
+    /// The plan's estimate reflects each choice that it made by floating point.
+    fn fingerprint(&self) -> u64 {
+        self.plan.as_ref().map_or(0, |plan| plan.nanos.to_bits())
+    }
+
+    fn most_at_once(&self) -> usize {
+        (self.plan.as_ref()).map_or(usize::MAX, |plan| plan.max_workers)
+    }
+}
+
+fn meet_priority(nanos: f64) -> u32 {
+    let doublings = (nanos / SHORT_MEET_NANOS).log2().ceil() as u32;
+    doublings.min(LOWEST_MEET_PRIORITY)
 }
 
 /// The root task of the beams alone. It takes half the memory, as a piece may run beside it.
@@ -79,7 +137,7 @@ pub(crate) fn piece(game: &Game, piece: Piece) -> Box<dyn Task<Solution>> {
         spawn_planner(puzzle, memory, slice, move |puzzle, plan, slice| {
             let feasible = plan.filter(|plan| plan.nanos < FEASIBLE_MEET_NANOS);
             match feasible {
-                Some(plan) => spawn_meet(puzzle, plan, piece, 0, &Progress::default(), slice),
+                Some(plan) => spawn_meet(puzzle, &plan, piece, 0, &Progress::default(), slice),
                 None => spawn_sweep(puzzle, piece, 1, 0, slice),
             }
         });
@@ -152,7 +210,7 @@ fn spawn_planner(
     puzzle: Arc<Puzzle>,
     memory: usize,
     slice: &mut Slice<'_, Solution>,
-    then: impl Fn(&Arc<Puzzle>, Option<Plan>, &mut Slice<'_, Solution>) + Send + 'static,
+    then: impl Fn(&Arc<Puzzle>, Option<Arc<Plan>>, &mut Slice<'_, Solution>) + Send + 'static,
 ) {
     let lower = if puzzle.modulus == 2 {
         0
@@ -168,7 +226,7 @@ fn spawn_planner(
         }
         slice.with(|slice| {
             slice.set_lower_priority(0);
-            then(&puzzle, plan.ok(), slice);
+            then(&puzzle, plan.ok().map(Arc::new), slice);
         });
         Step::Done
     }));
@@ -176,16 +234,15 @@ fn spawn_planner(
 
 fn spawn_meet(
     puzzle: &Arc<Puzzle>,
-    plan: Plan,
+    plan: &Arc<Plan>,
     piece: Piece,
     lower: u32,
     progress: &Progress,
     slice: &mut Slice<'_, Solution>,
 ) {
     let pieces = piece.split(slice.threads().min(plan.max_workers));
-    let plan = Arc::new(plan);
     spawn_proof("meet", pieces, lower, slice, |piece, mut pace| {
-        let (puzzle, plan, progress) = (Arc::clone(puzzle), Arc::clone(&plan), progress.clone());
+        let (puzzle, plan, progress) = (Arc::clone(puzzle), Arc::clone(plan), progress.clone());
         async move { meet::search(&puzzle, &plan, piece, &progress, &mut pace).await }
     });
 }
