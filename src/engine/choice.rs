@@ -4,7 +4,10 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use super::kernel::context;
+use futures::future::FusedFuture;
+use futures::stream::FusedStream;
+
+use super::kernel::{context, coop};
 use super::{Error, Receiver, SharedReceiver, Var};
 
 /// A committed choice, as among the clauses of a KL1 predicate. Add clauses, then await it.
@@ -168,7 +171,7 @@ impl<R> Future for Choice<'_, R> {
     type Output = Result<R, Error>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        context::cooperate(cx, |cx| self.poll_clauses(cx))
+        coop::read(cx, |cx| self.poll_clauses(cx))
     }
 }
 
@@ -203,7 +206,7 @@ impl<T: Send> Source for Var<T> {
 
 impl<T> sealed::Inspect<T> for Var<T> {
     fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        if futures::future::FusedFuture::is_terminated(self) {
+        if self.is_terminated() {
             return Poll::Ready(Err(None));
         }
         let (restored, cause) = match ready!(self.poll_result(cx)) {
@@ -222,8 +225,11 @@ impl<T: Send> Source for Receiver<T> {
 
 impl<T> sealed::Inspect<T> for Receiver<T> {
     fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        self.poll_next_if(cx, guard)
-            .map(|message| message.ok_or_else(|| self.failure()))
+        if !ready!(self.poll_front(Some(cx.waker()))) {
+            return self.poll_failure(cx.waker()).map(Err);
+        }
+        let passes = self.front().is_some_and(guard);
+        Poll::Ready(passes.then(|| self.take_front()).flatten().ok_or(None))
     }
 }
 
@@ -233,7 +239,10 @@ impl<T: Clone + Send> Source for SharedReceiver<T> {
 
 impl<T: Clone> sealed::Inspect<T> for SharedReceiver<T> {
     fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        self.poll_next_if(cx, guard)
-            .map(|message| message.ok_or_else(|| self.failure()))
+        match ready!(self.poll_next_if(cx.waker(), guard)) {
+            Some(message) => Poll::Ready(Ok(message)),
+            None if self.is_terminated() => self.poll_failure(cx.waker()).map(Err),
+            None => Poll::Ready(Err(None)),
+        }
     }
 }

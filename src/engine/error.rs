@@ -2,9 +2,10 @@
 
 use std::error::Error as StdError;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::Suspended;
+use super::stall::{Deadlock, Suspended};
 
 /// Any error or text, as a stated reason for a failure.
 pub(super) type Reason = Box<dyn StdError + Send + Sync>;
@@ -17,9 +18,11 @@ pub struct Error(Arc<Cause>);
 
 enum Cause {
     Plain(ErrorKind, &'static str),
-    Panicked(OnceLock<String>),
+    Described(ErrorKind, String),
+    /// One goal was aborted through its handle, which is no failure of its group.
+    Cancelled,
     Failed(Reason),
-    Deadlock(Vec<Suspended>),
+    Deadlock(Deadlock),
 }
 
 /// The kinds of [`Error`].
@@ -36,10 +39,14 @@ pub enum ErrorKind {
     Aborted,
     /// The writer or process gave up, and stated a [reason](Error::reason).
     Failed,
-    /// Every goal of a closed scope waits for another. See [`Error::suspended`].
+    /// Goals wait for one another. See [`Error::cycle`] and [`Error::suspended`].
     Deadlock,
     /// Every clause of a choice failed.
     NoMatch,
+    /// No reply came within the time allowed.
+    TimedOut,
+    /// Another address is [registered](crate::Address::register) under that name.
+    NameTaken,
 }
 
 impl Error {
@@ -54,8 +61,8 @@ impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         match *self.0 {
-            Cause::Plain(kind, _) => kind,
-            Cause::Panicked(_) => ErrorKind::Panicked,
+            Cause::Plain(kind, _) | Cause::Described(kind, _) => kind,
+            Cause::Cancelled => ErrorKind::Aborted,
             Cause::Failed(_) => ErrorKind::Failed,
             Cause::Deadlock(_) => ErrorKind::Deadlock,
         }
@@ -69,11 +76,28 @@ impl Error {
         }
     }
 
-    /// The goals of an [`ErrorKind::Deadlock`], in the order they were spawned. Otherwise empty.
+    /// The waiting goals of an [`ErrorKind::Deadlock`], in the order they were spawned. Otherwise
+    /// empty.
     pub fn suspended(&self) -> &[Suspended] {
+        self.report().map_or(&[], |report| &report.goals)
+    }
+
+    /// Goals of an [`ErrorKind::Deadlock`] that each wait for an end which the next one held, and
+    /// the last for the first. Otherwise empty, as it is if the end was leaked.
+    pub fn cycle(&self) -> &[Suspended] {
+        self.report().map_or(&[], |report| &report.cycle)
+    }
+
+    /// Whether this is an [`ErrorKind::Deadlock`] that could not be proved, because a goal also
+    /// waited for something that the engine cannot see.
+    pub fn is_probable(&self) -> bool {
+        self.report().is_some_and(|report| !report.certain)
+    }
+
+    fn report(&self) -> Option<&Deadlock> {
         match &*self.0 {
-            Cause::Deadlock(goals) => goals,
-            _ => &[],
+            Cause::Deadlock(report) => Some(report),
+            _ => None,
         }
     }
 
@@ -97,7 +121,7 @@ impl Error {
     }
 
     pub(super) fn aborted() -> Self {
-        Self::plain(ErrorKind::Aborted, "the goal was aborted")
+        Self::plain(ErrorKind::Aborted, ABORTED)
     }
 
     pub(super) fn shut_down() -> Self {
@@ -108,47 +132,59 @@ impl Error {
         Self::plain(ErrorKind::NoMatch, "every clause of the choice failed")
     }
 
-    pub(super) fn deadlock(goals: Vec<Suspended>) -> Self {
-        Self(Arc::new(Cause::Deadlock(goals)))
+    pub(super) fn cancelled() -> Self {
+        Self(Arc::new(Cause::Cancelled))
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        matches!(*self.0, Cause::Cancelled)
+    }
+
+    pub(super) fn deadlock(report: Deadlock) -> Self {
+        Self(Arc::new(Cause::Deadlock(report)))
     }
 
     pub(super) fn panicked() -> Self {
-        Self(Arc::new(Cause::Panicked(OnceLock::new())))
+        Self::plain(ErrorKind::Panicked, "the writer's owner panicked")
     }
 
-    pub(super) fn describe_panic(&self, description: String) {
-        if let Cause::Panicked(blank) = &*self.0 {
-            blank.get_or_init(|| description);
-        }
+    pub(super) fn panic_of(culprit: &str, message: &str) -> Self {
+        Self::described(
+            ErrorKind::Panicked,
+            format!("{culprit} panicked: {message}"),
+        )
+    }
+
+    pub(super) fn timed_out(limit: Duration) -> Self {
+        Self::described(
+            ErrorKind::TimedOut,
+            format!("no reply came within {limit:?}"),
+        )
+    }
+
+    pub(super) fn name_taken(name: &str) -> Self {
+        Self::described(
+            ErrorKind::NameTaken,
+            format!("another address is registered as `{name}`"),
+        )
+    }
+
+    pub(super) fn described(kind: ErrorKind, text: String) -> Self {
+        Self(Arc::new(Cause::Described(kind, text)))
     }
 }
 
-const CLOSED: &str = "nobody takes messages or values here any more";
-
-/// A deadlock's message lists this many goals. [`Error::suspended`] has them all.
-const GOALS_SHOWN: usize = 20;
+const CLOSED: &str = "the receiver was closed or dropped";
+const ABORTED: &str = "the goal was aborted";
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Cause::Plain(_, text) => f.write_str(text),
-            Cause::Panicked(description) => f.write_str(
-                description
-                    .get()
-                    .map_or("the writer's owner panicked", String::as_str),
-            ),
+            Cause::Described(_, text) => f.write_str(text),
+            Cause::Cancelled => f.write_str(ABORTED),
             Cause::Failed(reason) => reason.fmt(f),
-            Cause::Deadlock(goals) => {
-                f.write_str("deadlock: every goal in the scope is suspended")?;
-                goals
-                    .iter()
-                    .take(GOALS_SHOWN)
-                    .try_for_each(|goal| write!(f, "\n  {goal}"))?;
-                match goals.len().saturating_sub(GOALS_SHOWN) {
-                    0 => Ok(()),
-                    hidden => write!(f, "\n  and {hidden} more"),
-                }
-            }
+            Cause::Deadlock(report) => report.fmt(f),
         }
     }
 }
@@ -166,7 +202,8 @@ impl StdError for Error {
 }
 
 /// A message or value that nobody will read, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("{CLOSED}")]
 pub struct SendError<T>(pub T);
 
 impl<T> fmt::Debug for SendError<T> {
@@ -175,14 +212,6 @@ impl<T> fmt::Debug for SendError<T> {
     }
 }
 
-impl<T> fmt::Display for SendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(CLOSED)
-    }
-}
-
-impl<T> StdError for SendError<T> {}
-
 impl<T> From<SendError<T>> for Error {
     fn from(_: SendError<T>) -> Self {
         Self::closed()
@@ -190,11 +219,13 @@ impl<T> From<SendError<T>> for Error {
 }
 
 /// A message that a bounded stream could not take at once, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TrySendError<T> {
     /// There is no room now.
+    #[error("the stream is full")]
     Full(T),
     /// The receiver was closed or dropped.
+    #[error("{CLOSED}")]
     Closed(T),
 }
 
@@ -207,13 +238,17 @@ impl<T> fmt::Debug for TrySendError<T> {
     }
 }
 
-impl<T> fmt::Display for TrySendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Full(_) => "the stream is full",
-            Self::Closed(_) => CLOSED,
-        })
-    }
+/// Why [`Receiver::try_recv`](crate::Receiver::try_recv) has no message to give.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TryRecvError {
+    /// None is queued, and more may come.
+    #[error("the stream is empty")]
+    Empty,
+    /// The stream has ended.
+    #[error("the stream has ended")]
+    Ended,
+    /// The stream broke off.
+    #[error(transparent)]
+    Failed(Error),
 }
-
-impl<T> StdError for TrySendError<T> {}

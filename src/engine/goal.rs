@@ -1,25 +1,28 @@
-//! Spawning goals, and waiting for their results.
+//! Spawning goals.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::panic::Location;
-use std::pin::Pin;
-use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::Poll;
 
-use super::kernel::context;
-use super::kernel::job::{self, BoxedJob};
-use super::kernel::mailbox::Letter;
-use super::kernel::table::NewGoal;
+use super::host::Host;
+use super::join::job_for;
+use super::kernel::goal_id::GoalId;
+use super::kernel::job::BoxedJob;
+use super::kernel::mailbox::{Letter, NewGoal};
+use super::kernel::scheduler::deliver;
+use super::kernel::watch::{self, Event};
+use super::kernel::{context, traced};
 use super::stall::Site;
-use super::tracked::Tracked;
-use super::{Error, Group, Node, Var, var};
+use super::{Group, JoinHandle, Node, Nodes, group};
 
 /// The priority of a goal that has no parent. Larger priorities run first, from 0 to `u32::MAX`.
 pub const DEFAULT_PRIORITY: u32 = 1 << 31;
 
 /// Starts a goal. It inherits the priority, node and group of the goal that spawns it; from a plain
 /// tokio task, it runs on the runtime's default node. [`Goal`] has the options.
+///
+/// That default is **one node, and so one core**, however many threads the runtime has. To spread
+/// goals over all of them, spawn through [`Nodes`].
 ///
 /// ```
 /// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
@@ -76,8 +79,16 @@ pub async fn yield_now() {
 pub struct Goal<'a> {
     name: Option<Cow<'static, str>>,
     priority: Option<u32>,
-    node: Option<&'a Node>,
+    placement: Placement<'a>,
     group: Option<&'a Group>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Placement<'a> {
+    #[default]
+    Inherited,
+    On(&'a Node),
+    Among(&'a Nodes),
 }
 
 impl<'a> Goal<'a> {
@@ -113,7 +124,15 @@ impl<'a> Goal<'a> {
     /// Places the goal on `node`, as KL1's `@node` does.
     pub fn node(self, node: &'a Node) -> Self {
         Self {
-            node: Some(node),
+            placement: Placement::On(node),
+            ..self
+        }
+    }
+
+    /// Places the goal on one of `nodes`, which may pass it among themselves.
+    pub fn nodes(self, nodes: &'a Nodes) -> Self {
+        Self {
+            placement: Placement::Among(nodes),
             ..self
         }
     }
@@ -145,121 +164,63 @@ impl<'a> Goal<'a> {
     where
         F: Future<Output: Send> + Send + 'static,
     {
-        let (writer, result) = var();
-        let job = job::boxed(future, writer);
-        let inherits = self.name.is_none() && self.node.is_none() && self.group.is_none();
-        let slot = if inherits {
-            launch_plain(job, site, self.priority)
-        } else {
-            self.launch(job, site)
+        let is_local = match self.placement {
+            Placement::Inherited => true,
+            Placement::On(node) => context::is_running(node.0.number()),
+            Placement::Among(_) => false,
         };
-        JoinHandle {
-            result: Some(result),
-            slot,
+        if is_local
+            && self.name.is_none()
+            && self.group.is_none()
+            && !Group::is_any_current()
+            && !traced::spans_are_on()
+            && let Some(place) = context::with_table(|table| table.next_id())
+        {
+            let (job, handle) = job_for(future, site, Some(place));
+            launch_plain(job, site, self.priority);
+            return handle;
         }
+        let (job, mut handle) = job_for(future, site, None);
+        handle.place = self.launch(job, site, is_local);
+        handle
     }
 
-    /// Returns the goal's slot, if it went to the node that this thread is running.
+    /// Returns the goal's place, if it went to the node that this thread is running.
     #[track_caller]
-    fn launch(self, job: BoxedJob, site: Site) -> Option<u32> {
+    fn launch(self, mut job: BoxedJob, site: Site, is_local: bool) -> Option<GoalId> {
         let priority = self.priority.unwrap_or_else(current_priority);
-        let group = self.group.cloned().or_else(Group::current);
-        let goal = Tracked::wrap_if_needed(
-            NewGoal {
+        watch::note(|| Event::Gave(None));
+        if let Some(group) = self.group.cloned().or_else(Group::current) {
+            job = group::enrol(job, group, self.name.as_ref(), site);
+        }
+        if self.name.is_some() || traced::spans_are_on() {
+            let name = self.name.unwrap_or_else(|| job.name());
+            job = traced::wrap(job, name, site, priority);
+        }
+        if is_local && let Some(place) = context::with_table(|table| table.next_id()) {
+            job.result()
+                .into_iter()
+                .for_each(|result| result.place(place));
+            launch_plain(job, site, Some(priority));
+            return Some(place);
+        }
+        let letter = |siblings| {
+            Letter::Spawn(NewGoal {
                 job,
                 site,
                 priority,
-            },
-            self.name,
-            group,
-        );
-        let node = match self.node {
-            Some(node) => node,
-            None if context::is_in_node() => {
-                return context::with_table(|table| table.insert(goal));
-            }
-            None => &Node::current(),
+                siblings,
+            })
         };
-        if context::with_table(|table| Arc::ptr_eq(&table.mailbox, node.mailbox())) == Some(true) {
-            return context::with_table(|table| table.insert(goal));
+        match self.placement {
+            Placement::Inherited => Host::with(|host| deliver(&host.default_node, letter(None))),
+            Placement::On(node) => deliver(&node.0, letter(None)),
+            Placement::Among(nodes) => deliver(nodes.deal(), letter(Some(nodes.all.clone()))),
         }
-        node.mailbox().post(Letter::Spawn(goal));
         None
     }
 }
 
-/// [`Goal::launch`], with a short cut for a goal that stays on this node and has no extras.
-#[track_caller]
-fn launch_plain(job: BoxedJob, site: Site, priority: Option<u32>) -> Option<u32> {
-    if !context::is_in_node() || Group::current().is_some() || Tracked::spans_are_on() {
-        return Goal {
-            priority,
-            ..Goal::new()
-        }
-        .launch(job, site);
-    }
-    context::with_table(|table| {
-        table.insert(NewGoal {
-            job,
-            site,
-            priority: priority.unwrap_or(table.priority),
-        })
-    })
-}
-
-/// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted.
-///
-/// Dropping the handle lets the goal run on. To stop goals, put them in a [`Group`].
-pub struct JoinHandle<T> {
-    /// Absent only while the handle is taken apart.
-    result: Option<Var<T>>,
-    /// Where the goal was put, if on the spawner's own node.
-    slot: Option<u32>,
-}
-
-impl<T> JoinHandle<T> {
-    /// Declares that the goal is outside the [closed scope](crate::closed_scope) that will wait for
-    /// it, as [`Writer::outside`](crate::Writer::outside) does.
-    #[must_use = "the declaration is for whoever awaits the handle"]
-    pub fn outside(mut self) -> Self {
-        self.result = self.result.take().map(Var::outside);
-        self
-    }
-
-    /// The result as a variable, which can have many readers and take part in a choice.
-    pub fn into_var(mut self) -> Var<T> {
-        self.result.take().expect("the handle is whole")
-    }
-}
-
-impl<T> Future for JoinHandle<T> {
-    type Output = Result<T, Error>;
-
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(self.result.as_mut().expect("the handle is whole")).poll(cx)
-    }
-}
-
-impl<T> Drop for JoinHandle<T> {
-    /// Most handles are dropped at once, and the goal then need not keep a variable for its result.
-    /// If the slot has another goal by now, or this is another node, asking is harmless.
-    #[inline(always)]
-    fn drop(&mut self) {
-        let (Some(result), Some(slot)) = (self.result.take(), self.slot) else {
-            return;
-        };
-        result.drop_with(|reader| {
-            context::with_table(|table| {
-                table
-                    .job(slot)
-                    .map(|job| job.as_mut().forget_result(Some(reader)))
-            });
-        });
-    }
-}
-
-impl<T> fmt::Debug for JoinHandle<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("JoinHandle").finish_non_exhaustive()
-    }
+fn launch_plain(job: BoxedJob, site: Site, priority: Option<u32>) {
+    context::with_table(|table| table.insert(job, site, priority.unwrap_or(table.priority)));
 }

@@ -28,9 +28,9 @@ fn explore(scenario: fn()) {
 
 /// A node with one goal, on a thread that ends when the node does.
 fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
-    let scheduler = Scheduler::new(None);
-    let result = Node::at(scheduler.mailbox().clone()).spawn(goal);
-    let thread = thread::spawn(|| block_on(scheduler.run_alone()));
+    let (scheduler, node) = Scheduler::new(None);
+    let result = Node(node).spawn(goal);
+    let thread = thread::spawn(|| block_on(scheduler.run()));
     || {
         thread.join().unwrap();
         block_on(result).unwrap();
@@ -39,9 +39,9 @@ fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
 
 /// A node with one goal, on this thread.
 fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
-    let scheduler = Scheduler::new(None);
-    let result = Node::at(scheduler.mailbox().clone()).spawn(goal);
-    block_on(scheduler.run_alone());
+    let (scheduler, node) = Scheduler::new(None);
+    let result = Node(node).spawn(goal);
+    block_on(scheduler.run());
     block_on(result).unwrap();
 }
 
@@ -178,9 +178,9 @@ fn wake_ups_between_two_nodes() {
 #[test]
 fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
     explore(|| {
-        let scheduler = Scheduler::new(None);
-        let away = Node::at(scheduler.mailbox().clone());
-        let thread = thread::spawn(|| block_on(scheduler.run_alone()));
+        let (scheduler, away) = Scheduler::new(None);
+        let away = Node(away);
+        let thread = thread::spawn(|| block_on(scheduler.run()));
         run_here(async {
             let scope = closed_scope(async move {
                 let (writer, value) = var();

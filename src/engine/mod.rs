@@ -1,18 +1,25 @@
 //! Variables, streams, mergers and the priority scheduler.
 
+mod blocking;
 mod choice;
+mod deadlock;
 mod error;
+#[cfg(any(test, feature = "test-util"))]
+mod explore;
 mod goal;
 mod group;
+mod host;
+mod join;
 mod kernel;
 #[cfg(all(test, klique_loom))]
 mod loom_tests;
 mod node;
 mod process;
+mod registry;
 mod stall;
 mod stream;
+mod supervisor;
 mod timer;
-mod tracked;
 mod var;
 
 #[cfg(doctest)]
@@ -27,17 +34,19 @@ struct Mapping;
 pub use async_trait::async_trait;
 
 pub use self::choice::{Choice, Source};
-pub use self::error::{Error, ErrorKind, SendError, TrySendError};
-pub use self::goal::{
-    DEFAULT_PRIORITY, Goal, JoinHandle, current_priority, lower_priority, spawn, yield_now,
-};
+pub use self::error::{Error, ErrorKind, SendError, TryRecvError, TrySendError};
+#[cfg(any(test, feature = "test-util"))]
+pub use self::explore::{Counterexample, Explorer, explore};
+pub use self::goal::{DEFAULT_PRIORITY, Goal, current_priority, lower_priority, spawn, yield_now};
 pub use self::group::{Group, closed_scope};
-pub use self::node::{Node, suspended};
-pub use self::process::{Process, Restart, start, supervise};
+pub use self::join::JoinHandle;
+pub use self::node::{Node, Nodes, suspended};
+pub use self::process::{Process, start};
 pub use self::stall::{Awaited, Suspended, WaitKind};
 pub use self::stream::{
-    BoundedMerger, BoundedSender, Merger, Permit, Receiver, Sender, SharedReceiver, bounded,
-    bounded_merger, merger, on_demand, stream,
+    Address, BoundedMerger, BoundedSender, Merger, Permit, Receiver, Sender, SharedReceiver, Topic,
+    WeakAddress, address, bounded, bounded_merger, merger, on_demand, stream,
 };
+pub use self::supervisor::{Inboxes, Restart, supervise, supervise_with};
 pub use self::timer::{after, every};
 pub use self::var::{Var, Writer, var};

@@ -1,14 +1,13 @@
-//! Nodes: one scheduler each, in one tokio task.
+//! Nodes: one scheduler each, in one tokio task. And sets of them, to use every core.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use tokio::runtime::{self, Handle};
-
+use super::host::{self, Host};
 use super::kernel::context;
-use super::kernel::mailbox::{Letter, Mailbox};
-use super::kernel::scheduler::Scheduler;
+use super::kernel::mailbox::{Handle, Letter, Mailbox, Siblings};
+use super::kernel::scheduler::{Scheduler, deliver};
 use super::{Goal, JoinHandle, Suspended, var};
 
 /// A scheduler for goals, which runs as one task of the tokio runtime that it was made in.
@@ -19,9 +18,8 @@ use super::{Goal, JoinHandle, Suspended, var};
 ///
 /// A node ends when its last goal has ended and its last handle is dropped, or with its runtime.
 /// A handle can spawn goals from any thread.
-pub struct Node {
-    mailbox: Arc<Mailbox>,
-}
+#[derive(Clone)]
+pub struct Node(pub(super) Handle);
 
 impl Node {
     /// Starts a node.
@@ -34,10 +32,11 @@ impl Node {
         reason = "a new node is not the default node"
     )]
     pub fn new() -> Self {
-        Self::start(Scheduler::new(None))
+        Self::start(None)
     }
 
-    /// Starts a node that shuffles its schedule, to bring out bugs that depend on the order.
+    /// Starts a node that shuffles its schedule, to bring out bugs that depend on the order. The
+    /// explorer, with the feature `test-util`, finds them sooner and over several nodes.
     ///
     /// It varies which goal of the highest priority runs next, how long that goal runs, and which
     /// ready clause a choice takes. The same seed replays the same schedule, as long as the goals
@@ -47,7 +46,7 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn seeded(seed: u64) -> Self {
-        Self::start(Scheduler::new(Some(seed)))
+        Self::start(Some(seed))
     }
 
     /// The node of the running goal. Outside any goal, the default node of this runtime.
@@ -56,9 +55,9 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn current() -> Self {
-        match context::with_table(|table| table.mailbox.clone()) {
-            Some(mailbox) => Self::at(mailbox),
-            None => Self::default_of(&Handle::current()),
+        match context::node() {
+            Some(mailbox) => Self(Handle::new(mailbox)),
+            None => Self(Host::with(|host| host.default_node.clone())),
         }
     }
 
@@ -73,45 +72,16 @@ impl Node {
 
     /// Lists the goals of this node that are waiting, and what for. It passes no verdict on them.
     ///
-    /// Each is polled once more to find out. Dropping this future has no effect on them.
+    /// Each is polled again to find out. Dropping this future has no effect on them.
     pub async fn suspended(&self) -> Vec<Suspended> {
-        let (reply, list) = var();
-        self.mailbox.post(Letter::ListSuspended(reply.outside()));
-        list.await.unwrap_or_default()
-    }
-
-    pub(super) fn at(mailbox: Arc<Mailbox>) -> Self {
-        mailbox.add_handle();
-        Self { mailbox }
-    }
-
-    pub(super) fn mailbox(&self) -> &Arc<Mailbox> {
-        &self.mailbox
+        list_suspended(&self.0).await
     }
 
     #[track_caller]
-    fn start(scheduler: Scheduler) -> Self {
-        let node = Self::at(scheduler.mailbox().clone());
-        tokio::spawn(scheduler.run());
-        node
-    }
-
-    fn default_of(runtime: &Handle) -> Self {
-        let mut defaults = default_nodes();
-        if let Some(node) = defaults.get(&runtime.id()) {
-            return node.clone();
-        }
-        let scheduler = Scheduler::new(None);
-        let node = Self::at(scheduler.mailbox().clone());
-        defaults.insert(runtime.id(), node.clone());
-        // A runtime that is shutting down drops the task at once, and the entry takes this lock.
-        drop(defaults);
-        let entry = DefaultEntry(runtime.id());
-        runtime.spawn(async move {
-            let _entry = entry;
-            scheduler.run().await;
-        });
-        node
+    fn start(seed: Option<u64>) -> Self {
+        let (scheduler, handle) = Scheduler::new(seed);
+        host::launch(scheduler, None);
+        Self(handle)
     }
 }
 
@@ -120,35 +90,78 @@ pub async fn suspended() -> Vec<Suspended> {
     Node::current().suspended().await
 }
 
-fn default_nodes() -> MutexGuard<'static, HashMap<runtime::Id, Node>> {
-    static NODES: LazyLock<Mutex<HashMap<runtime::Id, Node>>> = LazyLock::new(Mutex::default);
-    NODES.lock().unwrap_or_else(PoisonError::into_inner)
+async fn list_suspended(node: &Mailbox) -> Vec<Suspended> {
+    let (reply, list) = var();
+    let reply = reply.outside();
+    deliver(node, Letter::ListSuspended(Box::new(|it| reply.bind(it))));
+    list.await.unwrap_or_default()
 }
 
-/// Forgets a runtime's default node when the runtime drops its task.
-struct DefaultEntry(runtime::Id);
+/// Nodes that share the goals spawned through them, so that a service uses every core.
+///
+/// New goals are dealt to the nodes in turn. When a node has more to do than it gets through in a
+/// turn and another has nothing, runnable goals move there. What such a goal spawns with plain
+/// [`spawn`](crate::spawn) stays on the node where it was spawned. Priorities still compare only
+/// within a node.
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let nodes = klique::Nodes::per_core();
+/// let squares = (1..=3).map(|n| nodes.spawn(async move { n * n }));
+/// assert_eq!(futures::future::try_join_all(squares).await?, [1, 4, 9]);
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct Nodes {
+    pub(super) all: Siblings,
+    dealt: Arc<AtomicUsize>,
+}
 
-impl Drop for DefaultEntry {
-    fn drop(&mut self) {
-        let _node = default_nodes().remove(&self.0);
+impl Nodes {
+    /// Starts a node for each worker thread of the runtime, which by default has one for each core.
+    ///
+    /// # Panics
+    /// Outside a tokio runtime.
+    #[track_caller]
+    pub fn per_core() -> Self {
+        Self::new(host::cores())
     }
-}
 
-impl Clone for Node {
-    fn clone(&self) -> Self {
-        Self::at(self.mailbox.clone())
+    /// Starts `count` nodes, and at least one.
+    ///
+    /// # Panics
+    /// Outside a tokio runtime.
+    #[track_caller]
+    pub fn new(count: usize) -> Self {
+        Self {
+            all: (0..count.max(1)).map(|_| Node::new().0).collect(),
+            dealt: Arc::default(),
+        }
     }
-}
 
-impl Drop for Node {
-    fn drop(&mut self) {
-        self.mailbox.remove_handle();
+    /// Starts a goal on one of the nodes. Short for `Goal::new().nodes(self).spawn(future)`.
+    #[track_caller]
+    pub fn spawn<F>(&self, future: F) -> JoinHandle<F::Output>
+    where
+        F: Future<Output: Send> + Send + 'static,
+    {
+        Goal::new().nodes(self).spawn(future)
+    }
+
+    /// Lists the waiting goals of all the nodes, as [`Node::suspended`] does.
+    pub async fn suspended(&self) -> Vec<Suspended> {
+        let lists = self.all.iter().map(|node| list_suspended(node));
+        futures::future::join_all(lists).await.concat()
+    }
+
+    pub(super) fn deal(&self) -> &Mailbox {
+        &self.all[self.dealt.fetch_add(1, Relaxed) % self.all.len()]
     }
 }
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mailbox, &other.mailbox)
+        self.0.number() == other.0.number()
     }
 }
 
@@ -156,6 +169,13 @@ impl Eq for Node {}
 
 impl fmt::Debug for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.mailbox.node()).finish()
+        f.debug_tuple("Node").field(&self.0.number()).finish()
+    }
+}
+
+impl fmt::Debug for Nodes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers: Vec<_> = self.all.iter().map(|node| node.number()).collect();
+        f.debug_tuple("Nodes").field(&numbers).finish()
     }
 }

@@ -2,10 +2,15 @@
 
 use std::any::type_name;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::panic::Location;
 
 pub(super) type Site = &'static Location<'static>;
+
+/// A message shows this many goals, and this many further waits of each. The methods give them all.
+const GOALS_SHOWN: usize = 20;
+const WAITS_SHOWN: usize = 4;
 
 /// A goal that is waiting, as listed by [`suspended`](crate::suspended) and in a deadlock report.
 #[derive(Clone, Debug)]
@@ -16,7 +21,14 @@ pub struct Suspended {
 }
 
 impl Suspended {
-    pub(super) fn new(name: Cow<'static, str>, site: Site, awaits: Vec<Awaited>) -> Self {
+    pub(super) fn new(
+        name: Cow<'static, str>,
+        site: Site,
+        awaited: impl Iterator<Item = Awaited>,
+    ) -> Self {
+        let mut seen = BTreeSet::new();
+        let distinct = awaited.filter(|awaited| seen.insert((awaited.id, awaited.kind as u8)));
+        let awaits = distinct.collect();
         Self { name, site, awaits }
     }
 
@@ -43,19 +55,81 @@ impl fmt::Display for Suspended {
             return f.write_str("something outside the engine");
         };
         write!(f, "{first}")?;
-        others
-            .iter()
-            .try_for_each(|other| write!(f, ", and {other}"))
+        write_some(f, others, WAITS_SHOWN, ", and ")
+    }
+}
+
+/// The report of an [`ErrorKind::Deadlock`](crate::ErrorKind::Deadlock).
+pub(super) struct Deadlock {
+    pub goals: Vec<Suspended>,
+    pub cycle: Vec<Suspended>,
+    pub certain: bool,
+    /// Whether other goals could still run.
+    pub partial: bool,
+}
+
+impl fmt::Display for Deadlock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.certain { "" } else { "probable " })?;
+        f.write_str(if self.partial {
+            "deadlock: these goals wait for one another, while others run on"
+        } else {
+            "deadlock: every goal in the scope is suspended"
+        })?;
+        write_some(f, &self.goals, GOALS_SHOWN, "\n  ")?;
+        let Some(first) = self.cycle.first() else {
+            return Ok(());
+        };
+        write!(f, "\ncycle: `{}`", first.name)?;
+        let next = self.cycle.iter().skip(1).chain([first]);
+        let names: Vec<_> = next.map(|goal| format!("`{}`", goal.name)).collect();
+        write_some(f, &names, GOALS_SHOWN, " -> ")
+    }
+}
+
+fn write_some(
+    f: &mut fmt::Formatter<'_>,
+    items: &[impl fmt::Display],
+    most: usize,
+    separator: &str,
+) -> fmt::Result {
+    for item in items.iter().take(most) {
+        write!(f, "{separator}{item}")?;
+    }
+    match items.len().saturating_sub(most) {
+        0 => Ok(()),
+        hidden => write!(f, "{separator}{hidden} more"),
     }
 }
 
 /// One thing that a [`Suspended`] goal waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Awaited {
     kind: WaitKind,
     type_name: &'static str,
     site: Site,
+    /// The address of the variable, stream or group.
+    pub(super) id: usize,
+    pub(super) origin: Origin,
 }
+
+/// What is known of who is to bind a variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    Unknown,
+    /// It is the reply to a request.
+    Reply,
+    /// It is the result of the goal with these bits in its id.
+    Goal(usize),
+}
+
+impl PartialEq for Awaited {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, self.type_name, self.site) == (other.kind, other.type_name, other.site)
+    }
+}
+
+impl Eq for Awaited {}
 
 /// The kinds of [`Awaited`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,14 +145,18 @@ pub enum WaitKind {
     Closing,
     /// The goals of a group to end.
     Group,
+    /// The readers of a variable to be dropped.
+    Unwanted,
 }
 
 impl Awaited {
-    pub(super) fn new<T>(kind: WaitKind, site: Site) -> Self {
+    pub(super) fn new<T>(kind: WaitKind, site: Site, id: usize) -> Self {
         Self {
             kind,
             type_name: type_name::<T>(),
             site,
+            id,
+            origin: Origin::Unknown,
         }
     }
 
@@ -99,6 +177,7 @@ impl fmt::Display for Awaited {
             kind,
             type_name,
             site,
+            ..
         } = self;
         match kind {
             WaitKind::Variable => write!(f, "the variable of `{type_name}`"),
@@ -106,6 +185,7 @@ impl fmt::Display for Awaited {
             WaitKind::Room => write!(f, "room in the stream of `{type_name}`"),
             WaitKind::Closing => write!(f, "the closing of the stream of `{type_name}`"),
             WaitKind::Group => write!(f, "the end of the group"),
+            WaitKind::Unwanted => write!(f, "the last reader of the variable of `{type_name}`"),
         }?;
         write!(f, " made at {site}")
     }

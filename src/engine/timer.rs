@@ -6,25 +6,19 @@ use tokio::time::{self, MissedTickBehavior};
 use tokio_stream::wrappers::IntervalStream;
 use tokio_stream::{Stream, StreamExt};
 
-use super::{Var, var};
+use super::Var;
 
 /// tokio's timers tick no faster than this.
 const RESOLUTION: Duration = Duration::from_millis(1);
 
 /// A variable that is bound once `delay` has passed. Like any other, it can have many readers and
-/// take part in a [`Choice`](crate::Choice). The timer runs out even if they are all dropped.
+/// take part in a [`Choice`](crate::Choice). Its timer goes with its readers.
 ///
 /// # Panics
 /// Outside a tokio runtime with timers.
 #[track_caller]
 pub fn after(delay: Duration) -> Var<()> {
-    let (writer, elapsed) = var();
-    let (writer, sleep) = (writer.outside(), time::sleep(delay));
-    tokio::spawn(async move {
-        sleep.await;
-        writer.bind(());
-    });
-    elapsed
+    Var::timed(delay, || ())
 }
 
 /// An endless stream with an element at the end of each `period`, which is at least a millisecond.

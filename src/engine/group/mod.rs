@@ -3,36 +3,35 @@
 mod member;
 mod scope;
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::future::poll_fn;
-use std::mem::{self, ManuallyDrop};
+use std::mem;
 use std::panic::Location;
 use std::sync::{Arc, Weak};
-use std::task::{Context, Poll, Waker};
+use std::task::{Poll, Waker};
 
 use self::member::Member;
-pub(super) use self::member::Membership;
-use self::scope::Scope;
+pub(super) use self::member::enrol;
 pub use self::scope::closed_scope;
-use super::kernel::sync::{Mutex, per_thread};
+use super::deadlock::{LiveToken, Scope};
+use super::kernel::sync::{Local, Mutex, OnDrop, per_thread};
 use super::kernel::waiters::{Ticket, Waiters};
-use super::kernel::watch;
+use super::kernel::{waker, watch};
 use super::stall::Site;
 use super::stream::Close;
-use super::{Awaited, Error, Goal, JoinHandle, Receiver, WaitKind};
+use super::{Awaited, Error, ErrorKind, Goal, JoinHandle, Receiver, WaitKind};
 
 per_thread! {
     /// The group of the running goal.
-    static CURRENT: RefCell<ManuallyDrop<Option<Group>>> = RefCell::new(ManuallyDrop::new(None));
+    static CURRENT: Local<Group> = Local::empty();
 }
 
 /// Goals that are awaited, drained or aborted together, on whatever nodes they run.
 ///
 /// The goals that a member spawns join its group, and a group made by a member is part of the
-/// member's group. Spawning takes a step for each level of such nesting. Clones are handles to the
-/// same group, and dropping them lets the goals run on.
+/// member's group unless it is [detached](Self::detached). Spawning takes a step for each level of
+/// such nesting. Clones are handles to the same group, and dropping them lets the goals run on.
 ///
 /// ```
 /// use futures::StreamExt;
@@ -62,7 +61,14 @@ struct State {
     /// The goals of this group and of those within it, by age.
     members: BTreeMap<u64, Arc<Member>>,
     entrances: Vec<Weak<dyn Close>>,
-    joiners: Waiters,
+    admitted: u64,
+    /// Those who wait for the group to be empty, or to fail.
+    waiters: Waiters,
+    /// It is the explorer's, which no goal can leave and which only a panic fails.
+    root: bool,
+    /// It was declared outside its closed scope, and so keeps that live while it has goals.
+    outside: bool,
+    live: Option<LiveToken>,
     draining: bool,
     /// What the readers of aborted goals are told, once the group has been aborted.
     aborted: Option<Error>,
@@ -77,10 +83,15 @@ impl Group {
         reason = "a group records where and by whom it was made"
     )]
     pub fn new() -> Self {
-        Self::within(
-            Self::current().and_then(|parent| parent.0.scope.clone()),
-            Location::caller(),
-        )
+        Self::child_of(Self::current())
+    }
+
+    /// Makes an empty group that is not part of the running goal's. Its goals outlive that one's
+    /// abort or restart, nobody there waits for them, and their failures stay here.
+    #[track_caller]
+    pub fn detached() -> Self {
+        let outermost = Self::current().and_then(|group| group.lineage().last().cloned());
+        Self::child_of(outermost.filter(|group| group.0.state.lock().root))
     }
 
     /// Starts a goal in this group. Short for `Goal::new().group(self).spawn(future)`.
@@ -95,6 +106,10 @@ impl Group {
     /// Marks `inbox` as a stream by which work enters the group, for [`drain`](Self::drain) to
     /// close. Streams between the group's own goals need no mark: they end in turn.
     pub fn entrance<T: Send + 'static>(&self, inbox: Receiver<T>) -> Receiver<T> {
+        inbox.mark_as_inbox();
+        if !self.shares_scope_with_caller() {
+            inbox.mark_as_closable_outside();
+        }
         for group in self.lineage() {
             let mut state = group.0.state.lock();
             if state.entrances.len() == state.entrances.capacity() {
@@ -115,12 +130,38 @@ impl Group {
     /// Waits until the group has no goals. Gives the first failure among them, if any: a panic, an
     /// abort, or a process that was given up. Dropping this future has no effect on the group.
     pub async fn join(&self) -> Result<(), Error> {
-        let mut joiner = Joiner {
-            group: self,
-            ticket: None,
-        };
-        poll_fn(|cx| joiner.poll(cx)).await;
-        self.0.state.lock().failure.clone().map_or(Ok(()), Err)
+        let outside = !self.shares_scope_with_caller();
+        self.wait_for(|state| state.members.is_empty(), outside)
+            .await;
+        self.failure().map_or(Ok(()), Err)
+    }
+
+    /// Waits for the first failure among the goals, as [`join`](Self::join) would give it, while the
+    /// others run on. This is how a service learns that a supervisor has given up.
+    pub async fn failed(&self) -> Error {
+        self.wait_for(|state| state.failure.is_some(), true).await;
+        self.failure().expect("a failure is never forgotten")
+    }
+
+    /// The number of goals in the group, and in those that are part of it.
+    pub fn len(&self) -> usize {
+        self.0.state.lock().members.len()
+    }
+
+    /// Whether the group has no goals.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Declares that this group, which was made in a [closed scope](closed_scope), may be drained or
+    /// aborted from outside it. The scope is then live for as long as the group has goals.
+    #[must_use = "the declaration is for whoever gets the handle"]
+    pub fn outside(self) -> Self {
+        let mut state = self.0.state.lock();
+        state.outside = true;
+        self.update_liveness(&mut state);
+        drop(state);
+        self
     }
 
     /// Closes the group's [entrances](Self::entrance), so that the goals finish the messages they
@@ -147,44 +188,53 @@ impl Group {
 
     fn abort_because(&self, cause: Error) {
         let cause = self.0.state.lock().aborted.get_or_insert(cause).clone();
-        self.members()
-            .iter()
-            .for_each(|member| member.abort(&cause));
+        let members: Vec<_> = self.0.state.lock().members.values().cloned().collect();
+        members.iter().for_each(|member| member.abort(&cause));
     }
 
-    fn within(scope: Option<Arc<Scope>>, site: Site) -> Self {
+    #[track_caller]
+    fn child_of(parent: Option<Self>) -> Self {
+        let scope = parent.as_ref().and_then(|parent| parent.0.scope.clone());
+        Self::within(parent, scope, Location::caller())
+    }
+
+    fn within(parent: Option<Self>, scope: Option<Arc<Scope>>, site: Site) -> Self {
         Self(Arc::new(Shared {
-            parent: Self::current(),
+            parent,
             scope,
             site,
             state: Mutex::default(),
         }))
     }
 
-    #[inline]
-    pub(super) fn current() -> Option<Self> {
-        CURRENT.with(|current| (**current.borrow()).clone())
+    #[cfg(any(test, feature = "test-util"))]
+    pub(super) fn root(scope: Arc<Scope>) -> Self {
+        let root = Self::within(None, Some(scope), Location::caller());
+        root.0.state.lock().root = true;
+        root
     }
 
-    /// Runs `body` with this as the current group.
-    fn enter<R>(&self, body: impl FnOnce() -> R) -> R {
-        struct Restore(Option<Group>);
+    #[inline]
+    pub(super) fn current() -> Option<Self> {
+        CURRENT.with(|current| current.map(|group| group.clone()))
+    }
 
-        impl Restore {
-            fn swap(&mut self) {
-                CURRENT.with(|current| mem::swap(&mut **current.borrow_mut(), &mut self.0));
-            }
-        }
+    #[inline]
+    pub(super) fn is_any_current() -> bool {
+        CURRENT.with(Local::is_set)
+    }
 
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                self.swap();
-            }
-        }
-
-        let mut restore = Restore(Some(self.clone()));
-        restore.swap();
+    /// Runs `body` with `group` as the current one. It is lent, which costs less than a clone.
+    #[inline]
+    pub(super) fn enter<R>(group: &mut Option<Self>, body: impl FnOnce() -> R) -> R {
+        let mut swap = || *group = CURRENT.with(|current| current.replace(group.take()));
+        swap();
+        let _restore = OnDrop(swap);
         body()
+    }
+
+    fn id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// This group, and those that it is part of.
@@ -192,8 +242,9 @@ impl Group {
         std::iter::successors(Some(self), |group| group.0.parent.as_ref())
     }
 
-    fn members(&self) -> Vec<Arc<Member>> {
-        self.0.state.lock().members.values().cloned().collect()
+    fn shares_scope_with_caller(&self) -> bool {
+        let both = Self::current().zip(self.0.scope.as_ref());
+        both.is_some_and(|(caller, scope)| caller.is_in(scope))
     }
 
     fn is_in(&self, scope: &Arc<Scope>) -> bool {
@@ -203,38 +254,67 @@ impl Group {
             .is_some_and(|own| Arc::ptr_eq(own, scope))
     }
 
-    /// Adds a goal. Returns the cause, if the group has been aborted.
-    fn admit(&self, id: u64, member: Arc<Member>) -> Option<Error> {
+    /// Adds a goal, and returns its key here.
+    fn admit(&self, member: &Arc<Member>) -> u64 {
         let mut state = self.0.state.lock();
-        state.members.insert(id, member);
-        state.aborted.clone()
+        state.admitted += 1;
+        let key = state.admitted;
+        state.members.insert(key, member.clone());
+        self.update_liveness(&mut state);
+        state.aborted.iter().for_each(|cause| member.abort(cause));
+        key
     }
 
-    fn dismiss(&self, id: u64) {
+    fn dismiss(&self, key: u64) {
         let mut state = self.0.state.lock();
-        state.members.remove(&id);
-        let joiners = state.members.is_empty().then(|| state.joiners.take_all());
-        drop(state);
-        joiners.into_iter().flatten().for_each(Waker::wake);
+        let _member = state.members.remove(&key);
+        if state.members.is_empty() {
+            let (_live, waiters) = (state.live.take(), state.waiters.take_all());
+            drop(state);
+            waker::wake_all(waiters);
+        }
+    }
+
+    fn update_liveness(&self, state: &mut State) {
+        if state.outside && state.live.is_none() && !state.members.is_empty() {
+            state.live = self.0.scope.as_ref().map(Scope::keep_live);
+        }
+    }
+
+    pub(super) fn failure(&self) -> Option<Error> {
+        self.0.state.lock().failure.clone()
     }
 
     pub(super) fn record_failure(&self, failure: &Error) {
-        for group in self.lineage() {
-            group
-                .0
-                .state
-                .lock()
-                .failure
-                .get_or_insert_with(|| failure.clone());
-        }
+        let is_panic = failure.kind() == ErrorKind::Panicked;
+        self.fail_lineage(|state| (is_panic || !state.root).then(|| failure.clone()));
     }
 
     /// An abort is a failure only for the groups that it was meant for.
     fn record_abort(&self) {
+        self.fail_lineage(|state| state.aborted.clone());
+    }
+
+    fn fail_lineage(&self, failure: impl Fn(&State) -> Option<Error>) {
         for group in self.lineage() {
             let mut state = group.0.state.lock();
-            state.failure = state.failure.take().or_else(|| state.aborted.clone());
+            if state.failure.is_none()
+                && let Some(failure) = failure(&state)
+            {
+                state.failure = Some(failure);
+                let waiters = state.waiters.take_all();
+                drop(state);
+                waker::wake_all(waiters);
+            }
         }
+    }
+
+    async fn wait_for(&self, condition: fn(&State) -> bool, outside: bool) {
+        let mut waiter = Waiter {
+            group: self,
+            ticket: None,
+        };
+        poll_fn(|cx| waiter.poll(cx.waker(), condition, outside)).await;
     }
 }
 
@@ -251,43 +331,36 @@ impl Drop for Shared {
     }
 }
 
-struct Joiner<'a> {
+struct Waiter<'a> {
     group: &'a Group,
     ticket: Option<Ticket>,
 }
 
-impl Joiner<'_> {
-    fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        let Shared {
-            scope, site, state, ..
-        } = &*self.group.0;
-        let same_scope = Group::current()
-            .zip(scope.as_ref())
-            .is_some_and(|(own, scope)| own.is_in(scope));
+impl Waiter<'_> {
+    fn poll(&mut self, waker: &Waker, condition: fn(&State) -> bool, outside: bool) -> Poll<()> {
+        let Shared { site, state, .. } = &*self.group.0;
         let mut state = state.lock();
-        if state.members.is_empty() {
+        if condition(&state) {
             return Poll::Ready(());
         }
-        let waker = watch::park(cx.waker(), !same_scope, || {
-            Awaited::new::<()>(WaitKind::Group, site)
-        });
-        let _stale = state.joiners.wait(&mut self.ticket, waker);
+        let awaited = || Awaited::new::<()>(WaitKind::Group, site, self.group.id());
+        let waker = watch::park(waker, || (awaited(), outside));
+        let _stale = state.waiters.wait(&mut self.ticket, waker);
         drop(state);
         Poll::Pending
     }
 }
 
-impl Drop for Joiner<'_> {
+impl Drop for Waiter<'_> {
     fn drop(&mut self) {
-        let _stale = self.group.0.state.lock().joiners.leave(self.ticket);
+        let _stale = self.group.0.state.lock().waiters.leave(self.ticket);
     }
 }
 
 impl fmt::Debug for Group {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let goals = self.0.state.lock().members.len();
         f.debug_struct("Group")
-            .field("goals", &goals)
+            .field("goals", &self.len())
             .finish_non_exhaustive()
     }
 }

@@ -1,19 +1,35 @@
 //! The scheduler and the few primitives beneath variables and streams.
 //!
-//! All of the engine's `unsafe` code is here, in `lock`, `recycle`, `stage`, `waker`, `job` and
-//! `sync`.
+//! A module imports only from the paragraphs above its own. All of the engine's `unsafe` code is in
+//! `sync`, `barrier`, `arena`, `pair`, `job`, `table`, `waker` and `biased`.
+
+mod barrier;
+pub(super) mod goal_id;
+mod run_queue;
+pub(super) mod sync;
+pub(super) mod waiters;
+
+mod arena;
+pub(super) mod fuel;
+
+pub(super) mod pair;
+
+pub(super) mod job;
+
+pub(super) mod mailbox;
+
+pub(super) mod table;
+
+pub(super) mod context;
 
 pub(super) mod cause;
-pub(super) mod context;
-pub(super) mod job;
-pub(super) mod lock;
-pub(super) mod mailbox;
-mod recycle;
-mod run_queue;
-pub(super) mod scheduler;
-pub(super) mod stage;
-pub(super) mod sync;
-pub(super) mod table;
-pub(super) mod waiters;
+pub(super) mod traced;
 pub(super) mod waker;
+
+pub(super) mod coop;
 pub(super) mod watch;
+
+pub(super) mod biased;
+mod runner;
+
+pub(super) mod scheduler;

@@ -1,19 +1,19 @@
-//! Runs the goals of one node inside one tokio task.
+//! Runs the goals of one node inside one tokio task, in turns.
 
-use std::any::Any;
 use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Poll, Waker, ready};
 use std::time::{Duration, Instant};
 
 use tracing::Level;
 
-use super::job::BoxedJob;
-use super::mailbox::{Letter, Mailbox};
+use super::mailbox::{Handle, Letter, Mailbox};
+pub(crate) use super::runner::Polled;
+use super::runner::{Runner, table};
 use super::table::Table;
-use super::{cause, context, waker, watch};
-use crate::engine::{Error, Suspended};
+use super::{arena, cause, context};
+use crate::engine::Error;
+#[cfg(any(test, feature = "test-util"))]
+use crate::random::Rng;
 
 /// How long a busy node keeps its thread before tokio's timers, sockets and other tasks get a turn.
 const TURN: Duration = Duration::from_micros(250);
@@ -21,11 +21,8 @@ const TURN: Duration = Duration::from_micros(250);
 /// Reading the clock costs as much as a poll, so it is read after 1, 2, 4... polls, up to this gap.
 const MOST_POLLS_UNTIMED: u32 = 64;
 
-/// A poll that takes longer than this has held up its node enough to be reported.
-const OVERRUN: Duration = Duration::from_millis(50);
-
-/// Room for this many letters is kept after a flood of them.
-const LETTERS_KEPT: usize = 1024;
+/// The length of a turn on a seeded node, where the clock must decide nothing.
+const POLLS_IN_SEEDED_TURN: u32 = 64;
 
 pub(crate) struct Scheduler {
     /// Absent while it is lent to the thread, during a turn.
@@ -33,50 +30,171 @@ pub(crate) struct Scheduler {
     runner: Runner,
 }
 
-struct Runner {
-    mailbox: Arc<Mailbox>,
-    letters: Vec<Letter>,
+enum TurnEnd {
+    /// Goals are still runnable.
+    Yield,
+    Finished,
 }
 
-impl Scheduler {
-    pub fn new(seed: Option<u64>) -> Self {
-        let mailbox = Mailbox::open();
-        let table = Some(Box::new(Table::new(mailbox.clone(), seed)));
+/// Says when a turn is over.
+struct TurnClock {
+    /// Set once a second poll is due, so that a node that is woken for one message never reads the clock.
+    started: Option<Instant>,
+    polls_until_look: u32,
+    gap: u32,
+    seeded: bool,
+}
+
+impl TurnClock {
+    fn new(seeded: bool) -> Self {
         Self {
-            table,
-            runner: Runner {
-                mailbox,
-                letters: Vec::new(),
-            },
+            started: None,
+            polls_until_look: if seeded { POLLS_IN_SEEDED_TURN } else { 1 },
+            gap: 1,
+            seeded,
         }
     }
 
-    pub fn mailbox(&self) -> &Arc<Mailbox> {
-        &self.runner.mailbox
+    /// Counts a poll, and says whether the turn should end.
+    #[inline(always)]
+    fn is_over(&mut self) -> bool {
+        self.polls_until_look -= 1;
+        self.polls_until_look == 0 && self.look()
+    }
+
+    fn look(&mut self) -> bool {
+        let first = self.gap == 1;
+        (self.polls_until_look, self.gap) = (self.gap, MOST_POLLS_UNTIMED.min(2 * self.gap));
+        if first && table(|table| table.candidates().is_none()) {
+            return false;
+        }
+        let now = Instant::now();
+        self.seeded || cfg!(not(klique_loom)) && now - *self.started.get_or_insert(now) > TURN
+    }
+}
+
+impl Scheduler {
+    pub fn new(seed: Option<u64>) -> (Self, Handle) {
+        let mailbox = Mailbox::open();
+        let scheduler = Self {
+            table: Some(Box::new(Table::new(mailbox.number(), seed))),
+            runner: Runner::new(mailbox),
+        };
+        (scheduler, Handle::new(mailbox))
     }
 
     /// Runs until no goal is left and no handle can bring another.
     pub async fn run(mut self) {
-        while poll_fn(|cx| self.poll_mail(cx)).await {
-            while context::enter(&mut self.table, || self.runner.take_turn()) {
-                tokio::task::yield_now().await;
+        while let TurnEnd::Yield = poll_fn(|cx| self.poll_turn(cx.waker())).await {
+            tokio::task::yield_now().await;
+        }
+    }
+
+    fn enter<R>(&mut self, body: impl FnOnce(&mut Runner) -> R) -> R {
+        let Self { table, runner } = self;
+        context::enter(runner.mailbox, table, || body(runner))
+    }
+
+    fn poll_turn(&mut self, waker: &Waker) -> Poll<TurnEnd> {
+        if !tokio::task::coop::has_budget_remaining() {
+            return Poll::Ready(TurnEnd::Yield);
+        }
+        self.enter(|runner| {
+            let mut clock = TurnClock::new(table(|table| table.shuffled));
+            loop {
+                runner.read_mail();
+                if !run_goals(runner, &mut clock) {
+                    share_work();
+                    runner.mailbox.pause();
+                    return Poll::Ready(TurnEnd::Yield);
+                }
+                if !ready!(sleep(runner.mailbox, waker)) {
+                    return Poll::Ready(TurnEnd::Finished);
+                }
             }
-            // A steady flow of mail must not keep the thread either.
-            tokio::task::coop::consume_budget().await;
-        }
+        })
+    }
+}
+
+/// For the explorer, which makes each choice of a goal itself.
+#[cfg(any(test, feature = "test-util"))]
+impl Scheduler {
+    /// Makes what the node's goals draw at random depend on `seed` alone.
+    pub fn reseed(&mut self, seed: u64) {
+        let reseed = |table: &mut Table| (table.shuffled, table.rng) = (true, Rng::new(seed));
+        self.enter(|_| table(reseed));
     }
 
-    /// [`run`](Self::run) for loom, which has no tokio to yield to.
-    #[cfg(all(test, klique_loom))]
-    pub async fn run_alone(mut self) {
-        while poll_fn(|cx| self.poll_mail(cx)).await {
-            context::enter(&mut self.table, || self.runner.take_turn());
-        }
+    /// The slots of the goals that may run next, or none if the node has ended.
+    pub fn poll_candidates(&mut self, waker: &Waker) -> Poll<Vec<u32>> {
+        self.enter(|runner| {
+            loop {
+                runner.read_mail();
+                if let Some(slots) = table(|table| table.candidates().cloned()) {
+                    runner.mailbox.pause();
+                    return Poll::Ready(slots.into());
+                }
+                if !ready!(sleep(runner.mailbox, waker)) {
+                    return Poll::Ready(Vec::new());
+                }
+            }
+        })
     }
 
-    fn poll_mail(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
-        let has_goals = self.table.as_ref().is_some_and(|table| !table.is_empty());
-        self.runner.mailbox.poll_mail(cx, has_goals)
+    /// Polls one of the candidates, with fuel for a single operation.
+    pub fn step(&mut self, candidate: usize) -> Option<Polled> {
+        self.enter(|runner| {
+            let running = table(|table| table.start_candidate(candidate, 1))?;
+            runner.read_mail();
+            let polled = runner.poll(running, |_| ());
+            runner.mailbox.pause();
+            Some(polled)
+        })
+    }
+}
+
+/// Gives `true` once no goal is runnable, and `false` if the turn ends before that.
+#[inline(never)]
+fn run_goals(runner: &mut Runner, clock: &mut TurnClock) -> bool {
+    let mut overrun_clock = tracing::enabled!(Level::WARN).then(Instant::now);
+    while let Some(running) = table(Table::start_next) {
+        let polled = match &mut overrun_clock {
+            Some(overrun_clock) => runner.poll_timed(running, overrun_clock),
+            None => runner.poll(running, |_| ()),
+        };
+        if polled == Polled::Deferred || clock.is_over() {
+            return false;
+        }
+        if runner.mailbox.has_mail() {
+            runner.read_mail();
+        }
+    }
+    true
+}
+
+fn sleep(mailbox: &Mailbox, waker: &Waker) -> Poll<bool> {
+    let (siblings, has_goals) = table(|table| (table.take_needless_siblings(), !table.is_empty()));
+    drop(siblings);
+    arena::trim();
+    mailbox.sleep(waker, has_goals)
+}
+
+/// After a whole turn of work, hands half of what is still waiting to a sibling that has none.
+fn share_work() {
+    let Some(siblings) = table(|table| table.siblings.clone()) else {
+        return;
+    };
+    if let Some(idle) = siblings.iter().find(|sibling| sibling.is_asleep()) {
+        for goal in table(Table::split_off) {
+            deliver(idle, Letter::Spawn(goal));
+        }
+    }
+}
+
+/// Posts a letter. If the node has stopped, whoever waits on something in it is told so.
+pub(crate) fn deliver(mailbox: &Mailbox, letter: Letter) {
+    if let Err(letter) = mailbox.post(letter) {
+        cause::drop_because(letter, Error::shut_down());
     }
 }
 
@@ -84,141 +202,12 @@ impl Drop for Scheduler {
     fn drop(&mut self) {
         let letters = self.runner.mailbox.close();
         let reason = Error::shut_down();
-        for job in self
-            .table
-            .take()
-            .into_iter()
-            .flat_map(|table| table.into_jobs())
-        {
+        let jobs = self.table.take().map(|table| table.into_jobs());
+        for job in jobs.into_iter().flatten() {
             cause::drop_because(job, reason.clone());
         }
         for letter in letters {
             cause::drop_because(letter, reason.clone());
         }
     }
-}
-
-impl Runner {
-    /// Runs goals for one turn. Returns whether it stopped for lack of time, not of goals.
-    fn take_turn(&mut self) -> bool {
-        let report_overruns = tracing::enabled!(Level::WARN);
-        let started = cfg!(not(klique_loom)).then(Instant::now);
-        let mut polls = 1;
-        self.read_mail();
-        loop {
-            for _ in 0..polls {
-                if self.mailbox.has_mail() {
-                    self.read_mail();
-                }
-                let Some((slot, job)) = table(Table::start_next) else {
-                    return false;
-                };
-                if report_overruns {
-                    self.poll_timed(slot, job);
-                } else {
-                    self.poll(slot, job, |_| ());
-                }
-            }
-            // Once tokio's budget is spent, its sockets and timers refuse to make progress.
-            let late = started.is_some_and(|started| started.elapsed() > TURN);
-            if late || !tokio::task::coop::has_budget_remaining() {
-                return true;
-            }
-            polls = MOST_POLLS_UNTIMED.min(polls * 2);
-        }
-    }
-
-    #[cold]
-    fn read_mail(&mut self) {
-        let mut letters = std::mem::take(&mut self.letters);
-        self.mailbox.collect(&mut letters);
-        for letter in letters.drain(..) {
-            match letter {
-                Letter::Wake(slot) => table(|table| table.wake(slot)),
-                Letter::Spawn(mut goal) => {
-                    goal.job.as_mut().forget_result(None);
-                    table(|table| table.insert(goal));
-                }
-                Letter::ListSuspended(reply) => reply.bind(self.list_suspended()),
-            }
-        }
-        letters.shrink_to(LETTERS_KEPT);
-        self.letters = letters;
-    }
-
-    /// Polls a goal once. `inspect` sees its job straight afterwards, whatever became of it.
-    #[inline(always)]
-    fn poll(&self, slot: u32, mut job: BoxedJob, inspect: impl FnOnce(&BoxedJob)) {
-        let waker = waker::for_goal(self.mailbox.node(), slot);
-        let mut cx = Context::from_waker(&waker);
-        let outcome = catch_unwind(AssertUnwindSafe(|| job.as_mut().poll(&mut cx)));
-        inspect(&job);
-        match outcome {
-            Ok(Poll::Pending) => {
-                let tidy = table(|table| {
-                    table.suspend(slot, job);
-                    table.deferred.is_empty() && table.unwinding.is_none()
-                });
-                if tidy {
-                    return;
-                }
-            }
-            Ok(Poll::Ready(())) => {
-                cause::contain(|| drop(job));
-                table(|table| table.remove(slot));
-            }
-            Err(payload) => bury(slot, job, payload),
-        }
-        tidy_up();
-    }
-
-    #[inline(never)]
-    fn poll_timed(&self, slot: u32, job: BoxedJob) {
-        let started = Instant::now();
-        self.poll(slot, job, |job| {
-            let took = started.elapsed();
-            if took > OVERRUN {
-                let site = table(|table| table.site(slot));
-                tracing::warn!(goal = &*job.name(), %site, ?took, limit = ?OVERRUN, "poll overran");
-            }
-        });
-    }
-
-    /// Polls each idle goal once more, to see what it waits for. Suspending thus records nothing.
-    fn list_suspended(&self) -> Vec<Suspended> {
-        let describe = |slot| {
-            let job = table(|table| table.start_idle(slot))?;
-            let (name, site) = (job.name(), table(|table| table.site(slot)));
-            let ((), awaited) = watch::record(None, || self.poll(slot, job, |_| ()));
-            table(|table| table.is_idle(slot)).then(|| Suspended::new(name, site, awaited))
-        };
-        (0..table(|table| table.slot_count()))
-            .filter_map(describe)
-            .collect()
-    }
-}
-
-/// Drops a goal that panicked, and tells whoever waits on it why.
-#[cold]
-fn bury(slot: u32, job: BoxedJob, payload: Box<dyn Any + Send>) {
-    let culprit = format!(
-        "goal `{}` (spawned at {})",
-        job.name(),
-        table(|table| table.site(slot))
-    );
-    cause::drop_because(job, cause::explain_panic(&culprit, payload));
-    table(|table| table.remove(slot));
-}
-
-/// Does the work that a poll deferred, and forgets any panic that the goal caught for itself.
-fn tidy_up() {
-    while table(|table| !table.deferred.is_empty()) {
-        cause::contain(context::run_deferred);
-    }
-    drop(table(|table| table.unwinding.take()));
-}
-
-#[inline(always)]
-fn table<R>(access: impl FnOnce(&mut Table) -> R) -> R {
-    context::with_table(access).expect("the table is lent to the thread for the whole turn")
 }

@@ -1,7 +1,9 @@
 //! The synchronization that the engine is built from: std's, or loom's under `--cfg klique_loom`,
 //! so that loom explores the code that ships.
 
-use std::sync::PoisonError;
+use std::cell::RefCell;
+use std::mem::{self, ManuallyDrop};
+use std::sync::{PoisonError, TryLockError};
 
 pub(crate) use imp::*;
 
@@ -18,16 +20,74 @@ impl<T> Mutex<T> {
         self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    #[inline]
+    pub fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
+        match self.0.try_lock() {
+            Ok(guard) => Some(guard),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+}
+
+/// An optional value for [`per_thread`], which allows no destructor. Whoever sets it takes it out.
+pub(crate) struct Local<T>(RefCell<ManuallyDrop<Option<T>>>);
+
+impl<T> Local<T> {
+    pub const fn empty() -> Self {
+        Self(RefCell::new(ManuallyDrop::new(None)))
+    }
+
+    #[inline]
+    pub fn replace(&self, value: Option<T>) -> Option<T> {
+        mem::replace(&mut *self.0.borrow_mut(), value)
+    }
+
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.0.borrow().is_some()
+    }
+
+    /// `access` must not reach this value again.
+    #[inline(always)]
+    pub fn map<R>(&self, access: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.0.borrow_mut().as_mut().map(access)
+    }
+}
+
+/// Runs a closure when it is dropped, so also during a panic.
+pub(crate) struct OnDrop<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    #[inline]
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+/// Repeats `attempt` while another thread is in the way, for some milliseconds at most.
+pub(crate) fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> Option<R> {
+    const ATTEMPTS: u32 = if cfg!(klique_loom) { 2 } else { 300 };
+    (0..ATTEMPTS).find_map(|tried| {
+        attempt().or_else(|| {
+            back_off(tried);
+            None
+        })
+    })
 }
 
 #[cfg(not(klique_loom))]
 mod imp {
     pub(super) use std::sync::Mutex as RawMutex;
     pub(crate) use std::sync::MutexGuard;
-    pub(crate) use std::sync::atomic::{AtomicBool, AtomicUsize};
+    pub(crate) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
+    use std::time::Duration;
+    use std::{hint, thread};
 
     /// `std::cell::UnsafeCell` with the interface of loom's.
     pub(crate) struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
@@ -47,14 +107,13 @@ mod imp {
         }
     }
 
-    /// Waits a little for another thread: by spinning at first, then by giving up the CPU, in case
+    /// Waits a little for another thread: by spinning at first, and in the end by sleeping, in case
     /// that thread was descheduled.
     pub(crate) fn back_off(attempt: u32) {
-        const SPINS: u32 = 64;
-        if attempt < SPINS {
-            std::hint::spin_loop();
-        } else {
-            std::thread::yield_now();
+        match attempt {
+            ..64 => hint::spin_loop(),
+            64..96 => thread::yield_now(),
+            _ => thread::sleep(Duration::from_micros(50)),
         }
     }
 
@@ -95,7 +154,7 @@ mod imp {
     pub(crate) use loom::cell::UnsafeCell;
     pub(super) use loom::sync::Mutex as RawMutex;
     pub(crate) use loom::sync::MutexGuard;
-    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicUsize};
+    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
 
     pub(crate) fn back_off(_attempt: u32) {
         loom::thread::yield_now();

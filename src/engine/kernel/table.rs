@@ -2,23 +2,26 @@
 //!
 //! ```text
 //! Vacant --insert--> Queued --start--> Running --suspend--> Idle --wake--> Queued
-//!                                      Running --wake, then suspend--> Queued
+//!                                      Running --wake--> Rewoken --suspend--> Queued
 //!                                      Running --remove--> Vacant
 //! ```
 //!
-//! Only the thread that runs the node sees its table, so none of this is atomic.
+//! Only the thread that runs the node sees its table, so none of this is atomic. A slot owns its
+//! job while it is `Idle` or `Queued`.
 
-use std::collections::VecDeque;
-use std::mem;
-use std::panic::Location;
-use std::sync::Arc;
+#![allow(unsafe_code)]
 
-use super::context::{self, Deferred, QUANTUM};
-use super::job::BoxedJob;
-use super::mailbox::Mailbox;
+use std::collections::{BTreeMap, VecDeque};
+use std::mem::{self, ManuallyDrop};
+use std::ptr;
+
+use super::fuel::{self, QUANTUM};
+use super::goal_id::{GoalId, MAX_SLOT};
+use super::job::{BoxedJob, JobData, Methods};
+use super::mailbox::{NewGoal, Siblings};
+use super::pair::Borrowed;
 use super::run_queue::RunQueue;
-use super::waker::MAX_SLOT;
-use crate::engine::Error;
+use crate::engine::stall::Site;
 use crate::random::Rng;
 
 /// A table with more slots than this gives its memory back when its last goal ends.
@@ -26,11 +29,10 @@ const SLOTS_KEPT: usize = 1024;
 
 const NO_SLOT: u32 = u32::MAX;
 
-pub(crate) struct NewGoal {
-    pub job: BoxedJob,
-    pub site: &'static Location<'static>,
-    pub priority: u32,
-}
+/// The goal may be moved to a sibling of its node.
+const MOVABLE: u8 = 1;
+/// The job is to be asked whether it was aborted before it is polled again.
+const MAYBE_ABORTED: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -38,110 +40,144 @@ enum State {
     Idle,
     Queued,
     Running,
+    Rewoken,
 }
 
 struct Slot {
-    /// Absent while the goal runs.
-    job: Option<BoxedJob>,
-    site: &'static Location<'static>,
+    job: JobData,
     /// In a vacant slot, the next vacant one.
     priority: u32,
+    kind: u16,
     state: State,
+    flags: u8,
+}
+
+/// What the goals from one `spawn` in the source have in common.
+#[derive(Clone, Copy)]
+struct Kind {
+    methods: &'static Methods,
+    site: Site,
+}
+
+#[derive(Default)]
+struct Kinds {
+    all: Vec<Kind>,
+    by_key: BTreeMap<(usize, usize), u16>,
+    latest: u16,
+}
+
+/// A goal that has been taken out to be polled.
+pub(super) struct Running {
+    pub slot: u32,
+    pub job: BoxedJob,
+    pub maybe_aborted: bool,
 }
 
 pub(crate) struct Table {
+    node: usize,
     slots: Vec<Slot>,
+    kinds: Kinds,
     /// The first of a list of vacant slots, or `NO_SLOT`.
     vacant: u32,
     goals: usize,
-    /// Whether the running goal has been woken since its poll began.
-    rewoken: bool,
     runnable: RunQueue,
+    /// Kept while any goal here is movable.
+    pub(super) siblings: Option<Siblings>,
+    movable: usize,
     /// Whether goals of one priority run in a random order, with random quanta.
-    shuffled: bool,
-    rng: Rng,
-    pub mailbox: Arc<Mailbox>,
+    pub shuffled: bool,
+    pub rng: Rng,
     /// The priority of the goal that is running.
     pub priority: u32,
-    /// Counts polls, so that a stream can tell a burst from single messages.
-    pub polls: u32,
-    /// How often the running goal has been told to yield during this poll.
-    pub(super) refusals: u32,
-    pub(super) deferred: VecDeque<Arc<dyn Deferred>>,
-    /// The error given out during a panic that has not been caught yet.
-    pub(super) unwinding: Option<Error>,
+}
+
+impl Kind {
+    #[inline]
+    fn key(self) -> (usize, usize) {
+        let methods = ptr::from_ref(self.methods).addr();
+        (methods, ptr::from_ref(self.site).addr())
+    }
+}
+
+impl Kinds {
+    #[inline]
+    fn index_of(&mut self, kind: Kind) -> u16 {
+        let latest = self.all.get(usize::from(self.latest));
+        if latest.is_none_or(|latest| latest.key() != kind.key()) {
+            self.look_up(kind);
+        }
+        self.latest
+    }
+
+    fn look_up(&mut self, kind: Kind) {
+        self.latest = *self.by_key.entry(kind.key()).or_insert_with(|| {
+            self.all.push(kind);
+            u16::try_from(self.all.len() - 1).expect("too many places that spawn on one node")
+        });
+    }
 }
 
 impl Table {
-    pub(super) fn new(mailbox: Arc<Mailbox>, seed: Option<u64>) -> Self {
+    pub(super) fn new(node: usize, seed: Option<u64>) -> Self {
         Self {
+            node,
             slots: Vec::new(),
+            kinds: Kinds::default(),
             vacant: NO_SLOT,
             goals: 0,
-            rewoken: false,
             runnable: RunQueue::default(),
+            siblings: None,
+            movable: 0,
             shuffled: seed.is_some(),
             rng: Rng::new(seed.unwrap_or(0)),
-            mailbox,
             priority: 0,
-            polls: 0,
-            refusals: 0,
-            deferred: VecDeque::new(),
-            unwinding: None,
         }
-    }
-
-    pub fn node(&self) -> usize {
-        self.mailbox.node()
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.goals == 0
     }
 
-    /// A number below `count`, from a sequence that repeats from run to run.
-    pub(super) fn pick(&mut self, count: usize) -> usize {
-        self.rng.below(count)
+    /// Where the next goal to be inserted will be.
+    #[inline]
+    pub fn next_id(&self) -> GoalId {
+        GoalId::new(self.node, self.vacant.min(self.slots.len() as u32))
     }
 
-    #[inline(always)]
-    pub fn insert(
-        &mut self,
-        NewGoal {
+    /// Adds a goal whose result already knows its [place](Self::next_id).
+    #[inline]
+    pub fn insert(&mut self, job: BoxedJob, site: Site, priority: u32) -> u32 {
+        let (job, methods) = job.into_parts();
+        let goal = Slot {
             job,
-            site,
             priority,
-        }: NewGoal,
-    ) -> u32 {
-        if self.vacant == NO_SLOT {
-            self.grow(site);
+            kind: self.kinds.index_of(Kind { methods, site }),
+            state: State::Queued,
+            flags: 0,
+        };
+        let slot = self.next_id().slot();
+        match self.slots.get_mut(slot as usize) {
+            Some(vacant) => self.vacant = mem::replace(vacant, goal).priority,
+            None => {
+                assert!(self.slots.len() < MAX_SLOT, "too many goals on one node");
+                self.slots.push(goal);
+            }
         }
-        let slot = self.vacant;
-        let goal = &mut self.slots[slot as usize];
-        self.vacant = mem::replace(&mut goal.priority, priority);
-        goal.job.get_or_insert(job);
-        (goal.site, goal.state) = (site, State::Queued);
         self.goals += 1;
         self.enqueue(slot, priority);
         slot
     }
 
-    /// Adds one vacant slot.
-    #[inline]
-    fn grow(&mut self, site: &'static Location<'static>) {
-        let slot = self.slots.len();
-        assert!(slot < MAX_SLOT, "too many goals on one node");
-        if slot == self.slots.capacity() {
-            // Doubling would leave up to 32 unused bytes for each goal.
-            self.slots.reserve_exact(slot / 8 + 16);
+    /// Adds a goal that came by mail. Its handle may have aborted it on the way.
+    pub(super) fn admit(&mut self, goal: NewGoal) {
+        let slot = self.insert(goal.job, goal.site, goal.priority);
+        let flags = &mut self.slots[slot as usize].flags;
+        *flags = MAYBE_ABORTED;
+        if let Some(siblings) = goal.siblings {
+            *flags |= MOVABLE;
+            self.movable += 1;
+            self.siblings.get_or_insert(siblings);
         }
-        self.slots.push(Slot {
-            job: None,
-            site,
-            priority: NO_SLOT,
-            state: State::Vacant,
-        });
-        self.vacant = slot as u32;
     }
 
     #[inline]
@@ -151,9 +187,17 @@ impl Table {
         };
         if goal.state == State::Idle {
             goal.state = State::Queued;
-            self.enqueue(slot, self.slots[slot as usize].priority);
-        } else {
-            self.rewoken |= goal.state == State::Running;
+            let priority = goal.priority;
+            self.enqueue(slot, priority);
+        } else if goal.state == State::Running {
+            goal.state = State::Rewoken;
+        }
+    }
+
+    pub(super) fn abort(&mut self, slot: u32) {
+        if let Some(goal) = self.slots.get_mut(slot as usize) {
+            goal.flags |= MAYBE_ABORTED;
+            self.wake(slot);
         }
     }
 
@@ -162,13 +206,25 @@ impl Table {
     fn enqueue(&mut self, slot: u32, priority: u32) {
         self.runnable.push(slot, priority);
         if priority > self.priority {
-            context::set_fuel(0);
+            fuel::set(0);
         }
+    }
+
+    /// Whether a goal above the running one is runnable.
+    pub(super) fn is_outranked(&mut self) -> bool {
+        let first = self.runnable.highest().map(|level| level[0]);
+        first.is_some_and(|slot| self.slots[slot as usize].priority > self.priority)
+    }
+
+    /// The runnable goals of the highest priority, in their order.
+    #[inline]
+    pub(super) fn candidates(&mut self) -> Option<&mut VecDeque<u32>> {
+        self.runnable.highest()
     }
 
     /// Takes the goal that is to run next.
     #[inline(always)]
-    pub(super) fn start_next(&mut self) -> Option<(u32, BoxedJob)> {
+    pub(super) fn start_next(&mut self) -> Option<Running> {
         let level = self.runnable.highest()?;
         let mut fuel = QUANTUM;
         if self.shuffled {
@@ -176,32 +232,55 @@ impl Table {
             fuel >>= self.rng.below(QUANTUM.ilog2() as usize + 1);
         }
         let slot = level.pop_front()?;
-        Some((slot, self.start(slot, fuel)))
+        self.start(slot, State::Queued, fuel)
     }
 
     /// Takes a goal that nothing has woken, to poll it all the same.
-    pub(super) fn start_idle(&mut self, slot: u32) -> Option<BoxedJob> {
-        self.is_idle(slot).then(|| self.start(slot, QUANTUM))
+    pub(super) fn start_idle(&mut self, slot: u32) -> Option<Running> {
+        self.start(slot, State::Idle, QUANTUM)
     }
 
-    #[inline]
-    fn start(&mut self, slot: u32, fuel: u32) -> BoxedJob {
-        let goal = &mut self.slots[slot as usize];
-        goal.state = State::Running;
-        (self.rewoken, self.refusals) = (false, 0);
-        self.priority = goal.priority;
-        self.polls = self.polls.wrapping_add(1);
-        context::set_fuel(fuel);
-        goal.job
-            .take()
-            .expect("a goal that is not running has its job")
+    /// Takes one of the [`candidates`](Self::candidates).
+    #[cfg(any(test, feature = "test-util"))]
+    pub(super) fn start_candidate(&mut self, index: usize, fuel: u32) -> Option<Running> {
+        let slot = self.runnable.highest()?.remove(index)?;
+        self.start(slot, State::Queued, fuel)
     }
 
     #[inline(always)]
+    fn start(&mut self, slot: u32, from: State, fuel: u32) -> Option<Running> {
+        let goal = self.slots.get_mut(slot as usize)?;
+        if goal.state != from {
+            return None;
+        }
+        goal.state = State::Running;
+        let maybe_aborted = goal.flags & MAYBE_ABORTED != 0;
+        if maybe_aborted {
+            goal.flags &= !MAYBE_ABORTED;
+        }
+        self.priority = goal.priority;
+        fuel::set(fuel);
+        let methods = self.kinds.all[usize::from(goal.kind)].methods;
+        // SAFETY: the slot owned the job, as it was idle or queued, and is running now.
+        let job = unsafe { BoxedJob::from_parts(goal.job, methods) };
+        Some(Running {
+            slot,
+            job,
+            maybe_aborted,
+        })
+    }
+
+    /// Takes back the job of the running goal, or one that wraps it.
+    #[inline(always)]
     pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
         let goal = &mut self.slots[slot as usize];
-        goal.job.get_or_insert(job);
-        if self.rewoken {
+        let (data, methods) = job.into_parts();
+        let kind = self.kinds.all[usize::from(goal.kind)];
+        if !ptr::eq(methods, kind.methods) {
+            goal.kind = self.kinds.index_of(Kind { methods, ..kind });
+        }
+        goal.job = data;
+        if goal.state == State::Rewoken {
             goal.state = State::Queued;
             self.runnable.push(slot, goal.priority);
         } else {
@@ -213,6 +292,8 @@ impl Table {
     pub(super) fn remove(&mut self, slot: u32) {
         let goal = &mut self.slots[slot as usize];
         (goal.state, goal.priority) = (State::Vacant, mem::replace(&mut self.vacant, slot));
+        goal.job = JobData::NONE;
+        self.movable -= usize::from(goal.flags & MOVABLE);
         self.goals -= 1;
         if self.is_empty() && self.slots.len() > SLOTS_KEPT {
             (self.slots, self.runnable) = Default::default();
@@ -220,25 +301,70 @@ impl Table {
         }
     }
 
+    /// Takes out every second goal of those that would run next, if it is movable.
+    pub(super) fn split_off(&mut self) -> Vec<NewGoal> {
+        let (mut leaving, mut odd) = (Vec::new(), true);
+        if let Some(level) = self.runnable.highest() {
+            level.retain(|slot| {
+                odd = !odd;
+                let leaves = odd && self.slots[*slot as usize].flags & MOVABLE != 0;
+                leaving.extend(leaves.then_some(*slot));
+                !leaves
+            });
+        }
+        let take = |slot| {
+            let (job, site) = (self.start(slot, State::Queued, 0)?.job, self.site(slot));
+            self.remove(slot);
+            Some(NewGoal {
+                job,
+                site,
+                priority: self.priority,
+                siblings: self.siblings.clone(),
+            })
+        };
+        leaving.into_iter().filter_map(take).collect()
+    }
+
+    /// The siblings, once there is no goal left to share with them.
+    pub(super) fn take_needless_siblings(&mut self) -> Option<Siblings> {
+        self.siblings.take_if(|_| self.movable == 0)
+    }
+
     pub(super) fn slot_count(&self) -> u32 {
         self.slots.len() as u32
     }
 
     pub(super) fn is_idle(&self, slot: u32) -> bool {
-        self.slots
-            .get(slot as usize)
-            .is_some_and(|goal| goal.state == State::Idle)
+        let goal = self.slots.get(slot as usize);
+        goal.is_some_and(|goal| goal.state == State::Idle)
     }
 
-    pub(super) fn site(&self, slot: u32) -> &'static Location<'static> {
-        self.slots[slot as usize].site
+    pub(super) fn site(&self, slot: u32) -> Site {
+        self.kinds.all[usize::from(self.slots[slot as usize].kind)].site
     }
 
-    pub fn job(&mut self, slot: u32) -> Option<&mut BoxedJob> {
-        self.slots.get_mut(slot as usize)?.job.as_mut()
+    /// Tells a goal that `reader` is the reader of its result, and leaves. That is harmless if it
+    /// is another goal's.
+    #[inline]
+    pub fn forget_result(&mut self, goal: GoalId, reader: Borrowed<'_>) {
+        if let Some(goal) = self.slots.get(goal.slot() as usize)
+            && matches!(goal.state, State::Idle | State::Queued)
+        {
+            let methods = self.kinds.all[usize::from(goal.kind)].methods;
+            // SAFETY: the slot owns the job, and this second owner never drops it.
+            let mut job = ManuallyDrop::new(unsafe { BoxedJob::from_parts(goal.job, methods) });
+            if let Some(result) = job.result() {
+                result.forget(reader);
+            }
+        }
     }
 
-    pub(super) fn into_jobs(self) -> impl Iterator<Item = BoxedJob> {
-        self.slots.into_iter().filter_map(|goal| goal.job)
+    /// Takes out every job. A table that is dropped without this leaks them.
+    pub(super) fn into_jobs(mut self) -> impl Iterator<Item = BoxedJob> {
+        (0..self.slot_count()).filter_map(move |slot| {
+            let idle = self.start(slot, State::Idle, 0);
+            let running = idle.or_else(|| self.start(slot, State::Queued, 0))?;
+            Some(running.job)
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! A goal's waker is its address, a node and a slot, packed where a pointer would be.
+//! A goal's waker is its [`GoalId`], put where a pointer would be.
 //!
 //! It owns nothing, so cloning and dropping it are free. It may outlive its goal and wake whichever
 //! goal has the slot by then, which costs that goal one spurious poll.
@@ -9,65 +9,58 @@ use std::mem::ManuallyDrop;
 use std::ptr;
 use std::task::{RawWaker, RawWakerVTable, Waker};
 
-use super::{context, mailbox};
+use super::context;
+use super::goal_id::GoalId;
 
-const SLOT_BITS: u32 = if usize::BITS >= 64 { 32 } else { 22 };
-pub(super) const MAX_SLOT: usize = (1 << SLOT_BITS) - 1;
-pub(super) const MAX_NODE: usize = (usize::MAX >> SLOT_BITS) - 1;
-
-static VTABLE: RawWakerVTable = RawWakerVTable::new(raw, wake_address, wake_address, |_| ());
+static VTABLE: RawWakerVTable = RawWakerVTable::new(raw, wake_raw, wake_raw, |_| ());
 
 #[inline]
-fn raw(address: *const ()) -> RawWaker {
-    RawWaker::new(address, &VTABLE)
+fn raw(data: *const ()) -> RawWaker {
+    RawWaker::new(data, &VTABLE)
+}
+
+fn wake_raw(data: *const ()) {
+    if let Some(goal) = GoalId::from_bits(data.addr()) {
+        context::wake(goal);
+    }
 }
 
 #[inline]
-fn at(address: *const ()) -> Waker {
-    // SAFETY: the table's functions never dereference the address, and are safe on any thread.
-    unsafe { Waker::from_raw(raw(address)) }
+pub(super) fn for_goal(goal: GoalId) -> Waker {
+    // SAFETY: the table's functions never dereference the data, and are safe on any thread.
+    unsafe { Waker::from_raw(raw(ptr::without_provenance(goal.bits()))) }
 }
 
+/// The goal whose own waker this is.
 #[inline]
-pub(super) fn for_goal(node: usize, slot: u32) -> ManuallyDrop<Waker> {
-    ManuallyDrop::new(at(ptr::without_provenance(
-        node << SLOT_BITS | slot as usize,
-    )))
+pub(crate) fn goal_of(waker: &Waker) -> Option<GoalId> {
+    GoalId::from_bits(waker.data().addr()).filter(|_| ptr::eq(waker.vtable(), &VTABLE))
 }
 
+/// Whether the waker has nobody to wake, as that of `now_or_never`.
 #[inline]
-pub(super) fn is_for_goal(waker: &Waker) -> bool {
-    ptr::eq(waker.vtable(), &VTABLE)
+pub(super) fn is_noop(waker: &Waker) -> bool {
+    waker.data().is_null()
 }
 
 /// Clones any waker, and a goal's without an indirect call.
 #[inline]
-pub(crate) fn clone(waker: &Waker) -> Waker {
-    if is_for_goal(waker) {
-        at(waker.data())
-    } else {
-        waker.clone()
-    }
+pub(super) fn clone(waker: &Waker) -> Waker {
+    goal_of(waker).map_or_else(|| waker.clone(), for_goal)
 }
 
 /// Wakes any waker, and a goal's without an indirect call.
 #[inline(always)]
 pub(crate) fn wake(waker: Option<Waker>) {
-    match waker {
-        Some(waker) if is_for_goal(&waker) => wake_address(ManuallyDrop::new(waker).data()),
-        Some(waker) => waker.wake(),
-        None => {}
+    let Some(waker) = waker.map(ManuallyDrop::new) else {
+        return;
+    };
+    match goal_of(&waker) {
+        Some(goal) => context::wake(goal),
+        None => ManuallyDrop::into_inner(waker).wake(),
     }
 }
 
-fn wake_address(address: *const ()) {
-    let (node, slot) = (
-        address.addr() >> SLOT_BITS,
-        (address.addr() & MAX_SLOT) as u32,
-    );
-    if context::is_running(node) {
-        context::with_table(|table| table.wake(slot));
-    } else {
-        mailbox::wake(node, slot);
-    }
+pub(crate) fn wake_all(wakers: Vec<Waker>) {
+    wakers.into_iter().for_each(Waker::wake);
 }

@@ -1,20 +1,21 @@
-//! Recording what a goal waits for. It is off, and costs one load for each suspension, except in a
-//! closed scope and while suspended goals are being listed.
+//! Recording what a goal waits for, and which ends of streams and variables it handles. It is off,
+//! and costs one load on slow paths, except in a closed scope and while goals are being listed.
 
-use std::cell::{Cell, RefCell};
-use std::mem::{self, ManuallyDrop};
-use std::task::Waker;
+use std::cell::Cell;
+use std::sync::{Arc, Weak};
+use std::task::{Wake, Waker};
 
-use super::sync::per_thread;
+use super::sync::{Local, OnDrop, per_thread};
+use super::waker;
 use crate::engine::Awaited;
 
 per_thread! {
     static WATCHING: Cell<bool> = Cell::new(false);
-    static WATCH: RefCell<ManuallyDrop<Option<Watch>>> = RefCell::new(ManuallyDrop::new(None));
+    static WATCH: Local<Watch> = Local::empty();
 }
 
 struct Watch {
-    awaited: Vec<Awaited>,
+    record: Record,
     stand_in: Option<StandIn>,
 }
 
@@ -25,65 +26,143 @@ pub(crate) struct StandIn {
     pub private: Waker,
 }
 
-/// The waker to keep for a caller that is about to wait for `awaited`. `outside` says that the
-/// other end was declared to be outside any closed scope.
-#[inline]
-pub(crate) fn park(waker: &Waker, outside: bool, awaited: impl FnOnce() -> Awaited) -> Waker {
-    if WATCHING.with(Cell::get) {
-        park_watched(waker, outside, awaited())
-    } else {
-        super::waker::clone(waker)
+#[derive(Default)]
+pub(crate) struct Record {
+    pub waits: Vec<Wait>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Wait {
+    pub awaited: Awaited,
+    /// The other end was declared to be outside any closed scope.
+    pub outside: bool,
+    /// It was made with a combinator's own waker, so it outlasts the goal's later polls.
+    pub nested: bool,
+    kept: Weak<KeptWaker>,
+}
+
+/// Streams and variables are known by their addresses.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Event {
+    /// The goal used the receiver of this stream.
+    Read(usize),
+    /// It made a reply slot for a message on `stream`.
+    Asked {
+        reply: usize,
+        stream: usize,
+    },
+    /// It passed on a value that could hold an end: by this stream, or in another way.
+    Gave(Option<usize>),
+    Dropped(End),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum End {
+    Writer(usize),
+    Sender(usize),
+    Receiver(usize),
+}
+
+/// Exists for as long as the variable or stream remembers the wait.
+struct KeptWaker(Waker);
+
+impl Wake for KeptWaker {
+    fn wake(self: Arc<Self>) {
+        self.0.wake_by_ref();
     }
 }
 
-/// A number, never zero, for the goal that `waker` wakes: if it is a goal's own, and so costs
-/// nothing to keep, and nobody is recording.
-#[inline]
-pub(crate) fn goal_address(waker: &Waker) -> Option<usize> {
-    (super::waker::is_for_goal(waker) && !WATCHING.with(Cell::get)).then(|| waker.data().addr() + 1)
+impl Wait {
+    pub fn is_kept(&self) -> bool {
+        self.kept.strong_count() > 0
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_on() -> bool {
+    WATCHING.with(Cell::get)
+}
+
+/// The waker to keep for a caller that is about to wait. `describe` says for what, and whether the
+/// other end was declared to be outside any closed scope.
+#[inline(always)]
+pub(crate) fn park(waker: &Waker, describe: impl FnOnce() -> (Awaited, bool)) -> Waker {
+    if is_on() {
+        park_watched(waker, describe())
+    } else {
+        waker::clone(waker)
+    }
 }
 
 #[cold]
-fn park_watched(waker: &Waker, outside: bool, awaited: Awaited) -> Waker {
-    let private = with_watch(|watch| {
-        if watch.awaited.last() != Some(&awaited) {
-            watch.awaited.push(awaited);
-        }
-        let stand_in = watch.stand_in.as_ref()?;
-        (!outside && stand_in.public.will_wake(waker)).then(|| stand_in.private.clone())
-    });
-    private.unwrap_or_else(|| waker.clone())
+fn park_watched(waker: &Waker, (awaited, outside): (Awaited, bool)) -> Waker {
+    let recorded = |Watch { record, stand_in }: &mut Watch| {
+        let own = (stand_in.as_ref()).filter(|stand_in| stand_in.public.will_wake(waker));
+        let private = own.filter(|_| !outside).map(|stand_in| &stand_in.private);
+        let kept = Arc::new(KeptWaker(private.unwrap_or(waker).clone()));
+        record.waits.push(Wait {
+            awaited,
+            outside,
+            nested: own.is_none(),
+            kept: Arc::downgrade(&kept),
+        });
+        Waker::from(kept)
+    };
+    let kept = (!waker::is_noop(waker)).then(|| WATCH.with(|watch| watch.map(recorded)));
+    kept.flatten().unwrap_or_else(|| waker.clone())
 }
 
-fn with_watch<R>(access: impl FnOnce(&mut Watch) -> Option<R>) -> Option<R> {
-    WATCH.with(|watch| watch.borrow_mut().as_mut().and_then(access))
-}
-
-/// Runs `poll` and returns what it waited for, which an enclosing recording learns too.
-pub(crate) fn record<R>(stand_in: Option<StandIn>, poll: impl FnOnce() -> R) -> (R, Vec<Awaited>) {
-    struct Restore(Option<Watch>);
-
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            install(self.0.take());
-        }
+#[inline(always)]
+pub(crate) fn note(event: impl FnOnce() -> Event) {
+    if is_on() {
+        note_watched(event());
     }
-
-    let restore = Restore(install(Some(Watch {
-        awaited: Vec::new(),
-        stand_in,
-    })));
-    let result = poll();
-    let awaited = with_watch(|watch| Some(mem::take(&mut watch.awaited))).unwrap_or_default();
-    drop(restore);
-    with_watch(|outer| {
-        outer.awaited.extend_from_slice(&awaited);
-        Some(())
-    });
-    (result, awaited)
 }
 
-fn install(watch: Option<Watch>) -> Option<Watch> {
-    WATCHING.with(|watching| watching.set(watch.is_some()));
-    WATCH.with(|current| mem::replace(&mut **current.borrow_mut(), watch))
+/// Notes that a `T` is passed on, unless it is too plain to hold an end.
+#[inline(always)]
+pub(crate) fn note_gift<T>(stream: Option<usize>) {
+    if std::mem::needs_drop::<T>() {
+        note(|| Event::Gave(stream));
+    }
+}
+
+#[cold]
+fn note_watched(event: Event) {
+    WATCH.with(|watch| {
+        watch.map(|Watch { record, .. }| {
+            if record.events.last() != Some(&event) {
+                record.events.push(event);
+            }
+        })
+    });
+}
+
+/// Runs `poll` and returns what it did. An enclosing recording learns the waits too.
+pub(crate) fn record<R>(stand_in: Option<StandIn>, poll: impl FnOnce() -> R) -> (R, Record) {
+    let mut watch = Some(Watch {
+        record: Record::default(),
+        stand_in,
+    });
+    let result = with_installed(&mut watch, poll);
+    let mut record = watch.map(|watch| watch.record).unwrap_or_default();
+    record.waits.retain(Wait::is_kept);
+    WATCH.with(|outer| outer.map(|outer| outer.record.waits.extend_from_slice(&record.waits)));
+    (result, record)
+}
+
+/// Runs the engine's own plumbing, which no report should show.
+pub(crate) fn unrecorded<R>(body: impl FnOnce() -> R) -> R {
+    with_installed(&mut None, body)
+}
+
+fn with_installed<R>(watch: &mut Option<Watch>, body: impl FnOnce() -> R) -> R {
+    let mut swap = || {
+        WATCHING.with(|watching| watching.set(watch.is_some()));
+        *watch = WATCH.with(|current| current.replace(watch.take()));
+    };
+    swap();
+    let _restore = OnDrop(swap);
+    body()
 }

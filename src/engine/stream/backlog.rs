@@ -1,4 +1,4 @@
-//! The unread messages of a stream, in batches that the receiver takes whole.
+//! The messages that the receiver has not fetched yet, in batches that it takes whole.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -7,15 +7,19 @@ use std::mem;
 /// also how far a receiver runs on before it looks whether it should yield.
 pub(super) const BATCH: usize = 256;
 
-/// With more unread messages than this, the receiver has fallen behind.
-const LONG: usize = 4 * BATCH;
+/// Batches of large messages are shorter, since an idle stream keeps up to three buffers.
+const BATCH_BYTES: usize = 16 * 1024;
 
 pub(super) struct Backlog<T> {
-    /// The batch that single messages are added to.
-    newest: VecDeque<T>,
-    /// The batches before it, oldest first. None is empty.
-    older: VecDeque<VecDeque<T>>,
-    length: usize,
+    /// The batch that messages are added to.
+    newest: Vec<T>,
+    earlier: Option<Box<Earlier<T>>>,
+}
+
+/// Most streams never fall a whole batch behind, and do without this.
+struct Earlier<T> {
+    /// Full batches, oldest first.
+    batches: VecDeque<Vec<T>>,
     /// A buffer that the receiver has emptied, for the sender to fill again.
     spare: Vec<T>,
 }
@@ -23,91 +27,74 @@ pub(super) struct Backlog<T> {
 impl<T> Default for Backlog<T> {
     fn default() -> Self {
         Self {
-            newest: VecDeque::new(),
-            older: VecDeque::new(),
-            length: 0,
-            spare: Vec::new(),
+            newest: Vec::new(),
+            earlier: None,
         }
     }
 }
 
 impl<T> Backlog<T> {
+    const FULL: usize = match BATCH_BYTES.checked_div(size_of::<T>()) {
+        Some(..4) => 4,
+        Some(fitting @ ..BATCH) => 1 << fitting.ilog2(),
+        _ => BATCH,
+    };
+
+    pub fn len(&self) -> usize {
+        let batches = self.earlier.as_ref().map_or(0, |it| it.batches.len());
+        batches * Self::FULL + self.newest.len()
+    }
+
+    /// There is a newest batch whenever there are earlier ones.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.length == 0
+        self.newest.is_empty()
     }
 
-    #[inline]
-    pub fn is_long(&self) -> bool {
-        self.length > LONG
+    /// Whether the next message needs no new buffer.
+    #[inline(always)]
+    pub fn has_space(&self) -> bool {
+        let length = self.newest.len();
+        length != self.newest.capacity() && (size_of::<T>() != 0 || length < Self::FULL)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, message: T) {
-        if self.newest.len() >= BATCH {
-            self.start_batch();
+        if !self.has_space() {
+            self.make_space();
         }
-        self.newest.push_back(message);
-        self.length += 1;
+        self.newest.push(message);
     }
 
     #[cold]
-    fn start_batch(&mut self) {
-        let fresh = self.buffer(BATCH).into();
-        self.older.push_back(mem::replace(&mut self.newest, fresh));
-    }
-
-    pub fn push_batch(&mut self, mut batch: Vec<T>) {
-        if batch.len() <= batch.capacity() / 2 {
-            // Queueing half-empty buffers would waste memory.
-            batch.drain(..).for_each(|message| self.push(message));
-            self.spare = batch;
-            return;
+    fn make_space(&mut self) {
+        let length = self.newest.len();
+        if length < Self::FULL {
+            return self.newest.reserve_exact(length.max(4));
         }
-        if !self.newest.is_empty() {
-            self.older.push_back(mem::take(&mut self.newest));
-        }
-        self.length += batch.len();
-        self.older.push_back(batch.into());
+        let earlier = self.earlier.get_or_insert_with(|| {
+            Box::new(Earlier {
+                batches: VecDeque::new(),
+                spare: Vec::new(),
+            })
+        });
+        let fresh = mem::take(&mut earlier.spare);
+        (earlier.batches).push_back(mem::replace(&mut self.newest, fresh));
+        self.newest.reserve_exact(Self::FULL);
     }
 
-    /// An empty buffer with room for at least `capacity` messages.
-    pub fn buffer(&mut self, capacity: usize) -> Vec<T> {
-        let mut buffer = mem::take(&mut self.spare);
-        buffer.reserve_exact(capacity);
-        buffer
-    }
-
-    /// Moves the oldest batch to the receiver's buffer, which must be empty.
+    /// Exchanges the oldest batch for the receiver's buffer, which must be empty.
     #[inline]
-    pub fn take_batch(&mut self, buffer: &mut VecDeque<T>) {
-        match self.older.pop_front() {
-            Some(batch) => self.spare = mem::replace(buffer, batch).into(),
-            None => mem::swap(buffer, &mut self.newest),
+    pub fn take_batch(&mut self, buffer: &mut Vec<T>) {
+        if let Some(earlier) = &mut self.earlier
+            && let Some(batch) = earlier.batches.pop_front()
+        {
+            earlier.spare = mem::replace(buffer, batch);
+            if earlier.batches.is_empty() {
+                earlier.batches.shrink_to(8);
+            }
+        } else {
+            mem::swap(buffer, &mut self.newest);
         }
-        self.length -= buffer.len();
-    }
-
-    /// Moves the oldest message, if there is one, to the receiver's buffer.
-    #[inline]
-    pub fn take_one(&mut self, buffer: &mut VecDeque<T>) {
-        let oldest = self.older.front_mut().unwrap_or(&mut self.newest);
-        let Some(message) = oldest.pop_front() else {
-            return;
-        };
-        buffer.push_back(message);
-        self.length -= 1;
-        if let Some(emptied) = self.older.pop_front_if(|batch| batch.is_empty()) {
-            self.spare = emptied.into();
-        }
-    }
-
-    /// Undoes [`take_one`](Self::take_one).
-    pub fn put_back(&mut self, message: T) {
-        self.older
-            .front_mut()
-            .unwrap_or(&mut self.newest)
-            .push_front(message);
-        self.length += 1;
     }
 }

@@ -1,27 +1,35 @@
 //! The sending end of a bounded or demand-driven stream.
 
 use std::fmt;
-use std::future::poll_fn;
+use std::mem;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use futures::Sink;
 
 use super::Receiver;
-use super::channel::Channel;
-use super::merger::pump_rest;
+use super::channel::OUTSIDE;
+use super::merger::pump;
 use super::outlet::Outlet;
+use super::permit::{Claim, Permit};
 use crate::engine::error::Reason;
 use crate::engine::kernel::sync::Mutex;
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::{context, waker};
-use crate::engine::{Error, SendError, TrySendError, WaitKind, Writer, spawn};
+use crate::engine::{Error, SendError, TrySendError, Writer, blocking, spawn};
 
 /// Makes a stream that holds at most `capacity` unread messages. A sender that finds it full waits.
 /// With a capacity of zero it is [`on_demand`].
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let (numbers, mut received) = klique::bounded(1);
+/// numbers.send(1).await?;
+/// assert_eq!(numbers.try_send(2), Err(klique::TrySendError::Full(2)));
+/// assert_eq!(received.recv().await?, Some(1));
+/// # Ok(()) }
+/// ```
 #[track_caller]
 pub fn bounded<T>(capacity: usize) -> (BoundedSender<T>, Receiver<T>) {
-    let (outlet, receiver) = Outlet::open(Some(capacity));
+    let (outlet, receiver) = Outlet::open(capacity);
     (BoundedSender::new(outlet), receiver)
 }
 
@@ -57,88 +65,6 @@ pub struct BoundedSender<T> {
     used_as_sink: bool,
 }
 
-/// A sender's progress towards a place in the stream.
-#[derive(Default)]
-struct Claim {
-    ticket: Option<Ticket>,
-    granted: bool,
-}
-
-/// A reserved place in a bounded stream. Dropping it frees the place.
-#[must_use = "dropping a permit frees its place"]
-pub struct Permit<'a, T> {
-    channel: &'a Channel<T>,
-    claim: Claim,
-}
-
-impl Claim {
-    /// Waits for a place. It is also ready, with none granted, once the stream is closed.
-    fn poll<T>(&mut self, channel: &Channel<T>, cx: &mut Context<'_>) -> Poll<()> {
-        if self.granted {
-            return Poll::Ready(());
-        }
-        context::cooperate(cx, |cx| {
-            let (poll, _stale) = channel.state.with(|state| {
-                let Some(room) = state.room.as_mut().filter(|_| !state.closed) else {
-                    return (Poll::Ready(()), None);
-                };
-                self.granted = room.take(self.ticket);
-                if self.granted {
-                    self.ticket = None;
-                    return (Poll::Ready(()), None);
-                }
-                let waker = channel.park(cx.waker(), WaitKind::Room);
-                (Poll::Pending, room.line.wait(&mut self.ticket, waker))
-            });
-            poll
-        })
-    }
-
-    /// Fills the place that was granted.
-    fn send<T>(&mut self, channel: &Channel<T>, message: T) -> Result<(), SendError<T>> {
-        let reader = channel.state.with(|state| {
-            if state.closed || !self.granted {
-                return Err(SendError(message));
-            }
-            self.granted = false;
-            state.backlog.push(message);
-            Ok(channel.take_reader(state))
-        })?;
-        waker::wake(reader);
-        Ok(())
-    }
-
-    /// Gives up the place, or the turn in the line, to whoever is next.
-    fn withdraw<T>(&mut self, channel: &Channel<T>) {
-        if !self.granted && self.ticket.is_none() {
-            return;
-        }
-        let Self { ticket, granted } = std::mem::take(self);
-        let wakers = channel.state.with(|state| {
-            let room = state.room.as_mut()?;
-            let stale = room.line.leave(ticket);
-            let has_place = granted || ticket.is_some() && room.take(ticket);
-            Some((stale, has_place.then(|| room.release()).flatten()))
-        });
-        if let Some((_stale, Some(next))) = wakers {
-            next.wake();
-        }
-    }
-}
-
-impl<T> Permit<'_, T> {
-    /// Sends a message without waiting, or gives it back if the receiver has since been closed.
-    pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
-        self.claim.send(self.channel, message)
-    }
-}
-
-impl<T> Drop for Permit<'_, T> {
-    fn drop(&mut self) {
-        self.claim.withdraw(self.channel);
-    }
-}
-
 impl<T> BoundedSender<T> {
     pub(super) fn new(outlet: Outlet<T>) -> Self {
         Self {
@@ -149,57 +75,48 @@ impl<T> BoundedSender<T> {
     }
 
     /// A permit that has yet to be granted, unless it takes over one from the sink.
+    #[inline]
     fn apply(&self) -> Permit<'_, T> {
         let claim = if self.used_as_sink {
-            std::mem::take(&mut *self.sink_claim.lock())
+            self.take_sink_claim()
         } else {
-            Claim::default()
+            Claim::None
         };
-        Permit {
-            channel: &self.outlet.channel,
-            claim,
-        }
+        Permit::new(&self.outlet.channel, claim, false)
+    }
+
+    #[cold]
+    fn take_sink_claim(&self) -> Claim {
+        mem::take(&mut *self.sink_claim.lock())
+    }
+
+    fn sink_permit(&mut self) -> Permit<'_, T> {
+        let claim = mem::take(self.sink_claim.get_mut());
+        Permit::new(&self.outlet.channel, claim, false)
     }
 
     /// Waits for room and sends a message, or gives it back if the receiver was closed or dropped.
     ///
     /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
     /// [`reserve`](Self::reserve) first.
-    pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
-        match self.reserve().await {
-            Ok(permit) => permit.send(message),
-            Err(SendError(())) => Err(SendError(message)),
-        }
+    #[inline]
+    pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
+        self.apply().sending(message)
+    }
+
+    /// [`send`](Self::send) for a plain thread, which it blocks.
+    pub fn blocking_send(&self, message: T) -> Result<(), SendError<T>> {
+        blocking::wait(self.send(message))
     }
 
     /// Sends a message if there is room now, and otherwise gives it back.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        let mut permit = self.apply();
-        let Permit { channel, claim } = &mut permit;
-        let full = channel.state.with(|state| {
-            let room = state.room.as_mut().filter(|_| !state.closed);
-            room.is_some_and(|room| {
-                claim.granted = claim.granted || room.take(claim.ticket);
-                !claim.granted
-            })
-        });
-        if full {
-            return Err(TrySendError::Full(message));
-        }
-        permit
-            .send(message)
-            .map_err(|SendError(message)| TrySendError::Closed(message))
+        self.apply().try_send(message)
     }
 
     /// Waits for room for one message. Dropping this future loses only the turn in the line.
     pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        let mut permit = self.apply();
-        poll_fn(|cx| permit.claim.poll(permit.channel, cx)).await;
-        if permit.claim.granted {
-            Ok(permit)
-        } else {
-            Err(SendError(()))
-        }
+        self.apply().granted().await
     }
 
     /// Waits for room, sends the message that `request` builds around a reply slot, and waits for
@@ -224,7 +141,7 @@ impl<T> BoundedSender<T> {
         T: Send + 'static,
     {
         if let Some(rest) = self.outlet.append(rest) {
-            spawn(pump_rest(rest, self.outlet.fork(), self));
+            spawn(pump(rest, self.outlet.fork(), self));
         }
     }
 
@@ -240,14 +157,14 @@ impl<T> BoundedSender<T> {
 
     /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.outlet.closed().await;
+        self.outlet.channel.over().await;
     }
 
     /// Declares an end of this stream to be outside, as [`Sender::outside`](crate::Sender::outside)
     /// does.
     #[must_use = "dropping the sender ends its stream"]
     pub fn outside(self) -> Self {
-        self.outlet.channel.declare_outside();
+        self.outlet.channel.declare(OUTSIDE);
         self
     }
 }
@@ -259,15 +176,16 @@ impl<T> Sink<T> for BoundedSender<T> {
     fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
         let this = self.get_mut();
         this.used_as_sink = true;
-        ready!(this.sink_claim.get_mut().poll(&this.outlet.channel, cx));
+        ready!(
+            this.sink_claim
+                .get_mut()
+                .poll(&this.outlet.channel, cx.waker())
+        );
         Poll::Ready(Ok(()))
     }
 
     fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        let this = self.get_mut();
-        this.sink_claim
-            .get_mut()
-            .send(&this.outlet.channel, message)
+        self.get_mut().sink_permit().send(message)
     }
 
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
@@ -276,7 +194,7 @@ impl<T> Sink<T> for BoundedSender<T> {
 
     fn poll_close(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
         let this = self.get_mut();
-        this.sink_claim.get_mut().withdraw(&this.outlet.channel);
+        drop(this.sink_permit());
         this.outlet.disconnect();
         Poll::Ready(Ok(()))
     }
@@ -284,18 +202,13 @@ impl<T> Sink<T> for BoundedSender<T> {
 
 impl<T> Drop for BoundedSender<T> {
     fn drop(&mut self) {
-        self.sink_claim.get_mut().withdraw(&self.outlet.channel);
+        drop(self.sink_permit());
+        self.outlet.pass_on_cause();
     }
 }
 
 impl<T> fmt::Debug for BoundedSender<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("BoundedSender").finish_non_exhaustive()
-    }
-}
-
-impl<T> fmt::Debug for Permit<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Permit").finish_non_exhaustive()
     }
 }

@@ -1,270 +1,279 @@
-//! What the two ends of a stream share, and how a burst of messages avoids the lock.
+//! What the two ends of a stream share.
 //!
-//! Everything is under one lock, except the [`Stage`]. A goal that sends a burst in one poll leases
-//! the stage and from then on writes to it with plain stores. It hands the batch over, under the
-//! lock, when the stage is full, when it is alerted, and at the latest when the poll ends.
-//!
-//! Whoever else needs the batch raises the alert and leaves the rest to the holder:
-//!
-//! - a receiver that finds the backlog empty parks, and is woken by the hand-over;
-//! - another sender adds to `late`, which the hand-over puts behind the batch, so order is kept;
-//! - a receiver that goes away sets `gone`, and the hand-over drops the batch.
-//!
-//! The holder may miss an alert for a send or two, but never the end of its own poll. The lease
-//! changes only under the lock, and a stream does not end while it is leased, so nothing is lost.
+//! It is all under one [`BiasedLock`], so a message can be read from anywhere as soon as it has been
+//! accepted. The lock is free to goals of one node. Others pay for it once a message when they
+//! send, and once a batch when they receive.
 
-use std::mem;
+use std::collections::VecDeque;
 use std::panic::Location;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::task::Waker;
+use std::task::{Poll, Waker, ready};
+
+use tracing::Span;
 
 use super::Receiver;
 use super::backlog::{BATCH, Backlog};
 use super::entrance::Entrance;
-use super::room::Room;
-use crate::engine::kernel::context::{self, Deferred};
-use crate::engine::kernel::lock::SpinLock;
-use crate::engine::kernel::stage::Stage;
-use crate::engine::kernel::sync::{AtomicBool, AtomicUsize};
+use super::room::{Fetched, Room};
+use crate::engine::kernel::biased::{BiasedLock, Guard};
+use crate::engine::kernel::cause::Cause;
+use crate::engine::kernel::sync::{AtomicBool, AtomicU8};
 use crate::engine::kernel::waiters::Waiters;
-use crate::engine::kernel::{cause, waker, watch};
+use crate::engine::kernel::{waker, watch};
 use crate::engine::stall::Site;
-use crate::engine::{Awaited, Error, SendError, WaitKind};
+use crate::engine::{Awaited, Error, ErrorKind, SendError, WaitKind};
 
-/// How many messages in one poll make a burst. A lease costs about as much as sending these did.
-const BURST: usize = if cfg!(klique_loom) { 1 } else { 8 };
+/// With more unread messages than this, the receiver has fallen behind.
+const LONG: usize = 4 * BATCH;
 
-/// A goal whose receiver has fallen behind gets no more of its quantum than this. A receiver that
-/// does more for each message than its sender can then still catch up.
-const FUEL_WHEN_AHEAD: u32 = 64;
+/// An end was declared to be outside any closed scope.
+pub(super) const OUTSIDE: u8 = 1;
+/// Someone outside any closed scope may close it.
+pub(super) const CLOSABLE_OUTSIDE: u8 = 2;
+/// The senders are the inputs of a merger.
+pub(super) const MERGED: u8 = 4;
+/// It serves requests, so a merger's inputs are clients, whose failures are their own.
+pub(super) const INBOX: u8 = 8;
 
+#[repr(C)]
 pub(super) struct Channel<T> {
-    pub(super) stage: Stage<T>,
-    pub(super) state: SpinLock<State<T>>,
-    pub(super) site: Site,
-    /// One end was declared to be outside any closed scope. Set under the lock.
-    outside: AtomicBool,
-    /// The address of the goal that `reader` wakes, if it parked early, and otherwise zero. Set
-    /// under the lock.
-    parked_early: AtomicUsize,
+    pub fetched: Fetched,
+    /// The receiver must take the lock before it hands out a message: for an urgent one, for a span,
+    /// or to be recorded. It changes under the lock.
+    pub irregular: AtomicBool,
+    /// A hint that the receiver has fallen behind.
+    pub lagging: AtomicBool,
+    flags: AtomicU8,
+    pub state: BiasedLock<State<T>>,
+    site: Site,
 }
 
+#[repr(C)]
 pub(super) struct State<T> {
-    pub backlog: Backlog<T>,
     /// The receiver, while it waits.
-    reader: Option<Waker>,
-    pace: Pace,
-    /// Present if the stream is bounded.
-    pub room: Option<Box<Room>>,
-    pub senders: usize,
+    pub reader: Option<Waker>,
+    pub backlog: Backlog<T>,
     /// No more messages are accepted.
     pub closed: bool,
     /// The receiver was dropped.
     pub gone: bool,
-    /// The senders are the inputs of a merger.
-    pub merged: bool,
-    /// Messages that others sent during a lease.
-    late: Vec<T>,
-    /// Senders that wait for `closed`.
-    pub mourners: Waiters,
-    /// Why a sender went away, if it failed.
+    pub senders: usize,
+    /// How many messages the receiver has fetched, ever.
+    pub delivered: u64,
+    pub room: Room,
+    pub extras: Option<Box<Extras<T>>>,
+}
+
+/// What most streams never need.
+pub(super) struct Extras<T> {
+    /// Messages that overtake the others.
+    pub urgent: VecDeque<(T, Option<Span>)>,
+    /// The spans of messages, with the number of messages before each.
+    pub spans: VecDeque<(u64, Span)>,
+    /// Senders that wait for the stream to be over.
+    pub close_waiters: Waiters,
+    /// The first failure that a sender stated.
     pub failure: Option<Error>,
+    /// Why senders were dropped, if their owners may have failed.
+    pub causes: Vec<Cause>,
     /// The stream that was joined onto the end of this one.
-    pub rest: Option<Box<Receiver<T>>>,
+    pub rest: Option<Receiver<T>>,
     pub entrances: Vec<Arc<Entrance<T>>>,
 }
 
 impl<T> Channel<T> {
     #[track_caller]
-    pub(super) fn new(capacity: Option<usize>) -> Arc<Self> {
+    pub fn new(capacity: usize) -> Arc<Self> {
         let state = State {
-            backlog: Backlog::default(),
             reader: None,
-            pace: Pace::default(),
-            room: capacity.map(|capacity| Box::new(Room::new(capacity))),
-            senders: 1,
+            backlog: Backlog::default(),
             closed: false,
             gone: false,
-            merged: false,
-            late: Vec::new(),
-            mourners: Waiters::default(),
-            failure: None,
-            rest: None,
-            entrances: Vec::new(),
+            senders: 1,
+            delivered: 0,
+            room: Room::new(capacity),
+            extras: None,
         };
         Arc::new(Self {
-            stage: Stage::new(),
-            state: SpinLock::new(state),
+            fetched: Fetched::default(),
+            irregular: AtomicBool::new(false),
+            lagging: AtomicBool::new(false),
+            flags: AtomicU8::new(0),
+            state: BiasedLock::new(state),
             site: Location::caller(),
-            outside: AtomicBool::new(false),
-            parked_early: AtomicUsize::new(0),
         })
+    }
+
+    pub fn id(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    #[inline]
+    pub fn has(&self, flags: u8) -> bool {
+        self.flags.load(Relaxed) & flags != 0
+    }
+
+    #[inline]
+    pub fn mark(&self, flag: u8) {
+        if !self.has(flag) {
+            self.flags.fetch_or(flag, Relaxed);
+        }
     }
 
     /// The waker to keep for a caller that waits on this stream.
     #[inline]
-    pub(super) fn park(&self, waker: &Waker, kind: WaitKind) -> Waker {
-        watch::park(waker, self.is_outside(), || {
-            Awaited::new::<T>(kind, self.site)
+    pub fn park(&self, waker: &Waker, kind: WaitKind) -> Waker {
+        watch::park(waker, || {
+            let awaited = Awaited::new::<T>(kind, self.site, self.id());
+            (awaited, self.has(OUTSIDE | CLOSABLE_OUTSIDE))
         })
     }
 
-    /// Leaves a waker for the next sender, and returns the one that it replaces.
-    #[inline]
-    pub(super) fn set_reader(&self, state: &mut State<T>, waker: Waker) -> Option<Waker> {
-        self.parked_early.store(0, Relaxed);
-        state.reader.replace(waker)
+    /// The number of unread messages.
+    pub fn len(&self) -> usize {
+        let state = self.state.lock();
+        let urgent = state.extras.as_ref().map_or(0, |it| it.urgent.len());
+        state.backlog.len() + self.fetched.count() + urgent
     }
 
-    #[inline]
-    pub(super) fn take_reader(&self, state: &mut State<T>) -> Option<Waker> {
-        self.parked_early.store(0, Relaxed);
-        state.reader.take()
-    }
-
-    /// Parks a goal that has just taken the only message, and is likely to ask for the next before
-    /// there is one. That saves it the lock, and at worst costs it a spurious poll.
-    #[inline]
-    pub(super) fn park_early(&self, state: &mut State<T>, waker: &Waker) {
-        let quiet = state.backlog.is_empty() && state.reader.is_none() && !self.stage.is_leased();
-        if quiet
-            && !state.is_over()
-            && let Some(address) = watch::goal_address(waker)
+    /// Sends a message on an unbounded stream.
+    #[inline(always)]
+    pub fn send(&self, message: T) -> Result<(), SendError<T>> {
+        if let Some(mut state) = self.state.lock_if_owner()
+            && state.takes_quietly()
         {
-            state.reader = Some(waker::clone(waker));
-            self.parked_early.store(address, Relaxed);
+            state.backlog.push(message);
+            return Ok(());
         }
+        self.send_and_wake(message)
     }
 
-    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the
-    /// waker, and will wake it.
-    #[inline]
-    pub(super) fn is_parked(&self, waker: &Waker) -> bool {
-        watch::goal_address(waker) == Some(self.parked_early.load(Relaxed))
+    #[inline(never)]
+    fn send_and_wake(&self, message: T) -> Result<(), SendError<T>> {
+        self.accept(self.state.lock(), message, None)
     }
 
-    /// Moves the staged messages to the backlog, if this node holds the lease, and ends the lease.
-    /// Otherwise alerts the holder. Returns whether the stage is vacant now.
+    /// Adds a message for which there is room, and wakes the receiver.
+    #[inline(always)]
+    pub fn accept(
+        &self,
+        mut state: Guard<'_, State<T>>,
+        message: T,
+        span: Option<Span>,
+    ) -> Result<(), SendError<T>> {
+        if state.closed {
+            drop(state);
+            return Err(SendError(message));
+        }
+        if let Some(span) = span {
+            self.attach(&mut state, span);
+        }
+        if !state.backlog.has_space() && state.backlog.len() >= LONG {
+            self.lagging.store(true, Relaxed);
+        }
+        state.backlog.push(message);
+        self.notify(state);
+        Ok(())
+    }
+
     #[cold]
-    pub(super) fn reclaim(&self, state: &mut State<T>) -> bool {
-        let Some(batch) = self.stage.vacate() else {
-            self.stage.alert();
-            return !self.stage.is_leased();
-        };
-        state.pace.sent += batch.len();
-        state.backlog.push_batch(batch);
-        mem::take(&mut state.late)
-            .into_iter()
-            .for_each(|message| state.backlog.push(message));
-        true
+    fn attach(&self, state: &mut State<T>, span: Span) {
+        let before = state.delivered + state.backlog.len() as u64;
+        state.extras().spans.push_back((before, span));
+        self.irregular.store(true, Relaxed);
     }
 
-    pub(super) fn close(&self) {
+    pub fn send_urgent(&self, message: T, span: Option<Span>) -> Result<(), SendError<T>> {
+        let mut state = self.state.lock();
+        if state.closed {
+            drop(state);
+            return Err(SendError(message));
+        }
+        state.extras().urgent.push_back((message, span));
+        self.irregular.store(true, Relaxed);
+        self.notify(state);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn notify(&self, mut state: Guard<'_, State<T>>) {
+        let reader = state.reader.take();
+        drop(state);
+        watch::note_gift::<T>(Some(self.id()));
+        waker::wake(reader);
+    }
+
+    pub fn close(&self) {
         self.update(|state| state.closed = true);
     }
 
-    /// Also for the streams joined onto this one, since they have the same receiver.
-    pub(super) fn declare_outside(self: &Arc<Self>) {
+    /// Sets [`OUTSIDE`] or [`CLOSABLE_OUTSIDE`]. Also for the streams joined onto this one, since
+    /// they have the same receiver.
+    pub fn declare(self: &Arc<Self>, flag: u8) {
         let mut next = Some(self.clone());
-        while let Some(channel) = next.filter(|channel| !channel.is_outside()) {
+        while let Some(channel) = next.filter(|channel| !channel.has(flag)) {
             next = channel.update(|state| {
-                channel.outside.store(true, Relaxed);
-                state.rest.as_ref().map(|rest| rest.channel.clone())
+                channel.mark(flag);
+                Some(state.extras.as_ref()?.rest.as_ref()?.channel.clone())
             });
         }
     }
 
-    #[inline]
-    pub(super) fn is_outside(&self) -> bool {
-        self.outside.load(Relaxed)
-    }
-
     /// Makes a change that concerns everyone who waits on the stream, and wakes them all.
-    pub(super) fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
-        let (result, reader, senders, mourners) = self.state.with(|state| {
-            let result = change(state);
-            self.stage.alert();
-            let senders = state.room.as_mut().map(|room| room.line.clone_all());
-            (
-                result,
-                self.take_reader(state),
-                senders,
-                state.mourners.take_all(),
-            )
-        });
-        let senders = senders.into_iter().flatten();
-        reader
-            .into_iter()
-            .chain(senders)
-            .chain(mourners)
-            .for_each(cause::wake_reader);
+    pub fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
+        let mut state = self.state.lock();
+        let result = change(&mut state);
+        Self::wake_everyone(state);
         result
     }
-}
 
-impl<T: Send + 'static> Channel<T> {
-    /// Sends a message on an unbounded stream.
-    #[inline(always)]
-    pub(super) fn send(self: &Arc<Self>, message: T) -> Result<(), SendError<T>> {
-        self.stage
-            .push(message)
-            .or_else(|message| self.send_locked(message))
-    }
-
-    #[inline(never)]
-    fn send_locked(self: &Arc<Self>, message: T) -> Result<(), SendError<T>> {
-        let poll = context::with_table(|table| table.polls);
-        let reader = self.state.with(|state| {
-            if state.closed {
-                return Err(SendError(message));
-            }
-            let was_leased = self.stage.is_leased();
-            if was_leased && !self.reclaim(state) {
-                state.late.push(message);
-                return Ok(None);
-            }
-            if state.backlog.is_long() {
-                context::limit_fuel(FUEL_WHEN_AHEAD);
-            }
-            if poll.is_some_and(|poll| state.pace.count(poll) >= BURST) {
-                self.lease(state, message, was_leased);
-            } else {
-                state.backlog.push(message);
-            }
-            Ok(self.take_reader(state))
-        })?;
+    pub fn wake_everyone(mut state: Guard<'_, State<T>>) {
+        let (reader, senders) = (state.reader.take(), state.room.line.clone_all());
+        let others = state.extras.as_mut().map(|it| it.close_waiters.take_all());
+        drop(state);
         waker::wake(reader);
-        Ok(())
+        waker::wake_all(senders);
+        others.into_iter().for_each(waker::wake_all);
     }
 
-    /// Hands over what this goal has staged, and ends its burst.
-    #[inline]
-    pub(super) fn flush(&self) {
-        if self.stage.is_leased() {
-            self.run();
-            self.state.with(|state| state.pace = Pace::default());
-        }
-    }
-
-    /// Sends `message`, and leases the stage for those that follow.
-    #[cold]
-    fn lease(self: &Arc<Self>, state: &mut State<T>, message: T, renewal: bool) {
-        // The buffers grow with the burst, so a short one wastes little.
-        self.stage
-            .lease(state.backlog.buffer(state.pace.expected().min(BATCH)));
-        // The first message of a burst, and one that wakes the receiver, can be read at once.
-        let unstaged = if !renewal || state.reader.is_some() {
-            Err(message)
-        } else {
-            self.stage.push(message)
+    /// Why the stream broke off, if it did. It must have ended.
+    pub fn poll_failure(&self, waker: &Waker) -> Poll<Option<Error>> {
+        let state = self.state.lock();
+        let Some(extras) = &state.extras else {
+            return Poll::Ready(None);
         };
-        if let Err(message) = unstaged {
-            state.backlog.push(message);
+        let (stated, causes) = (extras.failure.clone(), extras.causes.clone());
+        drop(state);
+        let merged = self.has(MERGED);
+        if stated.is_some() || merged && self.has(INBOX) {
+            return Poll::Ready(stated);
         }
-        if !renewal {
-            context::defer(self.clone());
+        for cause in causes {
+            let failure = ready!(cause.poll(waker));
+            if failure.is_some() {
+                return Poll::Ready(failure);
+            }
         }
+        Poll::Ready(None)
+    }
+
+    /// Records why a sender is being dropped. Aborting one input of a merger breaks nothing.
+    #[cold]
+    pub fn blame(&self, cause: Cause) {
+        let aborted = matches!(&cause, Cause::Known(error) if error.kind() == ErrorKind::Aborted);
+        if self.has(MERGED) && (aborted || self.has(INBOX)) {
+            return;
+        }
+        let mut state = self.state.lock();
+        if !state.closed {
+            let causes = &mut state.extras().causes;
+            causes.retain(|earlier| !earlier.is_no_failure());
+            if !causes.iter().any(Cause::is_failure) {
+                causes.push(cause.clone());
+            }
+        }
+        drop(state);
     }
 }
 
@@ -274,48 +283,24 @@ impl<T> State<T> {
     pub fn is_over(&self) -> bool {
         self.senders == 0 || self.closed
     }
-}
 
-/// About how many messages a stream gets in one poll.
-#[derive(Default)]
-struct Pace {
-    poll: u32,
-    sent: usize,
-    /// The count for the last poll that sent any. A steady producer resumes its burst from there.
-    sent_before: usize,
-}
-
-impl Pace {
-    /// Counts a message sent during `poll`, and returns how many to expect.
-    #[inline]
-    fn count(&mut self, poll: u32) -> usize {
-        if self.poll != poll {
-            *self = Self {
-                poll,
-                sent: 0,
-                sent_before: self.sent,
-            };
-        }
-        self.sent += 1;
-        self.expected()
+    /// Whether a message can be added with nothing else to do.
+    #[inline(always)]
+    pub fn takes_quietly(&self) -> bool {
+        self.reader.is_none() && !self.closed && self.backlog.has_space()
     }
 
-    #[inline]
-    fn expected(&self) -> usize {
-        self.sent.max(self.sent_before)
-    }
-}
-
-/// The hand-over at the end of the poll.
-impl<T: Send> Deferred for Channel<T> {
-    fn run(&self) {
-        let (reader, _unread) = self.state.with(|state| {
-            self.reclaim(state);
-            (
-                self.take_reader(state),
-                state.gone.then(|| mem::take(&mut state.backlog)),
-            )
-        });
-        waker::wake(reader);
+    pub fn extras(&mut self) -> &mut Extras<T> {
+        self.extras.get_or_insert_with(|| {
+            Box::new(Extras {
+                urgent: VecDeque::new(),
+                spans: VecDeque::new(),
+                close_waiters: Waiters::default(),
+                failure: None,
+                causes: Vec::new(),
+                rest: None,
+                entrances: Vec::new(),
+            })
+        })
     }
 }

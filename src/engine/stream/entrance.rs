@@ -32,7 +32,7 @@ impl<T> Entrance<T> {
         position.channel = Arc::downgrade(channel);
         let closed = position.closed;
         drop(position);
-        channel.state.with(|state| state.entrances.push(self));
+        channel.state.lock().extras().entrances.push(self);
         if closed {
             channel.close();
         }

@@ -2,19 +2,28 @@
 //!
 //! The inputs write straight into the output's channel, so merging costs nothing.
 
+use std::any::Any;
 use std::fmt;
-use std::pin::pin;
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
+use std::task::{Poll, Waker};
 
 use futures::future::select;
 use futures::{Sink, SinkExt};
 use tokio_stream::{Stream, StreamExt};
 
 use super::outlet::Outlet;
-use super::{BoundedSender, Receiver, Sender};
-use crate::engine::spawn;
+use super::room::UNBOUNDED;
+use super::{BoundedSender, Receiver, Sender, SharedReceiver};
+use crate::engine::{Error, spawn};
 
 /// Makes a merger and its output. Each input's order is kept, and the output ends once every input
 /// has ended and every handle to the merger is dropped.
+///
+/// At its end, [`recv`](Receiver::recv) gives the failure of an input that stated one, or whose goal
+/// panicked. An input that was aborted just ends. So does one that panicked, if the output is a
+/// service's inbox: one that is [asked](Sender::ask), [supervised](crate::supervise) or an
+/// [entrance](crate::Group::entrance).
 ///
 /// ```
 /// use futures::StreamExt;
@@ -28,7 +37,7 @@ use crate::engine::spawn;
 /// ```
 #[track_caller]
 pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
-    let (outlet, output) = Outlet::open(None);
+    let (outlet, output) = Outlet::open(UNBOUNDED);
     (Merger { outlet }, output)
 }
 
@@ -36,7 +45,7 @@ pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
 /// together.
 #[track_caller]
 pub fn bounded_merger<T>(capacity: usize) -> (BoundedMerger<T>, Receiver<T>) {
-    let (outlet, output) = Outlet::open(Some(capacity));
+    let (outlet, output) = Outlet::open(capacity);
     (BoundedMerger { outlet }, output)
 }
 
@@ -79,28 +88,33 @@ impl<T: Send + 'static> BoundedMerger<T> {
     }
 }
 
-/// Copies `input` to `sink`. `output` is the same stream, and tells when to stop waiting for input.
-async fn pump<T>(input: impl Stream<Item = T>, output: Outlet<T>, mut sink: impl Sink<T> + Unpin) {
+/// Copies `input` to `sink`. `output` is the same stream: it tells when to stop waiting for input,
+/// and learns if one of the engine's own streams broke off.
+pub(super) async fn pump<T: 'static>(
+    input: impl Stream<Item = T> + 'static,
+    output: Outlet<T>,
+    mut sink: impl Sink<T> + Unpin,
+) {
+    let mut input = Box::pin(input);
     let copy = async {
-        let mut input = pin!(input);
         while let Some(message) = input.next().await {
             if sink.feed(message).await.is_err() {
                 break;
             }
         }
     };
-    select(pin!(copy), pin!(output.closed())).await;
+    select(pin!(copy), pin!(output.channel.over())).await;
+    let failure = poll_fn(|cx| poll_failure::<T>(&mut input, cx.waker())).await;
+    failure.into_iter().for_each(|failure| output.fail(failure));
 }
 
-/// [`pump`] for a stream that is joined onto an input, and passes its failure on.
-pub(super) async fn pump_rest<T>(
-    mut rest: Receiver<T>,
-    output: Outlet<T>,
-    sink: impl Sink<T> + Unpin,
-) {
-    pump(&mut rest, output.fork(), sink).await;
-    if let Some(failure) = rest.failure() {
-        output.fail(failure);
+fn poll_failure<T: 'static>(input: &mut dyn Any, waker: &Waker) -> Poll<Option<Error>> {
+    if let Some(input) = input.downcast_mut::<Pin<Box<Receiver<T>>>>() {
+        input.poll_failure(waker)
+    } else if let Some(input) = input.downcast_mut::<Pin<Box<SharedReceiver<T>>>>() {
+        input.poll_failure(waker)
+    } else {
+        Poll::Ready(None)
     }
 }
 

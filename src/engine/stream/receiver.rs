@@ -1,59 +1,41 @@
 //! The receiving end of a stream.
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::future::poll_fn;
-use std::mem;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Waker, ready};
 
-use futures::Stream;
+use futures::stream::{FusedStream, Stream, StreamExt};
 
-use super::channel::Channel;
+use super::channel::{CLOSABLE_OUTSIDE, Channel, INBOX, OUTSIDE};
 use super::entrance::{Close, Entrance};
-use crate::engine::kernel::{context, waker};
-use crate::engine::{Error, WaitKind};
+use super::reading::Ahead;
+use crate::engine::kernel::coop;
+use crate::engine::{Error, TryRecvError, blocking};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].
 ///
 /// A receive that is given up, as in a `select!`, consumes nothing. Dropping the receiver drops
 /// the unread messages, which fails their reply slots, and makes later sends fail.
 pub struct Receiver<T> {
-    /// Messages already taken from the channel. A bounded stream gives one at a time, to keep its
-    /// count exact, so this is empty between receives.
-    batch: VecDeque<T>,
+    /// Messages already fetched from the channel, the next one last.
+    pub(super) batch: Vec<T>,
     pub(super) channel: Arc<Channel<T>>,
-}
-
-/// What the receiver found under the lock.
-enum Found {
-    Messages,
-    Nothing,
-    End,
-}
-
-/// Wakers that the receiver brings out of the lock.
-#[derive(Default)]
-struct Wakers {
-    /// A sender to wake, for room or for demand.
-    sender: Option<Waker>,
-    replaced: Option<Waker>,
-}
-
-/// Whether a message that is taken from a bounded stream frees its place at once.
-#[derive(Clone, Copy, PartialEq)]
-enum Intent {
-    Consume,
-    Inspect,
+    pub(super) ahead: Option<Box<Ahead<T>>>,
+    /// Whether each message that is received frees a place.
+    pub(super) counted: bool,
+    terminated: bool,
 }
 
 impl<T> Receiver<T> {
-    pub(super) fn new(channel: Arc<Channel<T>>) -> Self {
+    pub(super) fn new(channel: Arc<Channel<T>>, counted: bool) -> Self {
         Self {
-            batch: VecDeque::new(),
+            batch: Vec::new(),
             channel,
+            ahead: None,
+            counted,
+            terminated: false,
         }
     }
 
@@ -62,10 +44,63 @@ impl<T> Receiver<T> {
     ///
     /// Dropping this future consumes nothing.
     pub async fn recv(&mut self) -> Result<Option<T>, Error> {
-        match poll_fn(|cx| Pin::new(&mut *self).poll_next(cx)).await {
+        match self.next().await {
             Some(message) => Ok(Some(message)),
-            None => self.failure().map_or(Ok(None), Err),
+            None => self.ending().await.map(|()| None),
         }
+    }
+
+    /// The next message, if there is one now. In an [`on_demand`](crate::on_demand) stream, finding
+    /// none asks for one.
+    pub fn try_recv(&mut self) -> Result<T, TryRecvError> {
+        match self.poll_front(None) {
+            Poll::Ready(true) => self.take_front().ok_or(TryRecvError::Empty),
+            Poll::Ready(false) => match self.poll_failure(Waker::noop()) {
+                Poll::Ready(failure) => {
+                    Err(failure.map_or(TryRecvError::Ended, TryRecvError::Failed))
+                }
+                Poll::Pending => Err(TryRecvError::Empty),
+            },
+            Poll::Pending => Err(TryRecvError::Empty),
+        }
+    }
+
+    /// Waits for a message, then adds it and those queued behind it to `buffer`, `limit` at most.
+    /// Gives their number, which is zero only if `limit` is, or at a clean end of the stream.
+    ///
+    /// Dropping this future consumes nothing.
+    pub async fn recv_many(&mut self, buffer: &mut Vec<T>, limit: usize) -> Result<usize, Error> {
+        if limit == 0 {
+            return Ok(0);
+        }
+        let before = buffer.len();
+        buffer.extend(self.recv().await?);
+        buffer.extend(std::iter::from_fn(|| self.take_queued()).take(limit - 1));
+        Ok(buffer.len() - before)
+    }
+
+    /// Waits for the next message and shows it, or gives `None` at the end of the stream. It stays
+    /// the next, and keeps its place in a bounded stream, unless an urgent one overtakes it.
+    pub async fn peek(&mut self) -> Option<&T> {
+        poll_fn(|cx| coop::read(cx, |cx| self.poll_front(Some(cx.waker())))).await;
+        self.front()
+    }
+
+    /// [`recv`](Self::recv) for a plain thread, which it blocks.
+    pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
+        blocking::wait(self.recv())
+    }
+
+    /// The number of unread messages, apart from those of a stream that is
+    /// [joined on](crate::Sender::append) and not reached yet.
+    pub fn len(&self) -> usize {
+        let peeked = self.ahead.as_ref().is_some_and(|it| it.urgent.is_some());
+        self.channel.len() + usize::from(peeked)
+    }
+
+    /// Whether [`len`](Self::len) is zero.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     /// Refuses further messages. Those already sent are still received, and then the stream ends.
@@ -77,12 +112,36 @@ impl<T> Receiver<T> {
     /// does.
     #[must_use = "dropping the receiver closes its stream"]
     pub fn outside(self) -> Self {
-        self.channel.declare_outside();
+        self.channel.declare(OUTSIDE);
         self
     }
 
-    pub(in crate::engine) fn failure(&self) -> Option<Error> {
-        self.channel.state.with(|state| state.failure.clone())
+    /// A message that is there already. It makes no demand for one that is not.
+    #[inline]
+    pub(super) fn take_queued(&mut self) -> Option<T> {
+        self.take_regular().or_else(|| {
+            let found = !self.is_empty() && self.poll_front(None) == Poll::Ready(true);
+            found.then(|| self.take_front())?
+        })
+    }
+
+    /// Whether the stream, which must have ended, did so cleanly.
+    pub(in crate::engine) async fn ending(&mut self) -> Result<(), Error> {
+        let failure = poll_fn(move |cx| Self::poll_failure(self, cx.waker())).await;
+        failure.map_or(Ok(()), Err)
+    }
+
+    pub(in crate::engine) fn poll_failure(&mut self, waker: &Waker) -> Poll<Option<Error>> {
+        self.channel.poll_failure(waker)
+    }
+
+    /// Says that the senders are clients, so that one of several cannot fail the stream by dying.
+    pub(in crate::engine) fn mark_as_inbox(&self) {
+        self.channel.mark(INBOX);
+    }
+
+    pub(in crate::engine) fn mark_as_closable_outside(&self) {
+        self.channel.declare(CLOSABLE_OUTSIDE);
     }
 
     pub(in crate::engine) fn closer(&self) -> Weak<dyn Close>
@@ -95,126 +154,12 @@ impl<T> Receiver<T> {
         closer
     }
 
-    pub(super) fn capacity(&self) -> Option<usize> {
-        self.channel
-            .state
-            .with(|state| state.room.as_ref().map(|room| room.capacity))
-    }
-
-    pub(super) fn park(&self, waker: &Waker) -> Waker {
-        self.channel.park(waker, WaitKind::Message)
-    }
-
-    /// Takes the next message only if it passes `test`. Gives `None` if it fails or there is none.
-    pub(in crate::engine) fn poll_next_if(
-        &mut self,
-        cx: &mut Context<'_>,
-        test: impl FnOnce(&T) -> bool,
-    ) -> Poll<Option<T>> {
-        if self.batch.is_empty() && !ready!(self.poll_fill(cx, Intent::Inspect)) {
-            return Poll::Ready(None);
-        }
-        let verdict = catch_unwind(AssertUnwindSafe(|| self.batch.front().is_some_and(test)));
-        let passed = matches!(verdict, Ok(true));
-        let sender = self.channel.state.with(|state| {
-            let room = state.room.as_mut()?;
-            if passed {
-                return room.consume();
-            }
-            state.backlog.put_back(self.batch.pop_front()?);
-            None
-        });
-        waker::wake(sender);
-        // A guard's panic goes on only now that the count of places is right again.
-        let passed = verdict.unwrap_or_else(|panic| resume_unwind(panic));
-        Poll::Ready(self.batch.pop_front_if(|_| passed))
-    }
-
     #[inline(never)]
-    fn poll_refill(&mut self, cx: &mut Context<'_>) -> Poll<bool> {
-        context::cooperate(cx, |cx| self.poll_fill(cx, Intent::Consume))
-    }
-
-    /// Fills the empty batch. Gives `false` at the end of the stream.
-    #[inline(always)]
-    fn poll_fill(&mut self, cx: &mut Context<'_>, intent: Intent) -> Poll<bool> {
-        loop {
-            let mut wakers = Wakers::default();
-            let found = self.look(cx.waker(), intent, &mut wakers);
-            waker::wake(wakers.sender);
-            match found {
-                Found::Messages => {
-                    context::burn_fuel(self.batch.len() as u32 - 1);
-                    return Poll::Ready(true);
-                }
-                Found::Nothing => return Poll::Pending,
-                Found::End if !self.go_on_with_rest() => return Poll::Ready(false),
-                Found::End if !self.batch.is_empty() => return Poll::Ready(true),
-                Found::End => {}
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn look(&mut self, waker: &Waker, intent: Intent, wakers: &mut Wakers) -> Found {
-        let Self { batch, channel } = self;
-        channel.state.with(|state| {
-            if state.backlog.is_empty() {
-                let leased = channel.stage.is_leased() && !channel.reclaim(state);
-                if state.backlog.is_empty() {
-                    if !leased && state.is_over() {
-                        return Found::End;
-                    }
-                    wakers.replaced =
-                        channel.set_reader(state, channel.park(waker, WaitKind::Message));
-                    wakers.sender = state.room.as_mut().and_then(|room| room.demand());
-                    return Found::Nothing;
-                }
-            }
-            if let Some(room) = &mut state.room {
-                state.backlog.take_one(batch);
-                if intent == Intent::Consume {
-                    wakers.sender = room.consume();
-                }
-            } else {
-                state.backlog.take_batch(batch);
-                if batch.len() == 1 {
-                    channel.park_early(state, waker);
-                }
-            }
-            Found::Messages
-        })
-    }
-
-    /// Becomes the stream that was joined onto this one, if there is one.
-    #[cold]
-    fn go_on_with_rest(&mut self) -> bool {
-        let (rest, closed) = self
-            .channel
-            .state
-            .with(|state| (state.rest.take(), state.closed));
-        let Some(rest) = rest else { return false };
-        let entrances = self
-            .channel
-            .state
-            .with(|state| mem::take(&mut state.entrances));
-        *self = *rest;
-        entrances
-            .into_iter()
-            .for_each(|entrance| entrance.move_to(&self.channel));
-        if closed {
-            self.close();
-        }
-        true
-    }
-
-    /// Drops the unread messages, and returns the stream that was to follow.
-    fn abandon(&mut self) -> Option<Box<Self>> {
-        let (_unread, rest) = self.channel.update(|state| {
-            (state.closed, state.gone) = (true, true);
-            (mem::take(&mut state.backlog), state.rest.take())
-        });
-        rest
+    fn poll_next_slowly(&mut self, waker: &Waker) -> Poll<Option<T>> {
+        ready!(coop::poll_read(waker));
+        self.terminated = !ready!(self.poll_front(Some(waker)));
+        coop::spend(1);
+        Poll::Ready(self.take_front())
     }
 }
 
@@ -223,13 +168,12 @@ impl<T> Stream for Receiver<T> {
 
     #[inline(always)]
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        if self.batch.is_empty() {
-            if self.channel.is_parked(cx.waker()) {
-                return Poll::Pending;
-            }
-            ready!(self.poll_refill(cx));
+        if coop::has_fuel()
+            && let Some(message) = self.take_regular()
+        {
+            return Poll::Ready(Some(message));
         }
-        Poll::Ready(self.batch.pop_front())
+        self.poll_next_slowly(cx.waker())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -237,8 +181,16 @@ impl<T> Stream for Receiver<T> {
     }
 }
 
+impl<T> FusedStream for Receiver<T> {
+    fn is_terminated(&self) -> bool {
+        self.terminated
+    }
+}
+
 impl<T> Drop for Receiver<T> {
     fn drop(&mut self) {
+        // They are dropped in the order in which they were sent.
+        self.batch.reverse();
         // A loop, so that a long chain of joined streams cannot overflow the stack.
         let mut rest = self.abandon();
         while let Some(mut next) = rest {

@@ -2,16 +2,23 @@
 
 use std::fmt;
 use std::pin::Pin;
-use std::task::{Context, Poll};
+use std::sync::atomic::Ordering::Relaxed;
+use std::task::{Context, Poll, ready};
 
 use futures::Sink;
 
 use super::Receiver;
-use super::merger::pump_rest;
+use super::channel::OUTSIDE;
+use super::merger::pump;
 use super::outlet::Outlet;
+use super::room::UNBOUNDED;
 use crate::engine::error::Reason;
-use crate::engine::kernel::context;
+use crate::engine::kernel::coop;
 use crate::engine::{Error, SendError, Var, Writer, spawn};
+
+/// What a message costs a producer whose receiver has fallen behind. A receiver that does more for
+/// each message than its sender can then still catch up.
+const FUEL_WHEN_AHEAD: u32 = 16;
 
 /// Makes a stream with no bound, as in KL1: sending never waits.
 ///
@@ -27,7 +34,7 @@ use crate::engine::{Error, SendError, Var, Writer, spawn};
 /// ```
 #[track_caller]
 pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
-    let (outlet, receiver) = Outlet::open(None);
+    let (outlet, receiver) = Outlet::open(UNBOUNDED);
     (Sender { outlet }, receiver)
 }
 
@@ -36,7 +43,8 @@ pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
 /// As a [`Sink`] it makes a busy producer yield now and then, so that a consumer on the same node
 /// keeps up. [`send`](Self::send) never yields.
 ///
-/// A stream has one writer. For several, use a [`merger`](crate::merger).
+/// A stream has one writer. For several, use a [`merger`](crate::merger) or an
+/// [`address`](crate::address).
 ///
 /// ```compile_fail,E0599
 /// let (sender, _receiver) = klique::stream::<u32>();
@@ -48,9 +56,6 @@ pub struct Sender<T> {
 
 impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
-    ///
-    /// A goal that sends in bursts passes its messages on in batches. Other threads see the last of
-    /// them when the goal next suspends, ends, or flushes the [`Sink`].
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
         self.outlet.channel.send(message)
@@ -64,10 +69,7 @@ impl<T: Send + 'static> Sender<T> {
     #[track_caller]
     pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Var<R> {
         let (slot, reply) = self.outlet.reply_slot();
-        match self.send(request(slot)) {
-            Ok(()) => reply,
-            Err(refused) => Var::failed(refused.into()),
-        }
+        reply.unless_refused(self.send(request(slot)))
     }
 
     /// Joins `rest` onto the end of this stream: the receiver goes on with its messages. No goal is
@@ -78,7 +80,7 @@ impl<T: Send + 'static> Sender<T> {
     #[track_caller]
     pub fn append(self, rest: Receiver<T>) {
         if let Some(rest) = self.outlet.append(rest) {
-            spawn(pump_rest(rest, self.outlet.fork(), self));
+            spawn(pump(rest, self.outlet.fork(), self));
         }
     }
 }
@@ -96,7 +98,7 @@ impl<T> Sender<T> {
 
     /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.outlet.closed().await;
+        self.outlet.channel.over().await;
     }
 
     /// Declares that an end of this stream is outside any [closed scope](crate::closed_scope). A
@@ -104,7 +106,7 @@ impl<T> Sender<T> {
     /// taken to be deadlocked.
     #[must_use = "dropping the sender ends its stream"]
     pub fn outside(self) -> Self {
-        self.outlet.channel.declare_outside();
+        self.outlet.channel.declare(OUTSIDE);
         self
     }
 }
@@ -114,7 +116,10 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
 
     #[inline]
     fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        context::cooperate(cx, |_| Poll::Ready(Ok(())))
+        ready!(coop::poll_write(cx.waker()));
+        let ahead = self.outlet.channel.lagging.load(Relaxed);
+        coop::spend(if ahead { FUEL_WHEN_AHEAD } else { 1 });
+        Poll::Ready(Ok(()))
     }
 
     #[inline]
@@ -124,13 +129,18 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
 
     #[inline]
     fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        self.outlet.channel.flush();
         Poll::Ready(Ok(()))
     }
 
     fn poll_close(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
         self.outlet.disconnect();
         Poll::Ready(Ok(()))
+    }
+}
+
+impl<T> Drop for Sender<T> {
+    fn drop(&mut self) {
+        self.outlet.pass_on_cause();
     }
 }
 

@@ -1,20 +1,22 @@
 //! Streams with several readers.
 
-use std::collections::VecDeque;
 use std::fmt;
+use std::future::poll_fn;
 use std::mem;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Wake, Waker, ready};
 
-use futures::Stream;
+use futures::stream::{FusedStream, Stream, StreamExt};
 
 use super::Receiver;
 use super::backlog::BATCH;
-use crate::engine::Error;
-use crate::engine::kernel::context;
-use crate::engine::kernel::sync::Mutex;
+use super::window::{Found, Window};
+use crate::engine::kernel::biased::{BiasedLock, Guard};
+use crate::engine::kernel::sync::{Mutex, retry};
 use crate::engine::kernel::waiters::{Ticket, Waiters};
+use crate::engine::kernel::{coop, waker, watch};
+use crate::engine::{Error, WaitKind, blocking};
 
 /// One of several readers of a stream, made by [`Receiver::share`]. Each sees every message, and a
 /// clone starts from where its original is.
@@ -22,116 +24,161 @@ use crate::engine::kernel::waiters::{Ticket, Waiters};
 /// A message is freed when the slowest reader has passed it, or has been dropped. A bounded stream
 /// waits for that reader too: it may fall behind the sender by twice the capacity.
 ///
-/// A receive that is given up consumes nothing. Dropping the last reader drops the receiver.
+/// A receive that is given up consumes nothing. Dropping the last reader, and the last [`Topic`],
+/// drops the receiver.
 pub struct SharedReceiver<T> {
     shared: Arc<Shared<T>>,
     /// The number of the next message to read.
     position: u64,
     ticket: Option<Ticket>,
+    terminated: bool,
 }
+
+/// A way to start reading a shared stream later. It holds nothing back: while there is no reader,
+/// messages are dropped as they are sent.
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let (news, stream) = klique::stream();
+/// let topic = stream.share().topic();
+/// news.send("missed")?;
+/// let mut reader = topic.subscribe();
+/// news.send("seen")?;
+/// assert_eq!(reader.recv().await?, Some("seen"));
+/// # Ok(()) }
+/// ```
+pub struct Topic<T>(Arc<Shared<T>>);
 
 struct Shared<T> {
-    window: Mutex<Window<T>>,
-    /// Also the waker that the source is polled with, so that no one reader must pass a wake-up on.
-    bell: Arc<Bell>,
+    /// Locked before the window, by whoever moves messages from one to the other.
+    source: Mutex<Receiver<T>>,
+    window: BiasedLock<Window<T>>,
+    relay: Arc<Relay>,
 }
 
-/// The messages between the slowest reader and the fastest.
-struct Window<T> {
-    source: Receiver<T>,
-    /// Each with the count of readers that will read it next.
-    messages: VecDeque<(T, usize)>,
-    /// The count of readers that have read them all.
-    caught_up: usize,
-    first_position: u64,
-    limit: usize,
-}
-
+/// The waker that the source is polled with, so that no one reader must pass a wake-up on.
 #[derive(Default)]
-struct Bell(Mutex<Listeners>);
+struct Relay {
+    listeners: Mutex<Listeners>,
+    /// Once there is a topic: drops what has been sent, if nobody reads.
+    discard: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
 
 #[derive(Default)]
 struct Listeners {
+    /// Readers that wait for the source, or for the slowest reader.
     waiters: Waiters,
-    rung: bool,
+    /// Counts the wake-ups, so that none slips in between a reader's look and its wait.
+    wakes: u64,
 }
 
-impl Wake for Bell {
+impl Wake for Relay {
     fn wake(self: Arc<Self>) {
-        let mut listeners = self.0.lock();
-        listeners.rung = true;
+        let mut listeners = self.listeners.lock();
+        listeners.wakes += 1;
         let waiters = listeners.waiters.take_all();
         drop(listeners);
-        waiters.for_each(Waker::wake);
+        waker::wake_all(waiters);
+        self.discard.get().inspect(|discard| discard());
     }
 }
 
 impl<T: Clone> Receiver<T> {
     /// Turns this into a reader that can be cloned, for several readers of one stream.
     pub fn share(self) -> SharedReceiver<T> {
-        let limit = self
-            .capacity()
-            .map_or(usize::MAX, |capacity| capacity.max(1));
-        let window = Window {
-            source: self,
-            messages: VecDeque::new(),
-            caught_up: 1,
-            first_position: 0,
-            limit,
+        let limit = self.channel.state.lock().room.capacity.max(1);
+        let shared = Shared {
+            source: Mutex::new(self),
+            window: BiasedLock::new(Window::new(limit)),
+            relay: Arc::default(),
         };
-        let shared = Arc::new(Shared {
-            window: Mutex::new(window),
-            bell: Arc::default(),
-        });
-        SharedReceiver {
-            shared,
-            position: 0,
-            ticket: None,
-        }
+        SharedReceiver::at(Arc::new(shared), 0)
     }
 }
 
-impl<T> Window<T> {
-    fn index(&self, position: u64) -> usize {
-        (position - self.first_position) as usize
+impl<T> Shared<T> {
+    /// Moves messages from the source until there is one at `position`. Gives `false` at its end.
+    /// `Pending` means that the relay will be woken.
+    fn poll_extend(&self, position: u64) -> Poll<bool> {
+        let relay = Waker::from(self.relay.clone());
+        loop {
+            let mut source = self.source.lock();
+            let window = self.window.lock();
+            let (end, space) = (window.end(), window.space().min(BATCH));
+            drop(window);
+            if end > position {
+                return Poll::Ready(true);
+            }
+            if space == 0 {
+                return Poll::Pending;
+            }
+            if !ready!(watch::unrecorded(|| source.poll_front(Some(&relay)))) {
+                return Poll::Ready(false);
+            }
+            let first = source.take_front();
+            let more = std::iter::from_fn(|| source.take_regular()).take(space - 1);
+            let fetched: Vec<T> = first.into_iter().chain(more).collect();
+            let mut window = self.window.lock();
+            fetched.into_iter().for_each(|message| window.push(message));
+            let _unwanted: Vec<_> = std::iter::from_fn(|| window.pop_passed()).collect();
+            drop((window, source));
+        }
     }
 
-    fn readers_at(&mut self, position: u64) -> &mut usize {
-        let index = self.index(position);
-        self.messages
-            .get_mut(index)
-            .map_or(&mut self.caught_up, |(_, readers)| readers)
-    }
-
-    /// Removes the oldest message if every reader has passed it.
-    fn pop_passed(&mut self, bell: &Arc<Bell>) -> Option<T> {
-        let (message, _) = self.messages.pop_front_if(|(_, readers)| *readers == 0)?;
-        self.first_position += 1;
-        if self.messages.len() + 1 == self.limit {
-            bell.wake_by_ref();
-        }
-        if self.messages.capacity() > BATCH.max(4 * self.messages.len()) {
-            self.messages.shrink_to(2 * self.messages.len());
-        }
-        Some(message)
-    }
-
-    /// Adds a message from the source. Gives `false` at its end.
-    fn poll_extend(&mut self, bell: &Arc<Bell>) -> Poll<bool> {
-        if self.messages.len() == self.limit {
-            return Poll::Pending;
-        }
-        let waker = Waker::from(bell.clone());
-        let next = ready!(
-            self.source
-                .poll_next_if(&mut Context::from_waker(&waker), |_| true)
-        );
-        let Some(message) = next else {
-            return Poll::Ready(false);
+    /// Frees what every reader has passed, and wakes the readers that had no space to go on.
+    #[inline]
+    fn free_passed(&self, mut window: Guard<'_, Window<T>>) {
+        let was_full = window.space() == 0;
+        let Some(_first) = window.pop_passed() else {
+            return;
         };
-        self.messages
-            .push_back((message, mem::take(&mut self.caught_up)));
-        Poll::Ready(true)
+        let _more: Vec<_> = std::iter::from_fn(|| window.pop_passed()).collect();
+        drop(window);
+        if was_full {
+            self.relay.wake_by_ref();
+        }
+    }
+
+    fn discard_if_unread(&self) {
+        let is_unread = || self.window.lock().readers == 0;
+        let end = || self.window.lock().end();
+        while is_unread() && self.poll_extend(end()) == Poll::Ready(true) {}
+    }
+}
+
+impl<T> SharedReceiver<T> {
+    fn at(shared: Arc<Shared<T>>, position: u64) -> Self {
+        shared.window.lock().add_reader(position);
+        Self {
+            shared,
+            position,
+            ticket: None,
+            terminated: false,
+        }
+    }
+
+    pub(in crate::engine) fn poll_failure(&mut self, waker: &Waker) -> Poll<Option<Error>> {
+        let channel = self.shared.source.lock().channel.clone();
+        channel.poll_failure(waker)
+    }
+
+    /// Waits until the window has this reader's next message. Gives `false` at the stream's end.
+    #[inline(never)]
+    pub(in crate::engine) fn poll_front(&mut self, waker: &Waker) -> Poll<bool> {
+        let Shared { source, relay, .. } = &*self.shared;
+        loop {
+            let wakes = relay.listeners.lock().wakes;
+            if let Poll::Ready(found) = self.shared.poll_extend(self.position) {
+                return Poll::Ready(found);
+            }
+            let waker = source.lock().channel.park(waker, WaitKind::Message);
+            let mut listeners = relay.listeners.lock();
+            if listeners.wakes == wakes {
+                let _stale = listeners.waiters.wait(&mut self.ticket, waker);
+                drop(listeners);
+                return Poll::Pending;
+            }
+        }
     }
 }
 
@@ -139,51 +186,124 @@ impl<T: Clone> SharedReceiver<T> {
     /// The next message, or the reason why the stream broke off, as [`Receiver::recv`] gives them.
     /// Dropping this future consumes nothing.
     pub async fn recv(&mut self) -> Result<Option<T>, Error> {
-        match futures::StreamExt::next(self).await {
-            Some(message) => Ok(Some(message)),
-            None => self.failure().map_or(Ok(None), Err),
+        if let Some(message) = self.next().await {
+            return Ok(Some(message));
         }
+        let failure = poll_fn(|cx| self.poll_failure(cx.waker())).await;
+        failure.map_or(Ok(None), Err)
     }
 
-    pub(in crate::engine) fn failure(&self) -> Option<Error> {
-        self.shared.window.lock().source.failure()
+    /// [`recv`](Self::recv) for a plain thread, which it blocks.
+    pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
+        blocking::wait(self.recv())
+    }
+
+    /// The number of messages that have been sent and that this reader has yet to read.
+    pub fn len(&self) -> usize {
+        let source = self.shared.source.lock();
+        let end = self.shared.window.lock().end();
+        (end + source.len() as u64 - self.position) as usize
+    }
+
+    /// Whether [`len`](Self::len) is zero.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A way to start further readers later, which holds no message back meanwhile.
+    pub fn topic(&self) -> Topic<T>
+    where
+        T: Send + 'static,
+    {
+        let shared = Arc::downgrade(&self.shared);
+        let discard = move || {
+            shared
+                .upgrade()
+                .iter()
+                .for_each(|it| it.discard_if_unread())
+        };
+        self.shared.relay.discard.get_or_init(|| Box::new(discard));
+        Topic(self.shared.clone())
     }
 
     /// Takes the next message only if it passes `test`. Gives `None` if it fails or there is none.
+    #[inline]
     pub(in crate::engine) fn poll_next_if(
         &mut self,
-        cx: &mut Context<'_>,
+        waker: &Waker,
         test: impl FnOnce(&T) -> bool,
     ) -> Poll<Option<T>> {
-        let Shared { window, bell } = &*self.shared;
-        let mut window = window.lock();
-        while window.index(self.position) == window.messages.len() {
-            match window.poll_extend(bell) {
-                Poll::Ready(true) => {}
-                Poll::Ready(false) => return Poll::Ready(None),
-                Poll::Pending => {
-                    let mut listeners = bell.0.lock();
-                    // If the bell rang since the source was polled, look again.
-                    if !mem::take(&mut listeners.rung) {
-                        let waker = window.source.park(cx.waker());
-                        let _stale = listeners.waiters.wait(&mut self.ticket, waker);
-                        drop(listeners);
-                        return Poll::Pending;
-                    }
+        let (message, last_reader) = loop {
+            let take = || match self.shared.window.lock().take(self.position) {
+                Found::InUse => None,
+                found => Some(found),
+            };
+            match take().or_else(|| retry(take)) {
+                Some(Found::Message {
+                    message,
+                    last_reader,
+                }) => break (message, last_reader),
+                Some(_) if ready!(self.poll_front(waker)) => {}
+                Some(_) => {
+                    self.terminated = true;
+                    return Poll::Ready(None);
+                }
+                None => {
+                    waker.wake_by_ref();
+                    return Poll::Pending;
                 }
             }
-        }
-        let index = window.index(self.position);
-        let (message, readers) = &window.messages[index];
-        if !test(message) {
+        };
+        let mut lent = Lent {
+            reader: self,
+            message: Some(message),
+            consumed: false,
+        };
+        if !lent.message.as_ref().is_some_and(test) {
             return Poll::Ready(None);
         }
         // The last reader to pass takes the message itself.
-        let copy = (index > 0 || *readers > 1).then(|| message.clone());
-        *window.readers_at(self.position) -= 1;
-        self.position += 1;
-        *window.readers_at(self.position) += 1;
-        Poll::Ready(copy.or_else(|| window.pop_passed(bell)))
+        let own = match last_reader {
+            true => mem::take(&mut lent.message),
+            false => lent.message.clone(),
+        };
+        lent.consumed = true;
+        Poll::Ready(own)
+    }
+}
+
+/// A message that is out of the window. It goes back when this is dropped, even in a panic.
+struct Lent<'a, T> {
+    reader: &'a mut SharedReceiver<T>,
+    message: Option<T>,
+    consumed: bool,
+}
+
+impl<T> Drop for Lent<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        let SharedReceiver {
+            shared, position, ..
+        } = self.reader;
+        let mut window = shared.window.lock();
+        if let Some(message) = self.message.take() {
+            window.put_back(*position, message);
+        }
+        if self.consumed {
+            window.remove_reader(*position);
+            *position += 1;
+            window.add_reader(*position);
+            shared.free_passed(window);
+        }
+    }
+}
+
+impl<T> Topic<T> {
+    /// A reader of the messages that are sent from now on.
+    pub fn subscribe(&self) -> SharedReceiver<T> {
+        let source = self.0.source.lock();
+        let end = self.0.window.lock().end();
+        SharedReceiver::at(self.0.clone(), end + source.len() as u64)
     }
 }
 
@@ -191,29 +311,36 @@ impl<T: Clone> Stream for SharedReceiver<T> {
     type Item = T;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        context::cooperate(cx, |cx| self.poll_next_if(cx, |_| true))
+        coop::read(cx, |cx| self.poll_next_if(cx.waker(), |_| true))
+    }
+}
+
+impl<T: Clone> FusedStream for SharedReceiver<T> {
+    fn is_terminated(&self) -> bool {
+        self.terminated
     }
 }
 
 impl<T> Clone for SharedReceiver<T> {
     fn clone(&self) -> Self {
-        *self.shared.window.lock().readers_at(self.position) += 1;
-        Self {
-            shared: self.shared.clone(),
-            position: self.position,
-            ticket: None,
-        }
+        Self::at(self.shared.clone(), self.position)
+    }
+}
+
+impl<T> Clone for Topic<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 
 impl<T> Drop for SharedReceiver<T> {
     fn drop(&mut self) {
-        let Shared { window, bell } = &*self.shared;
-        let _stale = bell.0.lock().waiters.leave(self.ticket);
+        let Shared { window, relay, .. } = &*self.shared;
+        let _stale = relay.listeners.lock().waiters.leave(self.ticket);
         let mut window = window.lock();
-        *window.readers_at(self.position) -= 1;
-        let _passed: Vec<T> = std::iter::from_fn(|| window.pop_passed(bell)).collect();
-        drop(window);
+        window.remove_reader(self.position);
+        self.shared.free_passed(window);
+        relay.discard.get().inspect(|discard| discard());
     }
 }
 
@@ -222,5 +349,11 @@ impl<T> fmt::Debug for SharedReceiver<T> {
         f.debug_struct("SharedReceiver")
             .field("position", &self.position)
             .finish_non_exhaustive()
+    }
+}
+
+impl<T> fmt::Debug for Topic<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Topic").finish_non_exhaustive()
     }
 }

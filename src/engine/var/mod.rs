@@ -1,15 +1,7 @@
-//! Write-once variables.
-//!
-//! A variable is one small allocation that its writer and its first reader share:
-//!
-//! ```text
-//! Unbound --bind, fail, forward or drop the writer--> Settled --await--> Read
-//! Unbound or Settled --clone the reader--> Shared
-//! ```
-//!
-//! Each further reader has a cell of its own, `Shared` from the start, which leads to the
-//! [`Readers`] that they have in common. So the usual variable pays nothing for the general one.
+//! Write-once variables: the reading end. `cell` has the states.
 
+mod alarm;
+mod cell;
 mod readers;
 mod writer;
 
@@ -20,14 +12,16 @@ use std::panic::Location;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
 
-use self::readers::Readers;
+use self::alarm::Alarm;
+use self::cell::{Cell, Marks, Outcome, State};
 pub use self::writer::Writer;
-use super::kernel::lock::{Borrowed, Pair};
-use super::kernel::waiters::Ticket;
-use super::kernel::{context, watch};
+use super::kernel::goal_id::{GoalId, PackedGoalId};
+use super::kernel::pair::{Borrowed, Pair};
+use super::kernel::{context, coop, watch};
 use super::stall::Site;
-use super::{Awaited, Error, WaitKind};
+use super::{Error, SendError, blocking};
 
 /// Makes an unbound variable, and returns its only writer and a reader.
 ///
@@ -42,13 +36,15 @@ use super::{Awaited, Error, WaitKind};
 #[inline(always)]
 #[track_caller]
 pub fn var<T>() -> (Writer<T>, Var<T>) {
-    let site = Location::caller();
-    let (writer, reader) = Pair::new(|| Cell {
-        state: State::Unbound {
-            reader: None,
-            outside: false,
-        },
-        site,
+    result_of(None, Location::caller())
+}
+
+/// A variable for the result of a goal, whose place may be known already.
+#[inline(always)]
+pub(super) fn result_of<T>(goal: Option<GoalId>, site: Site) -> (Writer<T>, Var<T>) {
+    let (writer, reader) = Pair::new(site, || State::Unbound {
+        reader: None,
+        marks: Marks::new(PackedGoalId::new(goal)),
     });
     (Writer::new(writer), Var { cell: Some(reader) })
 }
@@ -64,28 +60,7 @@ pub fn var<T>() -> (Writer<T>, Var<T>) {
 #[must_use = "a variable gives its value only when awaited"]
 pub struct Var<T> {
     /// Absent once the result has been taken.
-    cell: Option<Pair<Cell<T>>>,
-}
-
-struct Cell<T> {
-    state: State<T>,
-    site: Site,
-}
-
-enum State<T> {
-    Unbound {
-        reader: Option<Waker>,
-        outside: bool,
-    },
-    Settled(Outcome<T>),
-    Shared(Arc<Readers<T>>, Ticket),
-    Read,
-}
-
-enum Outcome<T> {
-    Bound(T),
-    Failed(Error),
-    Forwarded(Var<T>),
+    cell: Option<Cell<T>>,
 }
 
 const ALREADY_READ: &str = "a variable was used after it had given its result";
@@ -94,24 +69,60 @@ impl<T> Var<T> {
     /// A variable that is bound already.
     #[track_caller]
     pub fn bound(value: T) -> Self {
-        Self::with_state(State::Settled(Outcome::Bound(value)), Location::caller())
+        Self::settled(Outcome::Bound(value), Location::caller())
+    }
+
+    /// Blocks a plain thread until the result is there. In async code, `await` the variable.
+    pub fn blocking_wait(self) -> Result<T, Error> {
+        blocking::wait(self)
     }
 
     /// Declares the writer to be outside any closed scope, as [`Writer::outside`] does.
     pub fn outside(self) -> Self {
-        self.cell.iter().for_each(writer::declare_outside);
+        self.cell.iter().for_each(cell::declare_outside);
         self
     }
 
     #[track_caller]
     pub(super) fn failed(error: Error) -> Self {
-        Self::with_state(State::Settled(Outcome::Failed(error)), Location::caller())
+        Self::settled(Outcome::Failed(error), Location::caller())
     }
 
-    fn with_state(state: State<T>, site: Site) -> Self {
-        Self {
-            cell: Some(Pair::single(Cell { state, site })),
+    /// The reply to a request, or the reason why it could not be sent.
+    #[inline]
+    #[track_caller]
+    pub(super) fn unless_refused<M>(self, sent: Result<(), SendError<M>>) -> Self {
+        match sent {
+            Ok(()) => self,
+            Err(refused) => Self::failed(refused.into()),
         }
+    }
+
+    #[track_caller]
+    pub(super) fn timed(delay: Duration, value: fn() -> T) -> Self {
+        let alarm = Box::new(Alarm::new(delay, value));
+        Self::settled(Outcome::Timed(alarm), Location::caller())
+    }
+
+    fn settled(outcome: Outcome<T>, site: Site) -> Self {
+        Self {
+            cell: Some(Pair::single(site, State::Settled(outcome))),
+        }
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        let marks = |cell| cell::with_marks(cell, |_| ());
+        self.cell.as_ref().and_then(marks).is_none()
+    }
+
+    /// Aborts the goal whose result this is. One that has no place yet finds the mark when it does.
+    pub(super) fn abort_goal(&self) {
+        let mark = |marks: &mut Marks| {
+            marks.set(Marks::ABORTED);
+            marks.goal.get()
+        };
+        let goal = (self.cell.as_ref()).and_then(|cell| cell::with_marks(cell, mark));
+        goal.flatten().into_iter().for_each(context::abort);
     }
 
     /// Takes the result, without charging for it.
@@ -121,10 +132,7 @@ impl<T> Var<T> {
             ready!(self.poll_bound(cx))?;
         }
         match self.cell.take().and_then(Pair::into_inner) {
-            Some(Cell {
-                state: State::Settled(Outcome::Bound(value)),
-                ..
-            }) => Poll::Ready(Ok(value)),
+            Some(State::Settled(Outcome::Bound(value))) => Poll::Ready(Ok(value)),
             other => {
                 // Dropping it here would make the compiler copy every value through the stack.
                 mem::forget(other);
@@ -136,36 +144,43 @@ impl<T> Var<T> {
     /// Whether the value is in this reader's cell, and the writer has left. That needs no lock.
     #[inline(always)]
     fn is_bound(&mut self) -> bool {
-        let cell = self.cell.as_mut().and_then(Pair::get_mut);
-        matches!(
-            cell,
-            Some(Cell {
-                state: State::Settled(Outcome::Bound(_)),
-                ..
-            })
-        )
+        let state = self.cell.as_mut().and_then(Pair::get_mut);
+        matches!(state, Some(State::Settled(Outcome::Bound(_))))
     }
 
     /// Waits until [`is_bound`](Self::is_bound), or the variable fails.
     #[inline(never)]
     fn poll_bound(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
         while !self.is_bound() {
-            let mut replaced = None;
-            let parked = self.cell.as_ref().expect(ALREADY_READ).with(|cell| {
-                let State::Unbound { reader, outside } = &mut cell.state else {
-                    return false;
-                };
-                replaced = reader.replace(watch::park(cx.waker(), *outside, || {
-                    awaited::<T>(cell.site)
-                }));
-                true
-            });
-            if parked {
+            if self.park(cx.waker()) {
                 return Poll::Pending;
             }
             ready!(self.poll_follow(cx))?;
         }
         Poll::Ready(Ok(()))
+    }
+
+    /// Leaves a waker for the writer, if this is the one reader of an unbound variable.
+    #[inline(always)]
+    fn park(&self, waker: &Waker) -> bool {
+        let cell = self.cell.as_ref().expect(ALREADY_READ);
+        let mut seen = Marks::default();
+        let mut kept = Some(watch::park(waker, || {
+            seen = cell::with_marks(cell, |marks| *marks).unwrap_or_default();
+            seen.describe::<T>(cell.site(), cell.id())
+        }));
+        let marks = cell.with(|state| match state {
+            State::Unbound { reader, marks } => {
+                mem::swap(reader, &mut kept);
+                Some(*marks)
+            }
+            _ => None,
+        });
+        let is_outside = |marks: Marks| marks.has(Marks::OUTSIDE);
+        if watch::is_on() && marks.is_some_and(is_outside) != is_outside(seen) {
+            waker.wake_by_ref();
+        }
+        marks.is_some()
     }
 
     /// Follows forwarded and shared variables, to a cell that is unbound or has the value.
@@ -175,17 +190,17 @@ impl<T> Var<T> {
         let mut visited = BTreeMap::new();
         let error = loop {
             let cell = self.cell.as_ref().expect(ALREADY_READ);
-            let (state, site) = cell.with(|cell| {
-                let arrived = matches!(
-                    cell.state,
-                    State::Unbound { .. } | State::Settled(Outcome::Bound(_))
-                );
-                ((!arrived).then(|| cell.take_for_reader()), cell.site)
+            let site = cell.site();
+            let state = cell.with(|state| match state {
+                State::Unbound { .. } | State::Settled(Outcome::Bound(_)) => None,
+                _ => Some(state.take_for_reader()),
             });
             let outcome = match state {
                 Some(State::Settled(outcome)) => outcome,
-                Some(State::Shared(readers, ticket)) => {
-                    let outcome = ready!(readers.poll(cx.waker(), ticket, site));
+                Some(State::Shared(readers, mut ticket)) => {
+                    let poll = readers.poll(cx.waker(), &mut ticket, site);
+                    cell.with(|state| *state = State::Shared(readers.clone(), ticket));
+                    let outcome = ready!(poll);
                     if visited.insert(Arc::as_ptr(&readers), readers).is_some() {
                         break Error::circular();
                     }
@@ -193,11 +208,28 @@ impl<T> Var<T> {
                 }
                 _ => return Poll::Ready(Ok(())),
             };
-            *self = match outcome {
-                Outcome::Bound(value) => Self::bound(value),
-                Outcome::Forwarded(source) => source,
+            let (result, unfinished) = match outcome {
+                Outcome::Forwarded(source) => {
+                    *self = source;
+                    continue;
+                }
+                Outcome::Bound(value) => (Poll::Ready(Ok(value)), None),
                 Outcome::Failed(error) => break error,
+                Outcome::Dropped(cause) => {
+                    let failure = cause.poll(cx.waker());
+                    let error = failure.map(|failure| failure.unwrap_or_else(Error::abandoned));
+                    (error.map(Err), Some(Outcome::Dropped(cause)))
+                }
+                Outcome::Timed(mut alarm) => (alarm.poll(cx), Some(Outcome::Timed(alarm))),
             };
+            match result {
+                Poll::Ready(Ok(value)) => *self = Self::settled(Outcome::Bound(value), site),
+                Poll::Ready(Err(error)) => break error,
+                Poll::Pending => {
+                    *self = Self::settled(unfinished.expect("only these two wait"), site);
+                    return Poll::Pending;
+                }
+            }
         };
         self.leave_chain();
         Poll::Ready(Err(error))
@@ -209,11 +241,7 @@ impl<T> Var<T> {
     pub(super) fn drop_with(mut self, dismiss_writer: impl FnOnce(Borrowed<'_>)) {
         let Some(cell) = &mut self.cell else { return };
         dismiss_writer(cell.borrowed());
-        if let Some(Cell {
-            state: State::Unbound { reader: None, .. },
-            ..
-        }) = cell.get_mut()
-        {
+        if let Some(State::Unbound { reader: None, .. }) = cell.get_mut() {
             // The state owns nothing, and forgetting it saves a call to its destructor.
             mem::forget(self.cell.take().and_then(Pair::into_inner));
         }
@@ -221,54 +249,30 @@ impl<T> Var<T> {
 
     /// Makes another reader, given the way to copy a value.
     fn share(&self, copy: fn(&T) -> T) -> Self {
-        let (readers, site) = self.cell.as_ref().expect(ALREADY_READ).with(|cell| {
-            let (readers, ticket) = match mem::replace(&mut cell.state, State::Read) {
-                State::Shared(readers, ticket) => (readers, ticket),
-                unshared => Readers::adopt(unshared, copy),
-            };
-            cell.state = State::Shared(readers.clone(), ticket);
-            (readers, cell.site)
-        });
-        let ticket = readers.admit();
-        Self::with_state(State::Shared(readers, ticket), site)
+        let cell = self.cell.as_ref().expect(ALREADY_READ);
+        let readers = cell::share(cell).expect(ALREADY_READ);
+        readers.admit(copy);
+        Self {
+            cell: Some(Pair::single(cell.site(), State::Shared(readers, None))),
+        }
     }
 
     /// A loop, so that a long chain of forwarded variables cannot overflow the stack.
     #[inline(never)]
     fn leave_chain(&mut self) {
-        while let Some(mut source) = self.leave() {
+        while let Some(Outcome::Forwarded(mut source)) = self.leave() {
             self.cell = source.cell.take();
         }
     }
 
-    /// Leaves the variable. Returns the one it was forwarded to, if that is now ours to drop.
-    fn leave(&mut self) -> Option<Self> {
-        let remains = self.cell.take()?.leave(Cell::take_for_reader);
-        let outcome = match remains {
-            State::Settled(outcome) => outcome,
-            State::Shared(readers, ticket) => readers.leave(ticket)?,
-            State::Unbound { .. } | State::Read => return None,
-        };
-        match outcome {
-            Outcome::Forwarded(source) => Some(source),
-            Outcome::Bound(_) | Outcome::Failed(_) => None,
+    /// Leaves the variable. Returns its outcome, if that is now ours to drop.
+    fn leave(&mut self) -> Option<Outcome<T>> {
+        match self.cell.take()?.leave(State::take_for_reader) {
+            State::Settled(outcome) => Some(outcome),
+            State::Shared(readers, ticket) => readers.leave(ticket),
+            State::Unbound { .. } | State::Read(_) => None,
         }
     }
-}
-
-impl<T> Cell<T> {
-    #[inline]
-    fn take_for_reader(&mut self) -> State<T> {
-        match &self.state {
-            // The writer may still need the way to the other readers.
-            State::Shared(readers, ticket) => State::Shared(readers.clone(), *ticket),
-            _ => mem::replace(&mut self.state, State::Read),
-        }
-    }
-}
-
-fn awaited<T>(site: Site) -> Awaited {
-    Awaited::new::<T>(WaitKind::Variable, site)
 }
 
 impl<T> Future for Var<T> {
@@ -276,7 +280,7 @@ impl<T> Future for Var<T> {
 
     #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        context::cooperate(
+        coop::read(
             cx,
             #[inline(always)]
             |cx| self.poll_result(cx),

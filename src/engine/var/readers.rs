@@ -1,122 +1,146 @@
-//! What the readers of a variable have in common, once there are several.
+//! What the readers of a variable have in common, once there may be several.
 
-use std::sync::Arc;
 use std::task::{Poll, Waker};
 
-use super::{Outcome, State, awaited};
-use crate::engine::kernel::sync::Mutex;
+use super::cell::{Marks, Outcome};
+use crate::engine::kernel::sync::{Mutex, OnDrop, retry};
 use crate::engine::kernel::waiters::{Ticket, Waiters};
-use crate::engine::kernel::{cause, watch};
+use crate::engine::kernel::{waker, watch};
 use crate::engine::stall::Site;
+use crate::engine::{Awaited, WaitKind};
 
 pub(super) struct Readers<T> {
-    line: Mutex<Line>,
-    /// Under a lock of its own, because copying a value may clone a reader of this very variable.
-    outcome: Mutex<Option<Outcome<T>>>,
-    copy: fn(&T) -> T,
+    /// That of the writer's cell.
+    id: usize,
+    common: Mutex<Common<T>>,
 }
 
-struct Line {
+struct Common<T> {
+    count: usize,
     waiters: Waiters,
-    readers: usize,
+    marks: Marks,
     settled: bool,
-    outside: bool,
+    /// Absent while a reader copies it. That runs a user's code, so the lock is not held, and the
+    /// value need not be `Sync`, so readers take turns.
+    outcome: Option<Outcome<T>>,
+    /// Known from the second reader on.
+    copy: Option<fn(&T) -> T>,
+    /// The writer, while it waits for the readers to leave.
+    writer: Option<Waker>,
 }
 
 impl<T> Readers<T> {
-    /// Takes over from the cell of a single reader, and gives that reader its ticket.
-    pub fn adopt(state: State<T>, copy: fn(&T) -> T) -> (Arc<Self>, Ticket) {
-        let (outcome, reader, outside) = match state {
-            State::Unbound { reader, outside } => (None, reader, outside),
-            State::Settled(outcome) => (Some(outcome), None, false),
-            State::Shared(..) | State::Read => unreachable!("the cell has one reader"),
-        };
-        let mut waiters = Waiters::default();
-        let ticket = waiters.ticket();
-        if let Some(reader) = reader {
-            waiters.wait(&mut Some(ticket), reader);
-        }
-        let line = Mutex::new(Line {
-            waiters,
-            readers: 1,
-            settled: outcome.is_some(),
-            outside,
+    pub fn new(id: usize) -> Self {
+        let common = Mutex::new(Common {
+            count: 1,
+            waiters: Waiters::default(),
+            marks: Marks::default(),
+            settled: false,
+            outcome: None,
+            copy: None,
+            writer: None,
         });
-        (
-            Arc::new(Self {
-                line,
-                outcome: Mutex::new(outcome),
-                copy,
-            }),
-            ticket,
-        )
+        Self { id, common }
     }
 
-    pub fn admit(&self) -> Ticket {
-        let mut line = self.line.lock();
-        line.readers += 1;
-        line.waiters.ticket()
+    /// Takes over from the cell of a single reader.
+    pub fn adopt(&mut self, marks: Marks, outcome: Option<Outcome<T>>) {
+        let common = self.common.get_mut();
+        (common.marks, common.settled, common.outcome) = (marks, outcome.is_some(), outcome);
+    }
+
+    pub fn admit(&self, copy: fn(&T) -> T) {
+        let mut common = self.common.lock();
+        common.count += 1;
+        common.copy = Some(copy);
     }
 
     /// Forgets a reader. The last one takes the outcome with it.
-    pub fn leave(&self, ticket: Ticket) -> Option<Outcome<T>> {
-        let mut line = self.line.lock();
-        line.readers -= 1;
-        let (_stale, last) = (line.waiters.leave(Some(ticket)), line.readers == 0);
-        drop(line);
-        if last {
-            self.outcome.lock().take()
-        } else {
-            None
-        }
+    pub fn leave(&self, ticket: Option<Ticket>) -> Option<Outcome<T>> {
+        let mut common = self.common.lock();
+        common.count -= 1;
+        let (_stale, last) = (common.waiters.leave(ticket), common.count == 0);
+        let (outcome, writer) = (
+            common.outcome.take_if(|_| last),
+            common.writer.take_if(|_| last),
+        );
+        drop(common);
+        waker::wake(writer);
+        outcome
     }
 
     pub fn any(&self) -> bool {
-        self.line.lock().readers > 0
+        self.common.lock().count > 0
     }
 
-    pub fn poll(&self, waker: &Waker, ticket: Ticket, site: Site) -> Poll<Outcome<T>> {
-        let mut line = self.line.lock();
-        if !line.settled {
-            let waker = watch::park(waker, line.outside, || awaited::<T>(site));
-            let _stale = line.waiters.wait(&mut Some(ticket), waker);
-            drop(line);
+    pub fn with_marks<R>(&self, access: impl FnOnce(&mut Marks) -> R) -> Option<R> {
+        let mut common = self.common.lock();
+        (!common.settled).then(|| access(&mut common.marks))
+    }
+
+    pub fn poll(&self, waker: &Waker, ticket: &mut Option<Ticket>, site: Site) -> Poll<Outcome<T>> {
+        let mut common = self.common.lock();
+        if !common.settled {
+            let waker = watch::park(waker, || common.marks.describe::<T>(site, self.id));
+            let _stale = common.waiters.wait(ticket, waker);
+            drop(common);
             return Poll::Pending;
         }
-        drop(line);
-        Poll::Ready(
-            match self
-                .outcome
-                .lock()
-                .as_ref()
-                .expect("kept for the last reader")
-            {
-                Outcome::Bound(value) => Outcome::Bound((self.copy)(value)),
-                Outcome::Failed(error) => Outcome::Failed(error.clone()),
-                Outcome::Forwarded(source) => Outcome::Forwarded(source.share(self.copy)),
-            },
-        )
+        let copy = common.copy.filter(|_| common.count > 1);
+        drop(common);
+        let Some(outcome) = retry(|| self.common.lock().outcome.take()) else {
+            waker.wake_by_ref();
+            return Poll::Pending;
+        };
+        Poll::Ready(match copy {
+            Some(copy) => self.copy_and_return(outcome, copy),
+            None => outcome,
+        })
+    }
+
+    fn copy_and_return(&self, outcome: Outcome<T>, copy: fn(&T) -> T) -> Outcome<T> {
+        let borrowed = std::cell::RefCell::new(Some(outcome));
+        let _return = OnDrop(|| self.common.lock().outcome = borrowed.take());
+        match borrowed.borrow().as_ref().expect("it was just put there") {
+            Outcome::Bound(value) => Outcome::Bound(copy(value)),
+            Outcome::Failed(error) => Outcome::Failed(error.clone()),
+            Outcome::Dropped(cause) => Outcome::Dropped(cause.clone()),
+            Outcome::Forwarded(source) => Outcome::Forwarded(source.share(copy)),
+            Outcome::Timed(alarm) => Outcome::Timed(Box::new(alarm.for_another_reader())),
+        }
+    }
+
+    /// Waits, for the writer, until no reader is left.
+    pub fn poll_unwanted(&self, waker: &Waker, site: Site) -> Poll<()> {
+        let mut common = self.common.lock();
+        if common.count == 0 {
+            return Poll::Ready(());
+        }
+        let awaited = || Awaited::new::<T>(WaitKind::Unwanted, site, self.id);
+        let waker = watch::park(waker, || (awaited(), common.marks.has(Marks::OUTSIDE)));
+        let _stale = common.writer.replace(waker);
+        drop(common);
+        Poll::Pending
     }
 
     /// Gives the outcome back if no reader is left.
     pub fn settle(&self, outcome: Outcome<T>) -> Option<Outcome<T>> {
-        if !self.any() {
+        let mut common = self.common.lock();
+        if common.count == 0 {
             return Some(outcome);
         }
-        *self.outcome.lock() = Some(outcome);
-        self.update(|line| line.settled = true);
+        (common.outcome, common.settled) = (Some(outcome), true);
+        drop(common);
+        self.wake_all();
         None
     }
 
-    pub fn declare_outside(&self) {
-        self.update(|line| line.outside = true);
-    }
-
-    fn update(&self, change: impl FnOnce(&mut Line)) {
-        let mut line = self.line.lock();
-        change(&mut line);
-        let waiters = line.waiters.take_all();
-        drop(line);
-        waiters.for_each(cause::wake_reader);
+    pub fn wake_all(&self) {
+        let mut common = self.common.lock();
+        let (readers, writer) = (common.waiters.take_all(), common.writer.take());
+        let settled = common.settled;
+        drop(common);
+        waker::wake_all(readers);
+        waker::wake(writer.filter(|_| !settled));
     }
 }

@@ -1,14 +1,16 @@
 //! The writing end of a variable.
 
 use std::fmt;
+use std::future::poll_fn;
 use std::mem;
-use std::sync::Arc;
-use std::task::Waker;
 
-use super::readers::Readers;
-use super::{Cell, Outcome, State, Var};
+use super::Var;
+use super::cell::{self, Cell, Marks, Outcome, State};
 use crate::engine::error::Reason;
-use crate::engine::kernel::lock::{Borrowed, Pair};
+use crate::engine::kernel::goal_id::{GoalId, PackedGoalId};
+use crate::engine::kernel::job::JobResult;
+use crate::engine::kernel::pair::Borrowed;
+use crate::engine::kernel::watch::{self, End, Event};
 use crate::engine::kernel::{cause, waker};
 use crate::engine::{Error, SendError};
 
@@ -41,24 +43,26 @@ use crate::engine::{Error, SendError};
 /// ```
 pub struct Writer<T> {
     /// Absent once the variable is settled.
-    cell: Option<Pair<Cell<T>>>,
+    cell: Option<Cell<T>>,
 }
 
 impl<T> Writer<T> {
     #[inline]
-    pub(super) fn new(cell: Pair<Cell<T>>) -> Self {
+    pub(super) fn new(cell: Cell<T>) -> Self {
         Self { cell: Some(cell) }
     }
 
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
     #[inline]
     pub fn bind(mut self, value: T) {
-        self.settle(value, Outcome::Bound, waker::wake);
+        watch::note_gift::<T>(None);
+        self.settle(value, Outcome::Bound);
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        match self.settle(value, Outcome::Bound, waker::wake) {
+        watch::note_gift::<T>(None);
+        match self.settle(value, Outcome::Bound) {
             Some(Outcome::Bound(value)) => Err(SendError(value)),
             _ => Ok(()),
         }
@@ -66,24 +70,32 @@ impl<T> Writer<T> {
 
     /// Gives the readers an error with a stated reason: text, or any error.
     pub fn fail(mut self, reason: impl Into<Reason>) {
-        self.settle(Error::new(reason), Outcome::Failed, waker::wake);
+        self.settle(Error::new(reason), Outcome::Failed);
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
     /// needed to pass the value on.
     pub fn forward(mut self, source: Var<T>) {
-        self.settle(source, Outcome::Forwarded, waker::wake);
+        self.settle(source, Outcome::Forwarded);
     }
 
     /// Whether any reader is left.
     #[inline]
     pub fn is_wanted(&self) -> bool {
         self.cell.as_ref().is_some_and(|cell| {
-            !cell.is_alone()
-                || cell
-                    .with(|cell| cell.readers())
-                    .is_some_and(|readers| readers.any())
+            let readers = || cell.with(|state| state.readers());
+            !cell.is_alone() || readers().is_some_and(|readers| readers.any())
         })
+    }
+
+    /// Waits until no reader is left, so that work on a reply can stop when its asker gives up.
+    /// Dropping this future has no effect.
+    pub async fn closed(&mut self) {
+        if let Some(cell) = &self.cell
+            && let Some(readers) = cell::share(cell)
+        {
+            poll_fn(|cx| readers.poll_unwanted(cx.waker(), cell.site())).await;
+        }
     }
 
     /// Declares that this writer may be used from outside a [closed scope](crate::closed_scope):
@@ -91,18 +103,18 @@ impl<T> Writer<T> {
     /// never taken to be deadlocked.
     #[must_use = "dropping the writer fails its variable"]
     pub fn outside(self) -> Self {
-        self.cell.iter().for_each(declare_outside);
+        self.cell.iter().for_each(cell::declare_outside);
         self
     }
 
-    /// Lets go of the variable with no error, if its only reader has left or is `leaving`.
-    #[inline(always)]
-    pub(in crate::engine) fn retire(&mut self, leaving: Option<Borrowed<'_>>) {
-        self.cell = match leaving {
-            Some(reader) => self.cell.take().and_then(|cell| cell.leave_to(reader)),
-            None if self.is_wanted() => return,
-            None => None,
-        };
+    /// Tells the closed scope that this writer is about to be sent on `stream`.
+    #[cold]
+    pub(in crate::engine) fn note_asked(&self, stream: usize) {
+        if let Some(cell) = &self.cell {
+            cell::with_marks(cell, |marks| marks.set(Marks::REPLY));
+            let reply = cell.id();
+            watch::note(|| Event::Asked { reply, stream });
+        }
     }
 
     /// Moves the writer out, unless it is spent, and leaves a spent one.
@@ -114,26 +126,21 @@ impl<T> Writer<T> {
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
     /// outcome is built in place, since copying a value that was just written stalls the processor.
     #[inline(always)]
-    fn settle<C>(
-        &mut self,
-        content: C,
-        outcome: impl Fn(C) -> Outcome<T>,
-        wake: impl FnOnce(Option<Waker>),
-    ) -> Option<Outcome<T>> {
+    fn settle<C>(&mut self, content: C, outcome: impl Fn(C) -> Outcome<T>) -> Option<Outcome<T>> {
         let (mut content, mut waiter) = (Some(content), None);
-        let readers = self.cell.take()?.leave(|cell| {
-            let State::Unbound { reader, .. } = &mut cell.state else {
-                return cell.readers();
+        let readers = self.cell.take()?.leave(|state| {
+            let State::Unbound { reader, .. } = state else {
+                return state.readers();
             };
             waiter = reader.take();
             // The old state owns nothing now, and forgetting it saves a call to its destructor.
             mem::forget(mem::replace(
-                &mut cell.state,
+                state,
                 State::Settled(outcome(content.take()?)),
             ));
             None
         });
-        wake(waiter);
+        waker::wake(waiter);
         let undelivered = outcome(content?);
         match readers {
             Some(readers) => readers.settle(undelivered),
@@ -143,32 +150,40 @@ impl<T> Writer<T> {
 
     #[cold]
     fn abandon(&mut self) {
-        let error = cause::current().unwrap_or_else(Error::abandoned);
-        self.settle(error, Outcome::Failed, |reader| {
-            reader.into_iter().for_each(cause::wake_reader)
-        });
+        if let Some(cell) = &self.cell {
+            watch::note(|| Event::Dropped(End::Writer(cell.id())));
+        }
+        if !self.is_wanted() {
+            self.cell = None;
+            return;
+        }
+        match cause::current() {
+            Some(cause) => self.settle(cause, Outcome::Dropped),
+            None => self.settle(Error::abandoned(), Outcome::Failed),
+        };
+    }
+
+    fn marks<R>(&self, access: impl Fn(&mut Marks) -> R) -> Option<R> {
+        cell::with_marks(self.cell.as_ref()?, access)
     }
 }
 
-/// Readers that already wait are woken, to wait again under the new rule.
-pub(super) fn declare_outside<T>(cell: &Pair<Cell<T>>) {
-    let (reader, readers) = cell.with(|cell| match &mut cell.state {
-        State::Unbound { reader, outside } => {
-            *outside = true;
-            (reader.take(), None)
+impl<T> JobResult for Writer<T> {
+    fn place(&mut self, goal: GoalId) {
+        self.marks(|marks| marks.goal = PackedGoalId::new(Some(goal)));
+        if !self.is_wanted() && !self.is_aborted() {
+            self.cell = None;
         }
-        _ => (None, cell.readers()),
-    });
-    waker::wake(reader);
-    readers.inspect(|readers| readers.declare_outside());
-}
+    }
 
-impl<T> Cell<T> {
-    fn readers(&self) -> Option<Arc<Readers<T>>> {
-        match &self.state {
-            State::Shared(readers, _) => Some(readers.clone()),
-            _ => None,
-        }
+    fn is_aborted(&self) -> bool {
+        self.marks(|marks| marks.has(Marks::ABORTED)) == Some(true)
+    }
+
+    #[inline]
+    fn forget(&mut self, leaving: Borrowed<'_>) {
+        let has_no_news = |state: &State<T>| matches!(state, State::Unbound { marks, .. } if !marks.has(Marks::ABORTED));
+        self.cell = (self.cell.take()).and_then(|cell| cell.leave_to(leaving, has_no_news));
     }
 }
 

@@ -1,0 +1,41 @@
+//! Finding deadlock among the goals of a closed scope.
+//!
+//! # A scope that is still
+//!
+//! A scope counts its *live* goals. A goal is live from the moment it is spawned or woken until a
+//! poll of it ends with nothing having woken it since the poll began. It stays live beyond that if
+//! something other than the engine might wake it, and wakers tell us when that is so.
+//!
+//! Each poll is given a fresh *public* waker. A timer, a socket or any other foreign future can
+//! wake the goal only by keeping a clone, and the goal is live while any clone exists. The engine's
+//! variables and streams recognize the public waker and keep a *private* one instead, which does
+//! not count. One that was declared outside keeps the public waker, like a foreign future.
+//!
+//! The race to fear is a count that touches zero while a wake-up is on its way, between nodes for
+//! instance. It cannot. The private waker makes its goal live at once, on the waker's thread,
+//! before the goal's node hears of it. Whoever calls it is a goal of the scope in mid-poll, and so
+//! still counted. That holds for a goal that ends too: it is counted until its future is dropped.
+//!
+//! So at zero no goal runs, none is about to, and only the scope's own goals could wake one. That
+//! verdict is never false.
+//!
+//! # A cycle among goals that run on
+//!
+//! Rust cannot see a value move, so nobody knows for sure which goal holds an end. `evidence` says
+//! who last did, and `knot` finds goals that by this evidence wait only for one another. That is a
+//! suspicion.
+//!
+//! # The inquest
+//!
+//! Dropping a goal does show what it held. So once the scope is given up, the suspects are dropped
+//! first, and the ends that go with each make the cycle in the report. A suspicion that this
+//! confirms is certain, and any other is reported as probable.
+
+mod census;
+mod evidence;
+mod inquest;
+mod knot;
+mod verdict;
+
+pub(super) use self::census::{LiveToken, Scope, Watched};
+pub(super) use self::inquest::{Findings, Inquest};

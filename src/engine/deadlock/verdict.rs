@@ -1,0 +1,175 @@
+//! When a scope is given up.
+
+use std::collections::BTreeSet;
+use std::future::poll_fn;
+use std::panic::catch_unwind;
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
+
+use futures::future::select;
+
+use super::census::{Census, Goal, Scope};
+use super::evidence::{Holder, Key, Moment};
+use super::inquest::Inquest;
+use super::knot::{Graph, knot};
+use crate::engine::kernel::context;
+
+/// How long goals must have waited for one another, in case one of their ends is on its way to
+/// another goal. And how long if a combinator hides some of their waits, such as a timeout.
+const PATIENCE: Duration = Duration::from_secs(1);
+const PATIENCE_IF_HIDDEN: Duration = Duration::from_secs(30);
+
+/// A goal that suspends looks this far for a cycle, which keeps the cost of a poll bounded.
+const LONGEST_SEARCH: usize = 256;
+
+impl Scope {
+    /// Waits until the goals have ended, or are deadlocked.
+    pub async fn deadlock(self: &Arc<Self>) -> Option<Inquest> {
+        let everyone = async { self.still().await.then(|| Inquest::of_everyone(self)) };
+        let some = async { Some(self.stuck_cycle().await) };
+        select(pin!(everyone), pin!(some)).await.factor_first().0
+    }
+
+    /// Waits until nothing in the scope is live, and says whether it has goals even so.
+    pub async fn still(&self) -> bool {
+        let (mut rechecked_until, mut allowance) = (0, 1);
+        loop {
+            self.wait_for(|census| census.live == 0).await;
+            // A poll may pass waits that are over by its end. One more shows those that are not.
+            let places: Option<Vec<_>> = self.update(|census| {
+                (!census.goals.is_empty() && census.polls > rechecked_until).then(|| {
+                    allowance *= 2;
+                    rechecked_until = census.polls + allowance * census.goals.len() as Moment;
+                    let keys: Vec<Key> = census.goals.keys().copied().collect();
+                    keys.into_iter()
+                        .filter_map(|key| census.rouse(key))
+                        .collect()
+                })
+            });
+            match places {
+                Some(places) => places.into_iter().for_each(context::wake),
+                None => return self.update(|census| !census.goals.is_empty()),
+            }
+        }
+    }
+
+    #[cfg(any(test, feature = "test-util"))]
+    pub fn is_still(&self) -> bool {
+        self.update(|census| census.live == 0)
+    }
+
+    /// Waits until some goals have waited for one another for long enough.
+    pub async fn stuck_cycle(self: &Arc<Self>) -> Inquest {
+        let (mut pause, mut warned) = (PATIENCE, false);
+        loop {
+            self.wait_for(|census| census.suspicious).await;
+            // A runtime without timers can be told only by the panic.
+            match catch_unwind(|| tokio::time::sleep(pause)) {
+                Ok(pause) => pause.await,
+                Err(_) => std::future::pending().await,
+            }
+            let (suspects, names) = self.update(|census| {
+                census.suspicious = !knot(&census.graph(|_| true, |_| true)).is_empty();
+                if !census.suspicious {
+                    pause = PATIENCE / 2;
+                }
+                let old = knot(&census.graph(is_old, |_| true));
+                let names: Vec<_> = old
+                    .iter()
+                    .map(|key| census.goals[key].name.clone())
+                    .collect();
+                (census.without_doubt(old), names)
+            });
+            if !suspects.is_empty() {
+                return Inquest::of(self, suspects);
+            }
+            if !names.is_empty() && !std::mem::replace(&mut warned, true) {
+                tracing::warn!(goals = ?names, "probable deadlock: goals wait for one another");
+            }
+            pause = PATIENCE_IF_HIDDEN.min(2 * pause);
+        }
+    }
+
+    pub(super) async fn wait_for(&self, condition: impl Fn(&Census) -> bool) {
+        poll_fn(|cx| {
+            let (poll, _stale) = self.update(|census| match condition(census) {
+                true => (Poll::Ready(()), None),
+                false => (Poll::Pending, census.owner.replace(cx.waker().clone())),
+            });
+            poll
+        })
+        .await;
+    }
+}
+
+fn is_old(goal: &Goal) -> bool {
+    let patience = match goal.is_live() {
+        true => PATIENCE_IF_HIDDEN,
+        false => PATIENCE,
+    };
+    goal.progressed.1.elapsed() >= patience
+}
+
+impl Census {
+    pub(super) fn is_in_cycle(&self, start: Key) -> bool {
+        let (mut open, mut seen, mut steps) = (vec![start], BTreeSet::new(), 0);
+        while let Some(key) = open.pop() {
+            let blocked = self.goals.get(&key).filter(|goal| goal.is_blocked());
+            let waits = blocked.into_iter().flat_map(|goal| &goal.waits);
+            for holder in waits.flat_map(|wait| self.evidence.holders(&wait.awaited)) {
+                steps += 1;
+                if holder.key == start || steps == LONGEST_SEARCH {
+                    return holder.key == start;
+                }
+                open.extend(seen.insert(holder.key).then_some(holder.key));
+            }
+        }
+        false
+    }
+
+    /// The waits of the blocked goals that `include` accepts, by the evidence that `trust` does.
+    fn graph(&self, include: impl Fn(&Goal) -> bool, trust: impl Fn(&Holder) -> bool) -> Graph {
+        let holders = |goal: &Goal| {
+            let of = |awaited| {
+                self.evidence
+                    .holders(awaited)
+                    .filter(&trust)
+                    .map(|it| it.key)
+                    .collect()
+            };
+            goal.waits.iter().map(|wait| of(&wait.awaited)).collect()
+        };
+        let blocked = (self.goals.iter()).filter(|(_, goal)| goal.is_blocked() && include(goal));
+        blocked.map(|(key, goal)| (*key, holders(goal))).collect()
+    }
+
+    /// What is left of a knot without the ends that may have been passed on: by the engine, or in
+    /// some other way to a goal that has run since and has yet to show what it does next.
+    fn without_doubt(&self, mut suspects: BTreeSet<Key>) -> BTreeSet<Key> {
+        loop {
+            let formed = suspects
+                .iter()
+                .map(|key| self.goals[key].progressed.0)
+                .max();
+            let others = self.goals.iter().filter(|(key, _)| !suspects.contains(key));
+            let dormant =
+                others.filter(|(_, goal)| goal.is_live() && Some(goal.polled[1]) <= formed);
+            let latest_dormant = dormant.map(|(_, goal)| goal.polled[0]).max();
+            let trust = |holder: &Holder| {
+                let is_suspect = |key| suspects.contains(&key);
+                let may_have_moved = |since| {
+                    latest_dormant > Some(since)
+                        || self.evidence.has_given(holder.key, since, is_suspect)
+                };
+                is_suspect(holder.key) && !holder.since.is_some_and(may_have_moved)
+            };
+            let left = &knot(&self.graph(is_old, trust)) & &suspects;
+            if left == suspects {
+                return left;
+            }
+            suspects = left;
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Running a test under many schedules.
+
+mod pct;
+mod run;
+
+use std::env;
+
+use self::pct::{MOST_DEPTH, Schedule};
+use super::Error;
+use crate::random::Rng;
+
+/// Names the one seed to run, in place of a search.
+const REPLAY: &str = "KLIQUE_SEED";
+
+/// Runs an async test under many schedules, as [`Explorer::run`] does with its defaults. Call it
+/// from a plain `#[test]`. It needs the feature `test-util`.
+///
+/// ```
+/// use futures::StreamExt;
+/// klique::explore(|| async {
+///     let (log, entries) = klique::merger();
+///     for n in 0..3 {
+///         log.add(futures::stream::iter([n]));
+///     }
+///     drop(log);
+///     assert_eq!(entries.fold(0, async |sum, n| sum + n).await, 3);
+/// });
+/// ```
+///
+/// # Panics
+/// If any schedule fails.
+#[track_caller]
+pub fn explore<F>(test: impl FnMut() -> F)
+where
+    F: Future<Output = ()> + Send + 'static,
+{
+    Explorer::new().run(test);
+}
+
+/// Looks for a schedule under which an async test fails. It needs the feature `test-util`.
+///
+/// Each run has a runtime of its own, with time paused: timers fire at once when no goal can run.
+/// The test is a goal, and the explorer chooses the next goal of every node at every `await` on the
+/// engine. It keeps to priorities, but not to the order of equals. A run ends with the test's future.
+///
+/// A run fails if any goal panics (but not a process that its supervisor restarts), if goals are
+/// deadlocked, or if the test does not end.
+///
+/// The strategy is probabilistic concurrency testing (PCT). A bug of *depth* `d` needs `d` events
+/// each to come before some other. With `n` goals and `k` choices in a run, each run of that depth
+/// finds it with a chance of at least `1 / (n * k^(d - 1))`.
+///
+/// A seed replays a run exactly, unless it depends on something that the explorer does not control:
+/// a `tokio::select!` without `biased;`, `futures::select!`, the order of a `HashMap`, threads and
+/// so searches, sockets, or the system's clock. Plain tokio tasks do replay, but always run as soon
+/// as they can.
+#[derive(Clone, Debug)]
+#[must_use = "nothing is explored until `run` or `check` is called"]
+pub struct Explorer {
+    runs: usize,
+    depth: usize,
+    steps: u64,
+    seed: u64,
+}
+
+/// A schedule under which a test failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("run {run} failed: {error}\nto replay it, set {REPLAY}={seed}")]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// Replays it, in [`Explorer::replay`] or the environment variable `KLIQUE_SEED`.
+    pub seed: u64,
+    /// How many runs it took to find, counting this one.
+    pub run: usize,
+    /// A panic, a deadlock, or [`TimedOut`](crate::ErrorKind::TimedOut) for a test that did not end.
+    pub error: Error,
+}
+
+impl Explorer {
+    /// 200 runs, for bugs of depth 3 or less, of at most 200,000 polls each.
+    pub fn new() -> Self {
+        Self {
+            runs: 200,
+            depth: 3,
+            steps: 200_000,
+            seed: 0,
+        }
+    }
+
+    /// Sets how many schedules are tried.
+    pub fn runs(self, runs: usize) -> Self {
+        Self { runs, ..self }
+    }
+
+    /// Sets the greatest depth of bug to aim for, from 1 to 15. The runs take the depths in turn.
+    pub fn depth(self, depth: usize) -> Self {
+        let depth = depth.clamp(1, MOST_DEPTH);
+        Self { depth, ..self }
+    }
+
+    /// Sets the number of polls after which a test is taken not to end.
+    pub fn steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Chooses another series of schedules. Without this, every call tries the same ones.
+    pub fn series(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Runs the test under each schedule, or under the one that `KLIQUE_SEED` names.
+    ///
+    /// # Panics
+    /// At the first that fails, with its seed. Also if `KLIQUE_SEED` is no seed, and inside a tokio
+    /// runtime.
+    #[track_caller]
+    pub fn run<F>(&self, test: impl FnMut() -> F)
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let outcome = match env::var_os(REPLAY).filter(|text| !text.is_empty()) {
+            None => self.check(test),
+            Some(text) => match text.to_string_lossy().trim().parse() {
+                Ok(seed) => self.replay(seed, test),
+                Err(why) => panic!("{REPLAY}={} is not a seed: {why}", text.display()),
+            },
+        };
+        if let Err(counterexample) = outcome {
+            panic!("{counterexample}");
+        }
+    }
+
+    /// Runs the test under each schedule, and returns the first that fails.
+    pub fn check<F>(&self, mut test: impl FnMut() -> F) -> Result<(), Counterexample>
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let (mut rng, mut choices) = (Rng::new(self.seed), 0);
+        for index in 0..self.runs {
+            let seed = Schedule::seed(&mut rng, 1 + index % self.depth, choices);
+            choices = choices.max(self.run_one(seed, index + 1, &mut test)?);
+        }
+        Ok(())
+    }
+
+    /// Runs the test under the schedule of a [`Counterexample`].
+    pub fn replay<F>(&self, seed: u64, mut test: impl FnMut() -> F) -> Result<(), Counterexample>
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        self.run_one(seed, 1, &mut test).map(drop)
+    }
+
+    /// Gives the number of choices that the run had.
+    fn run_one<F>(
+        &self,
+        seed: u64,
+        run: usize,
+        test: &mut impl FnMut() -> F,
+    ) -> Result<u64, Counterexample>
+    where
+        F: Future<Output = ()> + Send + 'static,
+    {
+        let outcome = run::run(seed, self.steps, &mut || Box::pin(test()));
+        outcome.map_err(|error| Counterexample { seed, run, error })
+    }
+}
+
+impl Default for Explorer {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,155 @@
+//! A goal's result: the job that binds it, and the handle that waits for it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use futures::future::FusedFuture;
+
+use super::kernel::goal_id::GoalId;
+use super::kernel::job::{BoxedJob, Job, JobResult};
+use super::kernel::{cause, context};
+use super::stall::Site;
+use super::var::result_of;
+use super::{Error, Var, Writer, blocking};
+
+pin_project_lite::pin_project! {
+    /// An `async` block would do, but would store the future twice.
+    struct Computation<F: Future> {
+        // Absent once it has finished.
+        #[pin]
+        future: Option<F>,
+        // Spent once the result is bound or unwanted. An `Option` would cost another word.
+        result: Writer<F::Output>,
+    }
+}
+
+/// A job that runs `future`, and the handle for its result. `place` is where the goal is about to
+/// be put, if that is on this thread's own node.
+#[inline(always)]
+pub(super) fn job_for<F>(
+    future: F,
+    site: Site,
+    place: Option<GoalId>,
+) -> (BoxedJob, JoinHandle<F::Output>)
+where
+    F: Future<Output: Send> + Send + 'static,
+{
+    let (writer, result) = result_of(place, site);
+    let job = BoxedJob::new(|| Computation {
+        future: Some(future),
+        result: writer,
+    });
+    let result = Some(result);
+    (job, JoinHandle { result, place })
+}
+
+impl<F: Future<Output: Send> + Send + 'static> Job for Computation<F> {
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        let mut this = self.project();
+        let future = this.future.as_mut().as_pin_mut();
+        let output = ready!(future.expect("a job ends once").poll(cx));
+        // Whoever sees the result must find everything that the goal held released.
+        cause::contain(|| this.future.set(None));
+        if let Some(result) = this.result.take() {
+            result.bind(output);
+        }
+        Poll::Ready(())
+    }
+
+    fn name(&self) -> Cow<'static, str> {
+        std::any::type_name::<F>()
+            .trim_end_matches("::{{closure}}")
+            .into()
+    }
+
+    fn result(self: Pin<&mut Self>) -> Option<&mut dyn JobResult> {
+        Some(self.project().result)
+    }
+}
+
+/// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted. By then
+/// the goal's future has been dropped.
+///
+/// Dropping the handle lets the goal run on.
+pub struct JoinHandle<T> {
+    /// Absent only while the handle is taken apart.
+    result: Option<Var<T>>,
+    /// Where the goal was put, if on the spawner's own node.
+    pub(super) place: Option<GoalId>,
+}
+
+impl<T> JoinHandle<T> {
+    /// Drops the goal instead of polling it again, as soon as its priority lets it run. Its readers
+    /// get [`ErrorKind::Aborted`](crate::ErrorKind::Aborted). That is no failure of its group, and
+    /// the goals that it has spawned run on: to stop those too, use a [`Group`](crate::Group).
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() {
+    /// let endless = klique::spawn(std::future::pending::<()>());
+    /// endless.abort();
+    /// assert_eq!(endless.await.unwrap_err().kind(), klique::ErrorKind::Aborted);
+    /// # }
+    /// ```
+    pub fn abort(&self) {
+        self.result.iter().for_each(Var::abort_goal);
+    }
+
+    /// Whether the goal has ended, in whatever way.
+    pub fn is_finished(&self) -> bool {
+        self.result.as_ref().is_none_or(Var::is_settled)
+    }
+
+    /// Blocks a plain thread until the goal has ended. In async code, `await` the handle.
+    pub fn blocking_wait(self) -> Result<T, Error> {
+        blocking::wait(self)
+    }
+
+    /// Declares that the goal is outside the [closed scope](crate::closed_scope) that will wait for
+    /// it, as [`Writer::outside`](crate::Writer::outside) does.
+    #[must_use = "the declaration is for whoever awaits the handle"]
+    pub fn outside(mut self) -> Self {
+        self.result = self.result.take().map(Var::outside);
+        self
+    }
+
+    /// The result as a variable, which can have many readers and take part in a choice.
+    pub fn into_var(mut self) -> Var<T> {
+        self.result.take().expect("the handle is whole")
+    }
+}
+
+impl<T> Future for JoinHandle<T> {
+    type Output = Result<T, Error>;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        Pin::new(self.result.as_mut().expect("the handle is whole")).poll(cx)
+    }
+}
+
+impl<T> FusedFuture for JoinHandle<T> {
+    fn is_terminated(&self) -> bool {
+        self.result.as_ref().is_none_or(Var::is_terminated)
+    }
+}
+
+impl<T> Drop for JoinHandle<T> {
+    /// Most handles are dropped at once, and the goal then need not keep a variable for its result.
+    /// If the slot has another goal by now, or this is another node, asking is harmless.
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let (Some(result), Some(place)) = (self.result.take(), self.place) {
+            result.drop_with(|reader| {
+                context::with_table(|table| table.forget_result(place, reader));
+            });
+        }
+    }
+}
+
+impl<T> fmt::Debug for JoinHandle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("JoinHandle").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,23 @@
+//! How many more messages and variables the running goal may handle before it has to yield.
+
+use std::cell::Cell;
+
+use super::sync::per_thread;
+
+/// The fuel for one poll: enough to pay for the switch many times over, and a few microseconds of
+/// the engine's own work.
+pub(crate) const QUANTUM: u32 = 1024;
+
+per_thread! {
+    static FUEL: Cell<u32> = Cell::new(0);
+}
+
+#[inline(always)]
+pub(crate) fn left() -> u32 {
+    FUEL.with(Cell::get)
+}
+
+#[inline(always)]
+pub(crate) fn set(amount: u32) {
+    FUEL.with(|fuel| fuel.set(amount));
+}

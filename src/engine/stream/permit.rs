@@ -1,0 +1,221 @@
+//! Waiting for a place in a bounded stream, and filling it.
+
+use std::fmt;
+use std::future::poll_fn;
+use std::mem;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
+
+use super::channel::Channel;
+use crate::engine::kernel::waiters::Ticket;
+use crate::engine::kernel::{coop, traced, waker};
+use crate::engine::{Error, SendError, TrySendError, Var, WaitKind, Writer};
+
+/// A sender's progress towards a place in the stream.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Claim {
+    #[default]
+    None,
+    InLine(Ticket),
+    Granted,
+}
+
+/// A reserved place in a bounded stream. Dropping it frees the place.
+#[must_use = "dropping a permit frees its place"]
+pub struct Permit<'a, T> {
+    channel: &'a Channel<T>,
+    /// Always `Granted` by the time that a user has the permit.
+    claim: Claim,
+    /// Whether the sender's span goes with the message.
+    traced: bool,
+}
+
+impl Claim {
+    /// Tries for a place, and joins the line if there is a waker. It is also ready, with none
+    /// granted, once the stream is closed.
+    fn try_for<T>(&mut self, channel: &Channel<T>, waker: Option<&Waker>) -> Poll<()> {
+        let mut state = channel.state.lock();
+        let (granted, mut ticket) = match *self {
+            _ if state.closed => return Poll::Ready(()),
+            Self::None => (state.room.take(&channel.fetched, waker.is_some()), None),
+            Self::InLine(ticket) => (!state.room.line.has(ticket), Some(ticket)),
+            Self::Granted => (true, None),
+        };
+        if granted {
+            *self = Self::Granted;
+            return Poll::Ready(());
+        }
+        let waker = waker.map(|waker| channel.park(waker, WaitKind::Room));
+        let _stale = waker.map(|waker| state.room.line.wait(&mut ticket, waker));
+        drop(state);
+        *self = ticket.map_or(Self::None, Self::InLine);
+        Poll::Pending
+    }
+
+    pub fn poll<T>(&mut self, channel: &Channel<T>, waker: &Waker) -> Poll<()> {
+        if *self != Self::Granted {
+            ready!(coop::poll_write(waker));
+            ready!(self.try_for(channel, Some(waker)));
+            coop::spend(1);
+        }
+        Poll::Ready(())
+    }
+
+    /// Gives up the place, or the turn in the line, to whoever is next.
+    #[cold]
+    pub fn withdraw<T>(&mut self, channel: &Channel<T>) {
+        let mut state = channel.state.lock();
+        let (has_place, _stale) = match mem::take(self) {
+            Self::None => (false, None),
+            Self::InLine(ticket) => {
+                let stale = state.room.line.leave(Some(ticket));
+                (stale.is_none(), stale)
+            }
+            Self::Granted => (true, None),
+        };
+        let next = has_place.then(|| state.room.release()).flatten();
+        drop(state);
+        waker::wake(next);
+    }
+}
+
+impl<'a, T> Permit<'a, T> {
+    /// A permit that may have yet to be granted.
+    #[inline]
+    pub(super) fn new(channel: &'a Channel<T>, claim: Claim, traced: bool) -> Self {
+        Self {
+            channel,
+            claim,
+            traced,
+        }
+    }
+
+    /// Sends a message without waiting, or gives it back if the receiver has since been closed.
+    pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
+        self.fill(message)
+    }
+
+    fn fill(&mut self, message: T) -> Result<(), SendError<T>> {
+        if self.claim != Claim::Granted {
+            return Err(SendError(message));
+        }
+        self.claim = Claim::None;
+        let span = self.traced.then(traced::span_of_sender).flatten();
+        (self.channel).accept(self.channel.state.lock(), message, span)
+    }
+
+    pub(super) async fn granted(mut self) -> Result<Self, SendError<()>> {
+        poll_fn(|cx| self.claim.poll(self.channel, cx.waker())).await;
+        match self.claim {
+            Claim::Granted => Ok(self),
+            _ => Err(SendError(())),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn sending(self, message: T) -> Sending<'a, T> {
+        Sending {
+            permit: self,
+            message: Some(message),
+        }
+    }
+
+    pub(super) fn try_send(mut self, message: T) -> Result<(), TrySendError<T>> {
+        let sent = match self.send_if_room(message) {
+            Ok(sent) => sent,
+            Err(message) if self.claim.try_for(self.channel, None).is_ready() => self.fill(message),
+            Err(message) => return Err(TrySendError::Full(message)),
+        };
+        sent.map_err(|SendError(message)| TrySendError::Closed(message))
+    }
+
+    pub(super) async fn ask<R>(
+        self,
+        (slot, reply): (Writer<R>, Var<R>),
+        request: impl FnOnce(Writer<R>) -> T,
+    ) -> Result<R, Error> {
+        self.sending(request(slot)).await?;
+        reply.await
+    }
+
+    /// Takes a place and fills it under one lock. Gives the message back if that is not enough.
+    #[inline(always)]
+    fn send_if_room(&mut self, message: T) -> Result<Result<(), SendError<T>>, T> {
+        if self.claim != Claim::None {
+            return Err(message);
+        }
+        let span = self.traced.then(traced::span_of_sender).flatten();
+        let mut state = self.channel.state.lock();
+        if state.room.take_known() || state.room.take(&self.channel.fetched, false) {
+            return Ok(self.channel.accept(state, message, span));
+        }
+        drop(state);
+        Err(message)
+    }
+}
+
+impl<T> Drop for Permit<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.claim != Claim::None {
+            self.claim.withdraw(self.channel);
+        }
+    }
+}
+
+impl<T> fmt::Debug for Permit<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Permit").finish_non_exhaustive()
+    }
+}
+
+/// Waits for a place, and fills it.
+pub(super) struct Sending<'a, T> {
+    permit: Permit<'a, T>,
+    message: Option<T>,
+}
+
+impl<T> Sending<'_, T> {
+    #[inline(never)]
+    fn poll_slowly(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
+        ready!(coop::poll_write(waker));
+        let message = self.message.take().expect("a send completes once");
+        let permit = &mut self.permit;
+        let sent = match permit.send_if_room(message) {
+            Ok(sent) => sent,
+            Err(message) if permit.claim.try_for(permit.channel, Some(waker)).is_ready() => {
+                permit.fill(message)
+            }
+            Err(message) => {
+                self.message = Some(message);
+                return Poll::Pending;
+            }
+        };
+        coop::spend(1);
+        Poll::Ready(sent)
+    }
+}
+
+impl<T> Future for Sending<'_, T> {
+    type Output = Result<(), SendError<T>>;
+
+    #[inline(always)]
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        let Self { permit, message } = &mut *self;
+        if permit.claim == Claim::None
+            && !(permit.traced && traced::is_listening())
+            && coop::has_fuel()
+            && let Some(mut state) = permit.channel.state.lock_if_owner()
+            && state.takes_quietly()
+            && let Some(message) = message.take_if(|_| state.room.take_known())
+        {
+            state.backlog.push(message);
+            drop(state);
+            coop::spend(1);
+            return Poll::Ready(Ok(()));
+        }
+        self.poll_slowly(cx.waker())
+    }
+}
+
+impl<T> Unpin for Sending<'_, T> {}
