@@ -21,6 +21,7 @@ pub(crate) mod event;
 mod flips;
 mod game;
 pub(crate) mod message;
+mod notation;
 mod size;
 mod solver;
 mod text;

@@ -1,7 +1,6 @@
 //! A board as lines of `0` and `1`. Both directions take eight lights at a time.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::bits::WORD;
 use super::error::{Cause, Error};
@@ -24,7 +23,7 @@ fn unpack(lights: u8) -> [u8; 8] {
 }
 
 /// What other programs put around digits, apart from the delimiters of a table's cells.
-fn is_padding(character: char) -> bool {
+pub(super) fn is_padding(character: char) -> bool {
     character.is_whitespace() || "|\"'\u{feff}\u{200b}\u{1a}".contains(character)
 }
 
@@ -45,7 +44,7 @@ fn after_float_suffix(text: &str) -> &str {
 }
 
 /// The text after a comment. It needs a space, to tell it from a spreadsheet's `#N/A`.
-fn after_comment(text: &str) -> Option<&str> {
+pub(super) fn after_comment(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('#')?;
     let is_comment = rest.chars().next().is_none_or(char::is_whitespace);
     is_comment.then(|| rest.trim_start_matches(|next| next != '\n' && next != '\r'))
@@ -146,24 +145,21 @@ impl Reader {
     }
 }
 
-impl FromStr for Board {
-    type Err = Error;
-
-    fn from_str(mut text: &str) -> Result<Self, Error> {
-        let mut reader = Reader::default();
-        let mut line = 0;
-        while !text.is_empty() {
-            line += 1;
-            text = reader
-                .read_line(text)
-                .map_err(|cause| cause.at_line(line))?;
-            reader.end_row().map_err(|cause| cause.at_line(line))?;
-        }
-        Ok(Self::from_words(
-            reader.size.ok_or(Cause::Empty)?,
-            reader.words,
-        ))
+/// Reads lines of digits.
+pub(super) fn read_digits(mut text: &str) -> Result<Board, Error> {
+    let mut reader = Reader::default();
+    let mut line = 0;
+    while !text.is_empty() {
+        line += 1;
+        text = reader
+            .read_line(text)
+            .map_err(|cause| cause.at_line(line))?;
+        reader.end_row().map_err(|cause| cause.at_line(line))?;
     }
+    Ok(Board::from_words(
+        reader.size.ok_or(Cause::Empty)?,
+        reader.words,
+    ))
 }
 
 impl Board {
@@ -206,7 +202,7 @@ impl serde::Serialize for Board {
 impl<'de> serde::Deserialize<'de> for Board {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let rows = Vec::<String>::deserialize(deserializer)?;
-        let board: Self = rows.join("\n").parse().map_err(serde::de::Error::custom)?;
+        let board = read_digits(&rows.join("\n")).map_err(serde::de::Error::custom)?;
         if board.size().rows() == rows.len() {
             Ok(board)
         } else {

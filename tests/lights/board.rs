@@ -70,11 +70,51 @@ fn a_doubtful_table_is_not_read_as_some_other_board() {
         "1\t\n\t1",
         "011,100",
         "1,#N/A\n0,#N/A",
-        "[[0,1],[1,0]]",
         "1.01",
         "1.0e+01",
     ] {
         assert!(refusal(text).starts_with("line "), "{text:?}");
+    }
+}
+
+#[test]
+fn a_board_in_other_notations() {
+    let clean: Board = "101\n010\n110\n".parse().unwrap();
+    for text in [
+        "101 010 110",
+        "# level 2\n101 010 110 # by the lab\n",
+        "Grid: 101 010 110\n",
+        "101/010/110",
+        "x-x\n-x-\nxx-\n",
+        "x-x -X- xx-",
+        "# level 2\n* . *\n. * .\n* * .\n",
+        "# . #\n. # .\n# # .\n",
+        "O.O\n.O.\nOO.",
+        "●,○,●\r\n○,●,○\r\n●,●,○\r\n",
+        r#"["101", "010", "110"]"#,
+        "\u{feff}[[1,0,1],[0,1,0],[1,1,0]]\n",
+        "[\n [\n  true,\n  false,\n  true\n ],\n [0, 1, 0],\n [1, 1, 0]\n]",
+        "[[1 0 1]\n [0 1 0]\n [1 1 0]]",
+    ] {
+        assert_eq!(text.parse().as_ref(), Ok(&clean), "{text:?}");
+    }
+    assert_eq!("1 0 1".parse(), "101".parse::<Board>());
+    assert_eq!("Grid: 100 101".parse(), "100\n101".parse::<Board>());
+}
+
+#[test]
+fn a_notation_that_reads_two_ways_is_refused() {
+    for (text, cause) in [
+        ("100 101", "may be several rows or one"),
+        ("101 01 101", "may be several rows or one"),
+        ("xo\nox", "may be a light that is on or one that is off"),
+        ("x-\n-x-", "line 2: this row has a length of 3"),
+        ("[[0,1],[1]]", "row 2: this row has a length of 1"),
+        ("[[0,1],[1,2]]", "row 2: expected 0 (off) or 1 (on)"),
+        ("[[0,1],[1,0]", "expected a whole array of rows"),
+        ("[0,1,1,0]", "expected a whole array of rows"),
+    ] {
+        assert!(refusal(text).contains(cause), "{text:?}: {}", refusal(text));
     }
 }
 
