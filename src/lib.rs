@@ -44,6 +44,8 @@ pub mod nats;
 mod dimensions;
 mod panics;
 mod random;
+#[cfg(any(feature = "wordlist", feature = "gamefile"))]
+mod text;
 mod vector;
 
 #[cfg(doctest)]

@@ -1,5 +1,6 @@
 //! Files named on the command line, where `-` is standard input.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::fs::File;
@@ -7,6 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
+use crate::text;
 
 /// A file argument. It displays as the name to use in messages.
 #[derive(Clone, Debug)]
@@ -53,10 +55,35 @@ impl Input {
         Ok(bytes)
     }
 
-    /// The whole file as text, from UTF-8 or UTF-16. Lines keep the ends that they had.
+    /// The whole file as text. Lines keep the ends that they had.
     pub(super) fn text(&self, limit: usize) -> Result<String, Failure> {
-        decode(self.bytes(limit)?)
-            .map_err(|line| self.failure(format_args!("line {line}: not UTF-8 or UTF-16 text")))
+        let bytes = self.bytes(limit)?;
+        let decoded = text::decode(&bytes, None);
+        if let Some(line) = decoded.damaged_line() {
+            return Err(self.failure(format_args!("line {line}: not valid {}", decoded.encoding)));
+        }
+        Ok(match decoded.text {
+            // A board may take a gigabyte, so it is not copied.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).expect("it is its own text")
+            }
+            text => text.into_owned(),
+        })
+    }
+
+    /// The lines of the file as they arrive.
+    pub(super) fn lines(&self) -> Result<Lines, Failure> {
+        let mut source = self.open()?;
+        let start = source.fill_buf().map_err(|cause| self.failure(cause))?;
+        let decoder = text::stream_decoder(start);
+        Ok(Lines {
+            source,
+            decoder,
+            decoded: String::new(),
+            taken: 0,
+            after_return: false,
+            exhausted: false,
+        })
     }
 }
 
@@ -83,22 +110,59 @@ fn byte_size(bytes: usize) -> String {
     }
 }
 
-/// On failure, the number of the first line that is not text.
-fn decode(bytes: Vec<u8>) -> Result<String, usize> {
-    let line_after = |text: &[u8]| 1 + text.iter().filter(|&&byte| byte == b'\n').count();
-    let encoding = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        [0xef, 0xbb, 0xbf, ..] => encoding_rs::UTF_8,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()])
-            });
+/// Lines with any ending, from UTF-8 or UTF-16. A bad byte becomes U+FFFD.
+pub(super) struct Lines {
+    source: Box<dyn BufRead + Send>,
+    decoder: encoding_rs::Decoder,
+    decoded: String,
+    /// How much of `decoded` has been handed out.
+    taken: usize,
+    /// The last line ended with a carriage return, so a line feed would belong to it.
+    after_return: bool,
+    exhausted: bool,
+}
+
+impl Lines {
+    /// The next line without its ending, unless it is longer than `limit` bytes.
+    pub(super) fn next(&mut self, limit: usize) -> io::Result<Option<String>> {
+        let mut line = String::new();
+        while self.fill()? {
+            let rest = &self.decoded[self.taken..];
+            if std::mem::take(&mut self.after_return) && rest.starts_with('\n') {
+                self.taken += 1;
+                continue;
+            }
+            let end = rest.find(['\n', '\r']);
+            line += &rest[..end.unwrap_or(rest.len())];
+            if line.len() > limit {
+                return Err(io::Error::other(format!(
+                    "longer than the limit of {}",
+                    byte_size(limit)
+                )));
+            }
+            self.taken += end.map_or(rest.len(), |end| end + 1);
+            if let Some(end) = end {
+                self.after_return = rest[end..].starts_with('\r');
+                return Ok(Some(line));
+            }
         }
-    };
-    let (text, malformed) = encoding.decode_with_bom_removal(&bytes);
-    match text.split_once('\u{fffd}') {
-        Some((before, _)) if malformed => Err(line_after(before.as_bytes())),
-        _ => Ok(text.into_owned()),
+        Ok((!line.is_empty()).then_some(line))
+    }
+
+    /// Decodes more if all has been handed out, and says whether there is any.
+    fn fill(&mut self) -> io::Result<bool> {
+        while self.taken == self.decoded.len() && !self.exhausted {
+            let bytes = self.source.fill_buf()?;
+            self.exhausted = bytes.is_empty();
+            self.decoded.clear();
+            self.taken = 0;
+            let room = self.decoder.max_utf8_buffer_length(bytes.len());
+            self.decoded.reserve(room.unwrap_or(bytes.len()));
+            let (_, read, _) =
+                self.decoder
+                    .decode_to_string(bytes, &mut self.decoded, self.exhausted);
+            self.source.consume(read);
+        }
+        Ok(self.taken < self.decoded.len())
     }
 }

@@ -1,63 +1,62 @@
 //! A page saved as a single file (MHTML): a MIME message whose first part is the page.
 
-use quoted_printable::ParseMode;
+use mailparse::{MailHeaderMap, ParsedContentType, parse_content_type, parse_headers, parse_mail};
 
-use super::{Error, page, text};
+use super::{Error, page, plain_text};
 use crate::shapeshifter::Game;
 
+/// Far more than a browser writes.
+const MAX_HEADER_BYTES: usize = 1 << 16;
+
 pub(super) fn is_archive(text: &str) -> bool {
-    Part::of(text).header("MIME-Version").is_some()
+    let mut headers = text.lines().take_while(|line| !line.is_empty());
+    let is_version = |(name, _): (&str, &str)| name.eq_ignore_ascii_case("MIME-Version");
+    text.starts_with("From: <Saved by")
+        || headers.any(|line| line.split_once(':').is_some_and(is_version))
 }
 
-pub(super) fn read(text: &str) -> Result<Game, Error> {
-    let message = Part::of(text);
-    let kind = message.header("Content-Type").unwrap_or_default();
-    let html = if kind.starts_with("multipart/") {
-        message.first_part()?.content()?
-    } else {
-        message.content()?
+pub(super) fn read(text: &str) -> Result<(Game, Vec<String>), Error> {
+    let part = match boundary(text)? {
+        Some(boundary) => first_part(text, &boundary)?,
+        None => text,
     };
+    if boundary(part)?.is_some() {
+        return Err(no_page());
+    }
+    let body = parse_mail(part.as_bytes()).and_then(|part| part.get_body_raw());
+    let html = plain_text(&body.map_err(unreadable)?)?;
     // Decoding joins lines, so the page's numbers are not the file's.
     page::read(&html).map_err(|error| Error::new(format_args!("in the archived page, {error}")))
 }
 
-/// A message, or one of its parts.
-struct Part<'a> {
-    headers: &'a str,
-    body: &'a str,
+/// What stands between the parts of a message, if it has parts.
+fn boundary(message: &str) -> Result<Option<String>, Error> {
+    let start = &message.as_bytes()[..message.len().min(MAX_HEADER_BYTES)];
+    let (headers, length) = parse_headers(start).map_err(unreadable)?;
+    if length == MAX_HEADER_BYTES {
+        return Err(no_page());
+    }
+    let kind = headers.get_first_value("Content-Type").unwrap_or_default();
+    let ParsedContentType { mut params, .. } = parse_content_type(&kind);
+    Ok(params.remove("boundary"))
 }
 
-impl<'a> Part<'a> {
-    fn of(text: &'a str) -> Self {
-        let (headers, body) = text.split_once("\n\n").unwrap_or((text, ""));
-        Self { headers, body }
+/// The later parts are images, style sheets and frames, and are never parsed.
+fn first_part<'a>(text: &'a str, boundary: &str) -> Result<&'a str, Error> {
+    if let Some((_, after)) = text
+        .split_once(&format!("\n--{boundary}--"))
+        .filter(|(_, after)| !after.trim().is_empty())
+    {
+        return Err(Error::two_games().at(text, text.len() - after.trim_start().len()));
     }
+    let part = text.split(&format!("\n--{boundary}")).nth(1);
+    Ok(part.ok_or_else(no_page)?.trim_start())
+}
 
-    /// The first line of a header's value, in lower case.
-    fn header(&self, name: &str) -> Option<String> {
-        let mut headers = self.headers.lines().filter_map(|line| line.split_once(':'));
-        let (_, value) = headers.find(|(found, _)| found.eq_ignore_ascii_case(name))?;
-        Some(value.trim().to_ascii_lowercase())
-    }
+fn no_page() -> Error {
+    Error::new("the archive holds no page, or is cut off before it")
+}
 
-    /// The later parts are images, style sheets and frames, and are never looked at.
-    fn first_part(&self) -> Result<Self, Error> {
-        let delimiter = self.body.lines().find(|line| line.starts_with("--"));
-        let part = delimiter.and_then(|delimiter| self.body.split(delimiter).nth(1));
-        part.map(Self::of)
-            .ok_or_else(|| Error::new("the archive holds no page"))
-    }
-
-    fn content(&self) -> Result<String, Error> {
-        match self.header("Content-Transfer-Encoding").as_deref() {
-            None | Some("binary" | "8bit" | "7bit") => Ok(self.body.to_owned()),
-            Some("quoted-printable") => {
-                let bytes = quoted_printable::decode(self.body, ParseMode::Robust);
-                text::decode(&bytes.map_err(Error::new)?)
-            }
-            Some(other) => Err(Error::new(format_args!(
-                "the archive's encoding, {other:?}, cannot be read; save the game's page as HTML"
-            ))),
-        }
-    }
+fn unreadable(cause: mailparse::MailParseError) -> Error {
+    Error::new(format_args!("the archive is damaged or cut off: {cause}"))
 }

@@ -2,11 +2,17 @@
 
 use std::fmt;
 
+use super::MAX_SHAPES;
+use crate::shapeshifter::{self, Position};
+use crate::text::line_at;
+
 /// A cause may quote the file, which may be huge.
 const LONGEST_CAUSE: usize = 200;
 
-/// Why a file holds no game, and on which line. Its message is safe to print on a terminal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why a file holds no game, and on which line. Its message is safe to print on a terminal,
+/// and counts rows and columns from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct Error {
     line: Option<usize>,
     cause: String,
@@ -38,13 +44,26 @@ impl Error {
 
     /// Places the error on the line that holds the byte `offset` of `text`.
     pub(super) fn at(self, text: &str, offset: usize) -> Self {
-        self.on_line(
-            1 + text
-                .bytes()
-                .take(offset)
-                .filter(|&byte| byte == b'\n')
-                .count(),
-        )
+        self.on_line(line_at(text, offset))
+    }
+
+    /// A fault in the rows of `part`, which is a board or a shape.
+    pub(super) fn in_rows(part: impl fmt::Display, mut error: shapeshifter::Error) -> Self {
+        use shapeshifter::Error::{BadSymbol, EmptyRow, RaggedRow};
+        match &mut error {
+            BadSymbol { at, .. } => *at = from_1(*at),
+            EmptyRow { row } | RaggedRow { row, .. } => *row += 1,
+            _ => {}
+        }
+        Self::new(format_args!("in {part}, {error}"))
+    }
+
+    pub(super) fn two_games() -> Self {
+        Self::new("a second game begins here, but a text may hold only one; remove the other")
+    }
+
+    pub(super) fn too_many_shapes() -> Self {
+        Self::new(format_args!("there are more than {MAX_SHAPES} shapes"))
     }
 
     /// The line of the fault, from 1. Something that is missing altogether has none.
@@ -53,13 +72,7 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
-            write!(f, "line {line}: ")?;
-        }
-        f.write_str(&self.cause)
-    }
+/// A cell as people count it.
+pub(super) fn from_1(at: Position) -> Position {
+    Position::new(at.row.saturating_add(1), at.col.saturating_add(1))
 }
-
-impl std::error::Error for Error {}

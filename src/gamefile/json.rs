@@ -4,27 +4,85 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::de::{Error as _, IgnoredAny};
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::Error;
+use super::{Error, MAX_SHAPES};
 use crate::shapeshifter::{self, Board, Game, Shape};
 
 #[derive(Deserialize)]
 struct Fields<'a> {
-    #[serde(deserialize_with = "small_number")]
-    modulus: u8,
-    #[serde(deserialize_with = "small_number")]
-    goal: u8,
+    modulus: Number,
+    goal: Number,
     #[serde(borrow)]
-    board: Vec<Row<'a>>,
+    board: Limited<Row<'a>>,
     #[serde(borrow)]
-    shapes: Vec<Vec<Row<'a>>>,
+    shapes: Limited<Limited<Row<'a>>>,
+}
+
+/// An array that is refused as soon as it is too long.
+struct Limited<T>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Limited<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Limited<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            if self.0.len() == MAX_SHAPES {
+                return Err(de::Error::custom(format_args!(
+                    "there are more than {MAX_SHAPES} shapes or rows"
+                )));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
 }
 
 /// Borrowed from the file unless it has escapes, so its address tells where it stood.
-#[derive(Deserialize)]
-struct Row<'a>(#[serde(borrow)] Cow<'a, str>);
+struct Row<'a>(Cow<'a, str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Row<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Row(Cow::Borrowed("")))
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Row<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a row such as \"011\" or [0,1,1]")
+    }
+
+    fn visit_borrowed_str<E>(self, row: &'de str) -> Result<Self, E> {
+        Ok(Self(row.into()))
+    }
+
+    fn visit_str<E>(self, row: &str) -> Result<Self, E> {
+        Ok(Self(row.to_owned().into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<Self, A::Error> {
+        let mut row = String::new();
+        while let Some(Number(cell)) = cells.next_element()? {
+            row.push(char::from_digit(cell.into(), 10).ok_or_else(|| no_digit(cell))?);
+        }
+        Ok(Self(row.into()))
+    }
+}
 
 impl AsRef<str> for Row<'_> {
     fn as_ref(&self) -> &str {
@@ -33,32 +91,70 @@ impl AsRef<str> for Row<'_> {
 }
 
 /// Takes `3`, and also `3.0` and `"3"`, which is how some exporters write it.
-fn small_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    let number = value
-        .as_f64()
-        .or_else(|| value.as_str()?.trim().parse().ok());
-    let exact = number.and_then(|number| (0..=u8::MAX).find(|&whole| f64::from(whole) == number));
-    exact
-        .ok_or_else(|| D::Error::custom(format_args!("expected a number from 0 to 9, not {value}")))
+#[derive(Clone, Copy)]
+struct Number(u8);
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(0))
+    }
+}
+
+impl Visitor<'_> for Number {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number from 0 to 9")
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self, E> {
+        let whole = Some(number as u8).filter(|&whole| f64::from(whole) == number);
+        whole.map(Self).ok_or_else(|| no_digit(number))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_bool<E>(self, covered: bool) -> Result<Self, E> {
+        Ok(Self(covered.into()))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        self.visit_f64(
+            text.trim()
+                .parse()
+                .map_err(|_| no_digit::<E>(format_args!("{text:?}")))?,
+        )
+    }
+}
+
+fn no_digit<E: de::Error>(found: impl fmt::Display) -> E {
+    E::custom(format_args!("expected a number from 0 to 9, not {found}"))
 }
 
 pub(super) fn read(text: &str) -> Result<Game, Error> {
     let fields = parse(text)?;
-    let board = Board::from_rows(fields.modulus, &fields.board).map_err(|error| match error {
-        shapeshifter::Error::BadModulus { .. } => {
-            Error::new(error).at(text, key_offset(text, "modulus"))
-        }
-        _ => Error::new(format_args!("in the board, {error}"))
-            .at(text, fault_offset(text, "board", &fields.board, &error)),
-    })?;
-    let shapes = fields.shapes.iter().zip(1..).map(|(rows, number)| {
-        Shape::from_rows(rows).map_err(|error| {
-            Error::new(format_args!("in shape {number}, {error}"))
-                .at(text, fault_offset(text, "shapes", rows, &error))
-        })
-    });
-    Game::new(board, fields.goal, shapes.collect::<Result<_, _>>()?)
+    let board =
+        Board::from_rows(fields.modulus.0, &fields.board.0).map_err(|error| match error {
+            shapeshifter::Error::BadModulus { .. } => {
+                Error::new(error).at(text, key_offset(text, "modulus"))
+            }
+            _ => Error::in_rows("the board", error.clone())
+                .at(text, fault_offset(text, "board", &fields.board.0, &error)),
+        })?;
+    let shapes = fields
+        .shapes
+        .0
+        .iter()
+        .zip(1..)
+        .map(|(Limited(rows), number)| {
+            Shape::from_rows(rows).map_err(|error| {
+                Error::in_rows(format_args!("shape {number}"), error.clone())
+                    .at(text, fault_offset(text, "shapes", rows, &error))
+            })
+        });
+    Game::new(board, fields.goal.0, shapes.collect::<Result<_, _>>()?)
         .map_err(|error| Error::new(error).at(text, key_offset(text, "goal")))
 }
 
@@ -69,8 +165,13 @@ fn parse(text: &str) -> Result<Fields<'_>, Error> {
         let cause = message
             .rsplit_once(" at line ")
             .map_or(&*message, |(cause, _)| cause);
+        let fault = if error.is_eof() {
+            "the JSON is cut off"
+        } else {
+            "bad JSON"
+        };
         Error::new(format_args!(
-            "bad JSON at column {}: {cause}",
+            "{fault} at column {}: {cause}",
             error.column()
         ))
         .on_line(error.line())

@@ -1,6 +1,6 @@
 //! The output of `ss_random_game`.
 
-use super::Error;
+use super::{Error, MAX_SHAPES};
 use crate::shapeshifter::lab::{GOAL, MODULUS};
 use crate::shapeshifter::{Board, Game, Shape};
 
@@ -15,7 +15,7 @@ pub(super) fn read(text: &str) -> Result<Game, Error> {
     let mut lines = numbered_lines(text);
     let (grid_line, rows) = labelled(lines.next(), GRID_LABEL, 1)?;
     let board = Board::from_rows(MODULUS, rows.split_whitespace())
-        .map_err(|error| Error::new(format_args!("in the grid, {error}")).on_line(grid_line))?;
+        .map_err(|error| Error::in_rows("the grid", error).on_line(grid_line))?;
     let (shapes_line, rest) = labelled(lines.next(), SHAPES_LABEL, grid_line + 1)?;
     if !rest.is_empty() {
         return Err(Error::new("each shape needs a line of its own").on_line(shapes_line));
@@ -26,21 +26,25 @@ pub(super) fn read(text: &str) -> Result<Game, Error> {
 /// A game in this format and no other.
 #[cfg(feature = "cli")]
 pub(crate) fn read_game(bytes: &[u8]) -> Result<Game, Error> {
-    read(&super::text::decode(bytes)?)
+    read(&super::plain_text(bytes)?)
 }
 
 /// Shapes alone, one a line, as `ss_solver` takes them.
 #[cfg(feature = "cli")]
 pub(crate) fn read_shapes(bytes: &[u8]) -> Result<Vec<Shape>, Error> {
-    shapes(numbered_lines(&super::text::decode(bytes)?))
+    shapes(numbered_lines(&super::plain_text(bytes)?))
 }
 
 fn shapes<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Vec<Shape>, Error> {
-    let shape = |(number, line): (usize, &str)| {
-        line.parse()
-            .map_err(|error| Error::new(format_args!("in the shape, {error}")).on_line(number))
+    let shape = |(index, (number, line)): (usize, (usize, &str))| {
+        let shape = match line.parse() {
+            _ if index == MAX_SHAPES => Err(Error::too_many_shapes()),
+            Err(_) if line.contains(GRID_LABEL) => Err(Error::two_games()),
+            parsed => parsed.map_err(|error| Error::in_rows("the shape", error)),
+        };
+        shape.map_err(|error| error.on_line(number))
     };
-    lines.map(shape).collect()
+    lines.enumerate().map(shape).collect()
 }
 
 /// The lines that are not blank, trimmed.

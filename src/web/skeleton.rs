@@ -176,6 +176,7 @@ fn read_list(call: &Call, bytes: &[u8]) -> Result<WordList, Refusal> {
         sheet: call.get("sheet")?,
         dotted_i: call.get("dotted-i")?,
         drop_accents: call.get("drop-accents")?.unwrap_or(false),
+        ..Default::default()
     };
     wordlist::read(bytes, &options).map_err(Refusal::bad_input)
 }

@@ -4,12 +4,16 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::language::{Language, NO_CUSTOM};
+use super::shape::plain_forms;
+
 /// Joins letters of Indic scripts into one shape, so it belongs inside a cell.
 const ZERO_WIDTH_JOINER: char = '\u{200d}';
 
 /// How a list's letters become capitals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Alphabet {
+    pub language: Option<Language>,
     pub dotted_i: bool,
     pub drop_accents: bool,
 }
@@ -54,7 +58,7 @@ fn part_of(c: char) -> Part {
 }
 
 impl Alphabet {
-    pub fn spell(self, spelling: &str) -> Answer {
+    pub fn spell(&self, spelling: &str) -> Answer {
         let mut answer = Answer::default();
         let mut letters = String::new();
         let mut gap = '(';
@@ -77,7 +81,7 @@ impl Alphabet {
         answer
     }
 
-    fn push_capital(self, letter: char, letters: &mut String) {
+    fn push_capital(&self, letter: char, letters: &mut String) {
         match letter {
             'i' if self.dotted_i => letters.push('İ'),
             // The capital of ß is SS, and both spellings should be one answer.
@@ -88,11 +92,18 @@ impl Alphabet {
         }
     }
 
-    fn cells(self, capitals: &str) -> Vec<String> {
-        let text: String = match self.drop_accents {
-            true => without_accents(capitals).nfc().collect(),
-            false => capitals.nfc().collect(),
-        };
+    fn cells(&self, capitals: &str) -> Vec<String> {
+        let custom = self.language.as_ref().map_or(&NO_CUSTOM, Language::custom);
+        let mut text = String::with_capacity(capitals.len());
+        for letter in capitals.nfc() {
+            match custom.spelled.iter().find(|(from, _)| *from == letter) {
+                Some((_, spelled)) => text.push_str(spelled),
+                None if custom.keeps.contains(letter) => text.push(letter),
+                None if custom.drops_accents || self.drop_accents => push_bare(letter, &mut text),
+                None => text.push(letter),
+            }
+        }
+        let text: String = text.nfc().collect();
         let mut cells: Vec<String> = Vec::new();
         for grapheme in text.graphemes(true) {
             let grapheme = grapheme.trim_matches(ZERO_WIDTH_JOINER);
@@ -100,6 +111,7 @@ impl Alphabet {
                 _ if grapheme.is_empty() => {}
                 // Unicode lets some Burmese vowel signs stand alone, but they cannot be drawn so.
                 Some(last) if grapheme.starts_with(is_mark) => last.push_str(grapheme),
+                Some(last) if custom.digraph == Some((last, grapheme)) => last.push_str(grapheme),
                 _ => cells.push(grapheme.to_owned()),
             }
         }
@@ -111,43 +123,18 @@ fn is_mark(c: char) -> bool {
     !c.is_ascii() && c.general_category_group() == GeneralCategoryGroup::Mark
 }
 
-/// Replaces ligatures, subscripts, and wide, narrow and styled letters by the ordinary ones.
-/// NFKC on everything would also take Thai and Korean letters apart.
-pub(super) fn plain_forms(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '²'
-            | '³'
-            | '¹'
-            | 'Ĳ'
-            | 'ĳ'
-            | '\u{2070}'..='\u{209c}'
-            | '\u{fb00}'..='\u{fdff}'
-            | '\u{fe70}'..='\u{ffee}'
-            | '\u{1d400}'..='\u{1d7ff}' => plain.extend(c.nfkc()),
-            _ => plain.push(c),
-        }
-    }
-    plain.nfc().collect()
-}
-
 /// Drops the accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.
 /// The marks of other scripts are parts of their letters, and so is the breve of `Й`.
-fn without_accents(capitals: &str) -> String {
+fn push_bare(capital: char, bare: &mut String) {
     let is_accent = |c: char| matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{652}');
-    let mut bare = String::with_capacity(capitals.len());
-    for letter in capitals.chars() {
-        match letter {
-            'Æ' => bare.push_str("AE"),
-            'Œ' => bare.push_str("OE"),
-            'Ø' => bare.push('O'),
-            'Ł' => bare.push('L'),
-            'Đ' => bare.push('D'),
-            'Ħ' => bare.push('H'),
-            'Й' | 'Ї' | 'Ў' => bare.push(letter),
-            _ => bare.extend(letter.nfd().filter(|&c| !is_accent(c))),
-        }
+    match capital {
+        'Æ' => bare.push_str("AE"),
+        'Œ' => bare.push_str("OE"),
+        'Ø' => bare.push('O'),
+        'Ł' => bare.push('L'),
+        'Đ' => bare.push('D'),
+        'Ħ' => bare.push('H'),
+        'Й' | 'Ї' | 'Ў' => bare.push(capital),
+        _ => bare.extend(capital.nfd().filter(|&c| !is_accent(c))),
     }
-    bare
 }

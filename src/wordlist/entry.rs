@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::answer::Alphabet;
-use super::report::{Notes, quote};
-use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, shape};
+use super::message::quote;
+use super::shape::{self, is_stray_control, one_line};
+use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, Notes, Options, Setting};
 
 /// One answer of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +26,7 @@ impl Entry {
         &self.word
     }
 
-    /// The answer's cells: one grapheme each, in capitals and composed (NFC).
+    /// The answer's cells: one grapheme each, or the Dutch `IJ`, in capitals and composed (NFC).
     pub fn cells(&self) -> &[String] {
         &self.cells
     }
@@ -86,217 +85,199 @@ impl Draft {
     }
 }
 
+/// The alphabet that the options ask for. Only Turkish and its neighbours have `ı`, `İ` and `ğ`,
+/// and there `i` and `ı` must not cross.
+pub(super) fn alphabet(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Alphabet {
+    /// One Turkish name in a long English list is no evidence.
+    const TURKISH_SHARE: f32 = 0.1;
+    let with = |letters: &[char]| shape::share(drafts, |draft| draft.answer.contains(letters));
+    let language = options.language.clone();
+    let given = options
+        .dotted_i
+        .or(language.as_ref().map(|known| known.has_dotted_i()));
+    let guessed = given.is_none() && with(&['ı', 'İ', 'ğ']) >= TURKISH_SHARE && with(&['i']) > 0.0;
+    if guessed {
+        let guess = Error::new("the list looks Turkish, so i becomes İ");
+        notes.warn(guess.advise("if it is not", Setting::DottedI, "no"));
+    }
+    Alphabet {
+        language,
+        dotted_i: given.unwrap_or(guessed),
+        drop_accents: options.drop_accents,
+    }
+}
+
 /// Checks and spells the drafts, and merges repeats.
 pub(super) fn finish(
-    mut drafts: Vec<Draft>,
-    alphabet: Alphabet,
+    drafts: Vec<Draft>,
+    alphabet: &Alphabet,
     notes: &mut Notes,
 ) -> Result<Vec<Entry>, Error> {
+    /// A few faults in a short list are easier to mend when the rest is shown.
+    const TOLERATED_FAULTS: usize = 5;
     if drafts.len() > MAX_ENTRIES {
         return Err(Error::new(format!(
             "the list has more than {MAX_ENTRIES} entries"
         )));
     }
-    drop_directions(&mut drafts, notes);
     let mut entries: Vec<Entry> = Vec::with_capacity(drafts.len());
     let mut positions: HashMap<String, usize> = HashMap::with_capacity(drafts.len());
-    for draft in drafts {
+    for draft in &drafts {
         let Some(entry) = entry_of(draft, alphabet, notes)? else {
             continue;
         };
         let position = *positions.entry(entry.word.clone()).or_insert(entries.len());
         match entries.get_mut(position) {
-            Some(first) => merge(first, entry, notes),
+            Some(first) => merge(first, entry, alphabet, notes),
             None => entries.push(entry),
         }
     }
-    if entries.is_empty() {
-        return Err(Error::new("the list has no words"));
+    if let Some((count, mut first)) = notes.faults.take()
+        && count > TOLERATED_FAULTS.max(drafts.len() / 2)
+    {
+        first.cause += &format!("; {count} lines are at fault, which is most of the list");
+        return Err(first);
     }
     warn_of_missing_clues(&entries, notes);
-    if let [
-        Entry {
-            word,
-            clue: Some(_),
-            ..
-        },
-    ] = &entries[..]
-    {
-        notes.warn(format!(
-            "the whole list was read as one answer, {word}, and its clue"
-        ));
+    match &entries[..] {
+        [] => return Err(Error::new("the list has no words")),
+        [only] if only.clue.is_some() => {
+            let word = &only.word;
+            notes.warn(Error::new(format!(
+                "the whole list was read as one answer, {word}, and its clue"
+            )));
+        }
+        _ => {}
     }
     Ok(entries)
 }
 
-/// Drops the `Across` and `Down` that head the two halves of a list of clues.
-fn drop_directions(drafts: &mut Vec<Draft>, notes: &mut Notes) {
-    if shape::share(drafts.iter(), |draft| !draft.clue.is_empty()) < 0.5 {
-        return;
-    }
-    let is_heading = |draft: &mut Draft| {
-        draft.clue.is_empty()
-            && ["across", "down"]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(&draft.answer))
-    };
-    for heading in drafts.extract_if(.., is_heading) {
-        notes.warn_at(
-            heading.line,
-            format!("left out {} as a heading", quote(&heading.answer)),
-        );
-    }
-}
-
-/// Only Turkish and its neighbours have these letters, and there `i` and `ı` must not cross.
-pub(super) fn guess_dotted_i(drafts: &[Draft], notes: &mut Notes) -> bool {
-    /// One Turkish name in a long English list is no evidence.
-    const ONE_IN: usize = 10;
-    let turkish = drafts
-        .iter()
-        .filter(|draft| draft.answer.contains(['ı', 'İ', 'ğ']))
-        .count();
-    let dotted =
-        turkish * ONE_IN >= drafts.len() && drafts.iter().any(|draft| draft.answer.contains('i'));
-    if dotted {
-        notes.warn("the list looks Turkish, so i becomes İ; if it is not, use --dotted-i no");
-    }
-    dotted
-}
-
-fn entry_of(draft: Draft, alphabet: Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
-    let line = draft.line;
-    check_answer(&draft.answer)
-        .map_err(|fault| Error::at(line, format!("the answer {} {fault}", quote(&draft.answer))))?;
-    let (spelling, aside) = shape::split_aside(&draft.answer);
+fn entry_of(draft: &Draft, alphabet: &Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
+    let (line, typed) = (draft.line, draft.answer.as_str());
+    check_answer(typed, line)?;
+    let (named, aside) = shape::split_aside(typed);
+    let first = shape::first_alternative(named).filter(|_| !draft.clue.is_empty());
+    let spelling = first.unwrap_or(named);
     let answer = alphabet.spell(spelling);
     if answer.cells.is_empty() {
-        let fields = [&draft.answer, &draft.clue, &draft.points];
-        if let Some(text) = fields.into_iter().find(|text| !text.is_empty()) {
-            notes.warn_at(
-                line,
-                format!(
-                    "left out {}: there is no answer in letters or digits",
-                    quote(text)
-                ),
+        if let Some(text) = [typed, &draft.clue, &draft.points]
+            .iter()
+            .find(|text| !text.is_empty())
+        {
+            let cause = format!(
+                "left out {}: there is no answer in letters or digits",
+                quote(text)
             );
+            notes.fault(Error::at(line, cause));
         }
         return Ok(None);
     }
     if answer.cells.len() > MAX_ANSWER_CELLS {
         let cause = format!(
             "the answer {} has more than {MAX_ANSWER_CELLS} letters",
-            quote(spelling)
+            quote(typed)
         );
         return Err(Error::at(line, cause));
     }
     let word = answer.cells.concat();
-    let aside = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration);
-    if let Some(lost) = answer.lost.map(String::from).or(aside.map(str::to_owned)) {
-        notes.warn_at(
-            line,
-            format!(
-                "read {} as {word}, without {}",
-                quote(&draft.answer),
-                quote(&lost)
-            ),
-        );
+    let read_as = |why: &str| Error::at(line, format!("read {} as {word}{why}", quote(typed)));
+    if let Some(aside) = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration) {
+        notes.warn(read_as(&format!(", without {}", quote(aside))));
+    }
+    if first.is_some() {
+        notes.warn(read_as(
+            ", the first of its forms; if it is one answer, put “ and ” round it",
+        ));
+    }
+    if let Some(sign) = answer.lost {
+        notes.warn(read_as(&format!(", without {}", quote(&sign.to_string()))));
     }
     if may_have_lost_letter(spelling) {
-        let advice = "if ? stands for a letter, type that again and save as UTF-8";
-        notes.warn_at(
-            line,
-            format!("read {} as {word}; {advice}", quote(spelling)),
-        );
+        notes.warn(read_as(
+            "; if ? stands for a letter, type that again and save as UTF-8",
+        ));
     }
+    if alphabet.drop_accents && alphabet.language.is_none() && typed.contains(['ñ', 'Ñ']) {
+        let lost = read_as(", but Ñ is a letter of its own");
+        notes.warn(lost.advise("to keep it", Setting::Language, "es"));
+    }
+    let bare = || spelling.trim_matches(['*', '"', '`', ',', ';', ' ']);
     Ok(Some(Entry {
         id: draft.id.clone().unwrap_or_else(|| word.to_lowercase()),
         word,
         cells: answer.cells,
-        spelling: one_line(spelling.trim_matches(['*', '"', '`', ',', ';'])),
+        spelling: one_line(shape::unquoted(spelling).unwrap_or_else(bare)),
         enumeration: answer.enumeration,
-        points: points_of(&draft)?,
-        clue: clue_of(&draft, notes)?,
+        points: points_of(draft)?,
+        clue: clue_of(draft, notes)?,
         line,
     }))
 }
 
 /// Spreadsheets write `?` for a letter that the chosen encoding lacks. A question ends in its own.
 fn may_have_lost_letter(spelling: &str) -> bool {
+    let spelling = shape::unquoted(spelling).unwrap_or(spelling);
     let is_question = spelling.contains([' ', '¿']);
     let rest = spelling.strip_suffix('?').filter(|_| is_question);
     rest.unwrap_or(spelling).contains('?')
 }
 
-fn check_answer(text: &str) -> Result<(), &'static str> {
+fn check_answer(text: &str, line: usize) -> Result<(), Error> {
     /// Room for the longest answer with several marks on each letter.
     const MAX_BYTES: usize = 20 * MAX_ANSWER_CELLS;
-    if text.len() > MAX_BYTES {
-        Err("is far too long")
+    let fault = |what: &str| Error::at(line, format!("the answer {} {what}", quote(text)));
+    Err(if text.len() > MAX_BYTES {
+        fault("is far too long")
     } else if text.contains(|c| is_stray_control(c) && !c.is_ascii()) {
-        Err("holds a control character; the file may need --encoding, such as --encoding macintosh")
+        fault("holds a control character").advise(
+            "if a Mac saved it",
+            Setting::Encoding,
+            "macintosh",
+        )
     } else if text.contains(is_stray_control) {
-        Err("holds a control character")
+        fault("holds a control character")
     } else if text.contains(char::REPLACEMENT_CHARACTER) {
-        Err("lost a letter when the file was saved; type it again and save as UTF-8")
+        fault("lost a letter when the file was saved; type it again and save as UTF-8")
     } else if shape::is_sheet_error(text) {
-        Err("is a spreadsheet's error value")
+        fault("is a spreadsheet's error value")
     } else {
-        Ok(())
-    }
+        return Ok(());
+    })
 }
 
 fn points_of(draft: &Draft) -> Result<u32, Error> {
-    if draft.points.is_empty() {
-        return Ok(1);
-    }
-    shape::whole_number(&draft.points)
-        .filter(|&points| points > 0)
-        .ok_or_else(|| {
+    match shape::whole_number(&draft.points) {
+        Some(points @ 1..) => Ok(points),
+        _ if draft.points.is_empty() => Ok(1),
+        _ => {
             let (answer, points) = (quote(&draft.answer), quote(&draft.points));
             let range = format!("a whole number from 1 to {}", u32::MAX);
-            Error::at(
-                draft.line,
-                format!("the points of {answer} must be {range}, not {points}"),
-            )
-        })
+            let cause = format!("the points of {answer} must be {range}, not {points}");
+            Err(Error::at(draft.line, cause))
+        }
+    }
 }
 
 fn clue_of(draft: &Draft, notes: &mut Notes) -> Result<Option<String>, Error> {
-    let fault = |what: &str| format!("the clue of {} {what}", quote(&draft.answer));
+    let fault = |what: &str| {
+        Error::at(
+            draft.line,
+            format!("the clue of {} {what}", quote(&draft.answer)),
+        )
+    };
     if draft.clue.chars().nth(MAX_CLUE_CHARS).is_some() {
-        let what = format!("has more than {MAX_CLUE_CHARS} characters");
-        return Err(Error::at(draft.line, fault(&what)));
+        return Err(fault(&format!("has more than {MAX_CLUE_CHARS} characters")));
     }
     if draft.clue.contains(is_stray_control) {
-        notes.warn_at(
-            draft.line,
-            fault("held control characters, which are left out"),
-        );
+        notes.warn(fault("held control characters, which are left out"));
     }
     if shape::is_sheet_error(&draft.clue) {
-        notes.warn_at(draft.line, fault("is a spreadsheet's error value"));
+        notes.warn(fault("is a spreadsheet's error value"));
     }
     Ok(Some(one_line(&draft.clue)).filter(|clue| !clue.is_empty()))
 }
 
-fn is_stray_control(c: char) -> bool {
-    c.is_control() && !c.is_whitespace()
-}
-
-/// Composes the text, turns line breaks, tabs and no-break spaces into a space, and drops other
-/// control characters.
-pub(super) fn one_line(text: &str) -> String {
-    let text: String = text.nfc().filter(|&c| !is_stray_control(c)).collect();
-    let text = text.replace('\u{a0}', " ");
-    let pieces = text.split(char::is_control).map(str::trim);
-    pieces
-        .filter(|piece| !piece.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn merge(first: &mut Entry, repeat: Entry, notes: &mut Notes) {
+fn merge(first: &mut Entry, repeat: Entry, alphabet: &Alphabet, notes: &mut Notes) {
     if first.clue.is_none() {
         first.clue.clone_from(&repeat.clue);
     }
@@ -307,23 +288,31 @@ fn merge(first: &mut Entry, repeat: Entry, notes: &mut Notes) {
         (false, true) => ", whose points are kept",
         (false, false) => "",
     };
-    notes.warn_at(
-        repeat.line,
-        format!(
-            "{} is a repeat; merged with line {}{kept}",
-            first.word, first.line
-        ),
+    let (word, merged) = (
+        &first.word,
+        format!("merged with line {}{kept}", first.line),
     );
+    let accented = Alphabet {
+        language: None,
+        drop_accents: false,
+        ..*alphabet
+    };
+    if accented.spell(&first.spelling).cells == accented.spell(&repeat.spelling).cells {
+        notes.warn_at(repeat.line, format!("{word} is a repeat; {merged}"));
+    } else {
+        let (one, other) = (quote(&first.spelling), quote(&repeat.spelling));
+        notes.warn_at(
+            repeat.line,
+            format!("without accents, {one} and {other} are both {word}; {merged}"),
+        );
+    }
 }
 
 /// Where most entries have a clue, one without may be a heading or a line that did not split.
 fn warn_of_missing_clues(entries: &[Entry], notes: &mut Notes) {
-    let bare: Vec<_> = entries
-        .iter()
-        .filter(|entry| entry.clue.is_none())
-        .collect();
-    if bare.len() * 2 <= entries.len() {
-        for entry in bare {
+    let bare = || entries.iter().filter(|entry| entry.clue.is_none());
+    if bare().count() * 2 <= entries.len() {
+        for entry in bare() {
             notes.warn_at(
                 entry.line,
                 format!("{} has no clue", quote(&entry.spelling)),

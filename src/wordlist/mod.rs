@@ -1,8 +1,9 @@
 //! Word lists, as people type and save them.
 //!
-//! [`read`] takes the bytes of a text file, a table, a workbook, JSON or contest terms, and works
-//! out the rest. It does no input or output. A guess on thin evidence comes with a [`Warning`], a
-//! file that reads two ways is an [`Error`], and [`Options`] override every guess.
+//! [`read`] takes the bytes of a file and works out the rest. It does no input or output. A format
+//! that says what it is goes to its parser; for plain text, every likely reading is scored and the
+//! best is taken. A close call comes with a [`Warning`], a tie is an [`Error`], and both carry
+//! [`Advice`] on which of the [`Options`] would settle it.
 //!
 //! ```
 //! use klique::wordlist::{self, Options};
@@ -14,25 +15,27 @@
 //! ```
 
 mod answer;
-mod decode;
 mod entry;
-mod json;
+mod formats;
+mod guess;
+mod language;
+mod message;
+mod names;
 mod options;
-mod report;
+mod reading;
+mod row;
 mod shape;
-mod table;
-mod terms;
-mod text;
-mod workbook;
+mod source;
 
 pub use entry::Entry;
+pub use language::Language;
+pub use message::{Advice, Error, Setting, Warning};
 pub use options::{Column, Format, Options};
-pub use report::{Error, Reading, Warning};
+pub use reading::{FileColumn, Reading};
 
 use crate::skeleton::Word;
 use answer::Alphabet;
-use entry::Draft;
-use report::Notes;
+use reading::Notes;
 
 /// The size of the largest file that [`read`] takes.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -42,6 +45,8 @@ const MAX_ENTRIES: usize = 100_000;
 const MAX_LINES: usize = 2 * MAX_ENTRIES;
 /// The fields of a table, the cells of a workbook or the values of a JSON file.
 const MAX_FIELDS: usize = 10 * MAX_ENTRIES;
+/// Far more than a list needs.
+const MAX_COLUMNS: usize = 256;
 /// A workbook's XML is several times as long as the text in it.
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
 /// Longer than any board is wide.
@@ -55,6 +60,7 @@ pub struct WordList {
     entries: Vec<Entry>,
     warnings: Vec<Warning>,
     reading: Reading,
+    columns: Vec<FileColumn>,
     alphabet: Alphabet,
 }
 
@@ -64,7 +70,7 @@ impl WordList {
         &self.entries
     }
 
-    /// What the user should be told, in file order.
+    /// What the user should be told, in file order. Warnings of one kind are counted in the first.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -72,6 +78,16 @@ impl WordList {
     /// How the file was read.
     pub fn reading(&self) -> &Reading {
         &self.reading
+    }
+
+    /// The columns of a table, in the order of [`Options::columns`]; empty for other lists.
+    pub fn columns(&self) -> &[FileColumn] {
+        &self.columns
+    }
+
+    /// The language that was given in [`Options::language`].
+    pub fn language(&self) -> Option<&Language> {
+        self.alphabet.language.as_ref()
     }
 
     /// The entry for an answer, typed in any way that the list would have read alike.
@@ -85,6 +101,20 @@ impl WordList {
         let word = |entry: &Entry| Word::from_cells(entry.id(), entry.cells(), entry.points());
         self.entries.iter().map(word).collect()
     }
+
+    /// The list as a tab-separated table for people to edit. It reads back with the same title,
+    /// spellings, clues and points.
+    ///
+    /// ```
+    /// use klique::wordlist::{Options, read};
+    ///
+    /// let list = read(br#"{"yo-yo": "Toy on a string"}"#, &Options::default())?;
+    /// assert_eq!(list.to_text(), "answer\tclue\nyo-yo\tToy on a string\n");
+    /// # Ok::<(), klique::wordlist::Error>(())
+    /// ```
+    pub fn to_text(&self) -> String {
+        formats::csv::write(self.reading.title.as_deref(), &self.entries)
+    }
 }
 
 /// Reads a word list.
@@ -94,51 +124,29 @@ impl WordList {
 /// If the file holds no words, has a bad field, reads two ways, or is past a limit of size.
 pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
     if bytes.len() > MAX_BYTES {
-        return Err(Error::new(format!(
-            "larger than the limit of {} MiB",
-            MAX_BYTES >> 20
-        )));
+        let limit = MAX_BYTES >> 20;
+        return Err(Error::new(format!("larger than the limit of {limit} MiB")));
     }
     let mut notes = Notes::new();
-    let drafts = drafts(bytes, options, &mut notes)?;
-    let alphabet = Alphabet {
-        dotted_i: options
-            .dotted_i
-            .unwrap_or_else(|| entry::guess_dotted_i(&drafts, &mut notes)),
-        drop_accents: options.drop_accents,
-    };
-    let entries = entry::finish(drafts, alphabet, &mut notes)?;
-    let Notes {
-        reading,
-        mut warnings,
-    } = notes;
-    warnings.sort_by_key(Warning::line);
-    Ok(WordList {
-        entries,
-        warnings,
-        reading,
-        alphabet,
-    })
+    let read = formats::read(bytes, options, &mut notes).and_then(|drafts| {
+        let alphabet = entry::alphabet(&drafts, options, &mut notes);
+        Ok((entry::finish(drafts, &alphabet, &mut notes)?, alphabet))
+    });
+    match read {
+        Ok((entries, alphabet)) => Ok(WordList {
+            entries,
+            warnings: notes.warnings(),
+            reading: notes.reading,
+            columns: notes.columns,
+            alphabet,
+        }),
+        Err(error) => Err(error.with_columns(notes.columns)),
+    }
 }
 
-fn drafts(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
-    if workbook::is_meant(bytes) || matches!(options.format, Some(Format::Xlsx | Format::Ods)) {
-        return workbook::read(bytes, options, notes);
-    }
-    if options.sheet.is_some() {
-        return Err(Error::new(
-            "only a workbook has sheets, and this is a text file",
-        ));
-    }
-    let text = decode::decode(bytes, options.encoding.as_deref(), notes)?;
-    let guessing = options.format.is_none() && options.separator.is_none();
-    if options.format == Some(Format::Terms) || guessing && terms::is_meant(&text) {
-        notes.reading.format = Format::Terms;
-        terms::read(&text)
-    } else if options.format == Some(Format::Json) || guessing && json::is_meant(&text) {
-        notes.reading.format = Format::Json;
-        json::read(&text, options, notes)
-    } else {
-        text::read(&text, options, notes)
-    }
+/// The text that [`read`] would read, unless the file is a workbook or no text at all.
+#[cfg(feature = "web")]
+#[allow(dead_code)]
+pub(crate) fn source_text(bytes: &[u8], options: &Options) -> Result<String, Error> {
+    source::text(bytes, options, &mut Notes::new())
 }

@@ -1,15 +1,14 @@
 //! What a caller can say about a file, instead of leaving it to be guessed.
 
-use std::fmt;
-use std::str::FromStr;
+use strum::VariantArray;
 
-use super::Error;
+use super::{Error, Language};
 
 /// Overrides for [`read`](super::read). The default guesses everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The file's name. Its extension only breaks ties: the content decides.
+    /// The file's name. Its extension counts only where the content could be either of two kinds.
     pub file_name: Option<String>,
     /// The kind of list.
     pub format: Option<Format>,
@@ -29,23 +28,28 @@ pub struct Options {
     pub dotted_i: Option<bool>,
     /// Whether to drop accents, so that `É` crosses `E`.
     pub drop_accents: bool,
+    /// The language of the answers, whose crossword customs then apply.
+    pub language: Option<Language>,
+    /// Whether the list is wanted for all its words, whatever they are worth. A column of numbers
+    /// is then more likely to be clues, and gets a warning.
+    pub points_unused: bool,
 }
 
 impl Options {
-    /// Whether the file's name says that it is a table.
-    pub(super) fn names_a_table(&self) -> bool {
-        let extension = self
+    /// Whether the file's name ends in one of these extensions.
+    pub(super) fn is_named(&self, extensions: &[&str]) -> bool {
+        let name = self
             .file_name
             .as_deref()
             .and_then(|name| name.rsplit_once('.'));
-        extension.is_some_and(|(_, extension)| {
-            matches!(&*extension.to_lowercase(), "csv" | "tsv" | "tab")
-        })
+        name.is_some_and(|(_, extension)| extensions.contains(&&*extension.to_lowercase()))
     }
 }
 
 /// The kinds of list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = unknown_format)]
 #[non_exhaustive]
 pub enum Format {
     /// Each line is one answer, which may be a phrase.
@@ -59,6 +63,7 @@ pub enum Format {
     /// Answers and clues on alternate lines.
     Pairs,
     /// Columns with a separator: CSV, TSV, `word - clue` and the like.
+    #[strum(to_string = "table", serialize = "csv", serialize = "tsv")]
     Table,
     /// JSON, or one JSON value a line.
     Json,
@@ -68,63 +73,27 @@ pub enum Format {
     Xlsx,
     /// An OpenDocument spreadsheet.
     Ods,
+    /// Markdown: tables, bullets, or terms as headings.
+    #[strum(to_string = "markdown", serialize = "md")]
+    Markdown,
+    /// YAML, in the same shapes as JSON.
+    #[strum(to_string = "yaml", serialize = "yml")]
+    Yaml,
+    /// Notes that Anki exported as plain text.
+    Anki,
+    /// The XML of a Moodle glossary.
+    Moodle,
 }
 
-impl Format {
-    const ALL: [Self; 10] = [
-        Self::Lines,
-        Self::Words,
-        Self::Points,
-        Self::Clues,
-        Self::Pairs,
-        Self::Table,
-        Self::Json,
-        Self::Terms,
-        Self::Xlsx,
-        Self::Ods,
-    ];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Lines => "lines",
-            Self::Words => "words",
-            Self::Points => "points",
-            Self::Clues => "clues",
-            Self::Pairs => "pairs",
-            Self::Table => "table",
-            Self::Json => "json",
-            Self::Terms => "terms",
-            Self::Xlsx => "xlsx",
-            Self::Ods => "ods",
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let name = text.to_lowercase();
-        if name == "csv" || name == "tsv" {
-            return Ok(Self::Table);
-        }
-        let known = Self::ALL.into_iter().find(|format| format.name() == name);
-        known.ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::new(format!("the formats are {names}"))
-        })
-    }
+fn unknown_format(_: &str) -> Error {
+    let names: Vec<_> = Format::VARIANTS.iter().map(Format::to_string).collect();
+    Error::new(format!("the formats are {}", names.join(", ")))
 }
 
 /// What a column holds. Where a table has several `Word` columns, the second goes with the second
 /// `Clue` and the second `Points`, and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Column {
     /// Answers.
@@ -137,18 +106,15 @@ pub enum Column {
     Skip,
 }
 
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Word => "word",
-            Self::Clue => "clue",
-            Self::Points => "points",
-            Self::Skip => "skip",
-        })
+impl Column {
+    /// Like `clue,word`.
+    pub(super) fn list(columns: &[Self]) -> String {
+        let names: Vec<_> = columns.iter().map(Self::to_string).collect();
+        names.join(",")
     }
 }
 
-impl FromStr for Column {
+impl std::str::FromStr for Column {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {

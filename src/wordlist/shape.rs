@@ -1,61 +1,13 @@
-//! What a piece of text looks like: a number, an answer, a sentence, a title.
+//! What a piece of text looks like: a number, a name, a sentence.
 
-use super::answer::plain_forms;
+use unicode_normalization::UnicodeNormalization;
 
-/// Words that join a sentence together and seldom begin or end an answer.
+/// Words that join a sentence together and seldom begin an answer.
 const SMALL_WORDS: &[&str] = &[
     "a", "an", "the", "to", "of", "in", "on", "at", "for", "from", "with", "and", "or", "is", "it",
     "that", "you", "der", "die", "das", "ein", "eine", "und", "von", "le", "la", "les", "un",
     "une", "de", "du", "des", "et", "el", "los", "las", "una", "del", "il", "lo", "di", "het",
-    "een", "um", "uma", "da",
-];
-
-/// Words that teachers put into the title of a list.
-const TITLE_WORDS: &[&str] = &[
-    "list",
-    "wordlist",
-    "words",
-    "week",
-    "unit",
-    "lesson",
-    "chapter",
-    "grade",
-    "spelling",
-    "vocabulary",
-    "vocab",
-    "crossword",
-    "puzzle",
-    "quiz",
-    "worksheet",
-    "homework",
-    "glossary",
-    "title",
-    "topic",
-    "theme",
-    "liste",
-    "wortliste",
-    "wörter",
-    "woche",
-    "lektion",
-    "kapitel",
-    "vokabeln",
-    "kreuzworträtsel",
-    "mots",
-    "semaine",
-    "leçon",
-    "chapitre",
-    "vocabulaire",
-    "lista",
-    "palabras",
-    "semana",
-    "unidad",
-    "lección",
-    "vocabulario",
-    "crucigrama",
-    "список",
-    "слова",
-    "урок",
-    "кроссворд",
+    "een", "um", "uma", "da", "van",
 ];
 
 /// The letter case of a text.
@@ -81,11 +33,6 @@ pub(super) fn case_of(text: &str) -> Case {
     }
 }
 
-/// Whether a text is in a letter case that none below it has.
-pub(super) fn stands_out<'a>(text: &str, mut below: impl Iterator<Item = &'a str>) -> bool {
-    case_of(text) != Case::None && below.all(|other| case_of(other) != case_of(text))
-}
-
 pub(super) fn word_count(text: &str) -> usize {
     text.split_whitespace().count()
 }
@@ -95,54 +42,58 @@ pub(super) fn is_plain_word(text: &str) -> bool {
     !text.is_empty() && text.chars().all(char::is_alphanumeric)
 }
 
-/// Whether the text is exactly `WORD POINTS`.
-pub(super) fn is_scored_word(text: &str) -> bool {
-    text.trim()
-        .split_once(char::is_whitespace)
-        .is_some_and(|(word, points)| {
-            is_plain_word(word)
-                && points
-                    .trim_start()
-                    .bytes()
-                    .all(|byte| byte.is_ascii_digit())
-        })
-}
-
 pub(super) fn is_small_word(word: &str) -> bool {
     SMALL_WORDS
         .iter()
         .any(|small| small.eq_ignore_ascii_case(word))
 }
 
-/// Whether the text has several words, one of which is usual in titles.
-pub(super) fn sounds_like_title(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let mut words = lower.split(|c: char| !c.is_alphanumeric());
-    word_count(text) > 1 && words.any(|word| TITLE_WORDS.contains(&word))
+/// Whether the text is like `United States of America`.
+pub(super) fn is_name(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    case_of(text) != Case::Lower
+        && !text.ends_with(['!', '?'])
+        && words.all(|word| word.starts_with(char::is_uppercase) || is_small_word(word))
+        && text.contains(char::is_lowercase)
+}
+
+pub(super) fn ends_like_sentence(text: &str) -> bool {
+    text.ends_with(['.', '?', '!', '。', '？'])
+}
+
+/// Whether a sentence of three words or more uses an answer, as an example of it does.
+pub(super) fn mentions(sentence: &str, answer: &str) -> bool {
+    let stem = split_aside(answer).0.rsplit(' ').next().unwrap_or_default();
+    let small = |c: char| c.to_lowercase().next();
+    let begins_alike = |word: &str| {
+        let mut letters = word.chars().map(small);
+        stem.chars().all(|c| letters.next() == Some(small(c)))
+    };
+    stem.len() > 2 && word_count(sentence) > 2 && sentence.split(' ').any(begins_alike)
 }
 
 /// The share of the items that pass a test; 0 if there are none.
-pub(super) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f64 {
+pub(super) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f32 {
     mean(
         items
             .into_iter()
-            .map(|item| f64::from(u8::from(test(item)))),
+            .map(|item| f32::from(u8::from(test(item)))),
     )
 }
 
-pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let add = |(sum, count): (f64, f64), value| (sum + value, count + 1.0);
+pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let add = |(sum, count): (f32, f32), value| (sum + value, count + 1.0);
     let (sum, count) = values.into_iter().fold((0.0, 0.0), add);
-    sum / f64::max(count, 1.0)
+    sum / f32::max(count, 1.0)
 }
 
 /// The number of different texts as a share of all.
-pub(super) fn variety<'a>(texts: impl IntoIterator<Item = &'a str>) -> f64 {
+pub(super) fn variety<'a>(texts: impl IntoIterator<Item = &'a str>) -> f32 {
     let mut texts: Vec<_> = texts.into_iter().collect();
     let count = texts.len().max(1);
     texts.sort_unstable();
     texts.dedup();
-    texts.len() as f64 / count as f64
+    texts.len() as f32 / count as f32
 }
 
 /// The digits of `3 pts`, `３` and the like.
@@ -218,43 +169,59 @@ pub(super) fn split_aside(text: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// How much a text looks like an answer, from 1 for a plain word to 0 for a sentence or a number.
-pub(super) fn answer_likeness(text: &str) -> f64 {
-    /// Few answers are wider than this many Latin letters.
-    const WIDE: usize = 18;
-    let (text, _) = split_aside(text.trim());
-    if !text.contains(char::is_alphabetic) {
-        return 0.0;
-    }
-    let words = word_count(text);
-    let by_words = match words {
-        1 => 1.0,
-        2 => 0.88,
-        3 => 0.68,
-        4 => 0.5,
-        _ => 0.3,
+/// The text inside curly quotes, which say that it is one answer as it stands.
+pub(super) fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix('“')?.strip_suffix('”')
+}
+
+/// The first of several forms, as in `small, little` or `colour/color`.
+pub(super) fn first_alternative(text: &str) -> Option<&str> {
+    let forms = || text.split([',', ';', '/']).map(str::trim);
+    let first = forms().next().filter(|first| first.len() < text.len())?;
+    let is_form = |form: &str| {
+        (1..=2).contains(&word_count(form))
+            && form.contains(char::is_alphabetic)
+            && matches!(case_of(form), Case::Lower | Case::None)
     };
-    let is_ideograph = |c: char| ('\u{4e00}'..='\u{9fff}').contains(&c);
-    let width: usize = text
+    (forms().all(is_form) && unquoted(text).is_none()).then_some(first)
+}
+
+pub(super) fn is_stray_control(c: char) -> bool {
+    c.is_control() && !c.is_whitespace()
+}
+
+/// Composes the text, turns line breaks, tabs and no-break spaces into a space, and drops other
+/// control characters.
+pub(super) fn one_line(text: &str) -> String {
+    let kept = text
         .chars()
-        .map(|c| if is_ideograph(c) { 3 } else { 1 })
-        .sum();
-    let begins_small = text.split_whitespace().next().is_some_and(is_small_word);
-    let doubts = [
-        (
-            text.contains(|c| ",;:|=\t<>()—，；：、".contains(c)) || text.contains(" - "),
-            0.4,
-        ),
-        (
-            text.ends_with(['.', '?', '!', '。', '？']) || text.contains("__"),
-            0.7,
-        ),
-        (words > 1 && begins_small, 0.85),
-        (width > WIDE, 0.8),
-        // A label such as `A` or `12D`.
-        (text.len() == 1 || text.starts_with(char::is_numeric), 0.7),
-        (case_of(text) == Case::Capitalized, 0.9),
-    ];
-    let found = doubts.into_iter().filter(|&(found, _)| found);
-    by_words * found.map(|(_, factor)| factor).product::<f64>()
+        .filter(|&c| !is_stray_control(c) && c != '\u{feff}');
+    let text = kept.nfc().collect::<String>().replace('\u{a0}', " ");
+    let pieces = text.split(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
+    let pieces: Vec<_> = pieces
+        .map(str::trim)
+        .filter(|piece| !piece.is_empty())
+        .collect();
+    pieces.join(" ")
+}
+
+/// Replaces ligatures, subscripts, and wide, narrow and styled letters by the ordinary ones.
+/// NFKC on everything would also take Thai and Korean letters apart.
+pub(super) fn plain_forms(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '²'
+            | '³'
+            | '¹'
+            | 'Ĳ'
+            | 'ĳ'
+            | '\u{2070}'..='\u{209c}'
+            | '\u{fb00}'..='\u{fdff}'
+            | '\u{fe70}'..='\u{ffee}'
+            | '\u{1d400}'..='\u{1d7ff}' => plain.extend(c.nfkc()),
+            _ => plain.push(c),
+        }
+    }
+    plain.nfc().collect()
 }

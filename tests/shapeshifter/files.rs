@@ -72,6 +72,38 @@ fn whole_numbers_may_have_a_point_or_quotes() {
 }
 
 #[test]
+fn rows_may_be_arrays_of_numbers() {
+    let text = r#"{"modulus": 2, "goal": 1, "board": [[1, 0, 0], [1.0, "0", 1]],
+        "shapes": [[[1, 1, 1]], ["110", [false, true, true]]]}"#;
+    assert_eq!(
+        gamefile::read(text.as_bytes()),
+        Ok(game(2, 1, "100 101", &["111", "110 011"]))
+    );
+}
+
+#[test]
+fn too_many_shapes_are_refused() {
+    let json = |count| {
+        format!(
+            r#"{{"modulus":2,"goal":0,"board":["1"],"shapes":[{}["1"]]}}"#,
+            r#"["1"],"#.repeat(count)
+        )
+    };
+    let lab = |count| format!("Grid: 1\nShapes:\n{}1", "1\n".repeat(count));
+    for write in [json, lab] {
+        assert_eq!(
+            gamefile::read(write(99_999).as_bytes())
+                .unwrap()
+                .shapes()
+                .len(),
+            100_000
+        );
+        let error = gamefile::read(write(100_000).as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("more than 100000 shapes"));
+    }
+}
+
+#[test]
 fn an_error_names_the_line_and_the_cause() {
     for (text, good, bad, expected) in [
         (
@@ -92,13 +124,13 @@ fn an_error_names_the_line_and_the_cause() {
             JSON,
             "\"101\"",
             "\"102\"",
-            "line 6: in the board, row 1, column 2 holds '2'",
+            "line 6: in the board, row 2, column 3 holds '2'",
         ),
         (
             JSON,
             "\"011\"",
             "\"01\"",
-            "line 8: in shape 2, row 1 is 2 wide",
+            "line 8: in shape 2, row 2 is 2 wide",
         ),
         (
             JSON,
@@ -107,7 +139,7 @@ fn an_error_names_the_line_and_the_cause() {
             "line 7: in shape 1, there are no rows",
         ),
         (JSON, "\n}\n", "\n}\n{}", "line 10: more follows the game"),
-        (LAB, "101", "1011", "line 1: in the grid, row 1 is 4 wide"),
+        (LAB, "101", "1011", "line 1: in the grid, row 2 is 4 wide"),
         (LAB, "Shapes:\n", "", "line 2: expected `Shapes:`"),
         (
             LAB,
@@ -119,8 +151,16 @@ fn an_error_names_the_line_and_the_cause() {
             LAB,
             "110 011",
             "\n110 0\u{1b}1",
-            "line 5: in the shape, row 1, column 1 holds '\\u{1b}'",
+            "line 5: in the shape, row 2, column 2 holds '\\u{1b}'",
         ),
+        (LAB, "011\n", "011\nGrid: 1\n", "line 5: a second game"),
+        (
+            JSON,
+            "\"101\"",
+            "[1, 0, 10]",
+            "expected a number from 0 to 9, not 10",
+        ),
+        (JSON, "\n}\n", "", "the JSON is cut off"),
         (LAB, "Grid: ", "\n", "line 2: expected a JSON object"),
         (LAB, LAB, " \n", "the file is empty"),
     ] {

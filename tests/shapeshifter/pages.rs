@@ -166,14 +166,14 @@ fn a_damaged_page_is_refused_with_the_cause() {
         (
             "[1][0] = \"elm\"",
             "[1][0] = \"yew\"",
-            "line 5: row 0, column 1 holds \"yew\"",
+            "line 5: row 1, column 2 holds \"yew\"",
         ),
-        ("imgLocStr[2][1]", "other", "no symbol in row 1, column 2"),
-        ("gX = 3", "gX = 2", "row 0, column 2 is outside the board"),
+        ("imgLocStr[2][1]", "other", "no symbol in row 2, column 3"),
+        ("gX = 3", "gX = 2", "row 1, column 3 is outside the board"),
         (
             "gY = 2",
             "gY = 999999999999",
-            "no symbol in row 2, column 0",
+            "no symbol in row 3, column 1",
         ),
         ("gY = 2", "", "the board's size, gY"),
         ("ACTIVE", "", "no shape after the words ACTIVE SHAPE"),
@@ -199,6 +199,54 @@ fn a_page_that_breaks_off_among_the_next_shapes_is_not_taken_for_a_smaller_game(
             Err(error) => assert!(error.to_string().contains("breaks off"), "{error}"),
         }
     }
+}
+
+#[test]
+fn a_page_is_never_taken_for_another_game_wherever_it_is_cut() {
+    for game in [
+        sample(),
+        game(2, 0, "10", &["1", "11"]),
+        game(2, 0, "1", &["1"]),
+    ] {
+        let html = page(&game);
+        for text in [archive("quoted-printable", &quoted_printable(&html)), html] {
+            for end in "From: <Saved by".len()..text.len() {
+                match gamefile::read(&text.as_bytes()[..end]) {
+                    Ok(read) => assert_eq!(read, game, "{}", &text[..end]),
+                    Err(error) => assert!(
+                        error.to_string().contains("cut off"),
+                        "{error}\n{}",
+                        &text[..end]
+                    ),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn two_games_in_one_text_are_refused() {
+    let (first, second) = (page(&sample()), page(&Game::level(11, 5).unwrap()));
+    let middle = first.find("<table bordercolor").unwrap();
+    for text in [
+        first.clone() + &second,
+        second.clone() + &first,
+        first.repeat(2),
+        [&first[..middle], &second, &first[middle..]].concat(),
+        first[..middle].to_owned() + &second,
+        first.clone() + r#"{"modulus": 2, "goal": 0, "board": ["1"], "shapes": [["1"]]}"#,
+        first.clone() + "Grid: 1\nShapes:\n1\n",
+    ] {
+        let message = gamefile::read(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains("a second game"), "{message}");
+    }
+}
+
+#[test]
+fn the_visible_text_is_answered_with_the_way_to_the_source() {
+    let text = "<< Games\nShapeshifter\nLEVEL 3\n\nGOAL\n\nACTIVE SHAPE\n\nNEXT SHAPES\n";
+    let message = gamefile::read(text.as_bytes()).unwrap_err().to_string();
+    assert!(message.contains("Ctrl+U"), "{message}");
 }
 
 /// A single-file save with the structure of Chromium's. Its second part is a frame.
@@ -243,7 +291,8 @@ fn an_archive_without_a_readable_game_says_why() {
     for (text, expected) in [
         (&*whole, "in the archived page, line 2: the page says"),
         (&whole[..whole.find("----").unwrap()], "holds no page"),
-        (&archive("base64", "PHA+"), "\"base64\", cannot be read"),
+        (&archive("base64", "PHA+"), "no ShapeShifter board"),
+        (&whole.repeat(2), "a second game"),
     ] {
         let message = gamefile::read(text.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(expected), "{message:?} lacks {expected:?}");

@@ -12,7 +12,7 @@ mod structured;
 mod tables;
 mod workbooks;
 
-use klique::wordlist::{self, Entry, Options, WordList};
+use klique::wordlist::{self, Advice, Entry, Options, WordList};
 
 fn read(bytes: impl AsRef<[u8]>) -> WordList {
     read_with(bytes, |_| {})
@@ -34,7 +34,7 @@ fn try_read(
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
     match try_read(bytes, |_| {}) {
         Ok(list) => format!("(read as {})", summary(&list)),
-        Err(error) => error.to_string(),
+        Err(error) => error.worded(as_flag),
     }
 }
 
@@ -57,10 +57,15 @@ fn summary(list: &WordList) -> String {
         .join(" | ")
 }
 
+/// Advice as the command line gives it.
+fn as_flag(advice: &Advice) -> String {
+    format!("--{} {}", advice.setting(), advice.value().unwrap_or(""))
+}
+
 fn warnings(list: &WordList) -> String {
     list.warnings()
         .iter()
-        .map(|warning| format!("{warning}\n"))
+        .map(|warning| warning.worded(as_flag) + "\n")
         .collect()
 }
 

@@ -195,7 +195,7 @@ fn the_sheet_with_the_list_is_found_or_chosen() {
             ("Gems", &["word|points", "opal|5", "ruby|6"]),
         ]);
         assert_eq!(summary(&read(&bytes)), "CHALK*2");
-        assert!(warnings(&read(&bytes)).contains("left out \"Gems\"; --sheet"));
+        assert!(warnings(&read(&bytes)).contains("\"Gems\"; for another, --sheet"));
         for name in ["gems", "3"] {
             assert_eq!(
                 summary(&read_with(&bytes, |options| options.sheet = Some(name.into()))),

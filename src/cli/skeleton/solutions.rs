@@ -1,20 +1,17 @@
 //! Reading solutions as they arrive: lists of `place` terms, or JSON lines.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, Cursor, Read};
 
 use serde::Deserialize;
 
 use super::problem::Names;
 use crate::cli::Failure;
-use crate::cli::input::Input;
+use crate::cli::input::{Input, Lines};
 use crate::skeleton::{Direction, Layout, Place, Problem, Rule, Violation, Word};
 use crate::term::{self, Term};
 
 /// Far more than a full 64x64 board takes.
 const MOST_MIB_A_SOLUTION: usize = 4;
-/// UTF-16 is decoded in one piece.
-const MOST_MIB_OF_UTF_16: usize = 64;
 
 /// A solution as it was written, not yet judged.
 pub(super) struct Claim {
@@ -131,7 +128,7 @@ impl ClaimedPlace {
 /// The solutions in a file, each as soon as its last line is read.
 pub(super) struct Claims<'a> {
     input: &'a Input,
-    source: Box<dyn BufRead>,
+    source: Lines,
     lines_read: usize,
     ready: VecDeque<Claim>,
     has_any: bool,
@@ -139,10 +136,9 @@ pub(super) struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     pub(super) fn open(input: &'a Input) -> Result<Self, Failure> {
-        let source = as_utf_8(input.open()?).map_err(|cause| input.failure(cause))?;
         Ok(Self {
             input,
-            source,
+            source: input.lines()?,
             lines_read: 0,
             ready: VecDeque::new(),
             has_any: false,
@@ -187,21 +183,20 @@ impl<'a> Claims<'a> {
     fn read_line(&mut self, text: &mut String) -> Result<bool, String> {
         self.lines_read += 1;
         let at = |cause: &dyn std::fmt::Display| format!("line {}: {cause}", self.lines_read);
-        let room = (MOST_MIB_A_SOLUTION << 20) - text.len();
-        let mut line = Vec::new();
-        let read = self
-            .source
-            .by_ref()
-            .take(room as u64 + 1)
-            .read_until(b'\n', &mut line);
-        if read.map_err(|cause| at(&cause))? > room {
+        let limit = MOST_MIB_A_SOLUTION << 20;
+        let Some(line) = self.source.next(limit).map_err(|cause| at(&cause))? else {
+            return Ok(false);
+        };
+        if text.len() + line.len() > limit {
             return Err(at(&format_args!(
                 "a solution is longer than {MOST_MIB_A_SOLUTION} MiB"
             )));
         }
-        let line = str::from_utf8(&line).map_err(|_| at(&"not UTF-8 or UTF-16 text"))?;
-        text.push_str(line.trim_start_matches('\u{feff}'));
-        Ok(!line.is_empty())
+        if line.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(at(&"not UTF-8 or UTF-16 text"));
+        }
+        text.extend([line.trim_start_matches('\u{feff}'), "\n"]);
+        Ok(true)
     }
 }
 
@@ -222,23 +217,6 @@ fn brackets_opened(line: &str) -> i64 {
         }
     }
     opened
-}
-
-/// PowerShell saves a program's output as UTF-16.
-fn as_utf_8(mut source: Box<dyn BufRead + Send>) -> std::io::Result<Box<dyn BufRead>> {
-    let encoding = match source.fill_buf()? {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ => return Ok(source),
-    };
-    let (mut bytes, limit) = (Vec::new(), MOST_MIB_OF_UTF_16 << 20);
-    if source.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
-        let cause = format!("more than {MOST_MIB_OF_UTF_16} MiB of UTF-16; save it as UTF-8");
-        return Err(std::io::Error::other(cause));
-    }
-    Ok(Box::new(Cursor::new(
-        encoding.decode(&bytes).0.into_owned(),
-    )))
 }
 
 struct SyntaxError {

@@ -8,19 +8,19 @@ use unicode_width::UnicodeWidthStr;
 use crate::cli::input::Input;
 use crate::cli::{Failure, Status, output};
 use crate::output_lines::wordlist::EntryLine;
-use crate::wordlist::{self, Column, Entry, Format, Options, WordList};
+use crate::wordlist::{self, Advice, Column, Entry, Format, Language, Options, WordList};
 
-/// Other commands show this many warnings, so that a messy list does not bury their results.
-const WARNINGS_SHOWN: usize = 10;
 const HEADING: &str = "Reading the word list (each is guessed unless given)";
 
 /// A word list, and the flags that say how to read it.
 #[derive(clap::Args)]
 pub(super) struct ListArgs {
-    /// The word list: text, CSV, xlsx, ods, JSON or contest terms; - is standard input
+    /// The word list: text, CSV, xlsx, ods, Markdown, JSON, YAML, an Anki or Moodle export, or
+    /// contest terms; - is standard input
     #[arg(value_name = "FILE")]
     pub(super) file: Input,
-    /// The kind of list: lines, words, points, clues, pairs, table, json, terms, xlsx or ods
+    /// The kind of list: lines, words, points, clues, pairs, table, json, terms, xlsx, ods,
+    /// markdown, yaml, anki or moodle
     #[arg(long, value_name = "KIND", help_heading = HEADING)]
     format: Option<Format>,
     /// The text encoding, such as utf-8, utf-16le or windows-1251
@@ -49,25 +49,32 @@ pub(super) struct ListArgs {
     /// Drop accents from answers, so that É crosses E
     #[arg(long, help_heading = HEADING)]
     drop_accents: bool,
+    /// The language of the answers, such as de, es or nl, whose crossword customs then apply
+    #[arg(long, value_name = "TAG", help_heading = HEADING)]
+    language: Option<Language>,
 }
 
 impl ListArgs {
-    /// Reads the list, and prints its first warnings.
+    /// Reads the list, and prints its warnings.
     pub(super) fn load(&self) -> Result<WordList, Failure> {
-        self.load_and_warn(WARNINGS_SHOWN)
+        self.load_with(&self.options())
     }
 
-    fn load_and_warn(&self, shown: usize) -> Result<WordList, Failure> {
+    /// As [`load`](Self::load), for a puzzle that holds every word whatever it is worth.
+    #[cfg(feature = "export")]
+    pub(super) fn load_for_all_words(&self) -> Result<WordList, Failure> {
+        self.load_with(&Options {
+            points_unused: true,
+            ..self.options()
+        })
+    }
+
+    fn load_with(&self, options: &Options) -> Result<WordList, Failure> {
         let bytes = self.file.bytes(wordlist::MAX_BYTES)?;
-        let list =
-            wordlist::read(&bytes, &self.options()).map_err(|cause| self.file.failure(cause))?;
-        for warning in list.warnings().iter().take(shown) {
-            output::warn(format_args!("{}: {warning}", self.file));
-        }
-        if let more @ 1.. = list.warnings().len().saturating_sub(shown) {
-            output::warn(format_args!(
-                "and {more} more, which `klique skeleton words` lists"
-            ));
+        let list = wordlist::read(&bytes, options)
+            .map_err(|cause| self.file.failure(cause.worded(as_flag)))?;
+        for warning in list.warnings() {
+            output::warn(format_args!("{}: {}", self.file, warning.worded(as_flag)));
         }
         Ok(list)
     }
@@ -84,7 +91,19 @@ impl ListArgs {
             sheet: self.sheet.clone(),
             dotted_i: self.dotted_i,
             drop_accents: self.drop_accents,
+            language: self.language.clone(),
+            points_unused: false,
         }
+    }
+}
+
+/// Each setting of the reader has a flag of the same name.
+fn as_flag(advice: &Advice) -> String {
+    let flag = advice.setting();
+    match advice.value() {
+        None => format!("use --{flag}"),
+        Some(value) if value.contains(char::is_alphanumeric) => format!("use --{flag} {value}"),
+        Some(marks) => format!("use --{flag} '{marks}'"),
     }
 }
 
@@ -99,7 +118,7 @@ pub(in crate::cli) struct Words {
 
 impl Words {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let list = self.list.load_and_warn(usize::MAX)?;
+        let list = self.list.load()?;
         output::with_stdout(|out| match self.json {
             true => write_json(out, list.entries()),
             false => write_table(out, &list),

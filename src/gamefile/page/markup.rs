@@ -7,6 +7,7 @@ use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::script::Script;
 use super::{Cells, Error, Symbol};
+use crate::gamefile::MAX_SHAPES;
 use crate::shapeshifter::{Position, Shape};
 
 /// The real game's shapes are at most 5 by 5. The limit keeps a sparse table from growing large.
@@ -25,6 +26,8 @@ pub(super) struct Page {
     pub(super) shapes: Vec<Shape>,
     /// The offset of the words "You Won!".
     pub(super) won_at: Option<usize>,
+    /// Nothing shows that the last shape has come.
+    pub(super) is_cut_off: bool,
 }
 
 /// The symbols in the gray-bordered table, with the first repeated at the end.
@@ -45,9 +48,9 @@ impl Page {
                 .take(token)
                 .map_err(|error| error.at(html, scanner.offset))?;
         }
-        if scanner.awaiting_shape || scanner.tables.iter().any(|table| table.may_be_shape) {
-            return Err(Error::new("the page breaks off among its shapes").at(html, scanner.offset));
-        }
+        let in_shapes =
+            scanner.awaiting_shape || scanner.tables.iter().any(|table| table.may_be_shape);
+        scanner.page.is_cut_off = in_shapes || !scanner.shapes_ended;
         Ok(scanner.page)
     }
 }
@@ -89,6 +92,12 @@ struct Scanner {
     among_shapes: bool,
     /// A heading has promised a shape that has not come yet.
     awaiting_shape: bool,
+    /// The heading of the further shapes, and whether it says that they are several.
+    next_shapes: Option<bool>,
+    /// Something has come that follows the last shape: the page's links, or the end of what holds them.
+    shapes_ended: bool,
+    /// The words ACTIVE SHAPE have come again, so a shape after them is another game's.
+    second_heading: bool,
 }
 
 impl Scanner {
@@ -100,14 +109,16 @@ impl Scanner {
             }
             Token::EndTag(tag) => {
                 self.text = Text::Shown;
-                if *tag.name == b"table" {
-                    self.end_table()?;
+                match tag.name.as_slice() {
+                    b"table" => self.end_table()?,
+                    b"body" | b"html" => self.shapes_ended = true,
+                    _ => {}
                 }
             }
             Token::String(text) => {
                 self.offset = text.span.start;
                 match self.text {
-                    Text::Shown => self.shown_text(&text),
+                    Text::Shown => self.shown_text(&text)?,
                     Text::Script => {
                         let text = String::from_utf8_lossy(&text).into_owned();
                         self.page.scripts.push(Script {
@@ -128,9 +139,12 @@ impl Scanner {
             (b"script", _) => self.text = Text::Script,
             (name, _) if html5gum::naive_next_state(name).is_some() => self.text = Text::Hidden,
             (b"table", _) => self.start_table(tag)?,
-            (b"tr", Some(table)) => table.rows.push(Vec::new()),
+            (b"tr", Some(table)) if table.may_be_shape => table.rows.push(Vec::new()),
             (b"td" | b"th", Some(table)) => table.start_cell(self.page.cycle.symbols.len()),
-            (b"img", _) => self.image(tag),
+            (b"img", _) => self.image(tag)?,
+            (b"a" | b"form", table) if !self.page.shapes.is_empty() => {
+                self.shapes_ended |= table.is_none_or(|table| !table.may_be_shape);
+            }
             _ => {}
         }
         Ok(())
@@ -159,10 +173,23 @@ impl Scanner {
             return Ok(());
         };
         self.cycle_is_complete = !self.in_cycle() && !self.page.cycle.symbols.is_empty();
+        self.shapes_ended |= self.among_shapes && !table.may_be_shape;
         if table.rows.iter().flatten().any(|&covered| covered) {
+            if self.second_heading {
+                return Err(Error::two_games());
+            }
+            if self.page.shapes.len() == MAX_SHAPES {
+                return Err(Error::too_many_shapes());
+            }
             self.page.shapes.push(table.shape()?);
             self.awaiting_shape = false;
+            // Several further shapes share one table, and end with it.
+            let is_inside = self.tables.last().is_some_and(|outer| outer.may_be_shape);
+            self.shapes_ended = self
+                .next_shapes
+                .is_some_and(|several| is_inside || !several);
         }
+
         Ok(())
     }
 
@@ -170,7 +197,7 @@ impl Scanner {
         self.tables.last().is_some_and(|table| table.may_be_cycle)
     }
 
-    fn image(&mut self, tag: &StartTag<usize>) {
+    fn image(&mut self, tag: &StartTag<usize>) -> Result<(), Error> {
         let source = attribute(tag, "src");
         // Firefox adds a word of its own to the name of each file that it saves: `swo_0_Xy3z.gif`.
         let mut words = file_stem(&source).split('_');
@@ -189,15 +216,19 @@ impl Scanner {
                 let board = &mut self.page.board_images;
                 board.rows = board.rows.max(at.row.saturating_add(1));
                 board.cols = board.cols.max(at.col.saturating_add(1));
-                board.symbols.insert(at, symbol);
+                let earlier = board.symbols.insert(at, symbol);
+                if earlier.is_some_and(|earlier| self.among_shapes || earlier.name != name) {
+                    return Err(Error::two_games());
+                }
             } else if self.in_cycle() {
                 self.page.cycle.symbols.push(symbol);
                 self.note_goal();
             }
         }
+        Ok(())
     }
 
-    fn shown_text(&mut self, text: &[u8]) {
+    fn shown_text(&mut self, text: &[u8]) -> Result<(), Error> {
         for &byte in text.iter().filter(|byte| byte.is_ascii_graphic()) {
             if self.recent_text.len() == RECENT_TEXT_BYTES {
                 self.recent_text.remove(0);
@@ -206,10 +237,16 @@ impl Scanner {
             let says = |phrase: &str| self.recent_text.ends_with(phrase.as_bytes());
             if says("YouWon!") {
                 self.page.won_at = Some(self.offset);
+            } else if says("\"modulus\":") || says("Shapes:0") || says("Shapes:1") {
+                return Err(Error::two_games());
+            } else if says("ACTIVESHAPE") && self.among_shapes && self.shapes_ended {
+                self.second_heading = true;
             } else if says("ACTIVESHAPE") && !self.among_shapes {
                 (self.among_shapes, self.awaiting_shape) = (true, true);
             } else if says("NEXTSHAPE") && self.page.shapes.len() == 1 {
-                self.awaiting_shape = true;
+                (self.next_shapes, self.awaiting_shape) = (Some(false), true);
+            } else if says("NEXTSHAPES") && self.awaiting_shape {
+                self.next_shapes = Some(true);
             } else if says("GOAL")
                 && let Some(table) = self.tables.last_mut().filter(|table| table.may_be_cycle)
             {
@@ -217,6 +254,7 @@ impl Scanner {
                 self.note_goal();
             }
         }
+        Ok(())
     }
 
     /// The word and the symbol may come in either order within their cell.

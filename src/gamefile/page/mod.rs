@@ -8,6 +8,7 @@ mod script;
 use std::collections::BTreeMap;
 
 use super::Error;
+use super::error::from_1;
 use crate::shapeshifter::{Board, Game, Position};
 use markup::{Cycle, Page};
 
@@ -25,20 +26,41 @@ struct Cells {
     symbols: BTreeMap<Position, Symbol>,
 }
 
-pub(super) fn read(html: &str) -> Result<Game, Error> {
+/// What the game's page shows in words.
+const SHOWN_PHRASES: [&str; 3] = ["ACTIVE SHAPE", "NEXT SHAPE", "Shapeshifter"];
+
+/// Whether a text is a page, or what one shows.
+pub(super) fn is_meant(text: &str) -> bool {
+    text.contains('<') || SHOWN_PHRASES.iter().any(|phrase| text.contains(phrase))
+}
+
+/// The game, and the names of its symbols.
+pub(super) fn read(html: &str) -> Result<(Game, Vec<String>), Error> {
+    if is_shown_text(html) {
+        return Err(Error::new(
+            "this is the text that the page shows, without its pictures; press Ctrl+U on the \
+             game's page and copy all of that source, or save the page as HTML",
+        ));
+    }
     let page = Page::scan(html)?;
     if let Some(offset) = page.won_at {
         return Err(
             Error::new("the page says \"You Won!\", so it holds no puzzle").at(html, offset),
         );
     }
-    // Some browsers save a page without its scripts. The board's images then say the same.
-    let cells = script::cells(&page.scripts)?.unwrap_or(page.board_images);
-    if cells.symbols.is_empty() {
+    let has_board = !page.board_images.symbols.is_empty() || script::has_cells(&page.scripts);
+    if !has_board {
         return Err(Error::new(
-            "the page has no ShapeShifter board; save the game's page as HTML",
+            "the page has no ShapeShifter board, or is cut off before it; save the game's page as HTML",
         ));
     }
+    if page.is_cut_off {
+        let cause =
+            "the page is cut off: it breaks off before its shapes end; save or copy all of it";
+        return Err(Error::new(cause).at(html, html.len()));
+    }
+    // Some browsers save a page without its scripts. The board's images then say the same.
+    let cells = script::cells(html, &page.scripts)?.unwrap_or(page.board_images);
     let (names, goal) =
         symbols_and_goal(&page.cycle).map_err(|error| match page.cycle.symbols.first() {
             Some(first) => error.at(html, first.offset),
@@ -50,7 +72,14 @@ pub(super) fn read(html: &str) -> Result<Game, Error> {
             "the page has no shape after the words ACTIVE SHAPE",
         ));
     }
-    Game::new(board, goal, page.shapes).map_err(Error::new)
+    let game = Game::new(board, goal, page.shapes).map_err(Error::new)?;
+    Ok((game, names.into_iter().map(str::to_owned).collect()))
+}
+
+fn is_shown_text(text: &str) -> bool {
+    let opens_tag = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '!');
+    !text.split('<').skip(1).any(opens_tag)
+        && SHOWN_PHRASES.iter().any(|phrase| text.contains(phrase))
 }
 
 /// The symbols in order, and the index of the goal. Only the cycle can tell: a board need not
@@ -91,7 +120,8 @@ fn board(html: &str, cells: &Cells, names: &[&str]) -> Result<Board, Error> {
         .symbols
         .iter()
         .find(|(at, _)| at.row >= cells.rows || at.col >= cells.cols);
-    if let Some((at, symbol)) = outside {
+    if let Some((&at, symbol)) = outside {
+        let at = from_1(at);
         let cause = format!(
             "{at} is outside the board of {} by {}",
             cells.rows, cells.cols
@@ -99,8 +129,9 @@ fn board(html: &str, cells: &Cells, names: &[&str]) -> Result<Board, Error> {
         return Err(Error::new(cause).at(html, symbol.offset));
     }
     let digit = |at: Position| {
+        let (found, at) = (cells.symbols.get(&at), from_1(at));
         let missing = || Error::new(format_args!("the board has no symbol in {at}"));
-        let Symbol { name, offset } = cells.symbols.get(&at).ok_or_else(missing)?;
+        let Symbol { name, offset } = found.ok_or_else(missing)?;
         match names.iter().position(|known| known == name) {
             Some(index) => Ok(char::from(b'0' + index as u8)),
             None => Err(Error::new(format_args!(

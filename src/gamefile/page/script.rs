@@ -13,20 +13,28 @@ pub(super) struct Script {
     pub(super) offset: usize,
 }
 
+pub(super) fn has_cells(scripts: &[Script]) -> bool {
+    let mut uses = scripts
+        .iter()
+        .flat_map(|script| after_each(&script.text, CELL_ARRAY));
+    uses.any(|rest| cell_assignment(Cursor(rest)).is_some())
+}
+
 /// The board, or `None` if no script assigns a cell.
-pub(super) fn cells(scripts: &[Script]) -> Result<Option<Cells>, Error> {
+pub(super) fn cells(html: &str, scripts: &[Script]) -> Result<Option<Cells>, Error> {
     let mut symbols = BTreeMap::new();
     for script in scripts {
         for rest in after_each(&script.text, CELL_ARRAY) {
             if let Some((at, name)) = cell_assignment(Cursor(rest)) {
                 let offset = script.offset + script.text.len() - rest.len();
-                symbols.insert(
-                    at,
-                    Symbol {
-                        name: name.to_ascii_lowercase(),
-                        offset,
-                    },
-                );
+                let name = name.to_ascii_lowercase();
+                if symbols
+                    .get(&at)
+                    .is_some_and(|earlier: &Symbol| earlier.name != name)
+                {
+                    return Err(Error::two_games().at(html, offset));
+                }
+                symbols.insert(at, Symbol { name, offset });
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::export::{Crossword, Format, Options};
 use crate::output_lines::skeleton::{LastLine, WHY_NO_PUZZLE};
 use crate::search::Outcome;
 use crate::skeleton::{self, Brief, Layout, LeftOut, Request, Size};
-use crate::wordlist::{Column, WordList};
+use crate::wordlist::WordList;
 use look::{Look, with_flag};
 use progress::{JsonLines, Progress, tally};
 use target::Target;
@@ -59,11 +59,10 @@ impl Make {
             .iter()
             .map(|path| Target::new(path, &self.list.file));
         let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
-        let list = self.list.load()?;
+        let list = self.list.load_for_all_words()?;
         let options = self.look.options(&list)?;
         let brief = self.brief(&list, &options)?;
         let budget = self.search.budget(DEFAULT_TIME)?;
-        self.warn_of_unused_numbers(&list);
 
         let crossword = |layout: &Layout| Crossword::new(&list, layout, &options);
         let try_formats = |layout: &Layout| {
@@ -151,17 +150,6 @@ impl Make {
             output::warn(with_flag(notice, setting));
         }
         Ok(())
-    }
-
-    /// In `Hastings,1066` the number may be meant as the clue.
-    fn warn_of_unused_numbers(&self, list: &WordList) {
-        let reading = list.reading();
-        if reading.header_line.is_none() && reading.columns == [Column::Word, Column::Points] {
-            output::warn(format_args!(
-                "{}: took the numbers for points, which a puzzle does not use; if they are clues, use --columns word,clue",
-                self.list.file
-            ));
-        }
     }
 
     fn warn_of_absent(&self, left_out: &[LeftOut], layout: &Layout, list: &WordList) {
