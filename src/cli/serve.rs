@@ -1,12 +1,15 @@
 //! `klique serve`.
 
 use std::num::NonZero;
+use std::pin::pin;
+use std::task::Poll;
 use std::time::Duration;
 
+use futures::poll;
 use tokio::net::TcpListener;
 
 use super::budget::parse_duration;
-use super::{Failure, Status, output};
+use super::{Failure, Status, output, signals};
 use crate::web::{self, Hosts, Limits};
 
 #[derive(clap::Args)]
@@ -26,20 +29,16 @@ pub(super) struct Serve {
     /// How many searches may run at once
     #[arg(long, value_name = "N", default_value = "64")]
     max_searches: NonZero<usize>,
+    /// How many connections may be open at once; the longest idle makes way for a new one
+    #[arg(long, value_name = "N", default_value = "512")]
+    max_connections: NonZero<usize>,
+    /// How long a client may stay idle, or stall in the middle of a request
+    #[arg(long, value_name = "DURATION", default_value = "20s", value_parser = parse_timeout)]
+    client_timeout: Duration,
 }
 
 impl Serve {
     pub(super) async fn run(self) -> Result<Status, Failure> {
-        tokio::select! {
-            // Ctrl-C is caught before the address is printed.
-            biased;
-            Ok(()) = tokio::signal::ctrl_c() => {}
-            ended = self.serve() => ended?,
-        }
-        Ok(Status::Answer)
-    }
-
-    async fn serve(self) -> Result<(), Failure> {
         let host = self.host.trim_matches(['[', ']']);
         let listener = TcpListener::bind((host, self.port))
             .await
@@ -50,13 +49,32 @@ impl Serve {
         if !address.ip().is_loopback() {
             output::warn("anyone who can reach this address can use the page");
         }
+        // From its first poll it catches the signals, so do that before anyone is told the address.
+        let mut stop = pin!(signals::asked_to_stop());
+        if let Poll::Ready(asked) = poll!(&mut stop) {
+            asked?;
+            return Ok(Status::Answer);
+        }
         output::line(format_args!("http://{address}/"))?;
 
         let names = self.allow_host.iter().map(String::as_str).chain([host]);
         let limits = Limits {
             time: self.max_time,
             searches: self.max_searches.get(),
+            connections: self.max_connections.get(),
+            client_timeout: self.client_timeout,
         };
-        Ok(web::serve(listener, Hosts::new(address.ip(), names), limits).await?)
+        let hosts = Hosts::new(address.ip(), names);
+        web::serve(listener, hosts, limits, output::warn, stop).await;
+        Ok(Status::Answer)
     }
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, String> {
+    const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+    let timeout = parse_duration(text)?;
+    if timeout.is_zero() || timeout > LONGEST {
+        return Err("a timeout is more than 0 and at most 24h".to_owned());
+    }
+    Ok(timeout)
 }

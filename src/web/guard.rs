@@ -76,7 +76,7 @@ fn is_served_by(origin: &HeaderValue, host: &str) -> bool {
     matches!(parts, Some(("http" | "https", site)) if site.eq_ignore_ascii_case(host))
 }
 
-pub(super) async fn keep_out_strangers(
+pub(super) async fn refuse_other_sites(
     State(hosts): State<Arc<Hosts>>,
     request: Request,
     next: Next,

@@ -1,22 +1,26 @@
-//! Lights Out's routes: each game is a process.
+//! Lights Out's routes.
 
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::http::header::LOCATION;
-use axum::response::IntoResponse;
-use serde::Serialize;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use super::relay::Seat;
+use super::games::Game;
+use super::lines::{Admitted, LastLineOnly, LineFormat, to_line};
 use super::request::Call;
-use super::server::Shared;
-use crate::Merger;
+use super::searches::Line;
+use super::server::{Server, Shared};
 use crate::lights::message::{Reply, Request};
-use crate::lights::{Board, Event, Game, Hint, Progress, Size};
+use crate::lights::{self, Board, Event, Hint, Progress, Size, Solution};
+use crate::output_lines::lights::Last;
+use crate::search::Report;
 
 /// On a larger board the lights are too small to click.
 const MAX_SIDE: usize = 64;
+/// As many clicks as a game can take back.
+const MAX_SAVED_BYTES: usize = 2 << 20;
 
 /// All that the page draws.
 #[derive(Serialize)]
@@ -29,30 +33,68 @@ pub(super) struct View {
 }
 
 impl View {
-    async fn of(game: &Merger<Event>, hint: Option<Hint>) -> Result<Json<Self>, Refusal> {
+    async fn of(game: &Game<Event>, hint: Option<Hint>) -> Result<Json<Self>, Refusal> {
         Ok(Json(Self {
-            board: game.input().ask(Event::redraw).await?,
-            progress: game.input().ask(Event::progress).await?,
+            board: game.ask(Event::redraw).await?,
+            progress: game.ask(Event::progress).await?,
             hint,
         }))
     }
 }
 
-pub(super) async fn start(State(server): Shared, call: Call) -> Result<impl IntoResponse, Refusal> {
-    let size = call.get("size")?.unwrap_or(Size::CONTEST);
-    if size.rows().max(size.cols()) > MAX_SIDE {
-        let why = format!("size: the page takes boards of up to {MAX_SIDE} a side");
-        return Err(Refusal::bad_input(why));
-    }
+/// A game as the page keeps it.
+#[derive(Deserialize)]
+struct Saved {
+    start: Start,
+    moves: Vec<Move>,
+}
+
+#[derive(Deserialize)]
+struct Start {
+    board: Board,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Move {
+    Click { row: i32, col: i32 },
+}
+
+pub(super) async fn start(State(server): Shared, call: Call) -> Result<Response, Refusal> {
+    let size = within_limit(call.get("size")?.unwrap_or(Size::CONTEST))?;
     let board = match call.get("seed")? {
         Some(seed) => Board::random(size, seed),
         None => Board::all_on(size),
     };
-    let (game, inbox) = crate::merger();
-    crate::spawn(Game::new(board).serve(inbox));
-    let view = View::of(&game, None).await?;
-    let location = format!("/api/lights/{}", server.lights.insert(game)?);
-    Ok((StatusCode::CREATED, [(LOCATION, location)], view))
+    open(&server, board, Vec::new()).await
+}
+
+pub(super) async fn resume(State(server): Shared, call: Call) -> Result<Response, Refusal> {
+    let Saved { start, moves } = call.json("a saved game", MAX_SAVED_BYTES)?;
+    within_limit(start.board.size())?;
+    open(&server, start.board, moves).await
+}
+
+fn within_limit(size: Size) -> Result<Size, Refusal> {
+    if size.rows().max(size.cols()) > MAX_SIDE {
+        let why = format!("size: the page takes boards of up to {MAX_SIDE} a side");
+        return Err(Refusal::bad_input(why));
+    }
+    Ok(size)
+}
+
+async fn open(server: &Server, board: Board, moves: Vec<Move>) -> Result<Response, Refusal> {
+    let game = server
+        .lights
+        .start(|events| lights::Game::new(board).serve(events))?;
+    game.open(async {
+        for Move::Click { row, col } in moves {
+            let clicked = game.ask(|out| Event::click(row, col, out)).await?;
+            clicked.map_err(Refusal::bad_input)?;
+        }
+        View::of(&game, None).await
+    })
+    .await
 }
 
 pub(super) async fn play(
@@ -60,21 +102,36 @@ pub(super) async fn play(
     Path(id): Path<String>,
     call: Call,
 ) -> Result<Json<View>, Refusal> {
-    let game = server.lights.get(&id)?;
+    let game = server.lights.find(&id)?;
     let request: Request = call.event()?;
     // A hint is a brief search.
-    let _seat = (request == Request::Hint)
-        .then(|| Seat::take(&server))
+    let _slot = (request == Request::Hint)
+        .then(|| server.searches.quota.try_take())
         .transpose()?;
-    let reply = request.ask(&game.input());
-    match reply.await? {
+    match game.exchange(request.into_event()).await? {
         Reply::OffBoard(cause) => Err(Refusal::bad_input(cause)),
         Reply::Hint(hint) => View::of(&game, Some(hint)).await,
         _ => View::of(&game, None).await,
     }
 }
 
+pub(super) async fn solve(
+    State(server): Shared,
+    Path(id): Path<String>,
+    call: Call,
+) -> Result<Response, Refusal> {
+    let game = server.lights.find(&id)?;
+    let (search, budget) = Admitted::new(&server, &call)?;
+    let solutions = lights::solve(game.ask(Event::redraw).await?, budget);
+    search.reply(solutions, LastLineOnly)
+}
+
+impl LineFormat<Solution> for LastLineOnly {
+    fn last(&self, report: &Report<Solution>) -> Line {
+        to_line(Last::new(report))
+    }
+}
+
 pub(super) async fn end(State(server): Shared, Path(id): Path<String>) -> StatusCode {
-    server.lights.remove(&id);
-    StatusCode::NO_CONTENT
+    server.lights.end(&id).await
 }

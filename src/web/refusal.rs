@@ -5,33 +5,24 @@ use std::fmt::Display;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 /// A status, and `{"error":"..."}` with a sentence for the user.
 #[derive(Debug)]
 pub(super) struct Refusal {
-    status: StatusCode,
-    why: String,
+    pub(super) status: StatusCode,
+    fields: Map<String, Value>,
 }
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, why: impl Display) -> Self {
-        Self {
-            status,
-            why: why.to_string(),
-        }
+        let fields = Map::from_iter([("error".to_owned(), why.to_string().into())]);
+        Self { status, fields }
     }
 
     pub(super) fn bad_input(why: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, why)
-    }
-
-    /// The server already has as many `things` as it takes.
-    pub(super) fn busy(limit: usize, things: &str) -> Self {
-        Self::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            format_args!("the server is at its limit of {limit} {things} at once; try again soon"),
-        )
     }
 
     pub(super) fn fault(cause: impl Display) -> Self {
@@ -39,6 +30,14 @@ impl Refusal {
             StatusCode::INTERNAL_SERVER_ERROR,
             format_args!("the server failed: {cause}"),
         )
+    }
+
+    /// Adds the fields of `details`, from which the page offers a remedy.
+    pub(super) fn with(mut self, details: impl Serialize) -> Self {
+        if let Value::Object(fields) = json!(details) {
+            self.fields.extend(fields);
+        }
+        self
     }
 }
 
@@ -51,6 +50,6 @@ impl From<crate::Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({ "error": self.why }))).into_response()
+        (self.status, Json(self.fields)).into_response()
     }
 }

@@ -11,18 +11,20 @@ use axum::http::StatusCode;
 use bytes::Bytes;
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
+use tokio::time::timeout;
 
 use super::Refusal;
+use super::connection::{Client, Work};
 
 /// As much as a word list may be, and a hundred times a saved game page.
 pub(super) const MAX_BODY_BYTES: usize = crate::wordlist::MAX_BYTES;
-/// A sender that has stalled must not keep its place for ever.
-const UPLOAD_TIME: Duration = Duration::from_secs(60);
 
 /// A whole request, within the limits.
 pub(super) struct Call {
     parameters: HashMap<String, String>,
     pub(super) body: Bytes,
+    pub(super) client: Client,
+    _work: Work,
 }
 
 impl Call {
@@ -41,6 +43,14 @@ impl Call {
             .ok_or_else(|| Refusal::bad_input(format_args!("{name}: a value is needed")))
     }
 
+    pub(super) fn switch(&self, name: &str, default: bool) -> Result<bool, Refusal> {
+        Ok(self.get(name)?.unwrap_or(default))
+    }
+
+    pub(super) fn seed(&self) -> Result<u64, Refusal> {
+        Ok(self.get("seed")?.unwrap_or(0))
+    }
+
     /// A parameter whose values stand between commas.
     pub(super) fn list<T: FromStr<Err: Display>>(
         &self,
@@ -50,14 +60,22 @@ impl Call {
         self.text(name).map(values).transpose()
     }
 
-    /// The body as a move in a game. It is read on the runtime's thread, so it must be short.
+    /// The body as a move in a game.
     pub(super) fn event<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
-        const MAX_BYTES: usize = 4 << 10;
-        if self.body.len() > MAX_BYTES {
-            return Err(too_large(format_args!("{MAX_BYTES} bytes for an event")));
+        self.json("an event", 4 << 10)
+    }
+
+    /// The body as JSON. It is read on the runtime's thread, so it must be short.
+    pub(super) fn json<T: DeserializeOwned>(
+        &self,
+        what: &str,
+        max_bytes: usize,
+    ) -> Result<T, Refusal> {
+        if self.body.len() > max_bytes {
+            return Err(too_large(format_args!("{max_bytes} bytes for {what}")));
         }
         serde_json::from_slice(&self.body)
-            .map_err(|cause| Refusal::bad_input(format_args!("not an event: {cause}")))
+            .map_err(|cause| Refusal::bad_input(format_args!("not {what}: {cause}")))
     }
 }
 
@@ -71,19 +89,23 @@ impl<S: Sync> FromRequest<S> for Call {
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
         let Query(parameters) = Query::try_from_uri(request.uri()).map_err(Refusal::bad_input)?;
-        let too_slow = |_| {
-            let why = format!("the upload took more than {} s", UPLOAD_TIME.as_secs());
-            Refusal::new(StatusCode::REQUEST_TIMEOUT, why)
-        };
-        let body = tokio::time::timeout(UPLOAD_TIME, receive(request.into_body()))
+        let client = request.extensions().get::<Client>().cloned();
+        let client = client.expect("every connection gives its requests one");
+        let time = client.transfer_time();
+        let body = timeout(time, receive(request.into_body(), client.timeout))
             .await
-            .map_err(too_slow)??;
-        Ok(Self { parameters, body })
+            .map_err(|_| too_slow("took more than", time))??;
+        Ok(Self {
+            parameters,
+            body,
+            _work: client.start_work(),
+            client,
+        })
     }
 }
 
 /// Refuses a body as soon as it is known to be too large, whether announced or found out.
-async fn receive(body: Body) -> Result<Bytes, Refusal> {
+async fn receive(body: Body, longest_pause: Duration) -> Result<Bytes, Refusal> {
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
     loop {
@@ -91,7 +113,8 @@ async fn receive(body: Body) -> Result<Bytes, Refusal> {
         if announced.saturating_add(bytes.len() as u64) > MAX_BODY_BYTES as u64 {
             return Err(too_large(format_args!("{} MiB", MAX_BODY_BYTES >> 20)));
         }
-        match chunks.next().await {
+        let chunk = timeout(longest_pause, chunks.next()).await;
+        match chunk.map_err(|_| too_slow("stalled for", longest_pause))? {
             Some(chunk) => bytes.extend_from_slice(&chunk.map_err(Refusal::bad_input)?),
             None => return Ok(bytes.into()),
         }
@@ -103,4 +126,9 @@ fn too_large(limit: impl Display) -> Refusal {
         StatusCode::PAYLOAD_TOO_LARGE,
         format_args!("the request is larger than the limit of {limit}"),
     )
+}
+
+fn too_slow(how: &str, time: Duration) -> Refusal {
+    let why = format!("the upload {how} {} s", time.as_secs_f64());
+    Refusal::new(StatusCode::REQUEST_TIMEOUT, why)
 }

@@ -1,4 +1,4 @@
-//! What all requests share, and its upkeep.
+//! What all requests share.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -6,35 +6,40 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::{Request, State};
+use axum::extract::{Path, Request, State};
+use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
 use serde_json::{Value, json};
-use tokio::sync::{Notify, Semaphore};
 
+use super::games::Games;
+use super::quota::Quota;
 use super::request::MAX_BODY_BYTES;
-use super::table::Table;
+use super::searches::Searches;
 use super::{Refusal, memory};
-use crate::{Merger, lights, shapeshifter, skeleton};
+use crate::{
+    Address, Goal, Group, Restart, address, lights, shapeshifter, skeleton, supervise_with,
+};
 
-/// Of each puzzle. Several classes can play, and a game takes a megabyte at the very most.
-const MAX_GAMES: usize = 256;
-/// An open page touches its games far more often, so these were left by one that crashed.
-const IDLE_GAME: Duration = Duration::from_secs(10 * 60);
 /// Each may hold a body of the largest size while it waits.
 const MAX_REQUESTS: usize = 128;
 /// One slow file holds up nobody, and the searches keep most of the processor.
-const MAX_CHORES: usize = 2;
-const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_FILE_JOBS: usize = 2;
+const TRIM_INTERVAL: Duration = Duration::from_secs(1);
 /// The pool frees a search's tables a little after its end, so one would be too few.
 const TRIMS_AFTER_WORK: u32 = 4;
 
 /// The limits that the server's owner chooses.
+#[derive(Clone, Copy)]
 pub(crate) struct Limits {
     /// The longest search.
     pub(crate) time: Duration,
     /// The most searches at once.
     pub(crate) searches: usize,
+    /// The most connections at once.
+    pub(crate) connections: usize,
+    /// How long a client may keep the server waiting.
+    pub(crate) client_timeout: Duration,
 }
 
 pub(super) type Shared = State<Arc<Server>>;
@@ -42,56 +47,70 @@ pub(super) type Shared = State<Arc<Server>>;
 pub(super) struct Server {
     pub(super) limits: Limits,
     /// One process starts everybody's Skeleton searches.
-    pub(super) skeleton: Merger<skeleton::Request>,
-    /// A game's process ends when its merger leaves the table.
-    pub(super) lights: Table<Merger<lights::Event>>,
-    pub(super) shapeshifter: Table<Merger<shapeshifter::Event>>,
-    /// The signal that stops each running search.
-    pub(super) searches: Table<Arc<Notify>>,
-    requests: Semaphore,
-    chores: Arc<Semaphore>,
+    pub(super) skeleton: Address<skeleton::Request>,
+    pub(super) lights: Games<lights::Event>,
+    pub(super) shapeshifter: Games<shapeshifter::Event>,
+    pub(super) searches: Searches,
+    solvers: Group,
+    requests: Quota,
+    file_jobs: Quota,
     has_worked: AtomicBool,
 }
 
 impl Server {
     pub(super) fn new(limits: Limits) -> Self {
-        let (requests, inbox) = crate::merger();
-        crate::spawn(skeleton::solver(inbox));
+        let solvers = Group::new();
+        let (skeleton, inbox) = address(MAX_REQUESTS);
+        // It holds no state, so a restart loses only the request that caused it. No flood of such
+        // requests may end it for good.
+        let policy = Restart::at_most(usize::MAX).within(Duration::from_secs(1));
+        let solver = supervise_with(solvers.entrance(inbox), policy, async |inbox| {
+            skeleton::solver(inbox).await;
+            Ok(())
+        });
+        Goal::new().name("skeleton").group(&solvers).spawn(solver);
         Self {
-            skeleton: requests,
-            lights: Table::new("games", MAX_GAMES),
-            shapeshifter: Table::new("games", MAX_GAMES),
-            searches: Table::new("searches", limits.searches),
-            requests: Semaphore::new(MAX_REQUESTS),
-            chores: Arc::new(Semaphore::new(MAX_CHORES)),
+            skeleton,
+            lights: Games::new("/api/lights"),
+            shapeshifter: Games::new("/api/shapeshifter"),
+            searches: Searches::new(limits.searches),
+            solvers,
+            requests: Quota::new("requests", MAX_REQUESTS),
+            file_jobs: Quota::new("files", MAX_FILE_JOBS),
             has_worked: AtomicBool::new(false),
             limits,
         }
     }
 
     /// Reads or renders a file off the runtime's thread, when its turn comes.
-    pub(super) async fn chore<T: Send + 'static>(
+    pub(super) async fn run_blocking<T: Send + 'static>(
         &self,
-        work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let turn = Arc::clone(&self.chores).acquire_owned().await;
-        // The turn goes with the work, which runs on if the client leaves.
-        let work = move || {
-            let _turn = turn;
-            work()
+        let slot = self.file_jobs.take().await;
+        // The slot goes with the job, which runs on if the client leaves.
+        let job = move || {
+            let _slot = slot;
+            job()
         };
-        tokio::task::spawn_blocking(work)
+        tokio::task::spawn_blocking(job)
             .await
             .map_err(Refusal::fault)?
     }
 
-    /// Ends abandoned games, and returns memory after work.
-    pub(super) async fn keep_house(&self) -> Infallible {
+    /// Stops the searches, and ends the other processes once `requests` no longer need them. A
+    /// goal that failed earlier has been reported to its client, and is no failure to stop.
+    pub(super) async fn drain(&self, requests: impl Future) {
+        let _ = tokio::join!(self.searches.group.drain(), requests);
+        for group in [&self.lights.group, &self.shapeshifter.group, &self.solvers] {
+            let _ = group.drain().await;
+        }
+    }
+
+    pub(super) async fn trim_memory_after_work(&self) -> Infallible {
         let mut trims_due = 0;
         loop {
-            tokio::time::sleep(UPKEEP_INTERVAL).await;
-            self.lights.remove_idle(IDLE_GAME);
-            self.shapeshifter.remove_idle(IDLE_GAME);
+            tokio::time::sleep(TRIM_INTERVAL).await;
             if self.was_busy() {
                 trims_due = TRIMS_AFTER_WORK;
             }
@@ -105,28 +124,32 @@ impl Server {
     /// Whether there has been work since the last call.
     fn was_busy(&self) -> bool {
         self.has_worked.swap(false, Relaxed)
-            || self.searches.len() > 0
-            || self.chores.available_permits() < MAX_CHORES
+            || self.searches.quota.in_use() > 0
+            || self.file_jobs.in_use() > 0
     }
 }
 
 /// Counts a request until its reply starts, and refuses it if there are too many.
-pub(super) async fn admit(
+pub(super) async fn limit_requests(
     State(server): Shared,
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let place = server.requests.try_acquire();
-    let _place = place.map_err(|_| Refusal::busy(MAX_REQUESTS, "requests"))?;
+    let _slot = server.requests.try_take()?;
     server.has_worked.store(true, Relaxed);
     Ok(next.run(request).await)
 }
 
 pub(super) async fn status(State(server): Shared) -> Json<Value> {
     Json(json!({
-        "searches": server.searches.len(),
+        "searches": server.searches.quota.in_use(),
         "games": server.lights.len() + server.shapeshifter.len(),
         "max_seconds": server.limits.time.as_secs_f64(),
         "max_body_bytes": MAX_BODY_BYTES,
     }))
+}
+
+pub(super) async fn stop_search(Path(id): Path<String>) -> StatusCode {
+    Searches::stop(&id);
+    StatusCode::NO_CONTENT
 }

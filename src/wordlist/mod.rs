@@ -146,7 +146,6 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
 
 /// The text that [`read`] would read, unless the file is a workbook or no text at all.
 #[cfg(feature = "web")]
-#[allow(dead_code)]
 pub(crate) fn source_text(bytes: &[u8], options: &Options) -> Result<String, Error> {
     source::text(bytes, options, &mut Notes::new())
 }

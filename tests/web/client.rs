@@ -28,10 +28,15 @@ impl Server {
     }
 
     pub fn with(flags: &[&str]) -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_klique"))
+        Self::run(Command::new(env!("CARGO_BIN_EXE_klique")), flags)
+    }
+
+    pub fn run(mut klique: Command, flags: &[&str]) -> Self {
+        let mut child = klique
             .args(["serve", "--port", "0"])
             .args(flags)
             .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .spawn()
             .unwrap();
         let mut line = String::new();
@@ -84,6 +89,13 @@ impl Server {
         assert_eq!(reply.status, 204);
     }
 
+    /// What it has written to standard error.
+    pub fn kill_for_warnings(&mut self) -> String {
+        let _ = self.child.kill();
+        let warnings = self.child.stderr.take().map(std::io::read_to_string);
+        warnings.and_then(Result::ok).unwrap_or_default()
+    }
+
     /// The number of `searches` or of `games`.
     pub fn count(&self, what: &str) -> u64 {
         self.get("/api/status").json()[what].as_u64().unwrap()
@@ -92,7 +104,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.child.kill();
+        eprint!("{}", self.kill_for_warnings());
         let _ = self.child.wait();
     }
 }

@@ -104,3 +104,62 @@ fn an_ended_game_is_gone() {
             .assert_refused(404, "start a new one");
     }
 }
+
+#[test]
+fn a_game_is_resumed_from_its_start_and_its_moves() {
+    let server = Server::start();
+    let click = |row, col| json!({"click": {"row": row, "col": col}});
+    let apply = |col| json!({"apply": {"shape": ["11"], "at": [0, col]}});
+    let shapeshifter = r#"{"modulus":3,"goal":0,"board":["220"],"shapes":[["11"],["11"]]}"#;
+    for (puzzle, query, body, moves, illegal) in [
+        (
+            "lights",
+            "?size=4&seed=2",
+            "",
+            [click(0, 1), click(3, 3)],
+            click(4, 0),
+        ),
+        (
+            "shapeshifter",
+            "",
+            shapeshifter,
+            [apply(0), apply(1)],
+            apply(2),
+        ),
+    ] {
+        let started = server.post(&format!("/api/{puzzle}{query}"), body);
+        let (game, start) = (started.location(), started.json());
+        let views = moves.clone().map(|event| play(&server, &game, event));
+        let resume = |moves: &[Value]| {
+            let saved = json!({"start": start, "moves": moves});
+            server.post(&format!("/api/{puzzle}/resume"), saved.to_string())
+        };
+        let resumed = resume(&moves);
+        let copy = resumed.location();
+        assert_eq!(resumed.json(), views[1]);
+        assert_eq!(play(&server, &copy, json!("undo")), views[0]);
+
+        let games = server.count("games");
+        assert_eq!(resume(&[illegal]).status, 400);
+        assert_eq!(server.count("games"), games);
+    }
+}
+
+#[test]
+fn a_move_past_the_edge_is_told_with_rows_from_one() {
+    let server = Server::start();
+    let saved = r#"{"modulus":2,"goal":0,"board":["1"],"shapes":[["11"]]}"#;
+    let game = server.post("/api/shapeshifter", saved).location();
+    server
+        .post(&game, r#"{"apply":{"shape":["11"],"at":[0,0]}}"#)
+        .assert_refused(400, "row 1, column 1");
+}
+
+#[test]
+fn lights_are_solved_from_where_they_stand() {
+    let server = Server::start();
+    let game = server.post("/api/lights?size=3", "").location();
+    play(&server, &game, json!({"click": {"row": 1, "col": 1}}));
+    let (_, last) = server.post(&format!("{game}/solve?time=3600"), "").lines();
+    assert_eq!(last["clicks"], json!(["101", "000", "101"]));
+}

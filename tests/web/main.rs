@@ -3,6 +3,7 @@
 #![cfg(feature = "web")]
 
 mod client;
+mod connections;
 mod games;
 mod limits;
 mod serving;

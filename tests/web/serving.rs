@@ -77,17 +77,31 @@ fn a_port_in_use_is_named() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_it_in_the_middle_of_a_search() {
-    use crate::client::{LONG_LIST, LONG_SEARCH, wait_until};
+fn a_signal_ends_each_search_with_its_best_and_lets_a_request_finish() {
+    use std::io::{Read, Write};
 
-    let mut server = Server::start();
-    let mut search = server.post(LONG_SEARCH, LONG_LIST);
-    search.line();
-    let interrupt = format!("kill -INT {}", server.child.id());
-    Command::new("sh")
-        .args(["-c", &interrupt])
-        .status()
-        .unwrap();
-    wait_until("it ends", || server.child.try_wait().unwrap().is_some());
-    assert_eq!(server.child.wait().unwrap().code(), Some(0));
+    use crate::client::{LONG_LIST, LONG_SEARCH, Reply, wait_until};
+
+    for signal in ["INT", "TERM"] {
+        let mut server = Server::start();
+        let _idle = server.connect();
+        let game = server.post("/api/lights", "").location();
+        let mut search = server.post(LONG_SEARCH, LONG_LIST);
+        search.line();
+        let (mut click, host) = (server.connect(), server.host());
+        let headers = "Expect: 100-continue\r\nContent-Length: 27";
+        write!(click, "POST {game} HTTP/1.1\r\n{host}\r\n{headers}\r\n\r\n").unwrap();
+        click
+            .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
+            .unwrap();
+
+        let kill = format!("kill -{signal} {}", server.child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert_eq!(search.lines().1["outcome"], "interrupted");
+        click.write_all(br#"{"click":{"row":0,"col":0}}"#).unwrap();
+        assert_eq!(Reply::read(click).json()["lit"], 22);
+        wait_until("it ends", || server.child.try_wait().unwrap().is_some());
+        assert_eq!(server.child.wait().unwrap().code(), Some(0));
+        assert_eq!(server.kill_for_warnings(), "");
+    }
 }

@@ -178,3 +178,69 @@ fn a_layout_is_checked_before_it_is_exported() {
     }
     export(&server, "to=txt", &json!([])).assert_refused(400, "not a layout");
 }
+
+#[test]
+fn only_a_change_of_words_or_of_points_changes_a_fingerprint() {
+    let server = Server::start();
+    let prints = |rows: &str| {
+        let list = format!("word,clue,points\n{rows}");
+        server.post("/api/skeleton/words", list).json()["fingerprints"].take()
+    };
+    let first = prints("cat,Pet,1\ncow,Moo,2\n");
+    assert_eq!(prints("COW,It moos,2\ncat,Pet,1\n"), first);
+    let (richer, other) = (
+        prints("cat,Pet,1\ncow,Moo,3\n"),
+        prints("cat,Pet,1\ncod,Moo,2\n"),
+    );
+    assert_eq!(richer["make"], first["make"]);
+    assert_ne!(richer["solve"], first["solve"]);
+    assert_ne!(other["make"], first["make"]);
+}
+
+#[test]
+fn a_preview_needs_every_word_of_the_layout() {
+    let server = Server::start();
+    let (ring, _) = make(&server, RING);
+    let preview = |list: &str| {
+        server
+            .post("/api/skeleton/preview", format!("{ring}\n{list}"))
+            .json()
+    };
+    let clues = preview(&format!("{RING}hen,Layer\n"))["clues"].take();
+    let numbers: Vec<_> = clues
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|clue| &clue["number"])
+        .collect();
+    assert_eq!(numbers, [1, 1, 2, 3]);
+    assert_eq!(preview(&RING.replace("cow", "cod")), Value::Null);
+}
+
+#[test]
+fn a_few_words_of_a_list_past_the_limit_are_made_and_exported() {
+    let server = Server::start();
+    let list: String = (0..6000)
+        .map(|number| format!("a{number:04},Clue {number}\n"))
+        .collect();
+    let list = format!("word,clue\n{list}");
+    let path = "/api/skeleton/make?time=0.5&words=3&reveal=a1984";
+    let layout = server.post(path, &list).lines().0.pop().unwrap();
+    assert_eq!(layout["words"], 3);
+    let file = server.post("/api/skeleton/export?to=txt", format!("{layout}\n{list}"));
+    assert!(file.text().contains("Clue 1984"));
+}
+
+#[test]
+fn a_search_for_points_goes_on_from_a_kept_layout() {
+    let server = Server::start();
+    let path = "/api/skeleton/solve?size=9&time=3600";
+    let place = |id, col, dir| json!({"id": id, "row": 4, "col": col, "dir": dir});
+    let kept =
+        json!({"rows": 9, "cols": 9, "places": [place("cat", 3, "lr"), place("tab", 5, "tb")]});
+    let (layouts, _) = server
+        .post(&format!("{path}&keep=true"), format!("{kept}\ncat\ntab\n"))
+        .lines();
+    let first = &layouts.last().unwrap()["places"][0];
+    assert_eq!([&first["row"], &first["col"]], [4, 3]);
+}

@@ -1,26 +1,100 @@
-// Requests to the server.
+// Requests to the server, and whether it still answers.
 
 /** @typedef {Record<string, string | number>} Query */
+/** @typedef {{signal?: AbortSignal, patienceMs?: number}} Limits */
 
-const UNREACHABLE = "The server does not answer. Is klique serve still running?";
+/** A file waits its turn behind other people's. */
+const PATIENCE_MS = 120_000;
+/** How often the server is checked while a reply is awaited, or while it is down. */
+const CHECK_INTERVAL_MS = 2000;
+const CHECK_PATIENCE_MS = 5000;
 
-/** @type {{max_seconds: number, max_body_bytes: number}} */
-export const limits = await (await fetch("/api/status")).json();
+/** The server has said no. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {{error: string}} reply
+   */
+  constructor(status, reply) {
+    super(reply.error);
+    this.status = status;
+    this.reply = reply;
+  }
+}
+
+/** No reply came, so the request may or may not have taken effect. */
+export class NoReply extends Error {
+  /** @param {unknown} [cause] */
+  constructor(cause) {
+    super("The server did not answer. Try again.", { cause });
+  }
+}
+
+/** The defaults, until the server has given its own. */
+export const limits = { max_seconds: 60, max_body_bytes: 8 << 20 };
+
+/** Fires `up` when the server first answers or answers again, and `down` when it stops. */
+export const server = new EventTarget();
+
+let lastEvent = "";
+let isChecking = false;
+
+export async function checkServer() {
+  if (isChecking) return;
+  isChecking = true;
+  const status = await fetch("/api/status", { signal: AbortSignal.timeout(CHECK_PATIENCE_MS) })
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+  isChecking = false;
+  if (status) Object.assign(limits, status);
+  else setTimeout(checkServer, CHECK_INTERVAL_MS);
+  const event = status ? "up" : "down";
+  if (event !== lastEvent) server.dispatchEvent(new Event((lastEvent = event)));
+}
 
 /**
- * Rejects with the server's own words if it refuses.
+ * Awaits the network, and meanwhile checks that the server is alive.
+ * @template T
+ * @param {Promise<T>} transfer
+ * @returns {Promise<T>}
+ */
+export async function received(transfer) {
+  const checks = setInterval(checkServer, CHECK_INTERVAL_MS);
+  try {
+    return await transfer;
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    checkServer();
+    throw new NoReply(error);
+  } finally {
+    clearInterval(checks);
+  }
+}
+
+/**
+ * Resolves when an accepted reply starts. Its body is to be awaited through `received`.
  * @param {string} path
  * @param {Query} query
  * @param {Blob | string} body
- * @param {AbortSignal | null} signal
+ * @param {Limits} limits
  */
-export async function post(path, query, body = "", signal = null) {
-  const pairs = Object.entries(query).map(([name, value]) => [name, String(value)]);
-  const request = { method: "POST", body: withinLimit(new Blob([body])), signal };
-  const response = await fetch(`${path}?${new URLSearchParams(pairs)}`, request).catch(explain);
+export async function post(path, query, body = "", { signal, patienceMs = PATIENCE_MS } = {}) {
+  const parameters = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
+  const request = {
+    method: "POST",
+    body: withinLimit(new Blob([body])),
+    signal: AbortSignal.any([AbortSignal.timeout(patienceMs), ...(signal ? [signal] : [])]),
+  };
+  const response = await received(fetch(`${path}?${parameters}`, request));
   if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({ error: `Error ${response.status}.` }));
-  throw new Error(refusal.error);
+  // A proxy's own errors are not JSON.
+  const reply = await response.json().catch(() => null);
+  throw new Refusal(response.status, reply?.error ? reply : { error: `the server failed, with status ${response.status}` });
+}
+
+/** @param {Parameters<typeof post>} request */
+export async function postForJson(...request) {
+  return received((await post(...request)).json());
 }
 
 /**
@@ -29,7 +103,7 @@ export async function post(path, query, body = "", signal = null) {
  */
 export function withinLimit(bytes) {
   if (bytes.size <= limits.max_body_bytes) return bytes;
-  throw new Error(`This is larger than the limit of ${limits.max_body_bytes / 2 ** 20} MiB.`);
+  throw new Refusal(413, { error: `this is larger than the limit of ${limits.max_body_bytes / 2 ** 20} MiB` });
 }
 
 /**
@@ -40,59 +114,33 @@ export function end(location) {
   if (location) fetch(location, { method: "DELETE", keepalive: true }).catch(() => {});
 }
 
-export function freshSeed() {
-  return crypto.getRandomValues(new Uint32Array(1))[0];
+/**
+ * Whether the same request may succeed later.
+ * @param {Error | null} error
+ */
+export function isTemporary(error) {
+  return error instanceof NoReply || (error instanceof Refusal && (error.status >= 500 || error.status === 408));
 }
 
 /**
- * @param {Error} error
- * @returns {never}
+ * Runs `work`, and hands over why it failed. Work that was called off has not failed.
+ * @param {() => Promise<unknown>} work
+ * @param {(error: Error) => void} onFailure
  */
-function explain(error) {
-  throw error.name === "AbortError" ? error : new Error(UNREACHABLE, { cause: error });
+export async function attempt(work, onFailure) {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    if (!isCancellation(error)) onFailure(error);
+  }
 }
 
-/** One search on the server, which lasts no longer than its connection. */
-export class Search {
-  #connection = new AbortController();
-  /** @type {string | null} */
-  #location = null;
-  #isStopped = false;
+/** @param {unknown} error */
+function isCancellation(error) {
+  return error instanceof Error && error.name === "AbortError";
+}
 
-  /**
-   * Starts the search, and yields its lines.
-   * @param {string} path
-   * @param {Query} query
-   * @param {Blob | string} body
-   * @returns {AsyncGenerator<unknown>}
-   */
-  async *lines(path, query, body = "") {
-    const { signal } = this.#connection;
-    const response = await post(path, query, body, signal);
-    this.#location = response.headers.get("Location");
-    if (this.#isStopped) this.stop();
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    let unfinished = "";
-    while (reader) {
-      const { done, value } = await reader.read().catch(explain);
-      if (done) return;
-      const lines = (unfinished + value).split("\n");
-      unfinished = lines.pop() ?? "";
-      for (const line of lines) {
-        signal.throwIfAborted();
-        yield JSON.parse(line);
-      }
-    }
-  }
-
-  /** Asks for the last line now. */
-  stop() {
-    this.#isStopped = true;
-    end(this.#location);
-  }
-
-  /** Leaves without it. */
-  cancel() {
-    this.#connection.abort();
-  }
+export function freshSeed() {
+  return String(crypto.getRandomValues(new Uint32Array(1))[0]);
 }

@@ -111,26 +111,75 @@ export function onFile({ area, button, picker }, action) {
 }
 
 /**
+ * Tells `action` the name and the new value of each field that the user changes.
  * @param {HTMLFormElement} form
- * @returns {Record<string, string>}
+ * @param {(change: Record<string, string>) => void} action
  */
-export function values(form) {
-  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+export function onEdit(form, action) {
+  for (const field of fieldsOf(form)) {
+    field.addEventListener("input", () => action({ [field.name]: isCheckbox(field) ? String(field.checked) : field.value }));
+  }
 }
 
 /**
- * Runs `work`, and shows in `alert` why it failed. Work that was called off has not failed.
- * @param {HTMLElement} alert
- * @param {() => Promise<unknown>} work
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} values A field that has none is blank.
  */
-export async function reporting(alert, work) {
-  alert.textContent = "";
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
-    if (error.name !== "AbortError") alert.textContent = error.message;
+export function drawForm(form, values) {
+  for (const field of fieldsOf(form)) {
+    if (isCheckbox(field)) field.checked = values[field.name] === "true";
+    else setValue(field, values[field.name] ?? "");
   }
+}
+
+/**
+ * Setting a field to what it holds would lose its cursor and its undo history.
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
+ * @param {string} value
+ */
+export function setValue(field, value) {
+  if (field.value !== value) field.value = value;
+}
+
+/** @param {HTMLFormElement} form */
+export function fieldsOf(form) {
+  return [...form.elements].filter((field) => field instanceof HTMLInputElement || field instanceof HTMLSelectElement);
+}
+
+/**
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ * @returns {field is HTMLInputElement & {type: "checkbox"}}
+ */
+function isCheckbox(field) {
+  return field.type === "checkbox";
+}
+
+/**
+ * A screen reader reads a live region out again whenever it is set, even to the same text.
+ * @param {string} id
+ * @param {string} text
+ */
+export function say(id, text) {
+  const element = byId(id, HTMLElement);
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function smallButton(label, action) {
+  const button = html("button", { type: "button", class: "small" }, label);
+  onPress(button, action);
+  return button;
+}
+
+/**
+ * The server's messages are clauses, without a capital or a full stop.
+ * @param {string} [clause]
+ */
+export function sentence(clause = "") {
+  return clause.replace(/^[a-z]/, (first) => first.toUpperCase()).replace(/[^.!?…]$/u, "$&.");
 }
 
 /**

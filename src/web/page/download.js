@@ -1,45 +1,51 @@
 // The crossword on the screen, as a file.
 
-import { post } from "./api.js";
-import { byId, enable, html, onPress, onSubmit, reporting, values } from "./dom.js";
-
-/**
- * A layout, with the list as it was when the search started.
- * @typedef {{list: import("./list.js").Source, layout: import("./board.js").Layout}} Puzzle
- */
+import { Refusal, attempt, isTemporary, post, received, server } from "./api.js";
+import { isOutOfDate, request, shownPuzzle, store } from "./crossword.js";
+import { byId, drawForm, enable, html, onEdit, onPress, onSubmit, say, sentence } from "./dom.js";
+import { currentReading } from "./list.js";
+import { stopSearch } from "./make.js";
+import { settlePreview } from "./preview.js";
 
 /** Long enough for any browser to have saved the file. */
 const KEEP_FILE_MS = 60_000;
+/**
+ * What can be done here about the setting that a refusal names.
+ * @type {Record<string, string>}
+ */
+const REMEDIES = {
+  font: "Download HTML, which uses the browser's fonts, or install such a font where the server runs.",
+  "drop-accents": "“Drop accents” is under the list.",
+};
 
-const options = byId("download-options", HTMLFormElement);
-const title = byId("download-title", HTMLInputElement);
-const status = byId("download-status", HTMLElement);
+const form = byId("download-options", HTMLFormElement);
 const buttons = byId("download-formats", HTMLElement).querySelectorAll("button");
 
-/** @type {Puzzle | null} */
-let puzzle = null;
-
-/** @param {Puzzle | null} newest */
-export function offer(newest) {
-  puzzle = newest;
-  status.textContent = "";
-  for (const button of buttons) enable(button, puzzle !== null);
+/** @param {string} extension */
+async function download(extension) {
+  // Otherwise the screen would go on to another layout than the file's.
+  await stopSearch();
+  await currentReading();
+  await settlePreview();
+  const [puzzle, { look }] = [shownPuzzle(store.state), store.state];
+  if (!puzzle) return;
+  const name = `${look.title?.trim() || untitled(store.state)}.${extension}`;
+  const warning = isOutOfDate(store.state) ? ["Note: this is the puzzle on the screen, which is out of date."] : [];
+  store.update({ downloadStatus: `Preparing ${name}…`, downloadError: null });
+  const response = await post("/api/skeleton/export", ...request(puzzle.list, { ...look, to: extension }, puzzle.layout));
+  save(await received(response.blob()), name);
+  /** @type {string[]} */
+  const notices = JSON.parse(decodeURIComponent(response.headers.get("Klique-Notices") ?? "[]"));
+  const notes = notices.map((notice) => sentence(`Note: ${notice}`));
+  store.update({ downloadStatus: [`Downloaded ${name}.`, ...warning, ...notes].join(" ") });
 }
 
 /** @param {string} extension */
-function download(extension) {
-  return reporting(byId("download-error", HTMLElement), async () => {
-    if (!puzzle) return;
-    status.textContent = "";
-    const query = { ...puzzle.list.query, ...values(options), to: extension };
-    const body = new Blob([JSON.stringify(puzzle.layout), "\n", puzzle.list.bytes]);
-    const response = await post("/api/skeleton/export", query, body);
-    const name = `${title.value.trim() || title.placeholder}.${extension}`;
-    save(await response.blob(), name);
-    /** @type {string[]} */
-    const notices = JSON.parse(decodeURIComponent(response.headers.get("Klique-Notices") ?? "[]"));
-    status.textContent = [`Downloaded ${name}.`, ...notices.map((notice) => `Note: ${notice}.`)].join(" ");
-  });
+function tryDownload(extension) {
+  return attempt(
+    () => download(extension),
+    (downloadError) => store.update({ downloadStatus: "", downloadError }),
+  );
 }
 
 /**
@@ -52,6 +58,34 @@ function save(file, name) {
   setTimeout(() => URL.revokeObjectURL(address), KEEP_FILE_MS);
 }
 
-for (const button of buttons) onPress(button, () => download(button.value));
-onSubmit(options, () => download("pdf"));
-offer(null);
+/** @param {import("./crossword.js").State} state */
+function untitled({ preview }) {
+  return preview?.title ?? "Crossword";
+}
+
+/** @param {Error | null} error */
+function explain(error) {
+  const setting = error instanceof Refusal && "setting" in error.reply ? String(error.reply.setting) : "";
+  return `${sentence(error?.message)} ${REMEDIES[setting] ?? ""}`.trim();
+}
+
+// What was said of a download is about the puzzle and the choices as they were.
+store.onChange(
+  (state) => [state.list, state.look, shownPuzzle(state)?.layout],
+  () => store.update({ downloadStatus: "", downloadError: null }),
+);
+server.addEventListener("up", () => isTemporary(store.state.downloadError) && store.update({ downloadError: null }));
+store.watch(
+  (state) => [state],
+  (state) => {
+    drawForm(form, state.look);
+    byId("download-title", HTMLInputElement).placeholder = untitled(state);
+    for (const button of buttons) enable(button, shownPuzzle(state) !== null);
+    say("download-status", state.downloadStatus);
+    say("download-error", explain(state.downloadError));
+  },
+);
+
+onEdit(form, (change) => store.update({ look: { ...store.state.look, ...change } }));
+for (const button of buttons) onPress(button, () => tryDownload(button.value));
+onSubmit(form, () => tryDownload("pdf"));

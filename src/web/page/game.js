@@ -1,59 +1,242 @@
-// A game that is played on the server, for as long as the page is open.
+// A game of Lights Out or ShapeShifter. The page owns its start and its moves; the server, which
+// has the rules, plays a copy. Whenever that copy is gone or in doubt, another is made from these.
 
-import { end, post } from "./api.js";
-import { reporting } from "./dom.js";
+import { NoReply, Refusal, attempt, end, isTemporary, post, postForJson, received, server } from "./api.js";
+import { byId, drawForm, enable, onEdit, onPress, say, sentence } from "./dom.js";
+import { Search } from "./search.js";
+import { Store } from "./store.js";
 
-/** The server ends a game that has been idle for five times as long. */
-const TOUCH_MS = 2 * 60_000;
+/** A move takes the server microseconds. */
+const MOVE_PATIENCE_MS = 10_000;
+/** Enough for a game in each of several tabs. */
+const GAMES_KEPT = 8;
 
-/** @template View */
+/**
+ * @template {object} View What the server says of a position.
+ * @template {object} Move The event that makes a move.
+ */
 export class Game {
   /** @type {string | null} */
-  location = null;
+  #location = null;
   #path;
-  #alert;
   #queue = Promise.resolve();
+  #failures = 0;
 
   /**
-   * @param {string} path Where games start.
-   * @param {string} idleEvent An event that changes nothing.
-   * @param {HTMLElement} alert
+   * @param {string} name
+   * @param {Record<string, string>} setup The first values of the form for a new game.
    */
-  constructor(path, idleEvent, alert) {
-    this.#path = path;
-    this.#alert = alert;
-    // If it fails, so will the next move, which says why.
-    setInterval(() => this.location && this.send(idleEvent).catch(() => {}), TOUCH_MS);
-    addEventListener("pagehide", () => end(this.location));
+  constructor(name, setup) {
+    this.#path = `/api/${name}`;
+    this.store = new Store({
+      name,
+      most: GAMES_KEPT,
+      upgrades: [],
+      work: {
+        setup,
+        start: /** @type {View | null} */ (null),
+        moves: /** @type {Move[]} */ ([]),
+        /** The position after those moves. */
+        view: /** @type {View | null} */ (null),
+        /** Moves that win from the start. In both puzzles their order makes no difference. */
+        solution: /** @type {Move[] | null} */ (null),
+      },
+      transient: {
+        error: /** @type {Error | null} */ (null),
+        /** Why the last game to be asked for was not started. */
+        setupError: /** @type {Error | null} */ (null),
+        search: /** @type {Search<unknown, any> | null} */ (null),
+        /** How a search from this position ended, if it found nothing. */
+        outcome: "",
+      },
+    });
+    addEventListener("pagehide", () => {
+      this.store.state.search?.cancel();
+      this.#setLocation(null);
+    });
+    server.addEventListener("up", () => {
+      if (isTemporary(this.store.state.error)) this.store.update({ error: null });
+      if (isTemporary(this.store.state.setupError)) this.store.update({ setupError: null });
+    });
   }
 
   /**
-   * Runs `work` after all earlier work, so that quick moves keep their order.
-   * @param {() => Promise<unknown>} work
+   * Connects the controls that both puzzles have.
+   * @param {string} prefix Of their ids.
    */
-  inTurn(work) {
-    this.#queue = this.#queue.then(() => reporting(this.#alert, work));
+  connect(prefix) {
+    const form = byId(`${prefix}-form`, HTMLFormElement);
+    const [undo, restart, stop] = ["undo", "restart", "stop"].map((name) => byId(`${prefix}-${name}`, HTMLButtonElement));
+    onEdit(form, (change) => this.store.update({ setup: { ...this.store.state.setup, ...change }, setupError: null }));
+    onPress(undo, () => this.#inTurn(() => this.#undo()));
+    onPress(restart, () => this.goBack(() => []));
+    onPress(stop, () => this.store.state.search?.stop());
+    this.store.watch(
+      (state) => [state],
+      ({ setup, moves, search, error, setupError, storageTrouble }) => {
+        drawForm(form, setup);
+        for (const button of [undo, restart]) enable(button, moves.length > 0);
+        enable(stop, search !== null);
+        say(`${prefix}-error`, sentence(error?.message));
+        say(`${prefix}-setup-error`, sentence(setupError?.message));
+        say(`${prefix}-storage`, storageTrouble);
+      },
+    );
   }
 
   /**
    * Replaces the game, unless the new one is refused.
    * @param {import("./api.js").Query} query
    * @param {Blob | string} body
-   * @returns {Promise<View>}
+   * @param {() => void} onStarted
    */
-  async start(query, body = "") {
-    const response = await post(this.#path, query, body);
-    end(this.location);
-    this.location = response.headers.get("Location");
-    return response.json();
+  start(query, body = "", onStarted = () => {}) {
+    const work = async () => {
+      const start = await this.#open(this.#path, query, body);
+      this.store.state.search?.cancel();
+      this.store.update({ ...this.store.fresh(), setup: this.store.state.setup, start, view: start });
+      onStarted();
+    };
+    this.#inTurn(() => attempt(work, (setupError) => this.store.update({ setupError })));
+  }
+
+  /** @param {() => Move | undefined} choose Called when the moves before it have been made. */
+  play(choose) {
+    this.#inTurn(async () => {
+      const move = choose();
+      if (move) this.#moveTo([...this.store.state.moves, move], await this.#send(move));
+    });
   }
 
   /**
-   * @param {string | object} event
+   * Sends an event that makes no move.
+   * @param {string} event
+   * @param {() => void} onAnswered
+   */
+  ask(event, onAnswered) {
+    this.#inTurn(async () => {
+      this.store.update({ view: await this.#send(event) });
+      onAnswered();
+    });
+  }
+
+  /** @param {(moves: Move[]) => Move[]} keep Picks the moves that are to stand. */
+  goBack(keep) {
+    this.#inTurn(async () => {
+      const moves = keep(this.store.state.moves);
+      this.#moveTo(moves, await this.#resume(moves));
+    });
+  }
+
+  /**
+   * Searches from the present position. Play may go on meanwhile.
+   * @template {{outcome: string}} Last
+   * @param {number} time In seconds.
+   * @param {(last: Last, view: View) => Move[] | undefined} movesOf
+   */
+  solve(time, movesOf) {
+    this.#inTurn(async () => {
+      const { moves, view, search: running } = this.store.state;
+      if (running || !view) return;
+      /** @type {Search<unknown, Last>} */
+      const search = new Search();
+      this.store.update({ search, outcome: "" });
+      const started = this.#withCopy((location) => search.start(`${location}/solve`, { time }));
+      const follow = async () => {
+        await started;
+        const last = await search.follow();
+        const rest = movesOf(last, view);
+        if (rest) this.store.update({ solution: [...moves, ...rest] });
+        else if (this.store.state.moves === moves) this.store.update({ outcome: last.outcome });
+      };
+      attempt(follow, (error) => this.store.update({ error })).then(() => {
+        if (this.store.state.search === search) this.store.update({ search: null });
+      });
+      await Promise.allSettled([started]);
+    });
+  }
+
+  async #undo() {
+    const { moves } = this.store.state;
+    if (moves.length > 0) this.#moveTo(moves.slice(0, -1), await this.#send("undo"));
+  }
+
+  /**
+   * @param {Move[]} moves
+   * @param {View} view
+   */
+  #moveTo(moves, view) {
+    this.store.update({ moves, view, outcome: "", setupError: null });
+  }
+
+  /**
+   * Runs `work` after all earlier work, so that quick moves keep their order. If earlier work
+   * fails, it is dropped, since it was meant for a position that never came about.
+   * @param {() => Promise<unknown>} work
+   */
+  #inTurn(work) {
+    const failures = this.#failures;
+    this.#queue = this.#queue.then(() => {
+      if (failures !== this.#failures) return undefined;
+      this.store.update({ error: null });
+      return attempt(work, (error) => {
+        this.#failures += 1;
+        this.store.update({ error });
+      });
+    });
+  }
+
+  /**
+   * @param {Move | string} event
    * @returns {Promise<View>}
    */
-  async send(event) {
-    if (!this.location) throw new Error("First start a new game.");
-    return (await post(this.location, {}, JSON.stringify(event))).json();
+  #send(event) {
+    return this.#withCopy((location) => postForJson(location, {}, JSON.stringify(event), { patienceMs: MOVE_PATIENCE_MS }));
+  }
+
+  /**
+   * Makes a request of the server's copy of the game and, if that is lost, of a new copy.
+   * @template T
+   * @param {(location: string) => Promise<T>} request
+   * @returns {Promise<T>}
+   */
+  async #withCopy(request) {
+    const isFresh = this.#location === null;
+    if (isFresh) await this.#resume(this.store.state.moves);
+    try {
+      return await request(String(this.#location));
+    } catch (error) {
+      const isLost = error instanceof NoReply || (error instanceof Refusal && [404, 500, 502, 504].includes(error.status));
+      if (isLost) this.#setLocation(null);
+      if (!isLost || isFresh) throw error;
+      return this.#withCopy(request);
+    }
+  }
+
+  /** @param {Move[]} moves */
+  #resume(moves) {
+    const { start } = this.store.state;
+    if (!start) throw new Error("First start a new game.");
+    return this.#open(`${this.#path}/resume`, {}, JSON.stringify({ start, moves }), MOVE_PATIENCE_MS);
+  }
+
+  /**
+   * @param {string} path
+   * @param {import("./api.js").Query} query
+   * @param {Blob | string} body
+   * @param {number} [patienceMs]
+   * @returns {Promise<View>}
+   */
+  async #open(path, query, body, patienceMs) {
+    const response = await post(path, query, body, { patienceMs });
+    const view = await received(response.json());
+    this.#setLocation(response.headers.get("Location"));
+    return view;
+  }
+
+  /** @param {string | null} location */
+  #setLocation(location) {
+    end(this.#location);
+    this.#location = location;
   }
 }

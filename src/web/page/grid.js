@@ -1,7 +1,9 @@
-// A board of buttons that is one stop for the Tab key, with arrow keys inside it.
+// A board of buttons with numbered rows and columns. It is one stop for the Tab key, with arrow
+// keys inside it.
 
 import { html, setSize } from "./dom.js";
 
+/** @typedef {[row: number, col: number]} Position */
 /** @typedef {(row: number, col: number) => void} AtCell */
 
 /** @type {Partial<Record<string, [number, number]>>} */
@@ -17,6 +19,8 @@ const MOVES = {
 export class Grid {
   /** @type {HTMLButtonElement[][]} */
   #cells = [];
+  /** @type {[rows: HTMLElement[], cols: HTMLElement[]]} */
+  #numbers = [[], []];
   /** @type {HTMLButtonElement | undefined} */
   #tabStop;
   #element;
@@ -26,12 +30,13 @@ export class Grid {
   /**
    * @param {HTMLElement} element
    * @param {AtCell} onPress
-   * @param {AtCell} onPoint Told where the pointer or the focus has gone.
+   * @param {(cell: Position | null) => void} onPoint Told where the mouse or the keyboard points.
    */
   constructor(element, onPress, onPoint = () => {}) {
     this.#element = element;
     this.#onPress = onPress;
     this.#onPoint = onPoint;
+    for (const leaving of ["pointerleave", "focusout"]) element.addEventListener(leaving, () => onPoint(null));
   }
 
   /**
@@ -44,9 +49,20 @@ export class Grid {
     this.#each((cell, row, col) => paint(cell, board[row][col], placeName(row, col)));
   }
 
-  /** @param {(row: number, col: number) => boolean} isMarked */
-  mark(isMarked) {
-    this.#each((cell, row, col) => cell.classList.toggle("marked", isMarked(row, col)));
+  /**
+   * @param {"planned" | "preview"} mark
+   * @param {(row: number, col: number) => boolean} isMarked
+   */
+  mark(mark, isMarked) {
+    this.#each((cell, row, col) => cell.classList.toggle(mark, isMarked(row, col)));
+  }
+
+  /** @param {Position | undefined} target The cell to click. */
+  markTarget(target) {
+    this.#each((cell, row, col) => cell.classList.toggle("target", row === target?.[0] && col === target[1]));
+    this.#numbers.forEach((numbers, axis) => {
+      numbers.forEach((number, index) => number.classList.toggle("target", index === target?.[axis]));
+    });
   }
 
   /** @type {AtCell} */
@@ -67,8 +83,14 @@ export class Grid {
     this.#cells = Array.from({ length: rows }, (_, row) =>
       Array.from({ length: cols }, (_, col) => this.#cell(row, col)),
     );
-    const lines = this.#cells.map((line) => line.map((cell) => html("div", { role: "gridcell" }, cell)));
-    this.#element.replaceChildren(...lines.map((line) => html("div", { role: "row" }, ...line)));
+    // Each cell's label has its numbers already.
+    const numbers = (/** @type {number} */ length) =>
+      Array.from({ length }, (_, index) => html("small", { "aria-hidden": "true" }, String(index + 1)));
+    const [rowNumbers, colNumbers] = (this.#numbers = [numbers(rows), numbers(cols)]);
+    const lines = this.#cells.map((line, row) =>
+      html("div", { role: "row" }, rowNumbers[row], ...line.map((cell) => html("div", { role: "gridcell" }, cell))),
+    );
+    this.#element.replaceChildren(html("div", { "aria-hidden": "true" }, html("small"), ...colNumbers), ...lines);
     setSize(this.#element, rows, cols);
     this.#moveTabStop(this.#cells[0][0]);
   }
@@ -80,10 +102,10 @@ export class Grid {
   #cell(row, col) {
     const cell = html("button", { type: "button", tabindex: "-1" });
     cell.addEventListener("click", () => this.#onPress(row, col));
-    cell.addEventListener("pointerenter", () => this.#onPoint(row, col));
+    cell.addEventListener("pointerenter", ({ pointerType }) => pointerType === "touch" || this.#onPoint([row, col]));
     cell.addEventListener("focus", () => {
       this.#moveTabStop(cell);
-      this.#onPoint(row, col);
+      if (cell.matches(":focus-visible")) this.#onPoint([row, col]);
     });
     cell.addEventListener("keydown", (event) => {
       const move = MOVES[event.key];

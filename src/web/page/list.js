@@ -1,143 +1,159 @@
-// The word list: typed, picked or dropped, and shown as the server reads it.
+// The word list: typed, picked or dropped, and read by the server.
 
-import { post, withinLimit } from "./api.js";
-import { byId, count, enable, html, onFile, onPress, onSubmit, reporting, values } from "./dom.js";
+import { Refusal, attempt, isTemporary, postForJson, server, withinLimit } from "./api.js";
+import { isBlank, request, store } from "./crossword.js";
+import { byId, onEdit, onFile, onPress, onSubmit } from "./dom.js";
+import { EXAMPLE } from "./example.js";
+import { Refresher } from "./refresher.js";
 
-/**
- * A list's bytes, and the parameters that say how to read them.
- * @typedef {{bytes: Blob, query: Record<string, string>}} Source
- */
-/** @typedef {{word: string, points: number, clue: string | null, enumeration?: string}} Entry */
-/**
- * @typedef {object} Account
- * @property {string} reading
- * @property {string | null} title
- * @property {number} count
- * @property {Entry[]} entries The first of them.
- * @property {number} warning_count
- * @property {string[]} warnings The first of them.
- */
+/** @typedef {import("./crossword.js").List} List */
+/** @typedef {import("./crossword.js").Reading} Reading */
 
 const TYPING_PAUSE_MS = 250;
-const EXAMPLE = `Word,Clue
-river,Water on its way to the sea
-glacier,A very slow river of ice
-desert,A place with almost no rain
-island,Land with water all around
-volcano,A mountain that can erupt
-equator,The line round the Earth's middle
-canyon,A deep valley with steep sides
-delta,Where a river splits at its mouth
-ocean,The Pacific is the largest
-rain forest,The Amazon is one
-compass,Its needle points north
-atlas,A book of maps
-oasis,A green spot in the sand
-tundra,A cold plain without trees
-coral reef,A home for clownfish
-summit,The top of a mountain
-lagoon,Shallow water behind a sandbar
-plateau,High and flat land
-`;
+/** Options that are about the words, and so hold however those are laid out. */
+const SPELLING = ["language", "drop-accents"];
 
-const text = byId("list-text", HTMLTextAreaElement);
-const options = byId("list-options", HTMLFormElement);
-const alert = byId("list-error", HTMLElement);
-const table = byId("list-table", HTMLElement);
-const example = byId("list-example", HTMLButtonElement);
-const invitation = text.placeholder;
+const box = byId("list-text", HTMLTextAreaElement);
+const form = byId("list-options", HTMLFormElement);
+
+const reader = new Refresher((signal) =>
+  read(store.state.list, signal, (reading) => store.update({ reading })),
+);
+let opening = new AbortController();
+/** Whether the edit under way replaces all that is in the box. */
+let isOverwriting = false;
 
 /**
- * A copy, since a browser refuses to read a file again once it has changed.
- * @type {{bytes: Blob, name: string} | null}
+ * @param {List} list
+ * @param {AbortSignal} signal
+ * @param {(reading: Reading) => void} onRead Not called after the signal.
  */
-let file = null;
-let reading = new AbortController();
-let pause = 0;
-
-/** @returns {Source | null} */
-export function currentList() {
-  if (file) return { bytes: file.bytes, query: { ...values(options), name: file.name } };
-  return text.value.trim() ? { bytes: new Blob([text.value]), query: values(options) } : null;
+function read(list, signal, onRead) {
+  const query = { text: String(list.bytes !== null), "points-unused": String(store.state.settings.aim === "make") };
+  return attempt(
+    async () => {
+      const account = isBlank(list) ? null : await postForJson("/api/skeleton/words", ...request(list, query), { signal });
+      signal.throwIfAborted();
+      onRead({ list, contents: account ?? {}, account, error: null });
+    },
+    (error) => {
+      const contents = /** @type {import("./crossword.js").Contents} */ (error instanceof Refusal ? error.reply : {});
+      if (!signal.aborted) onRead({ list, contents, account: null, error });
+    },
+  );
 }
 
-/** @param {typeof file} chosen With none, the list is what is typed. */
-function choose(chosen) {
-  // What was said about one file would misread the next.
-  if (file || chosen) options.reset();
-  file = chosen;
-  text.placeholder = file ? `Using ${file.name}.\nType here to use other words.` : invitation;
+/** The reading of the list as it stands now. Rejects if the server cannot give it. */
+export async function currentReading() {
+  if (isTemporary(store.state.reading?.error ?? null)) reader.refresh();
+  await reader.settle();
+  const { reading } = store.state;
+  if (!reading || isTemporary(reading.error)) throw reading?.error;
+  return reading;
 }
 
-/** @param {File} picked */
-async function open(picked) {
-  choose({ bytes: new Blob([await withinLimit(picked).arrayBuffer()]), name: picked.name });
-  text.value = "";
-  await read();
+/** @param {Record<string, string>} change */
+export function setOptions(change) {
+  const { list } = store.state;
+  store.update({ list: { ...list, options: { ...list.options, ...change } }, refusedFile: null });
 }
 
-function read() {
-  clearTimeout(pause);
-  // It would replace what has been typed.
-  enable(example, text.value.trim() === "");
-  reading.abort();
-  reading = new AbortController();
-  const { signal } = reading;
-  return reporting(alert, async () => {
-    const list = currentList();
-    try {
-      const response = list && (await post("/api/skeleton/words", list.query, list.bytes, signal));
-      show(response && (await response.json()));
-    } catch (error) {
-      if (!signal.aborted) show(null);
-      // The message names a flag, which is a field of these settings.
-      if (/ --[a-z]/.test(String(error))) byId("list-settings", HTMLDetailsElement).open = true;
-      throw error;
-    }
+/**
+ * Puts the present list, with its puzzles, among the earlier work.
+ * @param {List} list
+ * @param {Reading | null} reading
+ */
+export function replaceList(list, reading = null) {
+  const hasReplaced = !isBlank(store.state.list);
+  if (hasReplaced) store.branch();
+  store.update({ list, refusedFile: null, hasReplaced, ...(reading && { reading }) });
+}
+
+/**
+ * Replaces the list with a file, if the server accepts it.
+ * @param {List} list
+ */
+export function tryFile(list) {
+  opening.abort();
+  opening = new AbortController();
+  return read(list, opening.signal, (reading) => {
+    if (reading.error) store.update({ refusedFile: reading });
+    else replaceList(list, reading);
   });
 }
 
-function readSoon() {
-  clearTimeout(pause);
-  pause = setTimeout(read, TYPING_PAUSE_MS);
+/** @param {File} file */
+function open(file) {
+  const { name, options } = store.state.list;
+  // What was said about one file would misread another, but holds for a new version of it.
+  const list = { text: "", name: file.name, bytes: null, options: file.name === name ? options : spellingOf(options) };
+  return attempt(
+    async () => tryFile({ ...list, bytes: await base64(withinLimit(file)) }),
+    (error) => store.update({ refusedFile: { list, contents: {}, account: null, error } }),
+  );
 }
 
-/** @param {Account | null} account */
-function show(account) {
-  const { entries = [], warnings = [], warning_count = 0 } = account ?? {};
-  const unshown = warning_count - warnings.length;
-  const notes = unshown > 0 ? [...warnings, `and ${unshown} more`] : warnings;
-  byId("list-reading", HTMLElement).textContent = account && describe(account);
-  byId("list-warnings", HTMLElement).replaceChildren(...notes.map((note) => html("li", {}, note)));
-  byId("list-entries", HTMLElement).replaceChildren(...entries.map(row));
-  table.hidden = !account;
-  table.classList.toggle("without-points", entries.every((entry) => entry.points === 1));
-  byId("download-title", HTMLInputElement).placeholder = account?.title ?? "Crossword";
+/**
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
 }
 
-/** @param {Account} account */
-function describe({ count: words, entries, reading }) {
-  const part = entries.length < words ? ` The first ${entries.length} are shown.` : "";
-  return `${count(words, "word")}${file ? ` in ${file.name}` : ""}, read as ${reading}.${part}`;
+/** @param {string} text */
+function edit(text) {
+  const { list, reading } = store.state;
+  const oldText = list.bytes === null ? list.text : (reading?.contents.text ?? "");
+  const isAnotherList = (isOverwriting || isBlank(list)) && firstLine(text) !== firstLine(oldText);
+  const isConverted = list.bytes !== null && !reading?.contents.is_verbatim;
+  const kept = isConverted ? { ...spellingOf(list.options), "dotted-i": list.options["dotted-i"] ?? "" } : list.options;
+  const options = isAnotherList ? spellingOf(list.options) : { ...kept, encoding: "" };
+  const edited = { text, name: isAnotherList || isConverted ? "" : list.name, bytes: null, options };
+  if (isOverwriting || isConverted) replaceList(edited);
+  else store.update({ list: edited, refusedFile: null, hasReplaced: false });
+  isOverwriting = false;
 }
 
-/** @param {Entry} entry */
-function row({ word, enumeration, clue, points }) {
-  const cells = [enumeration ? `${word} ${enumeration}` : word, clue ?? "", String(points)];
-  return html("tr", {}, ...cells.map((cell) => html("td", { dir: "auto" }, cell)));
+/** @param {string} text */
+function firstLine(text) {
+  return text.split(/[\r\n]/, 1)[0];
 }
 
-text.addEventListener("input", () => {
-  choose(null);
-  readSoon();
+/** @param {List["options"]} options */
+function spellingOf(options) {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => SPELLING.includes(name)));
+}
+
+store.onChange(
+  ({ list, settings }) => [list, settings.aim],
+  () => reader.refresh(store.state.reading ? TYPING_PAUSE_MS : 0),
+);
+server.addEventListener("up", () => {
+  const { reading, refusedFile } = store.state;
+  if (isTemporary(reading?.error ?? null)) reader.refresh();
+  if (isTemporary(refusedFile?.error ?? null)) store.update({ refusedFile: null });
 });
-options.addEventListener("input", readSoon);
-onSubmit(options, read);
-onPress(example, () => {
-  choose(null);
-  options.reset();
-  text.value = EXAMPLE;
-  read();
+
+box.addEventListener("beforeinput", ({ inputType }) => {
+  // Undoing an overwrite selects all too.
+  const isAllSelected = box.selectionStart === 0 && box.selectionEnd === box.value.length;
+  isOverwriting = isAllSelected && !inputType.startsWith("history");
+});
+box.addEventListener("input", () => edit(box.value));
+onEdit(form, setOptions);
+onSubmit(form, () => reader.settle());
+onPress(byId("list-guess", HTMLButtonElement), () => {
+  const { list } = store.state;
+  store.update({ list: { ...list, options: spellingOf(list.options) } });
+});
+onPress(byId("list-example", HTMLButtonElement), () => {
+  if (store.state.list.text !== EXAMPLE) replaceList({ text: EXAMPLE, name: "", bytes: null, options: {} });
 });
 onFile(
   {
@@ -145,7 +161,5 @@ onFile(
     button: byId("list-open", HTMLButtonElement),
     picker: byId("list-file", HTMLInputElement),
   },
-  (picked) => reporting(alert, () => open(picked)),
+  open,
 );
-// A browser may have kept the text across a reload.
-read();

@@ -1,13 +1,20 @@
 // Shows the puzzle that the address names.
 
+import { checkServer, server } from "./api.js";
+import * as crossword from "./crossword.js";
+import { say } from "./dom.js";
+import "./download.js";
+import "./earlier.js";
 import * as lights from "./lights.js";
+import "./list-view.js";
+import "./puzzle-view.js";
 import * as shapeshifter from "./shapeshifter.js";
-import "./skeleton.js";
 
-/** The first games, which are dealt only once they are looked at. */
-const undealt = new Map([
-  ["lights", lights.newGame],
-  ["shapeshifter", shapeshifter.newGame],
+/** A puzzle is restored, or dealt, only once it is looked at. */
+const unseen = new Map([
+  ["skeleton", () => crossword.store.restore()],
+  ["lights", lights.enter],
+  ["shapeshifter", shapeshifter.enter],
 ]);
 
 function show() {
@@ -19,11 +26,18 @@ function show() {
     view.toggleAttribute("hidden", view.getAttribute("data-view") !== name);
   }
   document.title = `${current.textContent} · klique`;
-  undealt.get(name)?.();
-  undealt.delete(name);
+  unseen.get(name)?.();
+  unseen.delete(name);
 }
 
+server.addEventListener("down", () => {
+  say("server-error", "The server does not answer. Is klique serve still running? You can go on when it is back.");
+});
+server.addEventListener("up", () => say("server-error", ""));
 addEventListener("hashchange", show);
-// A page that comes back from the browser's history has given up its games.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+// A file that is dropped beside its target would take the page's place.
+for (const event of /** @type {const} */ (["dragover", "drop"])) {
+  addEventListener(event, (drag) => drag.dataTransfer?.types.includes("Files") && drag.preventDefault());
+}
 show();
+checkServer();

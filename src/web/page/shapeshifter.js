@@ -1,175 +1,163 @@
 // ShapeShifter: play by hand, or step through a solution.
 
-import { Search, freshSeed, limits } from "./api.js";
-import { byId, count, enable, html, onFile, onPress, onSubmit, reporting, svg } from "./dom.js";
+import { freshSeed, limits } from "./api.js";
+import { byId, count, enable, html, onFile, onPress, onSubmit, say } from "./dom.js";
 import { Game } from "./game.js";
 import { Grid, clamp, placeName } from "./grid.js";
+import { compare, covers, inWords, picture } from "./shapes.js";
+import { SolutionList } from "./solution.js";
 
-/** @typedef {string[]} Shape */
-/** @typedef {[row: number, col: number]} Corner */
-/** @typedef {{modulus: number, goal: number, board: string[], shapes: Shape[], won: boolean}} View */
-/** @typedef {{outcome: keyof typeof OUTCOMES, moves?: Corner[]}} LastLine */
+/** @typedef {import("./grid.js").Position} Position */
+/** @typedef {import("./shapes.js").Shape} Shape */
+/** @typedef {import("./shapes.js").Move} Move */
+/**
+ * @typedef {object} View
+ * @property {number} modulus
+ * @property {number} goal
+ * @property {string[]} board
+ * @property {Shape[]} shapes Those that are left.
+ * @property {boolean} won
+ * @property {string[]} [symbols] At the start of a saved page's game, its names for them.
+ */
+/** @typedef {{outcome: string, moves?: Position[]}} LastLine */
 
+/** @type {Record<string, string>} */
 const OUTCOMES = {
-  solved: "",
   impossible: "There is no way to win from here.",
   deadline: "No solution was found in the time.",
   interrupted: "Stopped.",
 };
-const SHAPE_CELL_PX = 11;
+const CELL_PX = { hand: 13, tray: 8, list: 5 };
 
-const alert = byId("shifter-error", HTMLElement);
-const status = byId("shifter-status", HTMLElement);
+/** @type {Game<View, Move>} */
+const game = new Game("shapeshifter", { level: "5" });
+const { store } = game;
+const grid = new Grid(byId("shifter-grid", HTMLElement), (...cell) => game.play(() => moveNear(cell)), point);
+const list = new SolutionList("shifter", () => store.update({ solution: null }));
 const tray = byId("shifter-shapes", HTMLElement);
-const boardElement = byId("shifter-grid", HTMLElement);
-const [stop, undo, next] = ["stop", "undo", "next"].map((name) => byId(`shifter-${name}`, HTMLButtonElement));
-/** @type {Game<View>} */
-const game = new Game("/api/shapeshifter", "show", alert);
-const grid = new Grid(boardElement, place, (row, col) => outline(cornerNear(row, col)));
+const box = byId("shifter-text", HTMLTextAreaElement);
+const [next, rejoin] = ["next", "rejoin"].map((name) => byId(`shifter-${name}`, HTMLButtonElement));
 
-/** @type {View} */
-let view = { modulus: 0, goal: 0, board: [], shapes: [], won: false };
 /** The shape in hand, by its place in line. */
-let chosen = 0;
-let movesMade = 0;
-/**
- * A solution that the game is following. Its last moves are those of the shapes that are left.
- * @type {Corner[]}
- */
-let plan = [];
-/** @type {Search | null} */
-let search = null;
+let inHand = 0;
+/** @type {Position | null} */
+let pointed = null;
+/** The text that was last tried as a game. */
+let tried = "";
 
-export function newGame() {
-  start({ level: byId("shifter-level", HTMLInputElement).value, seed: freshSeed() });
+export function enter() {
+  store.restore();
+  if (!store.state.start) newGame();
 }
 
-/**
- * @param {import("./api.js").Query} query
- * @param {Blob | string} saved
- */
-function start(query, saved = "") {
-  game.inTurn(async () => {
-    const dealt = await game.start(query, saved);
-    [movesMade, plan] = [0, []];
-    show(dealt);
+function newGame() {
+  game.start({ level: store.state.setup.level, seed: freshSeed() });
+}
+
+/** @param {Blob | string} saved */
+function load(saved) {
+  game.start({}, saved, () => {
+    // The next level's page must not be pasted into this one's.
+    if (box.value === saved) box.value = "";
+    byId("shifter-game", HTMLElement).scrollIntoView({ block: "nearest" });
   });
 }
 
-/** @returns {Corner | undefined} */
-function plannedMove() {
-  return plan[plan.length - view.shapes.length];
+function standing() {
+  return compare(store.state.solution, store.state.moves);
 }
 
 /**
  * Near an edge, the shape in hand slides back onto the board.
- * @param {number} row
- * @param {number} col
- * @returns {Corner | undefined}
+ * @param {Position | null} cell
+ * @returns {Move | undefined}
  */
-function cornerNear(row, col) {
-  const [{ board }, shape] = [view, view.shapes[chosen]];
-  return shape && [clamp(row, board.length - shape.length), clamp(col, board[0].length - shape[0].length)];
+function moveNear(cell) {
+  const { view } = store.state;
+  const shape = view?.shapes[inHand];
+  if (!cell || !shape) return undefined;
+  const [lastRow, lastCol] = [view.board.length - shape.length, view.board[0].length - shape[0].length];
+  return { apply: { shape, at: [clamp(cell[0], lastRow), clamp(cell[1], lastCol)] } };
 }
 
-/** @type {import("./grid.js").AtCell} */
-function place(row, col) {
-  game.inTurn(() => apply(chosen, cornerNear(row, col)));
-}
-
-/**
- * @param {number} index
- * @param {Corner | undefined} at
- */
-async function apply(index, at) {
-  if (!at) return;
-  const after = await game.send({ apply: { shape: view.shapes[index], at } });
-  if (index !== 0 || String(at) !== String(plannedMove())) plan = [];
-  movesMade += 1;
-  show(after);
-}
-
-async function takeBack() {
-  const before = await game.send("undo");
-  if (before.shapes.length > plan.length) plan = [];
-  movesMade -= 1;
-  show(before);
-}
-
-async function solve() {
-  if (!game.location) return;
-  search?.cancel();
-  const own = (search = new Search());
-  status.textContent = `Searching, for up to ${limits.max_seconds} seconds…`;
-  enable(stop, true);
-  try {
-    for await (const line of own.lines(`${game.location}/solve`, { time: limits.max_seconds })) {
-      const { outcome, moves = [] } = /** @type {LastLine} */ (line);
-      [search, plan] = [null, moves];
-      show(view);
-      if (outcome !== "solved") status.textContent = OUTCOMES[outcome];
-    }
-  } finally {
-    if (search === own) show(view);
-  }
-}
-
-/** @param {View} newest */
-function show(newest) {
-  // Its answer would be for another position.
-  search?.cancel();
-  [search, view] = [null, newest];
-  grid.draw(view.board, (cell, symbol, name) => {
-    cell.textContent = symbol;
-    cell.dataset.short = stepsShort(Number(symbol));
-    cell.ariaLabel = `${symbol}, ${name}`;
-  });
-  byId("shifter-cycle", HTMLElement).replaceChildren(...cycle());
-  tray.replaceChildren(...view.shapes.map(shapeButton));
-  choose(0);
-  enable(stop, false);
-  enable(undo, movesMade > 0);
-  enable(next, plannedMove() !== undefined);
-  status.textContent = describe();
-}
-
-function describe() {
-  if (view.won) return "Solved: every cell is at the goal!";
-  if (view.shapes.length === 0) return "No shapes are left, and some cells are not at the goal. Undo to try again.";
-  const move = plannedMove();
-  if (!move) return `${count(view.shapes.length, "shape")} to place.`;
-  return `Move ${movesMade + 1} of ${movesMade + view.shapes.length}: top left corner at ${placeName(...move)}.`;
-}
-
-/** @param {number} symbol */
-function stepsShort(symbol) {
-  return String((view.goal - symbol + view.modulus) % view.modulus);
-}
-
-/** The symbols in their order, ending at the goal. */
-function cycle() {
-  const symbols = Array.from({ length: view.modulus }, (_, step) => (view.goal + 1 + step) % view.modulus);
-  return symbols.flatMap((symbol) => {
-    const chip = html("b", { "data-short": stepsShort(symbol) }, String(symbol));
-    return [chip, symbol === view.goal ? "is the goal" : "→"];
-  });
+/** @param {Position | null} cell */
+function point(cell) {
+  pointed = cell;
+  grid.mark("preview", covers(moveNear(cell)));
 }
 
 /** @param {number} index */
-function choose(index) {
-  chosen = index;
+function takeInHand(index) {
+  inHand = index;
+  const shape = store.state.view?.shapes[index];
   [...tray.children].forEach((button, place) => (button.ariaPressed = String(place === index)));
-  outlinePlan();
+  const hand = byId("shifter-hand", HTMLElement);
+  hand.replaceChildren(shape ? picture(shape, CELL_PX.hand) : "");
+  hand.ariaLabel = shape ? `In hand: the shape ${inWords(shape)}` : "No shape is in hand";
+  const move = standing().next;
+  const planned = String(move?.apply.shape) === String(shape) ? move : undefined;
+  grid.mark("planned", covers(planned));
+  grid.markTarget(planned?.apply.at);
+  point(pointed);
 }
 
-function outlinePlan() {
-  outline(chosen === 0 ? plannedMove() : undefined);
+/**
+ * @param {View | null} view
+ * @param {Move[] | null} solution
+ */
+function draw(view, solution) {
+  if (!view) return;
+  grid.draw(view.board, (cell, digit, place) => {
+    const { name, short } = symbol(view, Number(digit));
+    cell.textContent = name;
+    cell.dataset.short = short;
+    cell.ariaLabel = `${name}, ${place}`;
+  });
+  byId("shifter-grid", HTMLElement).classList.toggle("named", store.state.start?.symbols !== undefined);
+  byId("shifter-cycle", HTMLElement).replaceChildren(...cycle(view));
+  tray.replaceChildren(...view.shapes.map(shapeButton));
+  const { isMade, strays, next: move } = standing();
+  takeInHand(Math.max(0, view.shapes.map(String).indexOf(String(move?.apply.shape))));
+  list.draw(
+    (solution ?? []).map(({ apply: { shape, at } }, index) => ({
+      text: placeName(...at),
+      isMade: isMade[index],
+      picture: picture(shape, CELL_PX.list),
+    })),
+  );
+  enable(next, move !== undefined);
+  rejoin.hidden = strays.length === 0;
 }
 
-/** @param {Corner | undefined} corner Where to show the shape in hand. */
-function outline(corner) {
-  const shape = view.shapes[chosen];
-  grid.mark((row, col) => corner !== undefined && shape[row - corner[0]]?.[col - corner[1]] === "1");
+/** @param {typeof store.state} state */
+function describe({ view, moves, search, outcome }) {
+  if (!view) return "";
+  if (view.won) return "Solved: every cell is at the goal!";
+  if (search) return `Searching, for up to ${count(limits.max_seconds, "second")}…`;
+  const { isMade, strays, next: move } = standing();
+  if (move) return `Move ${isMade.indexOf(false) + 1} of ${isMade.length}: top left corner at ${placeName(...move.apply.at)}.`;
+  if (outcome) return `${OUTCOMES[outcome]}${outcome === "impossible" && moves.length ? " Undo or restart." : ""}`;
+  if (strays.length > 0) return `You have left the solution, by ${count(strays.length, "move")}.`;
+  if (view.shapes.length === 0) return "No shapes are left, and some cells are not at the goal. Undo or restart.";
+  return `${count(view.shapes.length, "shape")} to place.`;
+}
+
+/**
+ * A symbol's name, and how many steps it is short of the goal.
+ * @param {View} view
+ * @param {number} number
+ */
+function symbol({ goal, modulus }, number) {
+  return { name: store.state.start?.symbols?.[number] ?? String(number), short: String((goal - number + modulus) % modulus) };
+}
+
+/**
+ * The symbols in their order, ending at the goal.
+ * @param {View} view
+ */
+function cycle(view) {
+  const symbols = Array.from({ length: view.modulus }, (_, step) => symbol(view, (view.goal + 1 + step) % view.modulus));
+  return symbols.flatMap(({ name, short }) => [html("b", { "data-short": short }, name), short === "0" ? "is the goal" : "→"]);
 }
 
 /**
@@ -177,32 +165,47 @@ function outline(corner) {
  * @param {number} index
  */
 function shapeButton(shape, index) {
-  const [rows, cols] = [shape.length, shape[0].length];
-  const squares = shape.flatMap((line, y) =>
-    [...line].flatMap((cell, x) => (cell === "1" ? [svg("rect", { x, y, width: 0.9, height: 0.9 })] : [])),
-  );
-  const size = { viewBox: `0 0 ${cols} ${rows}`, width: cols * SHAPE_CELL_PX, height: rows * SHAPE_CELL_PX };
-  const label = `Shape ${index + 1}, with rows ${shape.map((line) => [...line].join(" ")).join("; ")}`;
-  const button = html("button", { type: "button", "aria-label": label }, svg("svg", size, ...squares));
-  onPress(button, () => choose(index));
+  const label = `Shape ${index + 1}, ${inWords(shape)}`;
+  const button = html("button", { type: "button", "aria-label": label }, picture(shape, CELL_PX.tray));
+  onPress(button, () => takeInHand(index));
   return button;
 }
 
-boardElement.addEventListener("pointerleave", outlinePlan);
-boardElement.addEventListener("focusout", outlinePlan);
+/**
+ * @param {LastLine} last
+ * @param {View} view
+ */
+function movesOf({ moves }, { shapes }) {
+  return moves?.map((at, index) => ({ apply: { shape: shapes[index], at } }));
+}
+
+game.connect("shifter");
+store.watch(({ view, solution }) => [view, solution], draw);
+store.watch(
+  (state) => [describe(state)],
+  (status) => say("shifter-status", status),
+);
 onSubmit(byId("shifter-form", HTMLFormElement), newGame);
-onPress(byId("shifter-load", HTMLButtonElement), () => start({}, byId("shifter-text", HTMLTextAreaElement).value));
+onPress(byId("shifter-load", HTMLButtonElement), () => {
+  if (box.value.trim()) load((tried = box.value));
+  else store.update({ setupError: new Error("First paste a game into the box.") });
+});
+// What is pasted replaces a text that was refused.
+box.addEventListener("paste", () => box.value === tried && box.select());
+box.addEventListener("input", () => store.update({ setupError: null }));
 onFile(
   {
     area: byId("shifter-view", HTMLElement),
     button: byId("shifter-open", HTMLButtonElement),
     picker: byId("shifter-file", HTMLInputElement),
   },
-  (file) => start({}, file),
+  load,
 );
-// The search starts in its turn, but play need not wait for its end.
-onPress(byId("shifter-solve", HTMLButtonElement), () => game.inTurn(async () => void reporting(alert, solve)));
-onPress(stop, () => search?.stop());
-onPress(undo, () => game.inTurn(takeBack));
-onPress(next, () => game.inTurn(() => apply(0, plannedMove())));
-addEventListener("pagehide", () => search?.cancel());
+onPress(byId("shifter-solve", HTMLButtonElement), () => game.solve(limits.max_seconds, movesOf));
+onPress(next, () => game.play(() => standing().next));
+onPress(rejoin, () =>
+  game.goBack((moves) => {
+    const { strays } = standing();
+    return moves.filter((move) => !strays.includes(move));
+  }),
+);

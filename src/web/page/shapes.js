@@ -1,0 +1,51 @@
+// ShapeShifter's shapes and moves: their pictures, and how a game stands against a solution.
+
+import { svg } from "./dom.js";
+
+/** @typedef {string[]} Shape */
+/** @typedef {{apply: {shape: Shape, at: import("./grid.js").Position}}} Move */
+
+/**
+ * @param {Shape} shape
+ * @param {number} cellPx
+ */
+export function picture(shape, cellPx) {
+  const [rows, cols] = [shape.length, shape[0].length];
+  const squares = shape.flatMap((line, y) =>
+    [...line].map((cell, x) => svg("rect", { x, y, width: 0.9, height: 0.9, class: cell === "1" ? "filled" : "blank" })),
+  );
+  return svg("svg", { class: "shape", viewBox: `0 0 ${cols} ${rows}`, width: cols * cellPx, height: rows * cellPx }, ...squares);
+}
+
+/** @param {Shape} shape */
+export function inWords(shape) {
+  return `with rows ${shape.map((line) => [...line].join(" ")).join("; ")}`;
+}
+
+/**
+ * @param {Move | undefined} move
+ * @returns {(row: number, col: number) => boolean}
+ */
+export function covers(move) {
+  if (!move) return () => false;
+  const { shape, at } = move.apply;
+  return (row, col) => shape[row - at[0]]?.[col - at[1]] === "1";
+}
+
+/**
+ * @param {Move[] | null} solution
+ * @param {Move[]} moves
+ * @returns {{isMade: boolean[], strays: Move[], next: Move | undefined}} Which of the solution's
+ *   moves are made, the moves that are not among them, and, if there are none such, the next.
+ */
+export function compare(solution, moves) {
+  if (!solution) return { isMade: [], strays: [], next: undefined };
+  const key = (/** @type {Move} */ { apply }) => `${apply.shape} ${apply.at}`;
+  const isMade = solution.map(() => false);
+  const strays = moves.filter((move) => {
+    const index = solution.findIndex((planned, at) => !isMade[at] && key(planned) === key(move));
+    if (index >= 0) isMade[index] = true;
+    return index < 0;
+  });
+  return { isMade, strays, next: strays.length === 0 ? solution[isMade.indexOf(false)] : undefined };
+}

@@ -1,0 +1,424 @@
+"""The Crossword tab, as a teacher uses it."""
+
+import io
+import json
+import re
+import signal
+import zipfile
+
+from browsers import also_in_firefox
+from playwright.sync_api import Locator, expect
+from served import LONG_LIST, RING, PageTest
+
+AWKWARD = "word,clue\ncat,<script>alert(1)</script>\ncow,1 < 2 & 3\nten,X\nwin,Come first\nfuzz,Down\n"
+FORMATS = ["HTML", "SVG", "ipuz", ".puz", "Text"]
+
+
+def spreadsheet(*rows: tuple[str, str]) -> bytes:
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
+        for row in rows
+    )
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Words">{table}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return file.getvalue()
+
+
+class Lists(PageTest):
+    def first_answer(self) -> Locator:
+        return self.page.get_by_role("cell").first
+
+    def choose_columns(self, *roles: str) -> None:
+        for index, role in enumerate(roles):
+            self.page.locator("#list-columns select").nth(index).select_option(
+                label=role
+            )
+
+    def test_a_dropped_file_keeps_its_bytes_and_its_columns_have_menus(self) -> None:
+        content = "café;Kaffee\nthé;Tee\n".encode("utf-16")
+        dropped = self.page.evaluate_handle(
+            """bytes => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([new Uint8Array(bytes)], "drinks.csv"));
+                return transfer;
+            }""",
+            list(content),
+        )
+        self.page.dispatch_event("#list-text", "drop", {"dataTransfer": dropped})
+        self.see("list-reading", "drinks.csv")
+        self.see("list-columns", "Kaffee")
+        self.choose_columns("Answer", "Clue")
+        expect(self.first_answer()).to_have_text("CAFÉ")
+        self.choose_columns("Clue", "Answer")
+        expect(self.first_answer()).to_have_text("KAFFEE")
+        self.choose_columns("Skip", "Clue")
+        expect(self.element("list-error")).not_to_be_empty()
+        self.choose_columns("Answer", "Skip")
+        expect(self.first_answer()).to_have_text("CAFÉ")
+        self.see_nothing_in("list-error")
+
+    @also_in_firefox
+    def test_a_file_is_edited_and_keeps_its_corrections(self) -> None:
+        self.open_file("drinks.csv", "café;Kaffee\r\nthé;Tee\r\n".encode("cp1252"))
+        self.choose_columns("Clue", "Answer")
+        expect(self.first_answer()).to_have_text("KAFFEE")
+        self.append("lait;Milch")
+        self.see("list-reading", "3 words in drinks.csv")
+        expect(self.page.locator("#list-entries td:first-child")).to_have_text(
+            ["KAFFEE", "TEE", "MILCH"]
+        )
+        self.see("list-entries", "café")
+
+    def test_a_spreadsheet_is_edited_as_text(self) -> None:
+        rows = [("Clue", "Word"), ("It purrs, softly", "cat"), ("It moos", "cow")]
+        self.open_file("farm.ods", spreadsheet(*rows))
+        self.see("list-reading", "2 words in farm.ods")
+        self.append("hen\tIt clucks")
+        self.see("list-reading", "3 words")
+        self.see("list-entries", "It purrs, softly")
+        self.button("Put it back").click()
+        self.see("list-reading", "2 words in farm.ods")
+
+    @also_in_firefox
+    def test_a_file_that_is_no_list_replaces_nothing(self) -> None:
+        self.make()
+        self.open_file("worksheet.pdf", self.file("Download PDF"))
+        self.see("list-error", "“worksheet.pdf” was not opened")
+        expect(self.element("list-text")).to_have_value(RING)
+        self.see("search-status", "No word is left out")
+        self.append("t")
+        self.see_nothing_in("list-error")
+
+    def test_a_file_with_a_bad_line_is_opened_on_request(self) -> None:
+        self.element("list-text").fill(RING)
+        self.open_file("points.csv", b"word,points\ncat,1\ncow,-2\n")
+        self.see("list-error", "line 3")
+        expect(self.element("list-text")).to_have_value(RING)
+        self.button("Open it anyway, to correct it").click()
+        self.element("list-text").press("Control+End")
+        for key in ["ArrowLeft", "ArrowLeft", "Backspace"]:
+            self.page.keyboard.press(key)
+        self.see("list-reading", "2 words in points.csv")
+
+    def test_a_replaced_list_is_kept_with_its_puzzle(self) -> None:
+        self.make()
+        grid = self.grid()
+        self.open_file("other.txt", b"apple\npear\n")
+        self.see("list-reading", "other.txt")
+        self.button("New list").click()
+        self.see_grid("No puzzle yet")
+        self.page.get_by_text("Earlier lists and puzzles").click()
+        earlier = self.page.locator("#earlier-items li")
+        expect(earlier).to_contain_text(["other.txt", "word,clue"])
+        earlier.last.get_by_role("button", name="Open").click()
+        expect(self.element("list-text")).to_have_value(RING)
+        self.see_grid(grid)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        earlier.filter(has_text="other.txt").get_by_role(
+            "button", name="Forget"
+        ).click()
+        expect(self.element("earlier-items")).not_to_contain_text("other.txt")
+
+    def test_another_list_is_not_read_by_the_last_ones_columns(self) -> None:
+        self.element("list-text").fill(RING)
+        self.choose_columns("Clue", "Answer")
+        expect(self.first_answer()).to_contain_text("ITPURS")
+        self.element("list-text").fill("answer,hint\nowl,It hoots\n")
+        expect(self.first_answer()).to_have_text("OWL")
+
+    def test_numbers_that_may_be_clues_get_a_warning_and_a_button(self) -> None:
+        self.element("list-text").fill("uno\t1\ndos\t2\ntres\t3\nocho\t8\n")
+        self.button("Columns: Answer, Clue").click()
+        expect(self.page.get_by_role("cell", name="8", exact=True)).to_be_visible()
+        expect(self.element("list-warnings")).to_be_hidden()
+        self.button("Make puzzle").click()
+        self.see("search-status", "Done")
+        self.assertRegex(self.file().decode(), r"\d\. +3\n")
+
+    def test_a_language_spells_as_its_crosswords_do(self) -> None:
+        self.element("list-text").fill("Käse\nBär\n")
+        expect(self.first_answer()).to_have_text("KÄSE")
+        self.page.get_by_label("Language").select_option(label="German")
+        expect(self.first_answer()).to_have_text("KAESE")
+        self.button("Make puzzle").click()
+        self.see("search-status", "Done")
+        self.assertIn("KAESE", self.grid())
+        self.assertIn("Käse", self.file().decode())
+
+    def test_the_server_knows_every_format_of_the_menu(self) -> None:
+        self.element("list-text").fill("| Word | Clue |\n|---|---|\n| cat | Pet |\n")
+        self.page.get_by_text("Change how the list is read").click()
+        menu = self.page.get_by_label("Format")
+        for option in menu.locator("option").all()[1:]:
+            name = option.get_attribute("value") or ""
+            with self.page.expect_response(re.compile(f"format={name}")) as reply:
+                menu.select_option(name)
+            self.assertNotRegex(reply.value.json().get("error", ""), "^format:")
+        menu.select_option(label="Markdown")
+        expect(self.first_answer()).to_have_text("CAT")
+
+
+class Puzzles(PageTest):
+    @also_in_firefox
+    def test_a_list_becomes_a_worksheet_by_keyboard_alone(self) -> None:
+        self.tab_to(self.element("list-text"))
+        self.page.keyboard.insert_text(AWKWARD)
+        for clue in ["<script>alert(1)</script>", "1 < 2 & 3"]:
+            expect(self.page.get_by_role("cell", name=clue, exact=True)).to_be_visible()
+        self.tab_to(self.page.get_by_label("Seconds"))
+        self.page.keyboard.type("60\n")
+        self.see("search-status", "no better layout")
+        self.see("search-tally", "4 words on 3×3, 4 crossings")
+        self.see("left-out", "FUZZ: shares no letter")
+        letters = self.page.locator("#board span").all_inner_texts()
+        self.assertEqual(sorted(letters), sorted("CATOWEIN"))
+        self.tab_to(self.page.get_by_label("Title"))
+        self.page.keyboard.type("Farm")
+        file = self.download(self.page, lambda: self.press(self.button("Text")))
+        self.assertEqual(file.name, "Farm.txt")
+        self.assertIn(b"1 < 2 & 3", file.content)
+
+    def test_every_format_downloads(self) -> None:
+        self.button("Try an example").click()
+        self.button("Make puzzle").click()
+        self.see("search-status", "Done")
+        self.page.get_by_label("Word bank").check()
+        marks = {
+            "Download PDF": b"%PDF",
+            "HTML": b"Word bank",
+            "SVG": b"Word bank",
+            "ipuz": b"ipuz.org",
+            ".puz": b"ACROSS&DOWN",
+        }
+        for name, mark in marks.items():
+            self.assertIn(mark, self.file(name), name)
+
+    @also_in_firefox
+    def test_a_corrected_clue_is_in_the_very_next_download(self) -> None:
+        self.make()
+        grid, pdf = self.grid(), self.file("Download PDF")
+        self.element("list-text").fill(RING.replace("purs", "purrs"))
+        for name in FORMATS:
+            self.assertIn(b"It purrs", self.file(name), name)
+        self.assertNotEqual(self.file("Download PDF"), pdf)
+        self.assertEqual(self.grid(), grid)
+        expect(self.element("search-stale")).to_be_hidden()
+
+    @also_in_firefox
+    def test_a_new_word_outdates_the_puzzle_and_one_click_adds_it(self) -> None:
+        self.make()
+        across = re.findall(r"(\w+), across", self.grid())
+        self.append("scow,A flat boat\n")
+        self.see("search-stale", "Out of date")
+        expect(self.element("search-status")).not_to_contain_text("No word")
+        self.assertNotIn(b"flat boat", self.file())
+        self.see("download-status", "out of date")
+        self.element("list-text").fill(RING + "yarn,A tale\n")
+        self.button("Update puzzle").click()
+        self.see("search-status", "Updated")
+        expect(self.element("search-stale")).to_be_hidden()
+        self.assertLessEqual(
+            set(across), set(re.findall(r"(\w+), across", self.grid()))
+        )
+
+    def test_an_update_keeps_the_other_words_where_they_were(self) -> None:
+        def places() -> dict[str, tuple[str, int, int]]:
+            found = re.findall(
+                r"(\w+), (\w+) from row (\d+), column (\d+)", self.grid()
+            )
+            top, left = next(
+                (int(r), int(c)) for word, _, r, c in found if word == "RIVER"
+            )
+            return {
+                word: (way, int(r) - top, int(c) - left) for word, way, r, c in found
+            }
+
+        self.button("Try an example").click()
+        self.button("Make puzzle").click()
+        self.see("search-status", "Done")
+        before = places()
+        self.append("estuary,Where a river meets the tide\n")
+        self.button("Update puzzle").click()
+        self.see("search-status", "Updated. No word is left out")
+        after = places()
+        del after["ESTUARY"]
+        self.assertEqual(after, before)
+        self.assertIn(b"meets the tide", self.file())
+
+    def test_a_puzzle_keeps_its_last_clues_when_its_words_are_gone(self) -> None:
+        self.make()
+        self.element("list-text").fill(RING.replace("purs", "purrs"))
+        self.see("clues", "It purrs")
+        self.element("list-text").fill("apple\npear\n")
+        self.see("search-stale", "Out of date")
+        self.page.reload()
+        self.see("search-stale", "Out of date")
+        self.assertIn(b"It purrs", self.file())
+
+    @also_in_firefox
+    def test_a_failed_search_leaves_the_puzzle_and_its_error_goes_with_its_cause(
+        self,
+    ) -> None:
+        self.make()
+        grid = self.grid()
+        for size, cause in [("15 by", "Size"), ("2", "No puzzle was found")]:
+            self.page.get_by_label("Size").first.fill(size)
+            self.see_nothing_in("search-error")
+            self.button("Make puzzle").click()
+            self.see("search-error", cause)
+            self.assertEqual(self.grid(), grid)
+        self.element("list-text").fill("word,points\ncat,-1\n")
+        self.see_nothing_in("search-error")
+        self.button("Make puzzle").click()
+        self.see("search-error", "cannot be read")
+        self.assertEqual(self.grid(), grid)
+        self.assertIn(b"It moos", self.file())
+
+    def test_a_busy_server_leaves_the_puzzle_and_its_seed(self) -> None:
+        self.server.kill()
+        self.server.start("--max-searches", "1")
+        self.make()
+        first, grid = self.page, self.grid()
+        self.new_tab()
+        self.start_long_search()
+        self.page = first
+        self.button("Shuffle").click()
+        self.see("search-error", "try again soon")
+        self.assertEqual(self.grid(), grid)
+        expect(self.page.get_by_label("Seed")).to_have_value("0")
+
+    def test_shuffle_picks_other_words_and_has_a_way_back(self) -> None:
+        self.page.get_by_label("How many").fill("8")
+        self.page.get_by_label("Seconds").fill("0.5")
+        self.make(LONG_LIST.read_text())
+        self.see("search-status", "8 of the list's")
+        grid, text = self.grid(), self.file()
+        self.button("Shuffle").click()
+        self.see("search-place", "2 of 2")
+        self.see("search-status", "Done")
+        shuffled = self.grid()
+        self.assertNotEqual(shuffled, grid)
+        self.button("Back").click()
+        self.see_grid(grid)
+        expect(self.page.get_by_label("Seed")).to_have_value("0")
+        self.assertEqual(self.file(), text)
+        self.button("Forward").click()
+        self.see_grid(shuffled)
+
+    def test_the_board_has_the_numbers_and_the_given_letters_of_the_download(
+        self,
+    ) -> None:
+        self.make()
+        self.page.get_by_label("Words to reveal").fill("cow")
+        expect(self.page.locator("#board .given")).to_have_count(3)
+        shown = self.page.locator("#board [data-number]").evaluate_all(
+            "cells => cells.map(cell => [cell.style.gridRowStart - 1,"
+            " cell.style.gridColumnStart - 1, Number(cell.dataset.number)])"
+        )
+        cells = json.loads(self.file("ipuz"))["puzzle"]
+        self.assertEqual(len(shown), 3)
+        for row, col, number in shown:
+            cell = cells[row][col]
+            self.assertEqual(cell["cell"] if isinstance(cell, dict) else cell, number)
+
+    def test_a_fill_in_is_given_letters_unless_they_are_declined(self) -> None:
+        self.make("cat\ncow\nten\nwin\n")
+        expect(self.page.locator("#board .given")).to_have_count(1)
+        self.see("search-given", "1 shaded letter")
+        self.page.get_by_label("Give letters").uncheck()
+        expect(self.page.locator("#board .given")).to_have_count(0)
+
+    def test_a_makers_choices_reach_the_file_or_get_a_note(self) -> None:
+        self.make()
+        self.assertIn(b"reveal-all", self.file("HTML"))
+        plain = self.file("Download PDF")
+        self.page.get_by_label("Large print").check()
+        self.assertNotEqual(self.file("Download PDF"), plain)
+        self.file("ipuz")
+        self.see("download-status", "large print")
+        self.page.get_by_label("Author").fill("Class 4b")
+        self.see_nothing_in("download-status")
+        self.page.get_by_label("A length after every clue").check()
+        self.page.get_by_label("Reveal buttons").uncheck()
+        player = self.file("HTML")
+        self.assertIn(b"Class 4b", player)
+        self.assertNotIn(b'id="reveal-all"', player)
+        self.assertIn(b"It moos (3)", self.file())
+
+    def test_a_title_with_a_decoration_gives_a_pdf(self) -> None:
+        self.make()
+        self.page.get_by_label("Title").fill("Spring words 🌱")
+        self.assertIn(b"%PDF", self.file("Download PDF"))
+        self.see("download-status", "Downloaded Spring words 🌱.pdf")
+        self.page.get_by_label("Words to reveal").fill("dog")
+        self.button("Download PDF").click()
+        self.see("download-error", "not in the word list")
+        self.page.get_by_label("Words to reveal").fill("")
+        self.see_nothing_in("download-error")
+
+    def test_hebrew_runs_from_right_to_left(self) -> None:
+        self.make("ספר\nפרח\n")
+        expect(self.element("board")).to_have_css("direction", "rtl")
+
+    def test_a_search_is_plotted_shuffled_and_stopped(self) -> None:
+        self.start_long_search()
+        expect(self.page.get_by_role("img", name="Points: from")).to_be_visible()
+        with self.page.expect_response(re.compile("solve.*seed=[1-9]")):
+            self.button("Shuffle").click()
+        self.see("search-place", "2 of 2")
+        self.server.wait_for("searches", 1)
+        self.button("Stop").click()
+        self.see("search-status", "Stopped")
+        self.see("left-out", "no room found")
+        self.server.wait_for("searches", 0)
+
+    def test_a_download_stops_the_search_at_the_layout_that_it_has(self) -> None:
+        self.start_long_search()
+        clues = json.loads(self.file("ipuz"))["clues"]
+        self.see("search-status", "Stopped")
+        self.see("search-tally", f"{sum(map(len, clues.values()))} words")
+
+    def test_a_server_that_stalls_or_fails_gets_a_message(self) -> None:
+        self.start_long_search()
+        self.server.process.send_signal(signal.SIGSTOP)
+        self.see("server-error", "does not answer")
+        self.server.kill()
+        self.see("search-error", "did not answer")
+        self.see("search-tally", "points")
+        self.server.start()
+        self.see_nothing_in("server-error")
+        self.see_nothing_in("search-error")
+        self.assertIn(b"ipuz.org", self.file("ipuz"))
+
+    def test_nothing_is_wider_than_a_phone(self) -> None:
+        self.page.set_viewport_size({"width": 360, "height": 700})
+        self.start_long_search()
+        self.button("Stop").click()
+        self.see("search-status", "Stopped")
+        self.assert_no_wider_than(360)
+        self.element("list-text").fill("a,b,c,d,word,clue\n1,2,3,4,cat,Pet\n")
+        self.see("list-columns", "Pet")
+        self.assert_no_wider_than(360)
+        self.visit("Lights Out")
+        self.element("lights-size").fill("30")
+        self.button("New game").click()
+        self.see("lights-status", "900 lights")
+        self.assert_no_wider_than(360)
+        self.visit("ShapeShifter")
+        self.page.get_by_label("Level").fill("100")
+        self.button("New game").click()
+        self.see("shifter-status", "36 shapes")
+        self.assert_no_wider_than(360)

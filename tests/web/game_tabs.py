@@ -1,0 +1,264 @@
+"""Lights Out and ShapeShifter, as a stuck player uses them."""
+
+import json
+import re
+
+from browsers import also_in_firefox
+from playwright.sync_api import Route, expect
+from served import PageTest
+
+SAVED_GAME = {
+    "modulus": 3,
+    "goal": 0,
+    "board": ["220", "020"],
+    "shapes": [["11"], ["1"]],
+}
+
+
+def game_page(*row: str) -> str:
+    """The real game's page, for one row of `ash` and `elm` and a one-cell shape for each `ash`."""
+    cells = "".join(f'imgLocStr[{x}][0] = "{name}"\n' for x, name in enumerate(row))
+    cycle = '<td><img src="arrow.gif"></td>'.join(
+        f'<td><img src="{name}_0.gif">{label}</td>'
+        for name, label in [("ash", ""), ("elm", "<br><b>GOAL</b>"), ("ash", "")]
+    )
+    shape = '<td><table><tr><td><img src="square.gif"></td></tr></table></td>'
+    rest = shape * (row.count("ash") - 1)
+    return (
+        f"<html><table><tr><td><script>\n{cells}gX = {len(row)};\ngY = 1;\n</script>\n"
+        f'<table bordercolor="gray"><tr><td><table><tr>{cycle}</tr></table></td></tr></table>\n'
+        f"<b>ACTIVE SHAPE</b><table><tr>{shape}</tr></table>\n"
+        f"<b>NEXT SHAPES</b><table><tr>{rest}</tr></table>\n</td></tr></table></html>\n"
+    )
+
+
+class LightsOut(PageTest):
+    def test_it_is_played_by_keyboard_alone(self) -> None:
+        self.press(self.page.get_by_role("link", name="Lights Out"))
+        self.see("lights-status", "25 lights on")
+        self.tab_to(self.element("lights-size"))
+        self.page.keyboard.type("3\n")
+        self.see("lights-status", "9 lights on")
+        self.tab_to(self.button("row 1, column 1"))
+        for key in ["ArrowDown", "End", "Space"]:
+            self.page.keyboard.press(key)
+        expect(self.button("row 2, column 2")).to_have_attribute(
+            "aria-pressed", "false"
+        )
+        self.see("lights-status", "5 lights on, 1 move.")
+        self.press(self.button("Undo"))
+        self.see("lights-status", "9 lights on, 0 moves.")
+        for made in range(5):
+            self.press(self.button("Hint"))
+            self.see("lights-status", f": {5 - made} click")
+            self.page.keyboard.press("Enter")
+            self.see("lights-status", f"{made + 1} move")
+        self.see("lights-status", "All out")
+
+    @also_in_firefox
+    def test_a_solution_outlasts_a_stray_click_a_reload_and_a_restart(self) -> None:
+        self.visit("Lights Out")
+        self.element("lights-size").fill("3")
+        self.button("New game").click()
+        self.see("lights-status", "9 lights on")
+        self.button("Solve").click()
+        self.see("lights-status", "5 clicks to go")
+        self.button("row 1, column 2").click()
+        self.see("lights-status", "6 clicks to go")
+        self.page.reload()
+        for left in range(6, 0, -1):
+            self.see("lights-status", f": {left} click")
+            self.button("Next move").click()
+        self.see("lights-status", "All out, in 7 moves")
+        self.button("Restart").click()
+        self.see("lights-status", "Try row 1, column 1: 5 clicks to go")
+
+    def test_a_refused_size_leaves_the_game(self) -> None:
+        self.visit("Lights Out")
+        self.button("row 1, column 1").click()
+        self.element("lights-size").fill("99")
+        self.button("New game").click()
+        self.see("lights-setup-error", "64 a side")
+        self.see("lights-status", "22 lights on, 1 move")
+        self.element("lights-size").fill("9")
+        self.see_nothing_in("lights-setup-error")
+
+    def test_closing_the_tab_ends_its_search_and_its_games(self) -> None:
+        self.start_long_search()
+        self.visit("Lights Out")
+        self.see("lights-status", "25 lights on")
+        self.visit("ShapeShifter")
+        self.see("shifter-status", "to place")
+        self.server.wait_for("searches", 1)
+        self.server.wait_for("games", 2)
+        self.page.close(run_before_unload=True)
+        self.server.wait_for("searches", 0)
+        self.server.wait_for("games", 0)
+
+
+class ShapeShifter(PageTest):
+    def load(self, text: str) -> None:
+        self.visit("ShapeShifter")
+        self.element("shifter-text").click()
+        self.page.keyboard.insert_text(text)
+        self.button("Load game").click()
+
+    def solve_saved_game(self) -> None:
+        self.load(json.dumps(SAVED_GAME))
+        expect(self.button("2, row 2, column 2")).to_be_visible()
+        self.see("shifter-status", "2 shapes to place")
+        self.button("Solve").click()
+        self.see("shifter-status", "Move 1 of 2: top left corner at row 1, column 1")
+
+    def follow(self, *steps: tuple[str, str]) -> None:
+        for name, status in steps:
+            self.button(name).click()
+            self.see("shifter-status", status)
+
+    @also_in_firefox
+    def test_a_pasted_game_is_played_and_stepped_through(self) -> None:
+        self.load(json.dumps(SAVED_GAME))
+        self.button("Shape 2, with rows 1").click()
+        self.see("shifter-status", "2 shapes to place")
+        self.button("0, row 2, column 3").click()
+        expect(self.button("1, row 2, column 3")).to_be_visible()
+        self.follow(
+            ("Solve", "no way to win"),
+            ("Undo", "2 shapes to place"),
+            ("Solve", "Move 1 of 2: top left corner at row 1, column 1"),
+            ("Next move", "Move 2 of 2"),
+            ("Undo", "Move 1 of 2"),
+            ("Next move", "Move 2 of 2"),
+            ("Next move", "Solved"),
+            ("Restart", "Move 1 of 2"),
+        )
+
+    def test_the_next_level_replaces_the_last_and_has_its_own_names(self) -> None:
+        self.load(game_page("ash", "elm", "ash"))
+        expect(self.button("ash, row 1, column 3")).to_have_text("ash")
+        self.see("shifter-cycle", "elmis the goal")
+        self.load(game_page("elm", "ash", "ash", "ash"))
+        self.see("shifter-status", "3 shapes to place")
+        self.follow(("Solve", "Move 1 of 3"), ("Next move", "Move 2 of 3"))
+        expect(self.page.get_by_role("button", name="elm, row 1")).to_have_count(2)
+
+    def test_a_refused_text_leaves_the_game_and_gives_way_to_the_next_paste(
+        self,
+    ) -> None:
+        self.solve_saved_game()
+        page = game_page("ash", "ash", "ash")
+        for text, cause in [
+            (page[: page.index("NEXT SHAPES")], "cut off"),
+            ("LEVEL 1\nACTIVE SHAPE\nNEXT SHAPE", "source"),
+            (json.dumps({**SAVED_GAME, "board": ["220", "0"]}), "row 2"),
+        ]:
+            self.element("shifter-text").fill(text)
+            self.see_nothing_in("shifter-setup-error")
+            self.button("Load game").click()
+            self.see("shifter-setup-error", cause)
+            self.see("shifter-status", "Move 1 of 2")
+        self.page.context.grant_permissions(["clipboard-write"])
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", page)
+        self.element("shifter-text").press("Control+v")
+        self.follow(("Load game", "3 shapes to place"))
+
+    @also_in_firefox
+    def test_a_solution_outlasts_a_wrong_click_and_a_reload(self) -> None:
+        self.solve_saved_game()
+        for way_back in ["Undo", "Back to the solution"]:
+            self.follow(
+                ("0, row 2, column 1", "left the solution"), (way_back, "Move 1 of 2")
+            )
+        self.follow(
+            ("0, row 2, column 1", "left the solution"), ("Solve", "no way to win")
+        )
+        self.page.reload()
+        moves = ["row 1, column 1", "row 2, column 2"]
+        expect(self.page.locator("#shifter-moves li")).to_have_text(moves)
+        self.follow(
+            ("Undo", "Move 1 of 2"), ("Next move", "Move 2"), ("Next move", "Solved")
+        )
+
+    def test_the_moves_are_copied(self) -> None:
+        self.solve_saved_game()
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.button("Copy").click()
+        self.see("shifter-copied", "Copied")
+        copied = self.page.evaluate("navigator.clipboard.readText()")
+        self.assertEqual(copied, "1. row 1, column 1\n2. row 2, column 2\n")
+
+    def test_a_game_goes_on_after_the_server_has_forgotten_it(self) -> None:
+        self.solve_saved_game()
+        self.follow(("Next move", "Move 2 of 2"))
+        self.server.kill()
+        self.button("Next move").click()
+        self.see("shifter-error", "did not answer")
+        self.see("server-error", "does not answer")
+        self.server.start()
+        self.see_nothing_in("shifter-error")
+        self.follow(("Next move", "Solved"))
+        self.server.kill()
+        self.server.start()
+        self.follow(("Undo", "Move 2 of 2"), ("Undo", "Move 1 of 2"))
+
+    def test_a_move_whose_reply_is_lost_is_made_once(self) -> None:
+        def lose_reply(route: Route) -> None:
+            route.fetch()
+            route.abort()
+
+        self.load(
+            json.dumps({**SAVED_GAME, "board": ["11"], "shapes": [["11"], ["11"]]})
+        )
+        expect(self.button("1, row 1, column 2")).to_be_visible()
+        self.see("shifter-status", "2 shapes to place")
+        self.follow(("Solve", "Move 1 of 2"))
+        self.page.route(
+            re.compile("/api/shapeshifter/[0-9a-f]{32}"), lose_reply, times=1
+        )
+        self.follow(("Next move", "Move 2 of 2"))
+        expect(self.button("2, row 1, column 2")).to_be_visible()
+        self.follow(("Next move", "Solved"))
+
+    def test_the_move_to_make_is_marked_and_in_view_with_the_shape_in_hand(
+        self,
+    ) -> None:
+        board = ["0" * 13] * 12 + ["0" * 12 + "1", "0" * 11 + "11"]
+        self.load(
+            json.dumps(
+                {"modulus": 2, "goal": 0, "board": board, "shapes": [["01", "11"]]}
+            )
+        )
+        self.see("shifter-status", "1 shape to place")
+        self.follow(("Solve", "row 13, column 12"))
+        target, hovered = (
+            self.button("0, row 13, column 12"),
+            self.button("0, row 2, column 2"),
+        )
+        expect(
+            self.page.locator("#shifter-grid button.target")
+        ).to_have_accessible_name("0, row 13, column 12")
+        expect(self.page.locator("#shifter-grid small.target")).to_have_text(
+            ["12", "13"]
+        )
+        self.button("0, row 1, column 1").hover()
+        expect(hovered).to_have_class("preview")
+        expect(self.page.locator("#shifter-grid .planned")).to_have_count(3)
+        for width, height in [(1366, 650), (390, 720)]:
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.element("shifter-game").evaluate("card => card.scrollIntoView()")
+            for part in [
+                target,
+                self.element("shifter-hand"),
+                self.button("Next move"),
+            ]:
+                expect(part).to_be_in_viewport(ratio=1)
+        colour = "cell => getComputedStyle(cell).backgroundColor"
+        for scheme in ("light", "dark"):
+            self.page.emulate_media(color_scheme=scheme)
+            parts = [
+                self.button("1, row 14, column 13"),
+                hovered,
+                self.element("shifter-game"),
+            ]
+            planned, *others = [part.evaluate(colour) for part in parts]
+            self.assertNotIn(planned, others)
