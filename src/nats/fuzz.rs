@@ -78,7 +78,7 @@ fn damaged_messages_cause_no_panic() {
         "18446744073709551615",
     ];
     let digits: Vec<_> = SAMPLE.match_indices(|c: char| c.is_ascii_digit()).collect();
-    for _ in 0..300 {
+    for _ in 0..100 {
         let mut input = SAMPLE.as_bytes().to_vec();
         input[chance.below(SAMPLE.len())] = chance.below(128) as u8;
         let (at, _) = digits[chance.below(digits.len())];

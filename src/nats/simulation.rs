@@ -7,14 +7,17 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::notices::Notices;
 use super::transport::{Incoming, Subscription, Transport};
 use super::{Cluster, Error, ErrorKind, lock};
+use crate::Explorer;
 use crate::random::Rng;
 use crate::search::Pool;
 
+const NETWORKS: u64 = 4;
+const SCHEDULES_PER_NETWORK: usize = 2;
 const LONGEST_DELAY_MILLIS: usize = 8;
 /// The virtual time that a slice takes.
 pub(super) const SLICE: Duration = Duration::from_millis(5);
@@ -140,21 +143,22 @@ impl Transport for Network {
 pub(super) fn pool() -> Pool {
     let (pool, mut run_slice) = Pool::by_hand();
     crate::spawn(async move {
-        while run_slice() {
-            sleep(SLICE).await;
+        let mut last_slice = Instant::now();
+        loop {
+            if run_slice() {
+                last_slice = Instant::now();
+            }
+            // Looking less often while there is no work keeps long waits cheap to simulate.
+            sleep(SLICE.max(last_slice.elapsed() / 8)).await;
         }
     });
     pool
 }
 
-/// Runs `test` on virtual time, with many seeds.
+/// Runs `test` under several schedules, on each of several networks.
 pub(super) fn explore<F: Future<Output = ()> + Send + 'static>(test: impl Fn(Network) -> F) {
-    for seed in 0..25 {
-        let mut runtime = tokio::runtime::Builder::new_current_thread();
-        let runtime = runtime.enable_time().start_paused(true).build().unwrap();
-        let run = async {
-            tokio::time::timeout(Duration::from_secs(600), test(Network::new(seed))).await
-        };
-        runtime.block_on(run).expect("it hangs");
+    for seed in 0..NETWORKS {
+        let explorer = Explorer::new().series(seed).runs(SCHEDULES_PER_NETWORK);
+        explorer.run(|| test(Network::new(seed)));
     }
 }

@@ -46,15 +46,12 @@ impl Pool {
     }
 
     /// A pool of one thread that is the test's own. The closure runs a slice if one is ready, and
-    /// says whether the pool is still in use.
+    /// says whether one was.
     #[cfg(test)]
     #[allow(dead_code, reason = "not every set of features has such tests")]
     pub(crate) fn by_hand() -> (Self, impl FnMut() -> bool) {
         let (turns, queue) = crossbeam_channel::unbounded::<Arc<dyn Turn>>();
-        let run_slice = move || {
-            let taken = queue.try_recv().map(Turn::take);
-            !taken.is_err_and(|error| error.is_disconnected())
-        };
+        let run_slice = move || queue.try_recv().map(Turn::take).is_ok();
         (Self { turns, threads: 1 }, run_slice)
     }
 

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 
 use super::Portable;
 use super::portable::dividing_code;
-use super::protocol::{Activity, Assignment, Division, PieceId, Progress, Proving};
+use super::protocol::{Activity, Assignment, Division, MOST_AT_ONCE, PieceId, Progress, Proving};
 use crate::nats::lock;
 use crate::nats::notices::Notices;
 use crate::search::{
@@ -127,7 +127,7 @@ impl<S: Solution> Participant<S> {
 
     fn start_proving(&self, division: Division, at_once: usize, make_task: Arc<MakeTask<S>>) {
         let threads = self.search.threads();
-        let at_once = u16::try_from(at_once.min(threads)).unwrap_or(u16::MAX);
+        let at_once = at_once.min(threads).min(MOST_AT_ONCE.into()) as u16;
         lock(&self.pieces).get_or_insert_with(|| Pieces {
             make_task,
             threads_each: division.fingerprint.map_or(threads, |_| 1),

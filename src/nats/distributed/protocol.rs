@@ -12,6 +12,8 @@ use crate::search::{Limit, Piece};
 pub(crate) const VERSION: Version = Version(2);
 /// Where callers make their [`Call`]s. Every worker listens.
 pub(crate) const CALLS: &str = "klique.calls";
+/// The most pieces that one machine searches at once.
+pub(crate) const MOST_AT_ONCE: u16 = 1024;
 
 /// Names a search. It becomes part of a subject, so it holds only letters and digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

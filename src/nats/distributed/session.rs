@@ -11,7 +11,7 @@ use super::Portable;
 use super::participant::{Fallback, Participant};
 use super::protocol::{Activity, Found, News, Request, SearchId, Status, Terms, WorkerId};
 use super::transfer::Client;
-use crate::nats::cluster::REQUEST_TIMEOUT;
+use crate::Receiver;
 use crate::nats::{Cluster, Error, wire};
 use crate::search::{self, Budget, Ending, Handle, Limit, Solution, Solutions};
 
@@ -20,28 +20,31 @@ const HEAD_START: Duration = Duration::from_millis(15);
 /// News is reported at once, but no more than this many times between regular reports.
 const REPORTS_PER_INTERVAL: u32 = 10;
 
-/// Works for `search` until its budget is spent or `leave` completes. Then it hands in its best
-/// solution and its pieces.
+/// Tells a session that its search is over.
+pub(super) struct Closed;
+
+/// Works for `search` until it is over. If `inbox` ends first, the worker is draining, and hands in
+/// its best solution and its pieces.
 pub(super) async fn work<P: Portable>(
     cluster: &Cluster,
     search: &SearchId,
     budget: Budget,
-    leave: impl Future<Output = ()>,
+    inbox: &mut Receiver<Closed>,
 ) -> Result<(), Error> {
-    let mut leave = std::pin::pin!(leave);
     let mut session = tokio::select! {
         biased;
-        () = &mut leave => return Ok(()),
+        _ = inbox.next() => return Ok(()),
         joined = Session::<P>::join(cluster, search, budget) => joined?,
     };
-    tokio::select! {
+    let closed = tokio::select! {
         biased;
-        () = leave => {}
+        closed = inbox.next() => closed,
         ended = session.keep_in_touch() => return ended,
+    };
+    if closed.is_none() {
+        session.search.end(Ending::Stopped);
+        session.report().await?;
     }
-    session.search.end(Ending::Stopped);
-    // If this is lost, the leases expire.
-    let _ = timeout(REQUEST_TIMEOUT, session.report()).await;
     Ok(())
 }
 

@@ -12,8 +12,8 @@ use super::{Portable, Worker};
 use crate::nats::simulation::{Network, SLICE, explore, pool};
 use crate::nats::{Error, ErrorKind};
 use crate::search::{
-    Budget, Divisible, Ending, Outcome, Piece, PieceSource, Prover, Slice, Solution, Solutions,
-    Step, Task,
+    Budget, Divisible, Ending, Outcome, Piece, PieceSource, Pool, Prover, Slice, Solution,
+    Solutions, Step, Task,
 };
 use crate::{JoinHandle, spawn};
 
@@ -21,6 +21,8 @@ const SECOND: Duration = Duration::from_secs(1);
 /// In steps, so that the real clock plays no part.
 const NO_LIMIT: u64 = u64::MAX / 2;
 const STRAWS: u64 = 256;
+/// The build that panics as it prepares.
+const BROKEN: u64 = 3;
 
 /// Find the longest straw, which takes a slice for each. Every `BUILD` numbers them differently:
 /// 1 says so by its division, and 2 by its fingerprint.
@@ -30,7 +32,6 @@ struct Haystack<const BUILD: u64 = 0> {
     ballast: String,
     /// Makes every piece endless, once it has found what it holds.
     is_endless: bool,
-    prover_panics: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,7 +82,7 @@ impl<const BUILD: u64> Divisible for Haystack<BUILD> {
     fn worker(&self, pieces: Arc<dyn PieceSource<Straw>>) -> Option<Box<dyn Task<Straw>>> {
         let hay = self.clone();
         Some(Box::new(move |_: &mut Slice<'_, Straw>| {
-            assert!(!hay.prover_panics, "no hay today");
+            assert!(BUILD != BROKEN, "no hay today");
             pieces.start(Box::new(hay.clone()));
             Step::Done
         }))
@@ -222,14 +223,31 @@ fn a_worker_that_is_stopped_hands_in_everything() {
 }
 
 #[test]
+fn a_worker_that_failed_comes_back_after_a_pause() {
+    explore(|network| async move {
+        worker::<Haystack<BROKEN>>(&network, pending());
+        // A thread of the caller's own, which never runs, keeps the search going.
+        let (stalled, _run_slice) = Pool::by_hand();
+        let (caller, budget) = (network.connect(), Budget::unlimited().pool(&stalled));
+        let _solutions = caller.solve(<Haystack>::default(), budget).await.unwrap();
+        let began = Instant::now();
+        sleep(2 * SECOND).await;
+        let failures = || network.notices().concat().matches("left a search").count();
+        assert_eq!(failures(), 1);
+        // A notice is repeated only after 10 s, and the third pause ends within 36.
+        while failures() == 1 {
+            assert!(began.elapsed() < 40 * SECOND);
+            sleep(SECOND).await;
+        }
+    });
+}
+
+#[test]
 fn a_failure_on_every_worker_reaches_the_caller() {
     explore(|network| async move {
-        worker::<Haystack>(&network, pending());
-        let hay = Haystack {
-            prover_panics: true,
-            ..Haystack::default()
-        };
-        let report = solve(&network, hay, 0).await.finish().await;
+        worker::<Haystack<BROKEN>>(&network, pending());
+        let solutions = solve(&network, Haystack::default(), 0).await;
+        let report = solutions.finish().await;
         assert!(
             matches!(report.ending(), Ending::Failed(why) if why.contains("no hay today")),
             "{report:?}"

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::protocol::{Assignment, Division, PieceId, Proving, WorkerId};
+use super::protocol::{Assignment, Division, MOST_AT_ONCE, PieceId, Proving, WorkerId};
 use crate::nats::Error;
 
 /// The pieces that a search begins as. If they cannot be split, these are all that there are.
@@ -91,7 +91,7 @@ impl Ledger {
         now: Instant,
         expires: Instant,
     ) -> Assignment {
-        let at_once = usize::from(report.at_once.get());
+        let at_once = usize::from(report.at_once.get().min(MOST_AT_ONCE));
         let mut leases = self.holders.remove(&worker).map_or(vec![], |h| h.leases);
         leases.retain(|lease| !is_within(&self.proved, lease.piece));
         let holder = Holder {

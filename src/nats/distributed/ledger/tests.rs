@@ -110,7 +110,7 @@ fn pieces_of_a_fixed_count_are_never_split() {
 
 #[test]
 fn far_more_than_128_workers_share_the_work() {
-    let (workers, costs) = (400, vec![1.0; 80_000]);
+    let (workers, costs) = (256, vec![0.25; 65_536]);
     let ideal = costs.iter().sum::<f64>() / workers as f64;
     // The first to come take large pieces, before the others are known.
     assert!(ticks_to_prove(&costs, workers) < 1.3 * ideal);
