@@ -235,15 +235,16 @@ fn tls_checks_both_sides() {
 
 /// Greets clients as a server with `handshake_first` does, and returns its URL.
 fn imitate_tls_first(keys: &Path) -> String {
-    use async_nats::rustls::crypto::ring;
     use async_nats::rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
     use async_nats::rustls::{ServerConfig, ServerConnection, StreamOwned};
 
     let certificate = CertificateDer::from_pem_file(keys.join("server.pem")).unwrap();
     let key = PrivateKeyDer::from_pem_file(keys.join("server.key")).unwrap();
-    let config = ServerConfig::builder_with_provider(Arc::new(ring::default_provider()));
-    let config = config.with_safe_default_protocol_versions().unwrap();
-    let config = config.with_no_client_auth();
+    #[allow(
+        deprecated,
+        reason = "the client's own provider is all that is compiled"
+    )]
+    let config = ServerConfig::builder().with_no_client_auth();
     let config = Arc::new(config.with_single_cert(vec![certificate], key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("nats://{}", listener.local_addr().unwrap());

@@ -7,7 +7,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_nats::{Auth, ConnectErrorKind, ConnectOptions};
+use async_nats::{Auth, ConnectError, ConnectErrorKind, ConnectOptions};
 use futures::StreamExt;
 use futures::future::{Either, select};
 use futures::stream::FuturesUnordered;
@@ -23,7 +23,7 @@ use crate::nats::{Cluster, Error, ErrorKind};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// For one address of one server. It leaves time for a host's second address.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(2);
-/// A server that has not let us in by then may be waiting for TLS before it says anything.
+/// If TLS is demanded, a server that has not let us in by then may be waiting for it.
 const TLS_FIRST_DELAY: Duration = Duration::from_millis(250);
 /// A server that vanishes without a word is given up after three of these, which is within the
 /// patience of our peers. The client's default is a minute.
@@ -97,14 +97,24 @@ impl Options {
     pub async fn connect(self) -> Result<Cluster, Error> {
         let endpoints = Endpoint::parse_list(&self.urls)?;
         let urls: Vec<_> = endpoints.iter().map(|e| e.address.as_url_str()).collect();
+        let demands_tls = self.root_certificate.is_some()
+            || self.client_certificate.is_some()
+            || endpoints.iter().any(|e| e.address.tls_required());
         let mut attempts = FuturesUnordered::new();
         for (first, url) in urls.iter().enumerate() {
             let usual = self.attempt(&endpoints, first, false).await?;
             let tls_first = self.attempt(&endpoints, first, true).await?;
+            let tls_first = demands_tls.then_some(tls_first);
             attempts.push(async move {
                 let connected = timeout(CONNECT_TIMEOUT, either_handshake(usual, tls_first)).await;
                 let connected = connected.unwrap_or(Err(ConnectErrorKind::TimedOut.into()));
-                connected.map_err(|cause| format!("at {url}: {cause}"))
+                connected.map_err(|cause| {
+                    if !demands_tls && heard_nothing(&cause) {
+                        format!("at {url}: {cause} (a server that waits for TLS needs tls://)")
+                    } else {
+                        format!("at {url}: {cause}")
+                    }
+                })
             });
         }
         let mut failures = Vec::new();
@@ -200,34 +210,32 @@ impl fmt::Debug for Options {
     }
 }
 
-type Connected = Result<Connection, async_nats::ConnectError>;
+type Connected = Result<Connection, ConnectError>;
 
 /// Most servers speak first, but one with `handshake_first` says nothing until TLS is up.
 async fn either_handshake(
     usual: impl Future<Output = Connected>,
-    tls_first: impl Future<Output = Connected>,
+    tls_first: Option<impl Future<Output = Connected>>,
 ) -> Connected {
-    let mut usual = pin!(usual);
-    if let Either::Left((connected, _)) = select(&mut usual, pin!(sleep(TLS_FIRST_DELAY))).await {
-        return connected;
-    }
-    let (usual_failure, tls_first) = match select(usual, pin!(tls_first)).await {
-        Either::Left((Ok(connection), _)) | Either::Right((Ok(connection), _)) => {
-            return Ok(connection);
-        }
-        Either::Left((Err(failure), _)) => return Err(failure),
-        Either::Right((Err(tls_failure), usual)) => match usual.await {
-            Ok(connection) => return Ok(connection),
-            Err(failure) => (failure, tls_failure),
-        },
+    let Some(tls_first) = tls_first else {
+        return usual.await;
     };
-    let heard_nothing = usual_failure.kind() == ConnectErrorKind::TimedOut
-        || usual_failure.to_string().contains("expected INFO");
-    Err(if heard_nothing {
-        tls_first
-    } else {
-        usual_failure
-    })
+    let tls_first = async {
+        sleep(TLS_FIRST_DELAY).await;
+        tls_first.await
+    };
+    match select(pin!(usual), pin!(tls_first)).await {
+        Either::Left((connected, _)) | Either::Right((connected @ Ok(_), _)) => connected,
+        Either::Right((tls_failure, usual)) => match usual.await {
+            Err(failure) if heard_nothing(&failure) => tls_failure,
+            connected => connected,
+        },
+    }
+}
+
+/// Whether the server never sent its greeting.
+fn heard_nothing(failure: &ConnectError) -> bool {
+    failure.kind() == ConnectErrorKind::TimedOut || failure.to_string().contains("expected INFO")
 }
 
 fn auth(sign_in: Option<SignIn>, token: &Option<String>) -> Auth {

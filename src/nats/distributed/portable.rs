@@ -4,6 +4,7 @@ use std::any::type_name;
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
 use std::sync::LazyLock;
 
+use ring::digest::{SHA256, digest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -47,12 +48,12 @@ pub(super) fn dividing_code<P: Portable>() -> u64 {
 }
 
 /// A hash of this program's file. A program that cannot read itself agrees with no other.
-static EXECUTABLE: LazyLock<u64> =
-    LazyLock::new(|| match std::env::current_exe().and_then(std::fs::read) {
-        Ok(bytes) => {
-            let mut hasher = DefaultHasher::new();
-            hasher.write(&bytes);
-            hasher.finish()
-        }
-        Err(_) => RandomState::new().hash_one(()),
-    });
+static EXECUTABLE: LazyLock<u64> = LazyLock::new(|| {
+    let mut hasher = DefaultHasher::new();
+    match std::env::current_exe().and_then(std::fs::read) {
+        // This is assembly, so a debug build's hundreds of megabytes take no seconds either.
+        Ok(bytes) => hasher.write(digest(&SHA256, &bytes).as_ref()),
+        Err(_) => hasher = RandomState::new().build_hasher(),
+    }
+    hasher.finish()
+});
