@@ -7,7 +7,7 @@ use unicode_bidi::get_base_direction;
 
 use super::{Error, Options, Rendered, Setting};
 use crate::skeleton::{Direction, Fills, Layout, Place, Word};
-use crate::wordlist::{Entry, WordList};
+use crate::wordlist::{Entry, Language, WordList};
 
 /// A row and a column. Columns count from the side where reading starts, which for a
 /// right-to-left script is the right.
@@ -28,6 +28,7 @@ pub struct Crossword {
     /// Whether no answer has a clue.
     pub(super) fill_in: bool,
     pub(super) options: Options,
+    language: Option<Language>,
     /// The ways to put in the words that have no clue, were it not for the hints.
     fills: Fills,
     hint_count: usize,
@@ -110,6 +111,7 @@ impl Crossword {
             fill_in: answers.iter().all(|answer| answer.entry.clue().is_none()),
             answers,
             options: options.completed_by(list),
+            language: list.language().cloned(),
             fills,
             hint_count,
         })
@@ -131,6 +133,11 @@ impl Crossword {
     pub fn given(&self) -> impl Iterator<Item = (usize, usize)> {
         let given = self.cells.iter().filter(|(_, cell)| cell.revealed);
         given.map(|(&position, _)| position)
+    }
+
+    /// The list's language, as a BCP 47 tag.
+    pub(super) fn language(&self) -> Option<&str> {
+        self.language.as_ref().map(Language::tag)
     }
 
     pub(super) fn author(&self) -> Option<&str> {

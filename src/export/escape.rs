@@ -20,6 +20,13 @@ pub fn markup(text: &str) -> String {
         .replace('>', "&gt;")
 }
 
+/// An attribute that gives the language, after a space, or nothing if the language is not known.
+pub fn language_attribute(name: &str, tag: Option<&str>) -> String {
+    tag.map_or(String::new(), |tag| {
+        format!(r#" {name}="{}""#, attribute(tag))
+    })
+}
+
 /// `text` as the value of an attribute in double quotes.
 pub fn attribute(text: &str) -> String {
     markup(text).replace('"', "&quot;")

@@ -344,3 +344,24 @@ fn some_words_are_chosen_from_a_long_list_by_the_seed() {
     let short = Folder::with_list(RING).make("list.txt --words 9");
     assert!(short.status == 0 && short.stderr.contains("only 4"));
 }
+
+#[test]
+fn the_language_tags_the_files() {
+    let folder = Folder::with_list(RING);
+    for (flag, is_tagged) in [("", false), (" --language de-CH", true)] {
+        assert_eq!(
+            folder
+                .make(&format!("list.txt -o a.pdf a.html a.svg{flag}"))
+                .status,
+            0
+        );
+        for (name, tag) in [
+            ("a.pdf", "/Lang (de-CH)"),
+            ("a.html", r#"<html lang="de-CH""#),
+            ("a.svg", r#"xml:lang="de-CH""#),
+        ] {
+            let text = String::from_utf8_lossy(&folder.read(name)).into_owned();
+            assert_eq!(text.contains(tag), is_tagged, "{name}");
+        }
+    }
+}

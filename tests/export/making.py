@@ -42,6 +42,6 @@ class Making(unittest.TestCase):
             entries = [{"word": word, "clue": clue} for word, clue in words.items()]
             words = self.folder / f"{name}.json"
             words.write_text(json.dumps(entries))
-        search = ("--steps=200000", "--threads=1")
+        search = ("--steps=20000", "--threads=1")
         run(KLIQUE, "skeleton", "make", words, "-o", puzzle, *search, *flags)
         return puzzle

@@ -26,6 +26,7 @@ fn a_choice_either_changes_the_file_or_gets_a_notice() {
         (plain().reveal_buttons(false), Some(Setting::RevealButtons)),
         (plain().label(Label::Name, "Nom"), Some(Setting::Label)),
         (plain().label(Label::Down, "Vertical"), Some(Setting::Label)),
+        (plain().font(serif).unwrap(), Some(Setting::Font)),
         (plain().author("Ada"), None),
         (plain().lengths(true), None),
         (plain().word_bank(true), None),
@@ -42,11 +43,6 @@ fn a_choice_either_changes_the_file_or_gets_a_notice() {
             }
         }
     }
-    let with_font = plain().font(serif).unwrap();
-    assert_eq!(
-        [Pdf, Svg].map(|format| notices(&ANIMALS, with_font.clone(), format).len()),
-        [0, 1]
-    );
 }
 
 #[test]

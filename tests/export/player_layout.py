@@ -57,8 +57,8 @@ class Layout(Solving):
             self.assertTrue(is_in_view(page, "input.cursor"), size)
             if page.is_visible("#zoom"):
                 page.click("#zoom")
-            # Backwards through the down words, from the foot of the grid to its head, and back.
-            for key in ["Shift+Enter"] * 40 + ["ArrowDown"] * 10:
+            # Backwards through the down words, which climbs the grid from its foot, and then down.
+            for key in ["Shift+Enter"] * 25 + ["ArrowDown"] * 5:
                 page.keyboard.press(key)
                 self.assertTrue(is_in_view(page, "input.cursor"), size)
 

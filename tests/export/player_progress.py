@@ -1,7 +1,7 @@
 """What the player keeps, and what it counts as solved."""
 
 from playwright.sync_api import Page, expect
-from solving import RING, Solving, also_in_firefox, answer, choose, letters, see
+from solving import RING, Solving, also_in_firefox, answer, letters, see
 
 # What the first release saved for the ring with CAT and a wrong letter in COW, either way round.
 SAVED_BY_VERSION_1 = {

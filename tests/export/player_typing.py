@@ -95,6 +95,20 @@ class Typing(Solving):
             self.assertEqual(answer(page, "The clue", typed), shown)
             see(page, "Solved!")
 
+    @also_in_firefox
+    def test_typing_follows_the_custom_of_the_language(self) -> None:
+        full = "The grid is full, but something is wrong."
+        for language, word, typed, shown, status in [
+            ("de", "bär", "bär", "B|A|E|R", "Solved!"),
+            ("nl", "ijsbeer", "ijsbeer", "IJ|S|B|E|E|R", "Solved!"),
+            ("el", "γάτα", "γάτα", "Γ|Α|Τ|Α", "Solved!"),
+            ("tr", "ılık şişe", "ılık şişe", "I|L|I|K|Ş|İ|Ş|E", "Solved!"),
+            ("es", "año", "ano", "A|N|O", full),
+        ]:
+            page = self.solve({word: "The clue"}, f"--language={language}")
+            self.assertEqual(answer(page, "The clue", typed), shown)
+            see(page, status)
+
     def test_a_letter_of_its_own_is_not_mistaken_for_another(self) -> None:
         for word, typed in [("ガラス", "からす"), ("чай", "чаи")]:
             page = self.solve({word: "The clue"})

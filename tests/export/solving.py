@@ -2,9 +2,10 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from making import Making
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Page, expect
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from browsers import BrowserTest, also_in_firefox
@@ -15,7 +16,9 @@ RING = {"cat": "It purrs", "cow": "It moos", "ten": "Five twice", "win": "Come f
 
 
 class Solving(Making, BrowserTest):
-    def open(self, puzzle: Path, *size: int, **options: object) -> Page:
+    tab: Page | None = None
+
+    def open(self, puzzle: Path, *size: int, **options: Any) -> Page:
         """Shows the puzzle, says yes to its questions, and fails if it asks for another file."""
         page = self.new_page(*size, **options)
         page.on("dialog", lambda dialog: dialog.accept())
@@ -29,7 +32,13 @@ class Solving(Making, BrowserTest):
         return page
 
     def solve(self, clues: dict[str, str], *flags: str) -> Page:
-        return self.open(self.make(clues, "html", *flags))
+        """Shows a new puzzle. A test's puzzles share one tab, which is slow to open."""
+        puzzle = self.make(clues, "html", *flags)
+        if self.tab:
+            self.tab.goto(puzzle.as_uri())
+        else:
+            self.tab = self.open(puzzle)
+        return self.tab
 
 
 def choose(page: Page, clue: str) -> None:
@@ -44,7 +53,7 @@ def answer(page: Page, clue: str, text: str) -> str:
 
 
 def letters(page: Page, selector: str = "input", between: str = "") -> str:
-    cells: Locator = page.locator(selector)
+    cells = page.locator(selector)
     return between.join(cells.evaluate_all("all => all.map(cell => cell.value)"))
 
 

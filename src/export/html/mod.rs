@@ -4,7 +4,7 @@
 //! learns the rest from `data-` attributes.
 
 use super::crossword::{Answer, Cell, Position};
-use super::escape::{attribute, markup};
+use super::escape::{attribute, language_attribute, markup};
 use super::fingerprint::fingerprint;
 use super::lists::{Item, Section};
 use super::{Crossword, Rendered};
@@ -31,6 +31,7 @@ pub fn render(puzzle: &Crossword) -> Rendered {
     let only_if = |wanted, markup| if wanted { markup } else { "" };
     let large_print = only_if(options.large_print, r#" class="large-print""#);
     let reveal_buttons = only_if(!options.no_reveal_buttons, REVEAL_BUTTONS);
+    let language = language_attribute("lang", puzzle.language());
     let title = markup(puzzle.title());
     let author = puzzle.author().map_or(String::new(), |author| {
         format!(r#"<p id="author" dir="auto">{}</p>"#, markup(author))
@@ -52,7 +53,7 @@ pub fn render(puzzle: &Crossword) -> Rendered {
     let words = sections(puzzle.word_sections(), "words", word);
     Rendered::new(format!(
         r#"<!DOCTYPE html>
-<html{large_print}>
+<html{language}{large_print}>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -76,12 +76,12 @@ impl FontStack {
         let graphemes: BTreeSet<&str> = texts.flat_map(|text| text.graphemes(true)).collect();
         let mut missing: BTreeSet<String> = graphemes.into_iter().map(str::to_owned).collect();
         for (_, file) in files.iter().enumerate().filter(|&(place, _)| place != bold) {
-            strike_covered(&mut missing, file);
+            remove_covered(&mut missing, file);
         }
         while use_system
             && !missing.is_empty()
             && let Some(file) = best_installed(&missing)
-            && strike_covered(&mut missing, &file)
+            && remove_covered(&mut missing, &file)
         {
             files.push(file);
         }
@@ -132,7 +132,7 @@ fn has_outlines(face: &Face<'_>) -> bool {
 }
 
 /// Removes what `file` can draw from `missing`, and tells whether that was anything.
-fn strike_covered(missing: &mut BTreeSet<String>, file: &FontFile) -> bool {
+fn remove_covered(missing: &mut BTreeSet<String>, file: &FontFile) -> bool {
     let (face, before) = (file.face(), missing.len());
     missing.retain(|grapheme| !covers(&face, grapheme));
     missing.len() < before
@@ -155,7 +155,7 @@ fn best_installed(missing: &BTreeSet<String>) -> Option<FontFile> {
         .filter(|info| !info.post_script_name.contains("LastResort"))
         .filter_map(|info| Some((INSTALLED.with_face_data(info.id, coverage)??, info)))
         .filter(|&(covered, _)| covered > 0)
-        .min_by_key(|&(covered, info)| (missing.len() - covered, oddness(info)))?;
+        .min_by_key(|&(covered, info)| (missing.len() - covered, unlikeness(info)))?;
     INSTALLED.with_face_data(best.id, |bytes, index| {
         Face::parse(bytes, index).ok()?;
         Some(FontFile {
@@ -166,7 +166,7 @@ fn best_installed(missing: &BTreeSet<String>) -> Option<FontFile> {
 }
 
 /// Sorts first the faces that look most like the built-in one: upright, regular and sans-serif.
-fn oddness(info: &fontdb::FaceInfo) -> impl Ord {
+fn unlikeness(info: &fontdb::FaceInfo) -> impl Ord {
     (
         info.style != fontdb::Style::Normal,
         info.weight.0.abs_diff(fontdb::Weight::NORMAL.0),

@@ -27,9 +27,12 @@ use sheet::{MARGIN, Sheet};
 use super::{Crossword, Error, Paper, Rendered, Setting, Sheets};
 
 pub fn pdf(puzzle: &Crossword) -> Result<Rendered, Error> {
-    let (fonts, sizes) = (fonts_of(puzzle), sizes_of(puzzle));
+    let (fonts, sizes) = (fonts_of(puzzle, &puzzle.options.fonts), sizes_of(puzzle));
     let left_out = symbols::check_missing(puzzle, &fonts)?;
-    let sheets = lay_out(puzzle, &mut Shaper::omitting_missing(&fonts));
+    let sheets = lay_out(
+        puzzle,
+        &mut Shaper::new(&fonts, puzzle.language()).omitting_missing(),
+    );
     let cramped = sheets.iter().any(|sheet| sheet.cell < sizes.least_cell);
     let pages: Vec<Page> = sheets.into_iter().flat_map(|sheet| sheet.pages).collect();
     let mut file = Rendered::new(pdf::write(&pages, puzzle, &fonts)?);
@@ -65,8 +68,8 @@ fn lay_out(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Vec<Sheet> {
 
 /// One picture, as tall as it needs to be. The viewer's fonts draw it; ours only measure.
 pub fn svg(puzzle: &Crossword) -> Rendered {
-    let fonts = fonts_of(puzzle);
-    let shaper = &mut Shaper::new(&fonts);
+    let fonts = fonts_of(puzzle, &[]);
+    let shaper = &mut Shaper::new(&fonts, puzzle.language());
     let content = match puzzle.options.sheets {
         Sheets::Key => Content::key(puzzle, shaper),
         Sheets::Both | Sheets::Worksheet => Content::worksheet(puzzle, shaper),
@@ -83,10 +86,10 @@ pub fn svg(puzzle: &Crossword) -> Rendered {
     if puzzle.right_to_left {
         page.mirror();
     }
-    Rendered::new(svg::write(&page, puzzle.title()))
+    Rendered::new(svg::write(&page, puzzle))
 }
 
-fn fonts_of(puzzle: &Crossword) -> FontStack {
+fn fonts_of(puzzle: &Crossword, added: &[FontFile]) -> FontStack {
     let texts = puzzle.answers.iter().flat_map(|answer| {
         let entry = &answer.entry;
         let cells = entry.cells().iter().map(String::as_str);
@@ -95,7 +98,7 @@ fn fonts_of(puzzle: &Crossword) -> FontStack {
     let options = &puzzle.options;
     FontStack::for_texts(
         texts.chain(options.texts()),
-        &options.fonts,
+        added,
         !options.no_system_fonts,
     )
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use rustybuzz::ttf_parser::{GlyphId, Tag};
-use rustybuzz::{Direction, Face, ShapePlan, UnicodeBuffer};
+use rustybuzz::{Direction, Face, Language, ShapePlan, UnicodeBuffer};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
@@ -32,13 +32,15 @@ struct RunKind {
 pub struct Shaper<'a> {
     faces: Vec<Face<'a>>,
     fonts: &'a FontStack,
+    /// Picks among the forms of a letter, as for Serbian or for Chinese and Japanese.
+    language: Option<Language>,
     omits_missing: bool,
     /// Making a plan costs far more than shaping a clue with it.
     plans: HashMap<(usize, Script, Direction), ShapePlan>,
 }
 
 impl<'a> Shaper<'a> {
-    pub fn new(fonts: &'a FontStack) -> Self {
+    pub fn new(fonts: &'a FontStack, language: Option<&str>) -> Self {
         let faces = fonts
             .files
             .iter()
@@ -47,16 +49,17 @@ impl<'a> Shaper<'a> {
         Self {
             faces,
             fonts,
+            language: language.and_then(|tag| tag.parse().ok()),
             omits_missing: false,
             plans: HashMap::new(),
         }
     }
 
     /// A shaper that leaves out what no font has, and keeps no room for it.
-    pub fn omitting_missing(fonts: &'a FontStack) -> Self {
+    pub fn omitting_missing(self) -> Self {
         Self {
             omits_missing: true,
-            ..Self::new(fonts)
+            ..self
         }
     }
 
@@ -141,7 +144,14 @@ impl<'a> Shaper<'a> {
             .plans
             .entry((kind.font, kind.script, direction))
             .or_insert_with(|| {
-                ShapePlan::new(face, direction, Some(script), None, &without_ligatures())
+                let language = self.language.as_ref();
+                ShapePlan::new(
+                    face,
+                    direction,
+                    Some(script),
+                    language,
+                    &without_ligatures(),
+                )
             });
 
         let mut buffer = UnicodeBuffer::new();

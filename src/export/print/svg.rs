@@ -1,19 +1,21 @@
 //! Writes a page as an SVG whose text can still be searched and edited.
 
 use super::page::{Anchor, FAINT, Page, Panel, Rule, SHADED, Square, Text};
-use crate::export::escape::markup;
+use crate::export::Crossword;
+use crate::export::escape::{language_attribute, markup};
 
 /// Lines were measured in the first of these. It is as wide as any, so a stand-in fits too.
 const FONT_FAMILY: &str = "'DejaVu Sans', Verdana, sans-serif";
 
-pub fn write(page: &Page, title: &str) -> String {
+pub fn write(page: &Page, puzzle: &Crossword) -> String {
+    let language = language_attribute("xml:lang", puzzle.language());
     let (width, height) = (page.width.ceil(), page.height.ceil());
     let mut lines = vec![
         r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}"{language}>"#
         ),
-        format!("<title>{}</title>", markup(title)),
+        format!("<title>{}</title>", markup(puzzle.title())),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
     ];
     lines.extend(page.panels.iter().map(panel));

@@ -43,7 +43,7 @@ fn large_puzzle(words: usize, clue: impl Fn(usize) -> String, options: Options) 
 }
 
 fn sheets_of(puzzle: &Crossword) -> Vec<Sheet> {
-    lay_out(puzzle, &mut Shaper::new(&fonts_of(puzzle)))
+    lay_out(puzzle, &mut Shaper::new(&fonts_of(puzzle, &[]), None))
 }
 
 /// Left, top, right and bottom of the room that capitals take.
@@ -189,7 +189,7 @@ fn large_print_takes_more_pages_and_never_smaller_type() {
 
 fn shaped(text: &str) -> paragraph::Paragraph {
     let fonts = FontStack::for_texts([text].into_iter(), &[], false);
-    Shaper::new(&fonts).shape(text, Weight::Regular)
+    Shaper::new(&fonts, None).shape(text, Weight::Regular)
 }
 
 #[test]
@@ -207,6 +207,17 @@ fn mixed_directions_are_reordered_line_by_line() {
         lines.iter().map(seen).collect::<Vec<_>>(),
         ["abc גבא", "והד 12"]
     );
+}
+
+#[test]
+fn a_language_gets_its_own_forms_of_letters() {
+    let fonts = FontStack::for_texts(["б"].into_iter(), &[], false);
+    let glyph = |language| {
+        let shaped = Shaper::new(&fonts, language).shape("б", Weight::Regular);
+        shaped.left_to_right()[0].glyphs[0].id
+    };
+    assert_eq!(glyph(Some("ru")), glyph(None));
+    assert_ne!(glyph(Some("sr")), glyph(None));
 }
 
 #[test]

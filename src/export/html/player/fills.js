@@ -5,7 +5,7 @@ import { standsFor } from "./spelling.js";
 
 /** @typedef {import("./puzzle.js").Slot} Slot */
 
-/** Keeps a keystroke quick in the largest grids. Past this, the best fill so far is the answer. */
+/** Keeps the page quick in the largest grids. Past this, only forced moves are made. */
 const MAX_TRIES = 200_000;
 
 const answerKey = cells.map((cell) => cell.answer);
@@ -30,6 +30,8 @@ export function nearestSolution(letters, revealed) {
   const start = fixedLetters.map((letter, index) => letter || (revealed.has(index) ? letters[index] : ""));
   const keyAgrees = start.every((letter, index) => !letter || letter === answerKey[index]);
   let best = { fill: answerKey, errors: keyAgrees ? errorsIn(answerKey) : Infinity };
+  /** Only a fill with fewer errors than this is of interest. */
+  let bound = 0;
   let tries = 0;
 
   /**
@@ -42,6 +44,7 @@ export function nearestSolution(letters, revealed) {
   function search(fill, errors, empty, words) {
     if (empty.length === 0) {
       best = { fill, errors };
+      bound = errors;
       return;
     }
     let [slot, moves] = [empty[0], movesIn(empty[0], fill, errors, words)];
@@ -53,7 +56,7 @@ export function nearestSolution(letters, revealed) {
       [slot, moves] = otherMoves.length < moves.length ? [other, otherMoves] : [slot, moves];
     }
     for (const move of moves.sort((first, second) => first.errors - second.errors)) {
-      if (move.errors < best.errors && tries < MAX_TRIES) {
+      if (move.errors < bound && (tries < MAX_TRIES || moves.length === 1)) {
         const next = [...fill];
         slot.cells.forEach((cell, place) => (next[cell.index] = move.word[place]));
         search(next, move.errors, without(empty, slot), without(words, move.word));
@@ -78,11 +81,15 @@ export function nearestSolution(letters, revealed) {
         const added = indices.filter((index, place) => !fill[index] && contradicts(index, word[place]));
         return { word, errors: errors + added.length };
       })
-      .filter((move) => move.errors < best.errors);
+      .filter((move) => move.errors < bound);
   }
 
-  if (errorsIn(start) < best.errors) {
-    search(start, errorsIn(start), openSlots, openWords);
+  // Looking first for a fill without errors leaves no choice in a full grid, so none is ever missed.
+  for (const most of [1, Infinity]) {
+    bound = Math.min(most, best.errors);
+    if (errorsIn(start) < bound) {
+      search(start, errorsIn(start), openSlots, openWords);
+    }
   }
   return best.fill;
 }

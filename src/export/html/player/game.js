@@ -21,7 +21,7 @@ export class Game {
   #letters = cells.map((cell) => (cell.given ? cell.answer : ""));
   /** @type {Set<number>} */
   #revealed = new Set();
-  /** The solution nearest to the letters. */
+  /** The solution that was nearest to the letters when they were last judged. */
   #solution = cells.map((cell) => cell.answer);
   /**
    * What was typed since the cursor was last moved, and the cells from where that began. It is spelt
@@ -39,7 +39,7 @@ export class Game {
       this.#revealed = new Set(saved.revealed);
       this.#typing = null;
       this.markedWrong = new Set([...this.markedWrong].filter(({ index }) => before[index] === this.#letters[index]));
-      this.#judge();
+      this.#lettersChanged();
     }
   }
 
@@ -122,7 +122,7 @@ export class Game {
     room.slice(0, filled).forEach((cell, place) => this.#write(cell, letters[place]));
     this.cursor = room[Math.min(filled, room.length - 1)];
     this.#typing = { text: letters.length > filled ? letters.slice(0, filled).join("") : typing.text + text, room, filled };
-    this.#changed();
+    this.#commit();
   }
 
   /** Erases the letter just typed, or else the one at the cursor, or else the one before it. */
@@ -137,28 +137,30 @@ export class Game {
   erase() {
     this.#write(this.cursor, "");
     this.#typing &&= this.#startTyping();
-    this.#changed();
+    this.#commit();
   }
 
   check() {
+    this.#judge();
     this.markedWrong = new Set(cells.filter((cell) => this.letterIn(cell) && !this.isRight(cell)));
     this.checked = true;
   }
 
   /** @param {Cell[]} chosen */
   reveal(chosen) {
+    this.#judge();
     for (const cell of chosen.filter((each) => !this.isRight(each))) {
       this.#write(cell, this.#solution[cell.index]);
       this.#revealed.add(cell.index);
     }
-    this.#changed();
+    this.#commit();
   }
 
   restart() {
     this.#revealed.clear();
     cells.forEach((cell) => this.#write(cell, ""));
     this.enter(slots[0]);
-    this.#changed();
+    this.#commit();
   }
 
   #startTyping() {
@@ -190,13 +192,20 @@ export class Game {
     }
   }
 
-  #changed() {
+  #commit() {
     this.unsaved = !save({ letters: this.#letters, revealed: [...this.#revealed] });
-    this.#judge();
+    this.#lettersChanged();
+  }
+
+  #lettersChanged() {
+    this.checked = false;
+    // In a large grid, judging takes too long to do for every key.
+    if (this.#letters.every(Boolean)) {
+      this.#judge();
+    }
   }
 
   #judge() {
     this.#solution = nearestSolution(this.#letters, this.#revealed);
-    this.checked = false;
   }
 }

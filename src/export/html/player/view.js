@@ -7,7 +7,7 @@ import { standsFor } from "./spelling.js";
 /** @typedef {import("./puzzle.js").Cell} Cell */
 
 /** In rems. A finger cannot hit a smaller cell, so the page offers to zoom in. */
-const SMALL_CELL = 1.3;
+const SMALL_CELL = 1.25;
 
 /**
  * @param {Game} game
@@ -102,20 +102,18 @@ export function scrollToCursor({ cursor, slot }) {
 
 /** Tells the style sheet what it cannot find out for itself, now and whenever the window changes. */
 export function watchLayout() {
-  const [bar, controls, current] = ["bar", "controls", "current"].map(element);
+  const [bar, controls, current, zoom] = ["bar", "controls", "current", "zoom"].map(element);
   const clues = slots.map((slot) => slot.clue?.textContent ?? "");
   current.dataset.longest = clues.reduce((longest, clue) => (clue.length > longest.length ? clue : longest));
   current.hidden = !current.dataset.longest;
 
   const root = document.documentElement;
   const measure = () => {
+    const isSmall = cells[0].input.offsetWidth < SMALL_CELL * parseFloat(getComputedStyle(root).fontSize);
+    zoom.hidden = !isSmall && zoom.ariaPressed !== "true";
     root.style.setProperty("--bar", `${bar.offsetHeight}px`);
     root.style.setProperty("--controls", `${controls.offsetHeight}px`);
-    const isSmall = cells[0].input.offsetWidth < SMALL_CELL * parseFloat(getComputedStyle(root).fontSize) - 2;
-    element("zoom").hidden = !isSmall && element("zoom").ariaPressed !== "true";
   };
-  // Showing the Zoom button may take the buttons to another line.
-  const measureTwice = () => (measure(), measure());
-  measureTwice();
-  addEventListener("resize", measureTwice);
+  measure();
+  addEventListener("resize", measure);
 }

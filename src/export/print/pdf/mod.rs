@@ -74,7 +74,12 @@ impl Document {
 
     fn describe(&mut self, puzzle: &Crossword, page_tree: Ref) {
         let (catalog_id, info_id) = (self.new_id(), self.new_id());
-        self.pdf.catalog(catalog_id).pages(page_tree);
+        let mut catalog = self.pdf.catalog(catalog_id);
+        catalog.pages(page_tree);
+        if let Some(tag) = puzzle.language() {
+            catalog.lang(TextStr(tag));
+        }
+        drop(catalog);
 
         let mut info = self.pdf.document_info(info_id);
         info.title(TextStr(puzzle.title()))
