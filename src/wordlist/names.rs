@@ -38,7 +38,7 @@ const OTHER: &str = "# № n° id no nr num number index idx row col column x y 
     orientation dir length len letters count enumeration cells category topic theme subject tag \
     tags type group level difficulty date created source author language lang pos url image \
     frequency nummer länge laenge kategorie thema quelle numéro longueur catégorie número \
-    categoría номер длина категория тема ipa phonetic phonetics pronunciation audio sound gender \
+    categoría номер длина категория тема ipa phonetic phonetics pronunciation audio gender \
     link slug uuid guid deck groups categories topics 音标 词性";
 
 /// Columns that are clues only if there is nothing better.

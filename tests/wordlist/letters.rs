@@ -1,6 +1,8 @@
 //! From spellings to cells.
 
-use crate::{assert_refused, assert_warned, read, read_with, summary};
+use klique::wordlist::Language;
+
+use crate::{assert_refused, assert_warned, read, read_with, summary, warnings};
 
 fn cells(spelling: &str) -> String {
     read(spelling).entries()[0].cells().join(" ")
@@ -100,4 +102,63 @@ fn nothing_is_dropped_in_silence() {
         ),
     ]);
     assert_refused(&[("tea\ncaf\u{fffd}", "line 2")]);
+}
+
+#[test]
+fn a_language_brings_its_custom() {
+    for (language, typed, expected) in [
+        ("de", "Größe", "G R O E S S E"),
+        ("German", "Café", "C A F E"),
+        ("es-MX", "cañón", "C A Ñ O N"),
+        ("nl", "ijsvrij", "IJ S V R IJ"),
+        ("nl", "ski-jack", "S K I J A C K"),
+        ("el", "γάτα", "Γ Α Τ Α"),
+        ("fr", "cœur brisé", "C O E U R B R I S E"),
+        ("sv", "idé på", "I D E P Å"),
+        ("tr", "kâğıt ip", "K A Ğ I T İ P"),
+        ("he", "שלום", "ש ל ו מ"),
+        ("ru", "ёжик мой", "Е Ж И К М О Й"),
+        ("pl", "łódź", "Ł Ó D Ź"),
+    ] {
+        let list = read_with(typed, |options| options.language = language.parse().ok());
+        let entry = &list.entries()[0];
+        assert_eq!(
+            (&*entry.cells().join(" "), entry.spelling()),
+            (expected, typed)
+        );
+        assert_eq!(list.find(typed), Some(entry));
+    }
+    let tag = |text: &str| {
+        text.parse::<Language>()
+            .map(|language| language.tag().to_owned())
+            .ok()
+    };
+    assert_eq!(
+        [tag("PT_BR"), tag("dutch")],
+        [Some("pt-BR".into()), Some("nl".into())]
+    );
+    assert_eq!(
+        ["", "klingon", "de\"><", "d3", "de-"].map(tag),
+        [const { None }; 5]
+    );
+}
+
+#[test]
+fn dropping_accents_tells_what_it_loses() {
+    let dropped = |text, language: &str| {
+        let list = read_with(text, |options| {
+            (options.drop_accents, options.language) = (true, language.parse().ok())
+        });
+        (summary(&list), warnings(&list))
+    };
+    assert!(dropped("año\nmes", "").1.contains("--language es"));
+    assert_eq!(
+        dropped("año\ndía", "es"),
+        ("AÑO | DIA".into(), String::new())
+    );
+    assert!(
+        dropped("côte\ncôté", "")
+            .1
+            .contains("\"côte\" and \"côté\" are both COTE")
+    );
 }

@@ -3,11 +3,13 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod documents;
 mod encodings;
 mod generated;
 mod letters;
 mod limits;
 mod lines;
+mod reports;
 mod structured;
 mod tables;
 mod workbooks;

@@ -221,3 +221,36 @@ fn other_archives_and_damaged_ones_are_refused() {
         assert!(refusal(&bytes[..bytes.len() / 2]).contains("cannot be read"));
     }
 }
+
+/// Made by `soffice --headless --convert-to ods shown.fods`, and likewise for xlsx.
+const SAVED_BY_LIBREOFFICE: [&[u8]; 2] = [
+    include_bytes!("libreoffice/shown.ods"),
+    include_bytes!("libreoffice/shown.xlsx"),
+];
+
+#[test]
+fn a_workbook_gives_what_its_sheet_shows() {
+    for bytes in SAVED_BY_LIBREOFFICE {
+        let list = read(bytes);
+        assert_eq!(
+            summary(&list),
+            "HALF*1000=50% | BOND=007 | DOLLAR=$1.00 | CHRISTMAS=December 25 | NINE=9:00 | QUARTER=1/4 | CAT=It purrs | SIX=6"
+        );
+        assert_eq!(list.warnings().len(), 1, "{}", warnings(&list));
+        assert!(warnings(&list).contains("left out \"German\";"));
+        let hidden = read_with(bytes, |options| options.sheet = Some("Old".into()));
+        assert_eq!(summary(&hidden), "SECRET=Not for the class");
+    }
+}
+
+#[test]
+fn a_cell_whose_shown_text_cannot_be_had_gets_a_warning() {
+    let [ods, xlsx] = SAVED_BY_LIBREOFFICE
+        .map(|bytes| read_with(bytes, |options| options.sheet = Some("German".into())));
+    assert_eq!(summary(&ods), "WEIHNACHTEN=25. Dezember");
+    assert!(
+        warnings(&xlsx).contains("line 1: read a cell as \"25"),
+        "{}",
+        warnings(&xlsx)
+    );
+}

@@ -85,7 +85,9 @@ fn read_plain(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Dr
         .zip(text.lines())
         .map(|(number, text)| Line::new(number, text))
         .collect();
-    let declared = csv::take_declared_separator(&mut lines, options);
+    let is_tabbed = options.format.is_none() && csv::is_headed_table(text);
+    let declared =
+        csv::take_declared_separator(&mut lines, options).or(is_tabbed.then(|| "\t".to_owned()));
     let options = &Options {
         separator: options.separator.clone().or(declared),
         ..options.clone()

@@ -19,7 +19,7 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
     let text = first.unwrap_or(text);
     let mut words = text.split_whitespace();
     let is_ideograph = |c: &char| matches!(c, '\u{4e00}'..='\u{9fff}');
-    let count = words.clone().count() + text.chars().filter(is_ideograph).count() / 5;
+    let count = words.clone().count() + text.chars().filter(is_ideograph).skip(1).count() / 2;
     let is_name = shape::is_name(text);
     let has_separator = text.contains(|c| ",;:|=\t<>(—–→，；：、".contains(c))
         || [" - ", "--", " / ", "..."]
@@ -46,7 +46,7 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
             PUNCTUATED,
         ),
         (
-            first.is_some() || text.contains(['/', '@', '~', '\\']),
+            first.is_some() || text.contains(['/', '@', '~', '\\']) || text.contains("  "),
             PUNCTUATED,
         ),
         (text.len() == 1 || is_label(text), LIKE_LABEL),
@@ -84,24 +84,22 @@ pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let words = word_count(shape::split_aside(text).0);
     let past_note = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let start = past_note.map_or(text, |(_, rest)| rest.trim_start());
+    let is_list = !cell.is_whole() && lists_words(text, answer);
     let left_over = if cell.is_whole() {
         0.0
     } else {
         table_separators(text)
     };
     sum([
-        (words <= 2, TERSE / words.max(1) as f32),
-        (
-            case_of(text) == Case::Lower && case_of(answer) == Case::Capitalized,
-            SMALL_CLUE,
-        ),
+        (words <= 2 && !is_list, TERSE / words.max(1) as f32),
         (shape::mentions(text, answer), EXAMPLE),
         (is_reference(text), NO_CLUE),
         (
-            !cell.is_whole() && start.starts_with(SEPARATOR_ENDS),
+            !cell.is_whole()
+                && (start.starts_with(SEPARATOR_ENDS) || text.ends_with(SEPARATOR_ENDS)),
             NO_CLUE,
         ),
-        (!cell.is_whole() && lists_words(text, answer), NO_CLUE),
+        (is_list, NO_CLUE),
         (left_over > 0.0, NO_CLUE + EXTRA_FIELD * left_over),
     ])
 }
@@ -128,7 +126,8 @@ fn lists_words(text: &str, answer: &str) -> bool {
     items().count() > 1
         && items().all(|item| case_of(item) == case && item.contains(char::is_alphabetic))
         && (case == Case::Lower || case == case_of(answer))
-        && shape::mean(items().map(|item| word_count(item) as f32)) < 1.5
+        && shape::mean(items().map(|item| word_count(item) as f32))
+            < if items().count() > 2 { 2.0 } else { 1.5 }
 }
 
 /// How many separators a text holds that prose would not: `a,b`, but not `a, b` or `1,600`.

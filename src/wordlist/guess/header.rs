@@ -135,10 +135,14 @@ fn cost(row: &Row, below: &[Row], in_sheet: bool) -> f32 {
     let signs = |index: usize| {
         let (text, cells) = (row.text(index), || column(below, index));
         let name = name_of(text).filter(|name| name.exact || name.kind == Kind::Word);
-        let names_words = name.is_some_and(|name| name.kind == Kind::Word);
+        let names_words = name.is_some_and(|name| matches!(name.kind, Kind::Word | Kind::Plain));
         let is_named = names_words || row.filled() > 1 && (name.is_some() || is_topic(text));
         let words = mean(cells().map(|cell| word_count(cell) as f32));
-        let is_unlike = share(cells(), is_number) > MOST || has_other_case(text, cells());
+        let in_other_case = match is_named {
+            true => cells().next().is_some() && cells().all(|cell| case_of(cell) != case_of(text)),
+            false => cells().nth(1).is_some() && has_other_case(text, cells()),
+        };
+        let is_unlike = share(cells(), is_number) > MOST || in_other_case;
         sum([
             (is_named, COLUMN_NAME),
             (names_words && row.filled() == 1 && in_sheet, COLUMN_NAME),

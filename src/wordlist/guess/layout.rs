@@ -81,7 +81,10 @@ impl<'a> Layout<'a> {
                 Self::CapitalsLast,
                 most(|text| capitals_last(text).is_some()),
             ),
-            (Self::Words, lines.len() == 1 && mostly_long),
+            (
+                Self::Words,
+                lines.len() == 1 && mostly_long && layouts.is_empty(),
+            ),
             takes_turns(Self::Pairs { offset: 0 }),
             takes_turns(Self::Pairs { offset: 1 }),
             takes_turns(Self::Blocks),
@@ -108,10 +111,12 @@ impl<'a> Layout<'a> {
         let pairs = || rows.iter().skip_while(|row| row.cells.len() == 1);
         let lead = |row: &Row, (answer, clue): (usize, usize)| {
             let other_case = case_of(row.text(answer)) != case_of(row.text(clue));
-            let lead = answer_cost(row.text(clue), true) - answer_cost(row.text(answer), true);
-            lead > EXTRA_WORD || lead > 0.0 && other_case || row.doubt == BLOCK_CUT
+            let cost = answer_cost(row.text(answer), true);
+            let is_longer = answer_cost(row.text(clue), true) > cost + EXTRA_FIELD;
+            cost < CASE_CHANGE && (is_longer || other_case || row.doubt == BLOCK_CUT)
         };
         pairs().count() > 1
+            && (self == Self::Blocks || pairs().all(|row| row.cells.len() == 2))
             && share(pairs(), |row| {
                 (2..=MAX_BLOCK_LINES).contains(&row.cells.len())
             }) > MOST
@@ -166,7 +171,7 @@ impl<'a> Layout<'a> {
                 above
                     .chunks(1)
                     .chain(pairs.chunks(2))
-                    .map(|pair| group(pair, PROSE_CUT))
+                    .map(|pair| group(pair, LINE_CUT))
                     .collect()
             }
             Self::Blocks => {

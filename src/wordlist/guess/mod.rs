@@ -157,7 +157,14 @@ impl<'a> Candidate<'a> {
     ) -> Vec<Self> {
         apply::reshape(layout, &mut rows, options);
         let in_sheet = notes.reading.sheet.is_some() || options.is_named(&["csv", "tsv", "tab"]);
-        let at = header.unwrap_or_else(|| Header::find(&rows, options, in_sheet));
+        let at = match header.unwrap_or_else(|| Header::find(&rows, options, in_sheet)) {
+            Header::Likely(_) | Header::Unlikely(_)
+                if matches!(layout.format(), Format::Pairs | Format::Clues) =>
+            {
+                Header::None
+            }
+            found => found,
+        };
         let (titles, header) = at.take(&mut rows);
         let judge = |plan: Plan<'a>| {
             let mut rows = rows.clone();

@@ -41,9 +41,9 @@ impl Profile {
     fn of(rows: &[Row], index: usize, header: Option<&Row>) -> Self {
         let texts = || column(rows, index);
         let numbers = share(texts(), is_number);
-        let whole: Option<Vec<u32>> = texts()
-            .map(|text| shape::whole_number(text.trim_end_matches('.')))
-            .collect();
+        let number = |text: &str| shape::whole_number(text.trim_end_matches('.'));
+        let below_title = texts().skip_while(|text| number(text).is_none());
+        let whole: Option<Vec<u32>> = below_title.map(number).collect();
         Self {
             filled: share(rows, |row| !row.text(index).is_empty()),
             variety: if texts().next().is_some() {
@@ -53,7 +53,7 @@ impl Profile {
             },
             // `3` and `many` are points with a fault, but `3` and `A small number` are clues.
             numeric: numbers > 0.5 || numbers == 0.5 && texts().all(|text| word_count(text) == 1),
-            counts: whole.is_some_and(|numbers| shape::is_index(&numbers)),
+            counts: numbers > 0.5 && whole.is_some_and(|numbers| shape::is_index(&numbers)),
             name: header.and_then(|header| name_of(header.text(index))),
         }
     }
@@ -282,7 +282,7 @@ pub fn fit(row: &mut Row, roles: &[Column]) {
     {
         extra += 1;
     }
-    if extra <= loose.count() {
+    if extra <= loose.count() && !row.cells[clue].is_whole() {
         row.join(clue..clue + extra + 1);
         // Where the clue comes first, nothing but the end of the line shows its own end.
         let joins = if clue == 0 { 2 * extra } else { extra };

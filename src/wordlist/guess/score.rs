@@ -80,7 +80,10 @@ impl Plan<'_> {
         let lone = last_entry.filter(|_| parts.iter().filter(|part| part.is_entry()).count() == 1);
         let is_long =
             |row: &Row| row.filled() > 1 && self.position(Clue).is_some() || usual > CLOSE;
+        let ends_short = rows.last().map(Row::filled) < rows.first().map(Row::filled);
         cost += sum([
+            // The last line of a run of answers holds what is left over.
+            (self.roles.is_empty() && ends_short, -ALL_ANSWERS),
             (
                 !self.roles.is_empty() && lone.is_some_and(is_long),
                 LONE_ENTRY,
@@ -133,7 +136,7 @@ impl Plan<'_> {
         };
         let (answer, clue) = (row.text(word), self.position(Clue));
         let mut cost = base
-            + answer_cost(answer, clue.is_some())
+            + answer_cost(answer, clue.is_some_and(|clue| !row.text(clue).is_empty()))
             + REPEATED * (1.0 - self.columns[word].variety);
         let (mut unread, mut text_before) = (0, false);
         for index in 0..row.cells.len().max(self.roles.len()).min(COMPARED_ROWS) {
@@ -145,11 +148,14 @@ impl Plan<'_> {
                 (Points, _) => cost += sum([(!is_number(text), WRONG_KIND)]),
                 (Clue, Some(profile)) => {
                     text_before |= index < word && !text.ends_with('?');
-                    let has_cut = || first_field(text).1 || shape::split_aside(text).1.is_some();
+
+                    let is_small =
+                        case_of(text) == Case::Lower && case_of(answer) == Case::Capitalized;
                     cost += sum([(
-                        matches!(self.layout, Layout::Clues { .. }) && has_cut(),
-                        UNUSED_END,
+                        is_small && (index < word || answer.contains(' ')),
+                        SMALL_CLUE,
                     )]);
+                    cost += sum([(self.misses_cut(row, text), UNUSED_END)]);
                     cost +=
                         clue_cost(&row.cells[index], answer) + REPEATED * (1.0 - profile.variety);
                     cost += sum([
@@ -173,7 +179,12 @@ impl Plan<'_> {
         cost + sum([
             (
                 text_before && self.columns[word].kind() != Some(Kind::Word),
-                ANSWER_LATER,
+                ANSWER_LATER
+                    / if self.layout.format() == Format::Pairs {
+                        2.0
+                    } else {
+                        1.0
+                    },
             ),
             (unread > 0, UNREAD + EXTRA_FIELD * (unread - 1) as f32),
             (
@@ -181,6 +192,16 @@ impl Plan<'_> {
                 IRREGULAR,
             ),
         ])
+    }
+
+    /// Whether a clue that was cut off on weak evidence holds a better place for the cut.
+    fn misses_cut(&self, row: &Row, clue: &str) -> bool {
+        let at_space = matches!(self.layout, Layout::Clues { .. });
+        let at_comma = self.layout.format() == Format::Table && row.doubt == PROSE_CUT;
+        let has_comma = clue.contains(", ") || clue.contains("; ");
+        (at_space || at_comma) && first_field(clue).1
+            || at_space && (clue.contains("  ") || shape::split_aside(clue).1.is_some())
+            || at_space && has_comma && row.doubt == SPACE_CUT
     }
 
     /// What a line with no separator can be to the entry above it.
@@ -220,15 +241,18 @@ impl Plan<'_> {
             false => &below[(below.len() / 3).min(MAX_TITLE_ROWS)..],
         };
         let unlike = stands_out(text, compared);
-        let titled = if row.texts().nth(1).is_some_and(is_number) {
+        let is_short_line = self.layout.format() == Format::Clues && word_count(row.text(1)) < 2;
+        let titled = if row.texts().nth(1).is_some_and(is_number) || is_short_line {
             row.joined(" ")
         } else {
             text.to_owned()
         };
         let is_form_field = unlike && matches!(text, "Title" | "Name" | "Date" | "Topic" | "Class");
         let double_spaced = share(below.windows(2), |pair| pair[1].line > pair[0].line + 1) >= 0.5;
-        let gap =
-            below[0].line > row.line + 1 && !double_spaced && self.layout.format() != Format::Pairs;
+        let gap = below.len() > 1
+            && below[0].line > row.line + 1
+            && !double_spaced
+            && self.layout.format() != Format::Pairs;
         let all_split = compared.iter().all(|row| row.filled() > 1);
         let lacks_separator =
             row.cells.len() == 1 && self.layout.format() == Format::Table && all_split;
@@ -238,6 +262,7 @@ impl Plan<'_> {
             (
                 !alone
                     && row.doubt != SPACE_CUT
+                    && !(is_short_line && sounds_like_title(&titled))
                     && compared
                         .iter()
                         .any(|other| (2..=row.filled()).contains(&other.filled())),
@@ -309,5 +334,5 @@ fn stands_out(text: &str, below: &[Row]) -> bool {
         |text: &str| text.ends_with('s') && !text.ends_with("ss") && !text.contains(' ');
     has_other_case(text, texts())
         || is_topic(text) && !texts().any(is_topic)
-        || is_plural(text) && below.len() > 2 && !texts().any(is_plural)
+        || is_plural(text) && below.len() > 1 && !texts().any(is_plural)
 }

@@ -127,7 +127,8 @@ impl Separator<'_> {
         };
         row.doubt = match self.0 {
             _ if row.cells.len() == 1 => 0.0,
-            QUESTION => CASE_CUT,
+            QUESTION | WIDE_GAP => CASE_CUT,
+            "，" | "、" => PROSE_CUT,
             mark if FAINT.contains(&mark) => FAINT_CUT,
             "," | ";"
                 if row.cells[1..]

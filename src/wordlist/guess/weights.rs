@@ -21,14 +21,16 @@ pub const OUTLIER: f32 = 4.0;
 pub const FIRM_CUT: f32 = 0.3;
 /// At a change of letter case or script, or after a question.
 pub const CASE_CUT: f32 = 0.8;
-/// At a comma or semicolon that a space follows, or at a line end.
+/// At a comma or semicolon that a space follows, or between the lines of a block.
 pub const PROSE_CUT: f32 = 1.0;
 /// At a mark that is also found inside answers, such as a slash or a bracket.
 pub const FAINT_CUT: f32 = 1.5;
 /// At a space, with nothing else to show for it.
 pub const SPACE_CUT: f32 = 1.9;
+/// Between two lines, with nothing else to show for it.
+pub const LINE_CUT: f32 = 2.0;
 /// Between two lines, where blank lines part the whole list into twos.
-pub const BLOCK_CUT: f32 = -1.3;
+pub const BLOCK_CUT: f32 = -2.0;
 
 // The text of an answer.
 

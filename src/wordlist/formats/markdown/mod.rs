@@ -33,9 +33,9 @@ pub fn is_meant(text: &str, options: &Options) -> bool {
     };
     let is_subheading =
         |line: &str| line.starts_with("##") && line.trim_start_matches('#').starts_with(' ');
-    options.is_named(&["md", "markdown"]) && text.contains(['#', '*', '`', '[', '|', ':'])
+    options.is_named(&["md", "markdown"])
         || text.lines().any(|line| is_rule(line) || is_bold(line))
-        || text.lines().any(is_subheading)
+        || (text.lines().any(is_subheading) || text.contains("\n: "))
             && source::check_length(text, MARKS).is_ok()
             && term_level(&outline(text)).is_some()
 }

@@ -1,0 +1,222 @@
+//! Formats that say what they are: Markdown, YAML, Anki and Moodle.
+
+use klique::wordlist::{Column, Format};
+
+use crate::{assert_refused, read, read_with, summary, try_read, warnings};
+
+const TOOLS: &str = "SAW=It cuts wood | CLAWHAMMER=It pulls nails out | AWL=It makes holes";
+
+/// Three entries in a pattern with `W` for the word and `C` for the clue.
+fn tools(pattern: &str) -> String {
+    let entries = [
+        ("saw", "It cuts wood"),
+        ("claw hammer", "It pulls nails out"),
+        ("awl", "It makes holes"),
+    ];
+    let entry = |(word, clue): (&str, &str)| pattern.replace("{W}", word).replace("{C}", clue);
+    entries.map(entry).concat()
+}
+
+#[track_caller]
+fn assert_tools(text: &str, name: Option<&str>, format: Format) {
+    let list = try_read(text, |options| options.file_name = name.map(str::to_owned));
+    let list = list.unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert_eq!(
+        (&*summary(&list), list.reading().format),
+        (TOOLS, format),
+        "\n{text}"
+    );
+}
+
+#[test]
+fn markdown_in_its_usual_shapes() {
+    let intro =
+        "# Tools\n\nWe met these in the workshop on Monday, and they may be in the test.\n\n";
+    for (above, pattern) in [
+        ("| Tool | Use |\n|:--|--:|\n", "| **{W}** | {C} |\n"),
+        ("Word | Clue\n--- | ---\n", "[{W}](x.md) | {C}\n"),
+        ("", "## {W}\n{C}\n\n"),
+        (
+            "## A to Z\n\n",
+            "### 1. {W}\n\n{C}\n\nThere is more to say about it here.\n\n",
+        ),
+        (
+            "",
+            "## {W}\n- **Type:** noun\n- **Meaning:** {C}\n\n### Example\n> Pass me the {W} now.\n\n",
+        ),
+        ("## Wood\n\n", "- **{W}**: {C}\n"),
+        ("", "1. **{W}** (noun) – {C}\n"),
+        ("", "**{W}:** {C}\n\n"),
+        ("", "**{W}** {C}\n"),
+        ("", "**{W}**  \n{C}\n\n"),
+        ("", "{W}\n: {C}\n\n"),
+        ("", "- **{W}**\n  - {C}\n"),
+        (
+            "- [Wood](#wood)\n- [Metal](#metal)\n\n## Wood\n\n",
+            "* **{W}** - {C}\n",
+        ),
+    ] {
+        let text = format!("{intro}{above}{}\n", tools(pattern));
+        for name in [None, Some("tools.md")] {
+            assert_tools(&text, name, Format::Markdown);
+        }
+        assert_eq!(read(&text).reading().title.as_deref(), Some("Tools"));
+    }
+    for pattern in [
+        "- {W}: {C}\n",
+        "- `{W}` - {C}\n",
+        "{W} - {C}\n",
+        "- {W}\n  - {C}\n",
+    ] {
+        let text = format!("---\nlayout: page\n---\n# Tools\n\n{}", tools(pattern));
+        assert_tools(&text, Some("tools.md"), Format::Markdown);
+    }
+}
+
+#[test]
+fn markdown_headings_above_lists_are_no_entries() {
+    for text in [
+        "## Wood\n- saw\n- awl\n\n## Stone\n- chisel\n- mallet\n",
+        "## Wood\nsaw\nawl\n\n## Stone\nchisel\nmallet\n",
+        "- Wood\n  - saw\n  - awl\n- Stone\n  - chisel\n  - mallet\n",
+        "## Wood\n| Word |\n|--|\n| saw |\n| awl |\n\nSome are sharp, so take care.\n\n## Stone\n| Tool |\n|--|\n| chisel |\n| mallet |\n",
+    ] {
+        let list = read_with(text, |options| options.file_name = Some("tools.md".into()));
+        assert_eq!(summary(&list), "SAW | AWL | CHISEL | MALLET", "{text}");
+    }
+}
+
+#[test]
+fn a_markdown_table_takes_columns_with_or_without_its_first_bar() {
+    use Column::{Clue, Skip, Word};
+    for columns in [vec![Clue, Word], vec![Skip, Clue, Word]] {
+        let list = read_with(
+            "| a | b |\n|--|--|\n| saw | sierra |\n| awl | lezna |",
+            |options| options.columns = Some(columns),
+        );
+        assert_eq!(summary(&list), "SIERRA=saw | LEZNA=awl");
+    }
+}
+
+#[test]
+fn yaml_in_its_usual_shapes() {
+    for (above, pattern) in [
+        ("", "{W}: >\n  {C}\n"),
+        (
+            "# tools\n",
+            "- term: {W}\n  definition: \"{C}\" # checked\n  tags: [wood, hand]\n",
+        ),
+        ("title: Tools\nwords:\n", "- clue: {C}\n  word: {W}\n"),
+        ("", "{W}:\n  definition: {C}\n  link: https://example.com\n"),
+        ("tools:\n", "  {W}: {C}\n"),
+        (
+            "",
+            "- slug: x\n  see:\n    - other\n  en:\n    term: {W}\n    def: {C}\n",
+        ),
+        (
+            "",
+            "- word: {W}\n  meanings:\n    - pos: noun\n      definition: {C}\n",
+        ),
+        ("", "---\n:word: {W}\n:hint: {C}\n"),
+    ] {
+        for name in [None, Some("tools.yml")] {
+            assert_tools(&(above.to_owned() + &tools(pattern)), name, Format::Yaml);
+        }
+    }
+    assert_tools(&tools("{W}: '{C}'\n"), Some("tools.yaml"), Format::Yaml);
+    let refusal = |text: &str| {
+        try_read(text, |options| options.format = Some(Format::Yaml))
+            .unwrap_err()
+            .to_string()
+    };
+    assert!(
+        refusal("- word: saw\n  clue: \"It cuts\" wood\n").starts_with("line 2: not valid YAML")
+    );
+    assert!(refusal(&"- ".repeat(1000)).contains("nests too deep"));
+    assert!(
+        refusal(&format!(
+            "- &a {}\n{}",
+            "x".repeat(10_000),
+            "- *a\n".repeat(1000)
+        ))
+        .contains("aliases")
+    );
+}
+
+#[test]
+fn anki_exports() {
+    for (above, pattern) in [
+        (
+            "#separator:tab\n#html:true\n",
+            "<b>{W}</b>[sound:a.mp3]\t<div>{C}</div><img src=\"a.png\">\n",
+        ),
+        ("#separator:Semicolon\n#html:false\n", "{W};\"{C}\"\n"),
+        (
+            "#separator:tab\n#guid column:1\n#notetype column:2\n#deck column:3\n#tags column:6\n",
+            "\"#{W}\"\tBasic\tShop::{W}\t{W}\t{C}\tweek1\n",
+        ),
+        ("#separator:Pipe\n#columns:Question|Answer\n", "{C}|{W}\n"),
+        (
+            "#separator:tab\n#html:true\n",
+            "\"<style>b {}</style>\n<span class=\"\"w\"\">{W}</span>\"\t{C}&nbsp;\n",
+        ),
+        ("", "{W}\t{C}<br>\n"),
+    ] {
+        assert_tools(&(above.to_owned() + &tools(pattern)), None, Format::Anki);
+    }
+    let cloze = "A {{c1::plane}} smooths wood.\t\n";
+    assert_refused(&[(
+        &format!("#separator:tab\n{cloze}"),
+        "line 2: these are cloze notes",
+    )]);
+    let mixed = read(format!("#separator:tab\n{cloze}{}", tools("{W}\t{C}\n")));
+    assert_eq!(
+        (&*summary(&mixed), &*warnings(&mixed)),
+        (TOOLS, "line 2: left out a cloze note\n")
+    );
+}
+
+#[test]
+fn a_moodle_glossary() {
+    let glossary = |entries: &str| {
+        format!(
+            "<?xml version=\"1.0\"?>\n<GLOSSARY><INFO><NAME>Tools &amp; more</NAME><ENTRIES>\n{entries}</ENTRIES></INFO></GLOSSARY>"
+        )
+    };
+    for definition in [
+        "&lt;p&gt;{C}&amp;nbsp;&lt;/p&gt;",
+        "<![CDATA[<p>{C}</p>]]>",
+        "<p>{C}</p>",
+    ] {
+        let aliases = "<ALIASES><ALIAS><NAME>tool</NAME></ALIAS></ALIASES>";
+        let text = glossary(&tools(&format!(
+            "<ENTRY><CONCEPT>{{W}}</CONCEPT><DEFINITION>{definition}</DEFINITION>{aliases}</ENTRY>\n"
+        )));
+        assert_tools(&text, None, Format::Moodle);
+        let list = read(&text);
+        assert_eq!(
+            (list.reading().title.as_deref(), list.entries()[1].line()),
+            (Some("Tools & more"), 4)
+        );
+        assert_refused(&[(&text[..text.find("</ENTRIES>").unwrap()], "cut off")]);
+    }
+    assert_refused(&[("<?xml version=\"1.0\"?><quiz></quiz>", "no Moodle glossary")]);
+    let essay = "It cuts wood. ".repeat(200);
+    let list = read(glossary(&format!(
+        "<ENTRY><CONCEPT>saw</CONCEPT><DEFINITION>{essay}</DEFINITION></ENTRY>"
+    )));
+    assert_eq!(
+        list.entries()[0].clue(),
+        Some("It cuts wood. ".repeat(142).trim())
+    );
+    assert!(warnings(&list).contains("shortened"));
+}
+
+#[test]
+fn labels_beside_the_entries_of_a_tree_are_left_out() {
+    let text = format!(
+        r#"[{{"id": 1, "kinds": ["hand", "power"], "items": [{}{{"word": "saw"}}]}}]"#,
+        tools(r#"{"word": "{W}", "hint": "{C}", "rhymes": ["law"]},"#)
+    );
+    assert_tools(&text, None, Format::Json);
+}
