@@ -72,6 +72,9 @@ pub(super) struct Draft {
     pub id: Option<String>,
 }
 
+/// What every format is read into.
+pub(super) type Drafts = Result<Vec<Draft>, Error>;
+
 impl Draft {
     pub fn new(line: usize, answer: &str, clue: &str, points: &str) -> Self {
         let [answer, clue, points] = [answer, clue, points].map(|text| text.trim().to_owned());

@@ -1,6 +1,6 @@
 //! What people call their columns and their lists, in the common languages.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::shape::{is_small_word, plain_forms, word_count};
@@ -132,28 +132,30 @@ pub fn kind_of(heading: &str) -> Option<Kind> {
     name_of(heading).map(|name| name.kind)
 }
 
-fn is_among(names: &str, text: &str) -> bool {
-    let text = text.trim_end_matches(':').to_lowercase();
-    names.split(' ').any(|name| name == text)
+static TOPICS: LazyLock<HashSet<&str>> = LazyLock::new(|| TOPIC.split(' ').collect());
+static TITLES: LazyLock<HashSet<&str>> = LazyLock::new(|| TITLE.split(' ').collect());
+
+fn key(text: &str) -> String {
+    text.trim_end_matches(':').to_lowercase()
 }
 
 pub fn is_topic(text: &str) -> bool {
-    is_among(TOPIC, text)
+    TOPICS.contains(&*key(text))
 }
 
 pub fn is_total(text: &str) -> bool {
-    is_among(TOTAL, text)
+    TOTAL.split(' ').any(|name| name == key(text))
 }
 
 /// Whether the text heads one half of a list of clues.
 pub fn is_direction(text: &str) -> bool {
-    is_among("across down", text)
+    matches!(&*key(text), "across" | "down")
 }
 
 /// Whether the text has several words, one of which is usual in titles.
 pub fn sounds_like_title(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphanumeric());
-    word_count(text) > 1 && words.any(|word| is_among(TITLE, word))
+    word_count(text) > 1 && words.any(|word| TITLES.contains(&*key(word)))
 }
 
 /// `clueText` becomes `clue text`.

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use super::Error;
+use super::message::quote;
+use super::shape::whole_number;
+
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     /// The separator before it, where that may really be part of a clue.
@@ -36,8 +40,10 @@ impl Cell {
         self.text.trim()
     }
 
-    pub fn value(&self) -> Option<f64> {
-        self.value
+    /// The text as points, which a sheet may show as `1,000` or `$5`.
+    pub fn number(&self) -> String {
+        let value = self.value.filter(|_| whole_number(self.text()).is_none());
+        value.map_or_else(|| self.text().to_owned(), |value| value.to_string())
     }
 
     pub fn is_blank(&self) -> bool {
@@ -97,8 +103,14 @@ impl Row {
         self.texts().next().unwrap_or("")
     }
 
-    pub fn joined(&self, joint: &str) -> String {
-        self.texts().collect::<Vec<_>>().join(joint)
+    pub fn joined(&self) -> String {
+        self.texts().collect::<Vec<_>>().join(" ")
+    }
+
+    /// A message with the row's text in the middle.
+    pub fn said(&self, before: &str, after: &str) -> Error {
+        let text = quote(&self.joined());
+        Error::at(self.line, format!("{before}{text} {after}"))
     }
 
     pub fn filled(&self) -> usize {

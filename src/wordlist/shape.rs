@@ -1,5 +1,7 @@
 //! What a piece of text looks like: a number, a name, a sentence.
 
+use std::collections::HashSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 /// Words that join a sentence together and seldom begin an answer.
@@ -74,11 +76,7 @@ pub(super) fn mentions(sentence: &str, answer: &str) -> bool {
 
 /// The share of the items that pass a test; 0 if there are none.
 pub(super) fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f32 {
-    mean(
-        items
-            .into_iter()
-            .map(|item| f32::from(u8::from(test(item)))),
-    )
+    mean(items.into_iter().map(|item| f32::from(test(item))))
 }
 
 pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
@@ -87,13 +85,10 @@ pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
     sum / f32::max(count, 1.0)
 }
 
-/// The number of different texts as a share of all.
-pub(super) fn variety<'a>(texts: impl IntoIterator<Item = &'a str>) -> f32 {
-    let mut texts: Vec<_> = texts.into_iter().collect();
-    let count = texts.len().max(1);
-    texts.sort_unstable();
-    texts.dedup();
-    texts.len() as f32 / count as f32
+/// The share of the texts that repeat an earlier one.
+pub(super) fn repeats<'a>(texts: impl Iterator<Item = &'a str>) -> f32 {
+    let mut seen = HashSet::new();
+    mean(texts.map(|text| f32::from(!seen.insert(text))))
 }
 
 /// The digits of `3 pts`, `３` and the like.
@@ -208,6 +203,9 @@ pub(super) fn one_line(text: &str) -> String {
 /// Replaces ligatures, subscripts, and wide, narrow and styled letters by the ordinary ones.
 /// NFKC on everything would also take Thai and Korean letters apart.
 pub(super) fn plain_forms(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_owned();
+    }
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
         match c {

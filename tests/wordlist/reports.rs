@@ -90,8 +90,8 @@ fn close_calls_are_told() {
         ),
         (
             "Animal,Sound\nCat,Meow\nDog,Woof",
-            "CAT=Meow | DOG=Woof",
-            "--header no",
+            "ANIMAL=Sound | CAT=Meow | DOG=Woof",
+            "--header yes",
         ),
         (
             "big, large\tNot small\nwet\tNot dry",

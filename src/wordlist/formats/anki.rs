@@ -2,7 +2,7 @@
 
 use super::csv::records;
 use super::markup::html_text;
-use crate::wordlist::entry::Draft;
+use crate::wordlist::entry::Drafts;
 use crate::wordlist::row::{Cell, Row};
 use crate::wordlist::shape::share;
 use crate::wordlist::{Error, Format, Notes, Options, guess, source};
@@ -31,7 +31,7 @@ pub fn is_old_export(text: &str) -> bool {
         && share(text.lines(), |line| line.contains('\t')) > 0.5
 }
 
-pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
     let header = |name: &str| {
         headers(text)
             .find(|(key, _)| key == name)

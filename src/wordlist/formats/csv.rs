@@ -153,7 +153,7 @@ pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
         }
     };
     let scored = entries.iter().any(|entry| entry.points() != 1);
-    let mut text = title.map_or_else(String::new, |title| guarded(title) + "\n\n");
+    let mut text = title.map_or_else(String::new, |title| guarded(title) + "\t\n\n");
     text += if scored {
         "answer\tclue\tpoints\n"
     } else {

@@ -11,15 +11,11 @@ mod tree;
 mod workbook;
 mod yaml;
 
-use super::entry::Draft;
+use super::entry::Drafts;
 use super::guess::{self, Line};
 use super::{Error, Format, Notes, Options, source};
 
-pub(super) fn read(
-    bytes: &[u8],
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Vec<Draft>, Error> {
+pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
     if options.separator.as_deref() == Some("") {
         return Err(Error::new("the separator is empty"));
     }
@@ -79,7 +75,7 @@ fn recognize(text: &str, options: &Options) -> Option<Format> {
     })
 }
 
-fn read_plain(text: &str, options: &Options, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
+fn read_plain(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
     source::check_length(text, &[',', ';', '\t', '|'])?;
     let mut lines: Vec<Line> = (1..)
         .zip(text.lines())

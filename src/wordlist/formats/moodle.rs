@@ -4,7 +4,7 @@ use quick_xml::events::Event;
 
 use super::markup::{html_text, xml_text};
 use crate::text::line_at;
-use crate::wordlist::entry::Draft;
+use crate::wordlist::entry::{Draft, Drafts};
 use crate::wordlist::{Error, Notes, source};
 
 /// Any XML: what is no glossary is then refused as such.
@@ -14,7 +14,7 @@ pub fn is_meant(text: &str) -> bool {
         .any(|start| text.trim_start().starts_with(start))
 }
 
-pub fn read(text: &str, notes: &mut Notes) -> Result<Vec<Draft>, Error> {
+pub fn read(text: &str, notes: &mut Notes) -> Drafts {
     let mut reader = quick_xml::Reader::from_str(text);
     let (mut drafts, mut path) = (Vec::<Draft>::new(), Vec::<String>::new());
     let (mut content, mut line, mut counted) = (String::new(), 1, 0);

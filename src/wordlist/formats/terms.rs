@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::term::{self, Kind, Reader, Term};
 use crate::wordlist::Error;
-use crate::wordlist::entry::Draft;
+use crate::wordlist::entry::{Draft, Drafts};
 use crate::wordlist::message::quote;
 
 /// Whether a text begins as terms do, and not as `word (noun) - a unit of language` does.
@@ -33,7 +33,7 @@ pub(super) fn is_meant(text: &str) -> bool {
             .any(|opening| start.starts_with(opening) && start.contains("word("))
 }
 
-pub(super) fn read(text: &str) -> Result<Vec<Draft>, Error> {
+pub(super) fn read(text: &str) -> Drafts {
     let mut drafts = Vec::new();
     Reader::new(text)
         .try_for_each(|term| collect(&term?, &mut drafts))

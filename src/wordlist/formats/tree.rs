@@ -1,7 +1,7 @@
 //! The entries in a tree of JSON or YAML: arrays of words, of objects or of rows, and maps from
 //! word to clue.
 
-use crate::wordlist::entry::Draft;
+use crate::wordlist::entry::{Draft, Drafts};
 use crate::wordlist::guess::{self, is_like_answer};
 use crate::wordlist::message::quote;
 use crate::wordlist::names::{Kind, kind_of, name_of};
@@ -54,11 +54,7 @@ impl Node {
     }
 }
 
-pub fn read(
-    mut values: Vec<Node>,
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Vec<Draft>, Error> {
+pub fn read(mut values: Vec<Node>, options: &Options, notes: &mut Notes) -> Drafts {
     let root = match values.len() {
         1 => values.remove(0),
         _ => Node {

@@ -1,5 +1,6 @@
 //! The lines that hold entries: not blank, drawn or commented out.
 
+use crate::wordlist::entry::Draft;
 use crate::wordlist::message::quote;
 use crate::wordlist::row::Row;
 use crate::wordlist::shape::{is_plain_word, is_sheet_error};
@@ -35,14 +36,14 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// The two parts of a line that is exactly `WORD POINTS`.
-    pub fn scored_word(&self) -> Option<(&'a str, &'a str)> {
+    /// The entry of a line that is exactly `WORD POINTS`.
+    pub fn scored_word(&self) -> Option<Draft> {
         let (word, points) = self.text.trim().split_once(char::is_whitespace)?;
         let is_number = points
             .trim_start()
             .bytes()
             .all(|byte| byte.is_ascii_digit());
-        (is_plain_word(word) && is_number).then_some((word, points))
+        (is_plain_word(word) && is_number).then(|| Draft::new(self.number, word, "", points))
     }
 }
 

@@ -1,18 +1,20 @@
 //! The roles that a table's columns may have.
 
-use super::MOST;
 use super::header::Header;
 use super::layout::Layout;
+use super::weights::EXTRA_FIELD;
 use crate::wordlist::Column::{self, Clue, Points, Skip, Word};
 use crate::wordlist::names::{Kind, Name, name_of};
 use crate::wordlist::row::{Cell, Row, column, width};
-use crate::wordlist::shape::{self, is_number, share, variety, word_count};
+use crate::wordlist::shape::{self, is_number, share, word_count};
 use crate::wordlist::{Format, MAX_COLUMNS, Options};
 
 /// Unless a header names them, answers and clues are sought among so many columns of text.
 const COLUMNS_TRIED: usize = 8;
 /// A number, an answer, its clue and its points.
 const MAX_TYPED_COLUMNS: usize = 4;
+/// The share of repeats that makes a column a category, such as a part of speech.
+const CATEGORY: f32 = 0.4;
 
 /// One way to read a list.
 #[derive(Clone)]
@@ -29,28 +31,24 @@ pub struct Plan<'a> {
 pub struct Profile {
     /// The share of rows that have something in it.
     pub filled: f32,
-    /// The share of its cells that differ.
-    pub variety: f32,
+    /// The share of its cells that repeat an earlier one.
+    pub repeats: f32,
     pub numeric: bool,
     /// Its numbers count the rows.
     pub counts: bool,
-    pub name: Option<Name>,
+    name: Option<Name>,
 }
 
 impl Profile {
     fn of(rows: &[Row], index: usize, header: Option<&Row>) -> Self {
         let texts = || column(rows, index);
-        let numbers = share(texts(), is_number);
         let number = |text: &str| shape::whole_number(text.trim_end_matches('.'));
+        let numbers = share(texts(), is_number);
         let below_title = texts().skip_while(|text| number(text).is_none());
         let whole: Option<Vec<u32>> = below_title.map(number).collect();
         Self {
             filled: share(rows, |row| !row.text(index).is_empty()),
-            variety: if texts().next().is_some() {
-                variety(texts())
-            } else {
-                1.0
-            },
+            repeats: shape::repeats(texts()),
             // `3` and `many` are points with a fault, but `3` and `A small number` are clues.
             numeric: numbers > 0.5 || numbers == 0.5 && texts().all(|text| word_count(text) == 1),
             counts: numbers > 0.5 && whole.is_some_and(|numbers| shape::is_index(&numbers)),
@@ -64,14 +62,12 @@ impl Profile {
 
     /// Whether it holds text that could be answers or clues.
     pub fn is_text(&self) -> bool {
-        self.filled > 0.0
-            && !self.numeric
-            && !matches!(self.kind(), Some(Kind::Other | Kind::Points))
+        let is_other = matches!(self.kind(), Some(Kind::Other | Kind::Points));
+        self.filled > 0.0 && !self.numeric && !is_other
     }
 
-    /// Whether it repeats a few values, as a part of speech or a topic does.
     pub fn is_category(&self) -> bool {
-        self.variety < 0.6
+        self.repeats > CATEGORY
     }
 }
 
@@ -85,71 +81,46 @@ impl<'a> Plan<'a> {
         options: &Options,
     ) -> Vec<Self> {
         let plan = |roles: Vec<Column>| {
-            let mut rows = rows.to_vec();
-            rows.iter_mut().for_each(|row| fit(row, &roles));
-            let columns = (0..roles.len())
-                .map(|index| Profile::of(&rows, index, header))
-                .collect();
-            Self {
+            let mut plan = Self {
                 layout,
                 header: at,
                 roles,
-                columns,
-            }
+                columns: Vec::new(),
+            };
+            let rows = plan.fitted(rows.to_vec());
+            let profile = |index| Profile::of(&rows, index, header);
+            plan.columns = (0..plan.roles.len()).map(profile).collect();
+            plan
         };
-        if rows.is_empty() {
-            return vec![plan(vec![Word])];
-        }
         let named = header.map_or(0, Row::width).min(MAX_COLUMNS);
-        if let Some(given) = &options.columns {
-            // Fields that every row has are columns, and not the ends of clues.
-            let is_prose = |row: &Row| row.cells.iter().skip(given.len()).any(Cell::follows_space);
-            let shortest = rows
-                .iter()
-                .filter(|row| row.filled() > 1)
-                .map(|row| row.cells.len())
-                .min();
-            let even = shortest.filter(|_| header.is_none() && !rows.iter().any(is_prose));
-            let mut roles = given.clone();
-            roles.resize(
-                even.unwrap_or(named).min(MAX_COLUMNS).max(given.len()),
-                Skip,
-            );
+        let settled = match (&options.columns, layout.roles()) {
+            (Some(given), _) => Some(padded(given, rows, named)),
+            _ if rows.is_empty() => Some(vec![Word]),
+            (_, Some(roles)) => Some(roles.to_vec()),
+            _ => (options.format == Some(Format::Words)).then(Vec::new),
+        };
+        if let Some(roles) = settled {
             return vec![plan(roles)];
         }
-        if let Some(roles) = layout
-            .roles()
-            .or((options.format == Some(Format::Words)).then_some(&[]))
-        {
-            return vec![plan(roles.to_vec())];
-        }
         let full = plan(vec![Skip; width(rows).clamp(named.max(1), MAX_COLUMNS)]);
-        let mut plans = full.assignments(full.best_named(Kind::Clue).first().copied());
+        let named_clue = full.best_named(Kind::Clue).first().copied();
+        let mut plans = full.assignments(named_clue);
         // A clue may hold the separator, and so seem to be several fields.
-        if rows
-            .iter()
-            .any(|row| row.cells.iter().skip(2).any(|cell| !cell.is_whole()))
-        {
+        let mut later_cells = rows.iter().flat_map(|row| row.cells.iter().skip(2));
+        if later_cells.any(|cell| !cell.is_whole()) {
             let typed = 2..=full.roles.len().min(MAX_TYPED_COLUMNS);
             for count in if named > 1 { named..=named } else { typed } {
-                let clues = full
-                    .best_named(Kind::Clue)
-                    .into_iter()
-                    .filter(|&clue| clue < count)
-                    .take(1);
-                let any = (0..count.min(MAX_TYPED_COLUMNS))
-                    .filter(|_| full.best_named(Kind::Clue).is_empty());
-                for clue in clues.chain(any) {
+                let may_be_clue = |&clue: &usize| {
+                    named_clue.map_or(clue < MAX_TYPED_COLUMNS, |named| named == clue)
+                };
+                for clue in (0..count).filter(may_be_clue) {
                     let mut roles = vec![Skip; count];
                     roles[clue] = Clue;
                     plans.extend(plan(roles).assignments(Some(clue)));
                 }
             }
         }
-        if header.is_none()
-            && layout.format() == Format::Table
-            && options.format != Some(Format::Table)
-        {
+        if header.is_none() && layout.format() == Format::Table && options.format.is_none() {
             plans.push(plan(Vec::new()));
         }
         plans
@@ -157,86 +128,67 @@ impl<'a> Plan<'a> {
 
     /// The columns with the best heading of a kind. A repeated heading begins a second list.
     fn best_named(&self, kind: Kind) -> Vec<usize> {
-        let order = |index: usize| {
+        let order = |&index: &usize| {
             let profile = &self.columns[index];
-            let usable = if kind == Kind::Value {
-                profile.numeric
-            } else {
-                profile.filled > 0.0 || kind == Kind::Points
-            };
-            profile
-                .name
-                .filter(|name| name.kind == kind && usable)
-                .map(|name| (!name.exact, name.rank))
+            let name = profile.name.filter(|name| name.kind == kind)?;
+            let has_use = profile.filled > 0.0 && (profile.numeric || kind != Kind::Value);
+            (has_use || kind == Kind::Points).then_some((!name.exact, name.rank))
         };
-        let best = (0..self.columns.len()).filter_map(order).min();
-        (0..self.columns.len())
-            .filter(|&index| best.is_some() && order(index) == best)
+        let all = 0..self.columns.len();
+        let best = all.clone().filter_map(|index| order(&index)).min();
+        all.filter(|index| best.is_some() && order(index) == best)
             .collect()
     }
 
     /// Every choice of an answer column, and of a clue column unless that is settled.
-    fn assignments(&self, settled_clue: Option<usize>) -> Vec<Self> {
+    fn assignments(&self, settled: Option<usize>) -> Vec<Self> {
         let named = self.best_named(Kind::Word);
-        let is_free = |&index: &usize| self.columns[index].is_text() && Some(index) != settled_clue;
-        let free: Vec<usize> = (0..self.columns.len())
-            .filter(is_free)
-            .take(COLUMNS_TRIED)
-            .collect();
+        let is_free = |&index: &usize| self.columns[index].is_text() && Some(index) != settled;
+        let free = (0..self.columns.len()).filter(is_free).take(COLUMNS_TRIED);
+        let free: Vec<usize> = free.collect();
+        let is_clue = |clue: &Profile| clue.is_text() || clue.kind() == Some(Kind::Clue);
+        if settled.is_some_and(|clue| !is_clue(&self.columns[clue]) || named.contains(&clue)) {
+            return Vec::new();
+        }
+        // Below a header, a category is not a clue for want of a better.
+        let is_varied = |&index: &usize| !self.has_header() || self.columns[index].repeats <= 0.5;
         let mut plans = Vec::new();
-        for &word in if named.is_empty() { &free } else { &named } {
-            let is_clue = |&index: &usize| {
-                index != word && !(self.has_header() && self.columns[index].variety < 0.5)
-            };
-            let mut clues: Vec<_> = free.iter().copied().filter(is_clue).map(Some).collect();
-            if settled_clue.is_some() || clues.is_empty() {
-                clues = vec![settled_clue];
+        for &word in if named.is_empty() { &free } else { &named }
+            .iter()
+            .take(COLUMNS_TRIED)
+        {
+            let others = free.iter().copied().filter(|&index| index != word);
+            let mut clues: Vec<_> = others.filter(is_varied).map(Some).collect();
+            if settled.is_some() || clues.is_empty() {
+                clues = vec![settled];
             }
-            let fits = |clue: usize| {
-                clue != word
-                    && (self.columns[clue].is_text()
-                        || self.columns[clue].kind() == Some(Kind::Clue))
-            };
-            clues.retain(|clue| clue.is_none_or(fits));
             plans.extend(clues.into_iter().map(|clue| self.assigned(word, clue)));
         }
         plans
     }
 
     fn assigned(&self, word: usize, clue: Option<usize>) -> Self {
-        let mut roles = vec![Skip; self.roles.len()];
         let mut points = self.best_named(Kind::Points);
         if points.is_empty() {
             points = self.best_named(Kind::Value);
         }
         if !self.has_header() {
-            let numeric: Vec<usize> = (0..roles.len())
-                .filter(|&index| self.columns[index].numeric)
-                .collect();
+            let numeric = || (0..self.columns.len()).filter(|&index| self.columns[index].numeric);
             // A lone column of 1, 2, 3 after the answers is points all the same.
-            let scores = |index: &&usize| {
-                !self.columns[**index].counts || **index > word && numeric.len() == 1
-            };
-            points.extend(
-                numeric
-                    .iter()
-                    .filter(scores)
-                    .min_by_key(|&&index| index < word),
-            );
+            let is_lone = numeric().count() == 1;
+            let scores = |&index: &usize| !self.columns[index].counts || index > word && is_lone;
+            points.extend(numeric().filter(scores).min_by_key(|&index| index < word));
         }
         // `English word` beside `Spanish word` is a pair, and not two lists.
-        let repeats = self.columns[word].name.is_some_and(|name| name.exact);
-        let words = self
-            .best_named(Kind::Word)
-            .into_iter()
-            .filter(|_| repeats)
-            .chain([word]);
-        points.into_iter().for_each(|index| roles[index] = Points);
-        self.best_named(Kind::Clue)
-            .into_iter()
-            .chain(clue)
-            .for_each(|index| roles[index] = Clue);
-        words.for_each(|index| roles[index] = Word);
+        let words = match self.columns[word].name {
+            Some(name) if name.exact && name.kind == Kind::Word => self.best_named(Kind::Word),
+            _ => vec![word],
+        };
+        let clues = [self.best_named(Kind::Clue), Vec::from_iter(clue)].concat();
+        let mut roles = vec![Skip; self.roles.len()];
+        for (role, columns) in [(Points, points), (Clue, clues), (Word, words)] {
+            columns.into_iter().for_each(|index| roles[index] = role);
+        }
         Self {
             roles,
             ..self.clone()
@@ -247,45 +199,47 @@ impl<'a> Plan<'a> {
         !matches!(self.header, Header::None | Header::Unlikely(_))
     }
 
-    /// The first column with a role.
-    pub fn position(&self, role: Column) -> Option<usize> {
-        self.roles.iter().position(|&other| other == role)
+    pub fn positions(&self, role: Column) -> impl Iterator<Item = usize> {
+        (0..self.roles.len()).filter(move |&index| self.roles[index] == role)
     }
 
-    /// Whether more than a few rows have a clue.
-    pub fn is_clued(&self) -> bool {
-        self.position(Clue)
-            .is_some_and(|clue| self.columns[clue].filled > 1.0 - MOST)
+    pub fn position(&self, role: Column) -> Option<usize> {
+        self.positions(role).next()
+    }
+
+    /// The rows, with the fields that each has too many joined to its clue.
+    pub fn fitted(&self, mut rows: Vec<Row>) -> Vec<Row> {
+        let Some(clue) = self.position(Clue) else {
+            return rows;
+        };
+        let before_points = self.roles.get(clue + 1) == Some(&Points);
+        let is_prose =
+            |cell: &Cell| cell.follows_space() && !cell.is_blank() && !is_number(cell.text());
+        for row in rows.iter_mut().filter(|row| clue < row.width()) {
+            let mut extra = row.width().saturating_sub(self.roles.len());
+            // The points may be missing, so the surplus can be more than it seems.
+            if before_points && row.cells.get(clue + extra + 1).is_some_and(is_prose) {
+                extra += 1;
+            }
+            if !row.cells[clue..=clue + extra].iter().any(Cell::is_whole) {
+                row.join(clue..clue + extra + 1);
+                // Where the clue comes first, nothing but the end of the line shows its own end.
+                row.doubt += EXTRA_FIELD * if clue == 0 { 2 * extra } else { extra } as f32;
+            }
+        }
+        rows
     }
 }
 
-/// Joins to the clue the fields that a row has too many.
-pub fn fit(row: &mut Row, roles: &[Column]) {
-    let Some(clue) = roles
-        .iter()
-        .position(|&role| role == Clue)
-        .filter(|&clue| clue < row.width())
-    else {
-        return;
-    };
-    let loose = row.cells[clue + 1..row.width()]
-        .iter()
-        .take_while(|cell| !cell.is_whole());
-    let mut extra = row.width().saturating_sub(roles.len());
-    // The points may be missing, so the surplus can be more than it seems.
-    let next = row
-        .cells
-        .get(clue + extra + 1)
-        .filter(|cell| !cell.is_blank());
-    if roles.get(clue + 1) == Some(&Points)
-        && next.is_some_and(|cell| cell.follows_space() && !is_number(cell.text()))
-    {
-        extra += 1;
-    }
-    if extra <= loose.count() && !row.cells[clue].is_whole() {
-        row.join(clue..clue + extra + 1);
-        // Where the clue comes first, nothing but the end of the line shows its own end.
-        let joins = if clue == 0 { 2 * extra } else { extra };
-        row.doubt += joins as f32 * super::weights::EXTRA_FIELD;
-    }
+/// The given roles, and `Skip` for each further column. Fields that a header names, or that every
+/// row has, are columns and not the ends of clues.
+fn padded(given: &[Column], rows: &[Row], named: usize) -> Vec<Column> {
+    let is_prose = |row: &Row| row.cells.iter().skip(given.len()).any(Cell::follows_space);
+    let split = rows.iter().filter(|row| row.filled() > 1);
+    let shortest = split.map(|row| row.cells.len()).min();
+    let even = shortest.filter(|_| named == 0 && !rows.iter().any(is_prose));
+    let count = even.unwrap_or(named).min(MAX_COLUMNS);
+    let mut roles = given.to_vec();
+    roles.resize(count.max(given.len()), Skip);
+    roles
 }

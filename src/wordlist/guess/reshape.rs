@@ -3,10 +3,12 @@
 use super::MAX_TITLE_ROWS;
 use super::fields::answer_cost;
 use super::header::has_header;
+use super::layout::Layout;
 use super::weights::EXTRA_WORD;
 use crate::wordlist::names::name_of;
 use crate::wordlist::row::{Row, width};
 use crate::wordlist::shape::{is_number, mean};
+use crate::wordlist::{Format, Options};
 
 /// Drops the empty cells between two fields, where tabs only line things up.
 pub fn close_up(rows: &mut [Row]) {
@@ -20,11 +22,14 @@ pub fn close_up(rows: &mut [Row]) {
 }
 
 /// Gives each entry a row of its own, and leaves a title as it is. Says whether they ran sideways.
-pub fn to_entry_rows(rows: &mut Vec<Row>) -> bool {
+pub fn to_entry_rows(layout: Layout, rows: &mut Vec<Row>, options: &Options) -> bool {
+    if layout.format() != Format::Table {
+        return false;
+    }
     let top = rows.iter().take(MAX_TITLE_ROWS);
     let titles = top.take_while(|row| row.filled() == 1).count();
     let body = &rows[titles..];
-    let sideways = runs_sideways(body);
+    let sideways = options.columns.is_none() && runs_sideways(body);
     if let Some(reshaped) = sideways
         .then(|| transposed(body))
         .or_else(|| gather_labelled(body))

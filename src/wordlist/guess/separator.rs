@@ -60,7 +60,11 @@ impl Separator<'_> {
 
     /// The usual separators that split enough of the lines to be worth scoring.
     pub fn found_in(lines: &[Line]) -> impl Iterator<Item = Self> {
-        FIRM.into_iter().chain(FAINT).map(Self).filter(|separator| {
+        let usual = FIRM.into_iter().chain(FAINT).map(Self);
+        let occurs = |separator: &Self| {
+            lines.iter().any(|line| separator.find(line.text).is_some()) || separator.0 == BRACKET
+        };
+        usual.filter(occurs).filter(|separator| {
             let rows: Vec<Row> = lines.iter().map(|line| separator.split(line)).collect();
             let split = || rows.iter().filter(|row| row.filled() > 1);
             let needed = match () {

@@ -2,7 +2,14 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::wordlist::guess::{after_number, likely_answer};
 use crate::wordlist::row::{Cell, Row};
+use crate::wordlist::shape::split_aside;
+
+/// The level of a line in bold, an item with others inside it, or the term of a definition list.
+pub const TERM_LEVEL: usize = 7;
+/// What may stand between a term and its definition.
+pub const JOINTS: [char; 10] = [' ', ':', '：', '-', '–', '—', '=', '→', '.', ','];
 
 pub struct Block {
     pub line: usize,
@@ -12,7 +19,6 @@ pub struct Block {
     pub term: usize,
 }
 
-#[derive(Debug)]
 pub enum Kind {
     Heading(usize),
     /// The first line of a list item, at a depth from 1.
@@ -22,6 +28,46 @@ pub enum Kind {
     /// A further line of an item or a paragraph.
     Wrapped,
     Table(Vec<Row>),
+}
+
+impl Block {
+    pub fn level(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Heading(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    /// Its answer, if it reads as an entry and not as prose.
+    pub fn answer(&self) -> Option<&str> {
+        let text = self.text.trim();
+        match self.kind {
+            Kind::Heading(_) => Some(
+                after_number(text)
+                    .unwrap_or(text)
+                    .trim_matches([':', '：', ' ']),
+            ),
+            Kind::Table(_) => None,
+            _ if self.term > 0 => Some(self.text[..self.term].trim_matches(JOINTS)),
+            _ => likely_answer(text).map(|(answer, _)| answer),
+        }
+    }
+
+    pub fn has_clue(&self) -> bool {
+        likely_answer(self.text.trim_end_matches(JOINTS)).is_some_and(|(_, clued)| clued)
+    }
+
+    /// Whether it is a term and nothing more, with the next block as what is said about it.
+    fn heads(&self, next: &Self) -> bool {
+        let is_bold = split_aside(self.text.trim_end_matches(JOINTS)).0.len() <= self.term;
+        let is_bare = || is_bold || self.answer().is_some() && !self.has_clue() && self.term == 0;
+        match (&self.kind, &next.kind) {
+            (Kind::Item(1), Kind::Item(2..) | Kind::Wrapped) => is_bare(),
+            (Kind::Item(_), _) | (_, Kind::Heading(_)) => false,
+            (Kind::Paragraph, _) => is_bold && next.term < next.text.len(),
+            _ => false,
+        }
+    }
 }
 
 pub fn blocks(text: &str) -> Vec<Block> {
@@ -37,10 +83,22 @@ pub fn blocks(text: &str) -> Vec<Block> {
         builder.line = 1 + line_starts.partition_point(|&start| start <= range.start);
         builder.take(event);
     }
-    builder
-        .blocks
-        .retain(|block| !block.text.trim().is_empty() || matches!(block.kind, Kind::Table(_)));
-    builder.blocks
+    let mut blocks = builder.blocks;
+    blocks.retain(|block| !block.text.trim().is_empty() || matches!(block.kind, Kind::Table(_)));
+    let mut after_term = false;
+    for index in 0..blocks.len() {
+        let block = &blocks[index];
+        let heads = blocks.get(index + 1).is_some_and(|next| block.heads(next));
+        let is_item = matches!(block.kind, Kind::Item(1));
+        // In a list of terms, one may lack its definition.
+        if heads || is_item && after_term && !block.has_clue() {
+            blocks[index].kind = Kind::Heading(TERM_LEVEL);
+            after_term = is_item;
+        } else if is_item || block.level().is_some() {
+            after_term = false;
+        }
+    }
+    blocks
 }
 
 #[derive(Default)]
@@ -62,9 +120,7 @@ impl Builder {
             Event::Start(Tag::Heading { level, .. }) => {
                 self.next = Some(Kind::Heading(level as usize))
             }
-            Event::Start(Tag::DefinitionListTitle) => {
-                self.next = Some(Kind::Heading(super::TERM_LEVEL))
-            }
+            Event::Start(Tag::DefinitionListTitle) => self.next = Some(Kind::Heading(TERM_LEVEL)),
             Event::Start(Tag::List(_)) => self.depth += 1,
             Event::End(TagEnd::List(_)) => self.depth -= 1,
             Event::Start(Tag::Item) => self.next = Some(Kind::Item(self.depth)),

@@ -9,7 +9,7 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
-use crate::wordlist::entry::Draft;
+use crate::wordlist::entry::Drafts;
 use crate::wordlist::guess::{self, Line};
 use crate::wordlist::message::quote;
 use crate::wordlist::row::{Cell, Row};
@@ -21,11 +21,7 @@ pub(super) fn is_meant(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
-pub(super) fn read(
-    bytes: &[u8],
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Vec<Draft>, Error> {
+pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
     let mut collector = Collector::default();
     let format = unpack(bytes, &mut collector)?;
     let mut rows = choose_sheet(collector.sheets, options, notes)?;
