@@ -31,7 +31,8 @@ impl Decoded<'_> {
         Some(line_at(&text, text.find(char::REPLACEMENT_CHARACTER)?))
     }
 
-    /// The text with `\n` for every line end, plain spaces for no-break ones, and no padding.
+    /// The text with `\n` for every line end, plain spaces for no-break ones, and neither
+    /// padding nor the Markdown fence of a pasted answer. Every line keeps its number.
     pub fn plain(&self) -> String {
         let text = self.text.trim_end_matches(['\0', '\u{1a}']);
         let plain = |c| match c {
@@ -40,10 +41,18 @@ impl Decoded<'_> {
             '\u{feff}' => None,
             _ => Some(c),
         };
-        text.replace("\r\n", "\n")
+        let mut text: String = text
+            .replace("\r\n", "\n")
             .chars()
             .filter_map(plain)
-            .collect()
+            .collect();
+        if text.starts_with("```")
+            && let Some(fenced) = text.trim_end().strip_suffix("\n```")
+        {
+            text.truncate(fenced.len());
+            text.drain(..text.find('\n').unwrap_or(0));
+        }
+        text
     }
 }
 
@@ -97,6 +106,11 @@ fn utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
         _ => None,
     };
     let start = &bytes[..bytes.len().min(DETECTOR_BYTES)];
+    let count = |byte: u8| start.iter().filter(|&&other| other == byte).count();
+    // A stray zero byte in UTF-8 leaves the other line ends without one.
+    if count(0) < count(b'\n') && str::from_utf8(start).is_ok() {
+        return None;
+    }
     // Zeros at the end may be padding.
     let units = start[..start.iter().rposition(|&byte| byte != 0)?]
         .as_chunks()

@@ -136,7 +136,7 @@ impl Lines {
             line += &rest[..end.unwrap_or(rest.len())];
             if line.len() > limit {
                 return Err(io::Error::other(format!(
-                    "longer than the limit of {}",
+                    "longer than {}",
                     byte_size(limit)
                 )));
             }

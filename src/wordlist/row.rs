@@ -133,6 +133,13 @@ impl Row {
         typed.any(|cell| Some(cell.follows_space()) != first)
     }
 
+    pub fn shorten(&mut self, cells: usize, bytes: usize) {
+        self.cells.truncate(cells);
+        for Cell { text, .. } in &mut self.cells {
+            text.truncate(text.floor_char_boundary(bytes));
+        }
+    }
+
     /// Makes one cell of several, with their separators as they were typed.
     pub fn join(&mut self, columns: Range<usize>) {
         if columns.len() > 1 {

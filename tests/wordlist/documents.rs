@@ -74,6 +74,14 @@ fn markdown_in_its_usual_shapes() {
 }
 
 #[test]
+fn a_little_markup_does_not_make_a_table_markdown() {
+    let text = "word,clue,points\n**saw**,It cuts,3\nawl,It pricks,2";
+    assert_eq!(summary(&read(text)), "SAW*3=It cuts | AWL*2=It pricks");
+    let fenced = format!("```yaml\n{}```\n", tools("- word: {W}\n  clue: {C}\n"));
+    assert_tools(&fenced, None, Format::Yaml);
+}
+
+#[test]
 fn markdown_headings_above_lists_are_no_entries() {
     for text in [
         "## Wood\n- saw\n- awl\n\n## Stone\n- chisel\n- mallet\n",

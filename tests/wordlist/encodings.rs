@@ -71,6 +71,7 @@ fn what_is_not_text_is_refused() {
     let damaged = ["thé\ncafé\n".as_bytes(), b"cr\xe8me\n"].concat();
     assert!(refusal(damaged).starts_with("line 3: not valid UTF-8"));
     assert!(refusal("tea\nmi\0lk\nale\n").starts_with("line 2"));
+    assert!(refusal("tea\nmilk\0\nale\n").contains("zero byte"));
     assert!(refusal("%PDF-1.7\n").contains("PDF"));
     assert!(refusal("{\\rtf1 tea}").contains("RTF"));
     assert!(refusal(b"\xd0\xcf\x11\xe0\xa1\xb1").contains("xlsx"));

@@ -7,6 +7,9 @@ use crate::text::line_at;
 use crate::wordlist::entry::{Draft, Drafts};
 use crate::wordlist::{Error, Notes, source};
 
+/// Room for the markup of a definition.
+const MAX_DEPTH: usize = 32;
+
 /// Any XML: what is no glossary is then refused as such.
 pub fn is_meant(text: &str) -> bool {
     ["<?xml", "<GLOSSARY", "<!DOCTYPE"]
@@ -27,10 +30,13 @@ pub fn read(text: &str, notes: &mut Notes) -> Drafts {
         counted = offset;
         let invalid =
             |cause: String| Error::at(line, format!("not valid XML: {}", cause.escape_debug()));
-        let in_definition = path.iter().take(8).any(|name| name == "DEFINITION");
+        let in_definition = path.iter().any(|name| name == "DEFINITION");
         match event.map_err(|cause| invalid(cause.to_string()))? {
             Event::Start(tag) if path.is_empty() && tag.name().0 != "GLOSSARY" => {
                 return Err(source::foreign("XML, but no Moodle glossary"));
+            }
+            Event::Start(_) if path.len() == MAX_DEPTH => {
+                return Err(invalid("it nests too deep".to_owned()));
             }
             Event::Start(tag) => {
                 path.push(tag.name().0.to_owned());

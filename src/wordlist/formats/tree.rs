@@ -9,6 +9,9 @@ use crate::wordlist::row::Row;
 use crate::wordlist::shape::{is_number, share, word_count};
 use crate::wordlist::{Error, Format, MAX_COLUMNS, MAX_FIELDS, Notes, Options};
 
+/// Each level is searched for entries again, and no list needs more.
+const MAX_DEPTH: usize = 12;
+
 pub struct Node {
     pub line: usize,
     pub value: Value,
@@ -99,11 +102,14 @@ struct Records {
     rows: Vec<Row>,
     /// Some objects name their answers, so bare texts elsewhere are only labels.
     has_entries: bool,
+    depth: usize,
 }
 
 impl Records {
     fn collect(&mut self, node: &Node, notes: &mut Notes) -> Result<(), Error> {
-        match &node.value {
+        self.depth += 1;
+        let collected = match &node.value {
+            _ if self.depth > MAX_DEPTH => Err(Error::at(node.line, "the list nests too deep")),
             Value::Text(text) => self.push_unnamed(node.line, vec![text]),
             Value::Array(items) => items.iter().try_for_each(|item| match &item.value {
                 Value::Array(cells) if cells.iter().all(Node::is_text) => {
@@ -116,7 +122,9 @@ impl Records {
             }),
             Value::Object(fields) if is_entry(fields) => self.push(node.line, texts_of(fields)),
             Value::Object(fields) => self.collect_object(fields, notes),
-        }
+        };
+        self.depth -= 1;
+        collected
     }
 
     fn collect_object(&mut self, fields: &[Field], notes: &mut Notes) -> Result<(), Error> {

@@ -100,7 +100,18 @@ impl Reader<'_> {
         let is_bare =
             |row: &Row| row.doubt == SPACE_CUT && (!set_off || case_of(row.text(1)) == Case::Lower);
         let is_told = self.options.format.is_some() && share(rows, is_bare) > 0.5;
-        let is_guessed = |row: &&Row| word_count(row.text(0)) > 1 || is_bare(row) && !is_told;
+        // `Black Hole Nothing escapes it` has two capitals at which a clue may begin.
+        let has_other_cut = |row: &Row| {
+            case_of(row.text(0)) == Case::Capitalized
+                && row
+                    .text(1)
+                    .split_whitespace()
+                    .take(2)
+                    .all(|word| case_of(word) == Case::Capitalized)
+        };
+        let is_guessed = |row: &&Row| {
+            word_count(row.text(0)) > 1 || has_other_cut(row) || is_bare(row) && !is_told
+        };
         for row in rows.iter().filter(is_guessed) {
             let answer = quote(row.text(0));
             let cause =

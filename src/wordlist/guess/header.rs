@@ -57,7 +57,8 @@ impl Header {
         };
         let mut titles: Vec<Row> = rows.drain(..rows.len().min(index + 1)).collect();
         let header = titles.pop().map(|row| spaced_names(&row).unwrap_or(row));
-        rows.retain(|row| !header.iter().any(|header| row.texts().eq(header.texts())));
+        let names: Vec<&str> = header.iter().flat_map(Row::texts).collect();
+        rows.retain(|row| !row.texts().eq(names.iter().copied()));
         (titles, header)
     }
 }

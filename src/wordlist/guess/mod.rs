@@ -30,7 +30,7 @@ pub(super) use markers::{after_number, strip_markers};
 use super::entry::Drafts;
 use super::row::Row;
 use super::shape::{self, Case, case_of};
-use super::{Error, Format, MAX_FIELDS, Notes, Options, names};
+use super::{Error, Format, MAX_COLUMNS, MAX_FIELDS, Notes, Options, names};
 use apply::Reader;
 use choice::Candidates;
 use header::Header;
@@ -40,7 +40,7 @@ use layout::Layout;
 const MAX_TITLE_ROWS: usize = 4;
 /// The share that makes something the rule in a list.
 const MOST: f32 = 0.8;
-/// So much of a line is cheap to split in many ways.
+/// So much of a line or a cell is cheap to split in many ways.
 const SAMPLED_BYTES: usize = 1000;
 
 /// Whether a text alone would pass for an answer.
@@ -88,7 +88,11 @@ pub fn read_rows(mut rows: Vec<Row>, headed: bool, options: &Options, notes: &mu
     reshape::close_up(&mut rows);
     let header = (headed && options.header != Some(false)).then_some(Header::Given(0));
     let mut candidates = Candidates::new(options, notes);
-    candidates.add(Layout::Parsed, sample(&rows), header);
+    let mut sampled = sample(&rows);
+    for row in &mut sampled {
+        row.shorten(MAX_COLUMNS, SAMPLED_BYTES);
+    }
+    candidates.add(Layout::Parsed, sampled, header);
     let (plan, doubt) = candidates.choose()?;
     Reader::new(plan, options, notes).read(rows, doubt)
 }

@@ -17,6 +17,9 @@ use crate::wordlist::{Format, Options};
 /// Further columns are too far from the answer to say anything about it.
 const JUDGED_COLUMNS: usize = 30;
 
+/// An example or the end of a clue stands within so many lines of its entry.
+const ATTACHED_LINES: usize = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
     Entry,
@@ -60,7 +63,7 @@ impl Plan<'_> {
                 _ if at_top => Place::Top,
                 _ => Place::Elsewhere,
             };
-            let heading = usual + self.heading_cost(row, &rows[index + 1..], place);
+            let heading = usual.min(entry) + self.heading_cost(row, &rows[index + 1..], place);
             let (part, price) = match entries.last().and_then(|above| self.attached(row, above)) {
                 Some((part, price)) if price < entry.min(heading) => (part, price),
                 _ if heading < entry && at_top => (Part::Title, HEADING),
@@ -79,7 +82,10 @@ impl Plan<'_> {
         cost += sum([
             // The last line of a run of answers holds what is left over.
             (self.roles.is_empty() && ends_short, -ALL_ANSWERS),
-            (!self.roles.is_empty() && is_lone, LONE_ENTRY),
+            (
+                !self.roles.is_empty() && is_lone,
+                LONE_ENTRY + EXTRA_FIELD * self.positions(Skip).count() as f32,
+            ),
             (is_named, NAMED_COLUMNS * (rows.len() + 1) as f32),
         ]);
         Verdict { parts, cost, usual }
@@ -158,6 +164,12 @@ impl Plan<'_> {
     fn clue_column_cost(&self, row: &Row, clue: usize, word: usize) -> f32 {
         let (text, answer, profile) = (row.text(clue), row.text(word), &self.columns[clue]);
         let is_small = case_of(text) == Case::Lower && case_of(answer) == Case::Capitalized;
+        // German nouns have capitals, and some clues never do, so it takes a second sign.
+        let is_telling = if clue < word {
+            word_count(text) == 1
+        } else {
+            answer.contains(' ')
+        };
         // A clue that was cut off on weak evidence may hold a better place for the cut.
         let at_space = matches!(self.layout, Layout::Clues { .. });
         let at_comma = self.layout.format() == Format::Table && row.doubt == PROSE_CUT;
@@ -168,11 +180,9 @@ impl Plan<'_> {
             (true, clue_cost(&row.cells[clue], answer)),
             (true, REPEATED * profile.repeats),
             (true, CLUE_LATER * clue.saturating_sub(word + 1) as f32),
-            (
-                is_small && (clue < word || answer.contains(' ')),
-                SMALL_CLUE,
-            ),
+            (is_small && is_telling, SMALL_CLUE),
             (misses_cut, UNUSED_END),
+            (misses_cut && row.doubt == SPACE_CUT, UNUSED_END),
             (profile.kind() == Some(Kind::Note), EXAMPLE),
         ])
     }
@@ -180,7 +190,10 @@ impl Plan<'_> {
     /// What a line with no separator can be to the entry above it.
     fn attached(&self, row: &Row, entry: &Row) -> Option<(Part, f32)> {
         let is_unsplit = matches!(self.layout, Layout::Separated(_)) && row.cells.len() == 1;
-        if !is_unsplit || entry.text(self.position(Clue)?).is_empty() {
+        if !is_unsplit
+            || row.line > entry.line + ATTACHED_LINES
+            || entry.text(self.position(Clue)?).is_empty()
+        {
             return None;
         }
         let (text, answer) = (row.text(0), entry.text(self.position(Word)?));

@@ -5,7 +5,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use crate::wordlist::guess::{after_number, likely_answer};
 use crate::wordlist::row::{Cell, Row};
 use crate::wordlist::shape::split_aside;
+use crate::wordlist::{Error, MAX_FIELDS, source};
 
+/// Each may cost the parser a node.
+const MARKS: &[char] = &['|', '*', '_', '[', '>', '<', '`', '-'];
 /// The level of a line in bold, an item with others inside it, or the term of a definition list.
 pub const TERM_LEVEL: usize = 7;
 /// What may stand between a term and its definition.
@@ -70,7 +73,8 @@ impl Block {
     }
 }
 
-pub fn blocks(text: &str) -> Vec<Block> {
+pub fn blocks(text: &str) -> Result<Vec<Block>, Error> {
+    source::check_length(text, MARKS)?;
     let extensions = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_STRIKETHROUGH
@@ -82,6 +86,10 @@ pub fn blocks(text: &str) -> Vec<Block> {
     for (event, range) in Parser::new_ext(text, extensions).into_offset_iter() {
         builder.line = 1 + line_starts.partition_point(|&start| start <= range.start);
         builder.take(event);
+        // Short rows are filled out, so a table may have more cells than the text has marks.
+        if builder.cells > MAX_FIELDS {
+            return Err(Error::too_many_fields());
+        }
     }
     let mut blocks = builder.blocks;
     blocks.retain(|block| !block.text.trim().is_empty() || matches!(block.kind, Kind::Table(_)));
@@ -98,7 +106,7 @@ pub fn blocks(text: &str) -> Vec<Block> {
             after_term = false;
         }
     }
-    blocks
+    Ok(blocks)
 }
 
 #[derive(Default)]
@@ -108,6 +116,7 @@ struct Builder {
     /// What the next text begins, unless it goes on with the last block.
     next: Option<Kind>,
     depth: usize,
+    cells: usize,
     /// Inside a picture's description, the front matter or a table of contents.
     hidden: usize,
     /// Inside bold text that opens its line.
@@ -147,6 +156,7 @@ impl Builder {
                     .for_each(|(rows, _)| rows.push(row.clone()));
             }
             Event::End(TagEnd::TableCell) => {
+                self.cells += 1;
                 if let Some((rows, text)) = self.table()
                     && let Some(row) = rows.last_mut()
                 {
