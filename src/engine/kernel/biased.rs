@@ -190,6 +190,14 @@ fn wait_until(mut condition: impl FnMut(u32) -> bool) {
     }
 }
 
+impl<S> Guard<'_, S> {
+    /// Whether the lock was free of cost.
+    #[inline]
+    pub fn is_by_bias(&self) -> bool {
+        self._how._bias.is_some()
+    }
+}
+
 impl Drop for ByBias {
     #[inline(always)]
     fn drop(&mut self) {

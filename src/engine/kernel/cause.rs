@@ -103,13 +103,9 @@ pub(crate) fn current() -> Option<Cause> {
         (Arc::new(open), fuel::left())
     });
     fuel::set(0);
+    fuel::set_untidy(true);
     OPEN.with(|slot| slot.replace(Some((open.clone(), fuel))));
     Some(Cause::Open(open))
-}
-
-#[inline]
-pub(super) fn is_open() -> bool {
-    OPEN.with(Local::is_set)
 }
 
 /// Says why the values with an open cause were dropped.

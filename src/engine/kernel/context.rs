@@ -56,9 +56,9 @@ pub(crate) fn with_table<R>(access: impl FnOnce(&mut Table) -> R) -> Option<R> {
 }
 
 pub(crate) fn wake(goal: GoalId) {
-    if is_running(goal.node()) {
-        with_table(|table| table.wake(goal.slot()));
-    } else {
+    let wake_here =
+        |table: &mut Table| (table.node == goal.node()).then(|| table.wake(goal.slot()));
+    if with_table(wake_here).flatten().is_none() {
         wake_elsewhere(goal);
     }
 }

@@ -11,20 +11,22 @@
 use std::cell::Cell;
 use std::task::{Context, Poll, Waker, ready};
 
-use tokio::task::coop::{has_budget_remaining, poll_proceed};
+use tokio::task::coop::{RestoreOnPending, has_budget_remaining, poll_proceed};
 
 use super::fuel::{self, QUANTUM};
-use super::sync::per_thread;
+use super::sync::{Local, per_thread};
 use super::{cause, context, waker};
 
 /// The budget that tokio gives a task, with room for it to grow.
 const MOST_BUDGET: u32 = 256;
 
-/// A plain task buys this much fuel with each unit of its budget, and so also gets a quantum.
-const FUEL_FOR_A_UNIT: u32 = 8;
+/// A plain task buys this much fuel with each unit of its budget, which makes two quanta.
+const FUEL_FOR_A_UNIT: u32 = 16;
 
 per_thread! {
     static REFUSALS: Cell<u32> = Cell::new(0);
+    /// Puts back the budget that was used up to make a goal yield.
+    static REFUND: Local<RestoreOnPending> = Local::empty();
 }
 
 #[inline(always)]
@@ -71,9 +73,33 @@ pub(crate) fn read<R>(
     Poll::Ready(result)
 }
 
-/// Whether an operation has refused since the last call.
-pub(super) fn take_refused() -> bool {
-    REFUSALS.with(Cell::take) != 0
+/// Why a poll has left tokio's budget spent.
+#[derive(PartialEq)]
+pub(super) enum Spent {
+    /// The goal used up its fuel, and an operation refused.
+    Refused,
+    /// It used up its fuel, and tokio may have refused.
+    Drained,
+    /// Goals used it up on tokio's own resources.
+    Used,
+}
+
+/// Puts back what the engine took of tokio's budget during the last poll.
+pub(super) fn refund() -> Spent {
+    let refused = REFUSALS.with(Cell::take) != 0;
+    match REFUND.with(|refund| refund.replace(None)) {
+        Some(_refund) if refused => Spent::Refused,
+        Some(_refund) => Spent::Drained,
+        None => Spent::Used,
+    }
+}
+
+/// Dropping the result puts tokio's budget back as it is now.
+pub(super) fn save_budget() -> Option<RestoreOnPending> {
+    match has_budget_remaining().then(|| poll_proceed(&mut Context::from_waker(Waker::noop())))? {
+        Poll::Ready(saved) => Some(saved),
+        Poll::Pending => None,
+    }
 }
 
 #[cold]
@@ -81,7 +107,7 @@ fn without_fuel(waker: &Waker, reading: bool) -> Poll<()> {
     cause::carry_on();
     // A goal that has woken a superior is out of fuel before tokio knows. One more read tells it.
     let passes = (reading || !context::is_in_node()) && has_budget_remaining();
-    if has_fuel() || passes || waker::is_noop(waker) || !use_budget(MOST_BUDGET) {
+    if has_fuel() || passes || waker::is_noop(waker) || !use_whole_budget() {
         return Poll::Ready(());
     }
     // A combinator tries its other children and then passes the refusal on. An executor nested in
@@ -97,26 +123,29 @@ fn without_fuel(waker: &Waker, reading: bool) -> Poll<()> {
 #[cold]
 fn run_out(amount: u32) {
     cause::carry_on();
-    take_refused();
-    let (units, bought) = if context::is_in_node() {
-        (MOST_BUDGET, QUANTUM)
-    } else {
-        (amount.div_ceil(FUEL_FOR_A_UNIT), FUEL_FOR_A_UNIT)
+    REFUSALS.with(Cell::take);
+    let (spent, bought) = match context::is_in_node() {
+        true => (use_whole_budget(), QUANTUM),
+        false => (
+            use_budget(amount.div_ceil(FUEL_FOR_A_UNIT)),
+            FUEL_FOR_A_UNIT,
+        ),
     };
-    fuel::set(if use_budget(units) { 0 } else { bought });
+    fuel::set(if spent { 0 } else { bought });
+}
+
+fn use_whole_budget() -> bool {
+    if context::is_in_node() && !REFUND.with(Local::is_set) {
+        REFUND.with(|refund| refund.replace(save_budget()));
+        fuel::set_untidy(true);
+    }
+    use_budget(MOST_BUDGET)
 }
 
 /// Uses up to `units` of tokio's budget, and says whether that was all. Under
 /// `tokio::task::unconstrained` it never is.
 fn use_budget(units: u32) -> bool {
-    let mut cx = Context::from_waker(Waker::noop());
-    for _ in 0..units {
-        if !has_budget_remaining() {
-            return true;
-        }
-        if let Poll::Ready(unit) = poll_proceed(&mut cx) {
-            unit.made_progress();
-        }
-    }
-    !has_budget_remaining()
+    // Forgetting a unit is the same as `made_progress`, without the call to its destructor.
+    let all_had = (0..units).all(|_| save_budget().map(std::mem::forget).is_some());
+    !all_had || !has_budget_remaining()
 }

@@ -1,4 +1,5 @@
-//! How many more messages and variables the running goal may handle before it has to yield.
+//! How many more messages and variables the running goal may handle before it has to yield, and
+//! whether its poll needs clearing up after.
 
 use std::cell::Cell;
 
@@ -10,6 +11,8 @@ pub(crate) const QUANTUM: u32 = 1024;
 
 per_thread! {
     static FUEL: Cell<u32> = Cell::new(0);
+    /// The poll may leave something behind for the scheduler to clear up.
+    static UNTIDY: Cell<bool> = Cell::new(false);
 }
 
 #[inline(always)]
@@ -20,4 +23,13 @@ pub(crate) fn left() -> u32 {
 #[inline(always)]
 pub(crate) fn set(amount: u32) {
     FUEL.with(|fuel| fuel.set(amount));
+}
+
+#[inline(always)]
+pub(super) fn is_untidy() -> bool {
+    UNTIDY.with(Cell::get)
+}
+
+pub(super) fn set_untidy(untidy: bool) {
+    UNTIDY.with(|flag| flag.set(untidy));
 }

@@ -25,6 +25,12 @@ impl GoalId {
         Self::from_bits(node << SLOT_BITS | slot as usize).expect("nodes are numbered from one")
     }
 
+    /// For the id of a node's first slot: that of another.
+    #[inline]
+    pub(super) fn with_slot(self, slot: u32) -> Self {
+        Self(self.0 | slot as usize)
+    }
+
     #[inline]
     pub(super) fn from_bits(bits: usize) -> Option<Self> {
         NonZeroUsize::new(bits).map(Self)

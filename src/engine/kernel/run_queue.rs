@@ -41,11 +41,16 @@ impl RunQueue {
         self.top.push_back(slot);
     }
 
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u32> {
+        self.top.pop_front().or_else(|| self.highest()?.pop_front())
+    }
+
     /// The highest level that has a goal.
     #[inline]
     pub fn highest(&mut self) -> Option<&mut VecDeque<u32>> {
         if self.top.is_empty() {
-            self.descend()?;
+            (!self.lower.is_empty()).then(|| self.descend())??;
         }
         Some(&mut self.top)
     }

@@ -3,16 +3,17 @@
 use std::any::Any;
 use std::mem::{self, ManuallyDrop};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::task::{Context, Poll, Waker};
+use std::task::Context;
 use std::time::{Duration, Instant};
 
-use tokio::task::coop::{has_budget_remaining, poll_proceed};
+use tokio::task::coop::has_budget_remaining;
 
+use super::coop::Spent;
 use super::goal_id::GoalId;
 use super::job::BoxedJob;
 use super::mailbox::{Letter, Mailbox};
 use super::table::{Running, Table};
-use super::{cause, context, coop, traced, waker, watch};
+use super::{cause, context, coop, fuel, traced, waker, watch};
 use crate::engine::{Error, Suspended};
 
 /// A poll that takes longer than this has held up its node enough to be reported.
@@ -23,7 +24,11 @@ const LETTERS_KEPT: usize = 1024;
 
 pub(super) struct Runner {
     pub mailbox: &'static Mailbox,
+    first_slot: GoalId,
     letters: Vec<Letter>,
+    /// Goals here use tokio's resources, so each poll is given a budget of its own. Until they have
+    /// spent one, polls do without the cost of that, except on a seeded node.
+    pub budgets_apart: bool,
 }
 
 /// What came of a poll.
@@ -36,17 +41,30 @@ pub(crate) enum Polled {
 }
 
 impl Runner {
-    pub fn new(mailbox: &'static Mailbox) -> Self {
+    pub fn new(mailbox: &'static Mailbox, seeded: bool) -> Self {
         Self {
             mailbox,
+            first_slot: GoalId::new(mailbox.number(), 0),
             letters: Vec::new(),
+            budgets_apart: seeded,
         }
     }
 
     #[inline(never)]
     pub fn read_mail(&mut self) {
+        self.mailbox.collect(&mut self.letters);
+        if let [Letter::Wake(slot)] = self.letters[..] {
+            table(|table| table.wake(slot));
+            // It owns nothing, and forgetting it saves a call to its destructor.
+            mem::forget(self.letters.pop());
+        } else {
+            self.read_letters();
+        }
+    }
+
+    #[inline(never)]
+    fn read_letters(&mut self) {
         let mut letters = mem::take(&mut self.letters);
-        self.mailbox.collect(&mut letters);
         for letter in letters.drain(..) {
             match letter {
                 Letter::Wake(slot) => table(|table| table.wake(slot)),
@@ -66,41 +84,36 @@ impl Runner {
 
     /// Polls a goal once. `inspect` sees its job straight afterwards, whatever became of it.
     #[inline(always)]
-    pub fn poll(&self, running: Running, inspect: impl FnOnce(&BoxedJob)) -> Polled {
+    pub fn poll(&mut self, running: Running, inspect: impl FnOnce(&BoxedJob)) -> Polled {
         let Running { slot, mut job, .. } = running;
         if running.maybe_aborted && job.is_aborted() {
-            return bury(slot, job, Error::cancelled());
+            return self.bury(slot, job, Error::cancelled());
         }
-        let waker = ManuallyDrop::new(waker::for_goal(GoalId::new(self.mailbox.number(), slot)));
-        // Dropping this puts tokio's budget back, so no goal pays for another's use of it.
-        let budget = poll_proceed(&mut Context::from_waker(Waker::noop()));
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            job.poll(&mut Context::from_waker(&waker))
-        }));
-        let spent = !has_budget_remaining();
-        drop(budget);
+        let waker = ManuallyDrop::new(waker::for_goal(self.first_slot.with_slot(slot)));
+        let mut cx = Context::from_waker(&waker);
+        let outcome = catch_unwind(AssertUnwindSafe(|| job.poll(&mut cx).is_ready()));
         inspect(&job);
         match outcome {
-            Ok(Poll::Pending) if spent | cause::is_open() | traced::is_serving() => {
-                suspend_with_care(slot, job, spent)
-            }
-            Ok(Poll::Pending) => {
+            Ok(false) if is_tidy() => {
                 table(|table| table.suspend(slot, job));
                 Polled::Suspended
             }
-            Ok(Poll::Ready(())) => {
+            Ok(false) => self.suspend_untidy(slot, job),
+            Ok(true) => {
                 cause::contain(|| drop(job));
-                remove(slot)
+                self.remove(slot)
             }
-            Err(payload) => bury_panicked(slot, job, payload),
+            Err(payload) => self.bury_panicked(slot, job, payload),
         }
     }
 
-    /// Polls a goal, and reports it if that ends long after `clock`, which is then reset.
+    /// Polls a goal with a budget of its own. Reports it if that ends long after `clock`, which is
+    /// then reset.
     #[inline(never)]
-    pub fn poll_timed(&self, running: Running, clock: &mut Instant) -> Polled {
-        let slot = running.slot;
+    pub fn poll_carefully(&mut self, running: Running, clock: Option<&mut Instant>) -> Polled {
+        let (slot, _budget) = (running.slot, self.budgets_apart.then(coop::save_budget));
         self.poll(running, |job| {
+            let Some(clock) = clock else { return };
             let started = mem::replace(clock, Instant::now());
             let took = *clock - started;
             if took > OVERRUN {
@@ -110,12 +123,62 @@ impl Runner {
         })
     }
 
+    #[cold]
+    fn suspend_untidy(&mut self, slot: u32, job: BoxedJob) -> Polled {
+        let (job, spent) = (traced::keep_request(job), self.tidy_up());
+        table(|table| {
+            // A goal that tokio refused stays runnable, or lower goals would pass it.
+            if spent.is_some() {
+                table.wake(slot);
+            }
+            table.suspend_wrapped(slot, job);
+        });
+        match spent {
+            Some(Spent::Drained | Spent::Used) => Polled::Deferred,
+            Some(Spent::Refused) | None => Polled::Suspended,
+        }
+    }
+
+    /// Says why tokio's budget was spent, if it was.
+    #[cold]
+    fn tidy_up(&mut self) -> Option<Spent> {
+        cause::decide(None);
+        traced::take_request();
+        fuel::set_untidy(false);
+        let (was_spent, why) = (!has_budget_remaining(), coop::refund());
+        self.budgets_apart |= was_spent && why == Spent::Used;
+        was_spent.then_some(why)
+    }
+
+    #[cold]
+    fn bury_panicked(&mut self, slot: u32, job: BoxedJob, payload: Box<dyn Any + Send>) -> Polled {
+        let site = table(|table| table.site(slot));
+        let culprit = format!("goal `{}` (spawned at {site})", job.name());
+        self.bury(slot, job, cause::explain_panic(&culprit, payload))
+    }
+
+    /// Drops a goal that will not finish, and tells whoever waits on it why.
+    #[cold]
+    fn bury(&mut self, slot: u32, job: BoxedJob, failure: Error) -> Polled {
+        cause::drop_because(job, failure);
+        self.remove(slot)
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: u32) -> Polled {
+        table(|table| table.remove(slot));
+        if !is_tidy() {
+            self.tidy_up();
+        }
+        Polled::Ended
+    }
+
     /// Polls each idle goal again, to see what it waits for. Suspending thus records nothing.
-    fn list_suspended(&self) -> Vec<Suspended> {
-        let look = |slot| {
+    fn list_suspended(&mut self) -> Vec<Suspended> {
+        let mut look = |slot| {
             let running = table(|table| table.start_idle(slot))?;
             let (name, site) = (running.job.name(), table(|table| table.site(slot)));
-            let (_, record) = watch::record(None, || self.poll(running, |_| ()));
+            let (_, record) = watch::record(None, || self.poll_carefully(running, None));
             let awaited = record.waits.iter().map(|wait| wait.awaited);
             table(|table| table.is_idle(slot)).then(|| Suspended::new(name, site, awaited))
         };
@@ -126,46 +189,9 @@ impl Runner {
     }
 }
 
-#[cold]
-fn suspend_with_care(slot: u32, job: BoxedJob, budget_spent: bool) -> Polled {
-    cause::decide(None);
-    let job = traced::keep_request(job);
-    table(|table| {
-        // A goal that tokio refused stays runnable, or lower goals would pass it.
-        if budget_spent {
-            table.wake(slot);
-        }
-        table.suspend(slot, job);
-    });
-    if budget_spent && !coop::take_refused() {
-        Polled::Deferred
-    } else {
-        Polled::Suspended
-    }
-}
-
-#[cold]
-fn bury_panicked(slot: u32, job: BoxedJob, payload: Box<dyn Any + Send>) -> Polled {
-    let site = table(|table| table.site(slot));
-    let culprit = format!("goal `{}` (spawned at {site})", job.name());
-    bury(slot, job, cause::explain_panic(&culprit, payload))
-}
-
-/// Drops a goal that will not finish, and tells whoever waits on it why.
-#[cold]
-fn bury(slot: u32, job: BoxedJob, failure: Error) -> Polled {
-    cause::drop_because(job, failure);
-    remove(slot)
-}
-
-#[inline]
-fn remove(slot: u32) -> Polled {
-    table(|table| table.remove(slot));
-    if cause::is_open() | traced::is_serving() {
-        cause::decide(None);
-        traced::take_request();
-    }
-    Polled::Ended
+#[inline(always)]
+fn is_tidy() -> bool {
+    !fuel::is_untidy() && has_budget_remaining()
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ use super::runner::{Runner, table};
 use super::table::Table;
 use super::{arena, cause, context};
 use crate::engine::Error;
-#[cfg(any(test, feature = "test-util"))]
+#[cfg(feature = "test-util")]
 use crate::random::Rng;
 
 /// How long a busy node keeps its thread before tokio's timers, sockets and other tasks get a turn.
@@ -62,6 +62,7 @@ impl TurnClock {
         self.polls_until_look == 0 && self.look()
     }
 
+    #[inline(never)]
     fn look(&mut self) -> bool {
         let first = self.gap == 1;
         (self.polls_until_look, self.gap) = (self.gap, MOST_POLLS_UNTIMED.min(2 * self.gap));
@@ -78,7 +79,7 @@ impl Scheduler {
         let mailbox = Mailbox::open();
         let scheduler = Self {
             table: Some(Box::new(Table::new(mailbox.number(), seed))),
-            runner: Runner::new(mailbox),
+            runner: Runner::new(mailbox, seed.is_some()),
         };
         (scheduler, Handle::new(mailbox))
     }
@@ -90,6 +91,7 @@ impl Scheduler {
         }
     }
 
+    #[inline]
     fn enter<R>(&mut self, body: impl FnOnce(&mut Runner) -> R) -> R {
         let Self { table, runner } = self;
         context::enter(runner.mailbox, table, || body(runner))
@@ -117,12 +119,13 @@ impl Scheduler {
 }
 
 /// For the explorer, which makes each choice of a goal itself.
-#[cfg(any(test, feature = "test-util"))]
+#[cfg(feature = "test-util")]
 impl Scheduler {
     /// Makes what the node's goals draw at random depend on `seed` alone.
     pub fn reseed(&mut self, seed: u64) {
         let reseed = |table: &mut Table| (table.shuffled, table.rng) = (true, Rng::new(seed));
         self.enter(|_| table(reseed));
+        self.runner.budgets_apart = true;
     }
 
     /// The slots of the goals that may run next, or none if the node has ended.
@@ -146,7 +149,7 @@ impl Scheduler {
         self.enter(|runner| {
             let running = table(|table| table.start_candidate(candidate, 1))?;
             runner.read_mail();
-            let polled = runner.poll(running, |_| ());
+            let polled = runner.poll_carefully(running, None);
             runner.mailbox.pause();
             Some(polled)
         })
@@ -157,11 +160,23 @@ impl Scheduler {
 #[inline(never)]
 fn run_goals(runner: &mut Runner, clock: &mut TurnClock) -> bool {
     let mut overrun_clock = tracing::enabled!(Level::WARN).then(Instant::now);
-    while let Some(running) = table(Table::start_next) {
-        let polled = match &mut overrun_clock {
-            Some(overrun_clock) => runner.poll_timed(running, overrun_clock),
-            None => runner.poll(running, |_| ()),
-        };
+    if overrun_clock.is_none() && !runner.budgets_apart {
+        return run_each(runner, clock, |runner| {
+            Some(runner.poll(table(Table::start_first)?, |_| ()))
+        });
+    }
+    run_each(runner, clock, |runner| {
+        Some(runner.poll_carefully(table(Table::start_next)?, overrun_clock.as_mut()))
+    })
+}
+
+#[inline(always)]
+fn run_each(
+    runner: &mut Runner,
+    clock: &mut TurnClock,
+    mut poll_next: impl FnMut(&mut Runner) -> Option<Polled>,
+) -> bool {
+    while let Some(polled) = poll_next(runner) {
         if polled == Polled::Deferred || clock.is_over() {
             return false;
         }

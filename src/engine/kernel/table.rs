@@ -74,7 +74,7 @@ pub(super) struct Running {
 }
 
 pub(crate) struct Table {
-    node: usize,
+    pub(super) node: usize,
     slots: Vec<Slot>,
     kinds: Kinds,
     /// The first of a list of vacant slots, or `NO_SLOT`.
@@ -222,15 +222,21 @@ impl Table {
         self.runnable.highest()
     }
 
-    /// Takes the goal that is to run next.
+    /// Takes the goal that is first in line.
     #[inline(always)]
+    pub(super) fn start_first(&mut self) -> Option<Running> {
+        let slot = self.runnable.pop()?;
+        self.start(slot, State::Queued, QUANTUM)
+    }
+
+    /// Takes the goal that is to run next, which on a shuffled node is any of the candidates.
     pub(super) fn start_next(&mut self) -> Option<Running> {
-        let level = self.runnable.highest()?;
-        let mut fuel = QUANTUM;
-        if self.shuffled {
-            level.swap(0, self.rng.below(level.len()));
-            fuel >>= self.rng.below(QUANTUM.ilog2() as usize + 1);
+        if !self.shuffled {
+            return self.start_first();
         }
+        let level = self.runnable.highest()?;
+        level.swap(0, self.rng.below(level.len()));
+        let fuel = QUANTUM >> self.rng.below(QUANTUM.ilog2() as usize + 1);
         let slot = level.pop_front()?;
         self.start(slot, State::Queued, fuel)
     }
@@ -241,7 +247,7 @@ impl Table {
     }
 
     /// Takes one of the [`candidates`](Self::candidates).
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     pub(super) fn start_candidate(&mut self, index: usize, fuel: u32) -> Option<Running> {
         let slot = self.runnable.highest()?.remove(index)?;
         self.start(slot, State::Queued, fuel)
@@ -270,16 +276,25 @@ impl Table {
         })
     }
 
-    /// Takes back the job of the running goal, or one that wraps it.
+    /// Takes back a job that wraps the one that the running goal had.
+    pub(super) fn suspend_wrapped(&mut self, slot: u32, job: BoxedJob) {
+        let ((data, methods), site) = (job.into_parts(), self.site(slot));
+        let goal = &mut self.slots[slot as usize];
+        (goal.job, goal.kind) = (data, self.kinds.index_of(Kind { methods, site }));
+        self.end_poll(slot);
+    }
+
+    /// Takes back the running goal's own job.
     #[inline(always)]
     pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
+        // The slot still has its parts.
+        mem::forget(job);
+        self.end_poll(slot);
+    }
+
+    #[inline(always)]
+    fn end_poll(&mut self, slot: u32) {
         let goal = &mut self.slots[slot as usize];
-        let (data, methods) = job.into_parts();
-        let kind = self.kinds.all[usize::from(goal.kind)];
-        if !ptr::eq(methods, kind.methods) {
-            goal.kind = self.kinds.index_of(Kind { methods, ..kind });
-        }
-        goal.job = data;
         if goal.state == State::Rewoken {
             goal.state = State::Queued;
             self.runnable.push(slot, goal.priority);

@@ -10,9 +10,9 @@ use tracing::level_filters::LevelFilter;
 use tracing::span::EnteredSpan;
 use tracing::{Level, Span};
 
-use super::context;
 use super::job::{BoxedJob, Job, JobResult};
 use super::sync::{Local, OnDrop, per_thread};
+use super::{context, fuel};
 use crate::engine::stall::Site;
 
 /// The target of a goal's own span and events.
@@ -73,11 +73,7 @@ pub(crate) fn serve(request: Option<Span>) {
     drop(take_request());
     let entered = request.filter(|_| context::is_in_node()).map(Span::entered);
     REQUEST.with(|current| current.replace(entered));
-}
-
-#[inline]
-pub(super) fn is_serving() -> bool {
-    REQUEST.with(Local::is_set)
+    fuel::set_untidy(true);
 }
 
 pub(super) fn take_request() -> Option<Span> {

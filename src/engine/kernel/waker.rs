@@ -26,7 +26,7 @@ fn wake_raw(data: *const ()) {
 }
 
 #[inline]
-pub(super) fn for_goal(goal: GoalId) -> Waker {
+pub(crate) fn for_goal(goal: GoalId) -> Waker {
     // SAFETY: the table's functions never dereference the data, and are safe on any thread.
     unsafe { Waker::from_raw(raw(ptr::without_provenance(goal.bits()))) }
 }

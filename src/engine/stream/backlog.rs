@@ -40,6 +40,7 @@ impl<T> Backlog<T> {
         _ => BATCH,
     };
 
+    #[inline]
     pub fn len(&self) -> usize {
         let batches = self.earlier.as_ref().map_or(0, |it| it.batches.len());
         batches * Self::FULL + self.newest.len()
@@ -81,6 +82,13 @@ impl<T> Backlog<T> {
         let fresh = mem::take(&mut earlier.spare);
         (earlier.batches).push_back(mem::replace(&mut self.newest, fresh));
         self.newest.reserve_exact(Self::FULL);
+    }
+
+    /// Takes the message, if there is exactly one.
+    #[inline(always)]
+    pub fn take_only(&mut self) -> Option<T> {
+        let is_only = self.newest.len() == 1 && self.len() == 1;
+        self.newest.pop_if(|_| is_only)
     }
 
     /// Exchanges the oldest batch for the receiver's buffer, which must be empty.

@@ -100,8 +100,8 @@ impl<T> BoundedSender<T> {
     /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
     /// [`reserve`](Self::reserve) first.
     #[inline]
-    pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
-        self.apply().sending(message)
+    pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
+        self.apply().sending(message).await
     }
 
     /// [`send`](Self::send) for a plain thread, which it blocks.
@@ -126,11 +126,8 @@ impl<T> BoundedSender<T> {
         &self,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<R, Error>> {
-        let (slot, reply) = self.outlet.reply_slot();
-        async move {
-            self.reserve().await?.send(request(slot))?;
-            reply.await
-        }
+        let slot = self.outlet.reply_slot();
+        async move { self.apply().ask(slot, request).await }
     }
 
     /// Joins `rest` onto the end of this stream, as [`Sender::append`](crate::Sender::append) does.

@@ -18,7 +18,7 @@ use super::entrance::Entrance;
 use super::room::{Fetched, Room};
 use crate::engine::kernel::biased::{BiasedLock, Guard};
 use crate::engine::kernel::cause::Cause;
-use crate::engine::kernel::sync::{AtomicBool, AtomicU8};
+use crate::engine::kernel::sync::{AtomicBool, AtomicU8, AtomicUsize};
 use crate::engine::kernel::waiters::Waiters;
 use crate::engine::kernel::{waker, watch};
 use crate::engine::stall::Site;
@@ -42,11 +42,15 @@ pub(super) struct Channel<T> {
     /// The receiver must take the lock before it hands out a message: for an urgent one, for a span,
     /// or to be recorded. It changes under the lock.
     pub irregular: AtomicBool,
+    /// The goal that `reader` wakes, if it parked early, and otherwise zero. It changes under the lock.
+    pub parked_early: AtomicUsize,
+    site: Site,
+    /// The receiver writes what is above for each message, and senders what is below.
+    _other_cache_line: [usize; 4],
+    pub state: BiasedLock<State<T>>,
     /// A hint that the receiver has fallen behind.
     pub lagging: AtomicBool,
     flags: AtomicU8,
-    pub state: BiasedLock<State<T>>,
-    site: Site,
 }
 
 #[repr(C)]
@@ -98,6 +102,8 @@ impl<T> Channel<T> {
         Arc::new(Self {
             fetched: Fetched::default(),
             irregular: AtomicBool::new(false),
+            parked_early: AtomicUsize::new(0),
+            _other_cache_line: [0; 4],
             lagging: AtomicBool::new(false),
             flags: AtomicU8::new(0),
             state: BiasedLock::new(state),
@@ -198,10 +204,17 @@ impl<T> Channel<T> {
 
     #[inline(always)]
     fn notify(&self, mut state: Guard<'_, State<T>>) {
-        let reader = state.reader.take();
+        let reader = self.take_reader(&mut state);
         drop(state);
         watch::note_gift::<T>(Some(self.id()));
         waker::wake(reader);
+    }
+
+    #[inline(always)]
+    fn take_reader(&self, state: &mut State<T>) -> Option<Waker> {
+        let reader = state.reader.take()?;
+        self.parked_early.store(0, Relaxed);
+        Some(reader)
     }
 
     pub fn close(&self) {
@@ -224,12 +237,12 @@ impl<T> Channel<T> {
     pub fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
         let mut state = self.state.lock();
         let result = change(&mut state);
-        Self::wake_everyone(state);
+        self.wake_everyone(state);
         result
     }
 
-    pub fn wake_everyone(mut state: Guard<'_, State<T>>) {
-        let (reader, senders) = (state.reader.take(), state.room.line.clone_all());
+    pub fn wake_everyone(&self, mut state: Guard<'_, State<T>>) {
+        let (reader, senders) = (self.take_reader(&mut state), state.room.line.clone_all());
         let others = state.extras.as_mut().map(|it| it.close_waiters.take_all());
         drop(state);
         waker::wake(reader);

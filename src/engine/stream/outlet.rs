@@ -135,7 +135,7 @@ impl<T> Drop for Outlet<T> {
         let mut state = self.channel.state.lock();
         state.senders -= 1;
         if state.senders == 0 {
-            Channel::wake_everyone(state);
+            self.channel.wake_everyone(state);
         }
     }
 }

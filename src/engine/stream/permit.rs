@@ -6,9 +6,9 @@ use std::mem;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker, ready};
 
-use super::channel::Channel;
+use super::channel::{Channel, State};
 use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::{coop, traced, waker};
+use crate::engine::kernel::{coop, traced, waker, watch};
 use crate::engine::{Error, SendError, TrySendError, Var, WaitKind, Writer};
 
 /// A sender's progress towards a place in the stream.
@@ -134,7 +134,7 @@ impl<'a, T> Permit<'a, T> {
         (slot, reply): (Writer<R>, Var<R>),
         request: impl FnOnce(Writer<R>) -> T,
     ) -> Result<R, Error> {
-        self.sending(request(slot)).await?;
+        self.granted().await?.send(request(slot))?;
         reply.await
     }
 
@@ -157,7 +157,7 @@ impl<'a, T> Permit<'a, T> {
 impl<T> Drop for Permit<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        if self.claim != Claim::None {
+        if !matches!(self.claim, Claim::None) {
             self.claim.withdraw(self.channel);
         }
     }
@@ -176,6 +176,30 @@ pub(super) struct Sending<'a, T> {
 }
 
 impl<T> Sending<'_, T> {
+    /// Sends the message, if there is a place for it and nothing else to do.
+    #[inline(always)]
+    fn send_quietly(&mut self, state: &mut State<T>) -> bool {
+        let has_place = state.takes_quietly() && self.message.is_some() && state.room.take_known();
+        let message = self.message.take_if(|_| has_place);
+        message.map(|message| state.backlog.push(message)).is_some()
+    }
+
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        let Permit { claim, traced, .. } = self.permit;
+        matches!(claim, Claim::None) && !(traced && traced::is_listening()) && coop::has_fuel()
+    }
+
+    #[inline(never)]
+    fn poll_locked(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
+        let channel = self.permit.channel;
+        if self.is_plain() && !watch::is_on() && self.send_quietly(&mut channel.state.lock()) {
+            coop::spend(1);
+            return Poll::Ready(Ok(()));
+        }
+        self.poll_slowly(waker)
+    }
+
     #[inline(never)]
     fn poll_slowly(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
         ready!(coop::poll_write(waker));
@@ -201,20 +225,14 @@ impl<T> Future for Sending<'_, T> {
 
     #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { permit, message } = &mut *self;
-        if permit.claim == Claim::None
-            && !(permit.traced && traced::is_listening())
-            && coop::has_fuel()
-            && let Some(mut state) = permit.channel.state.lock_if_owner()
-            && state.takes_quietly()
-            && let Some(message) = message.take_if(|_| state.room.take_known())
+        let lock = &self.permit.channel.state;
+        if self.is_plain()
+            && (lock.lock_if_owner()).is_some_and(|mut it| self.send_quietly(&mut it))
         {
-            state.backlog.push(message);
-            drop(state);
             coop::spend(1);
             return Poll::Ready(Ok(()));
         }
-        self.poll_slowly(cx.waker())
+        self.poll_locked(cx.waker())
     }
 }
 

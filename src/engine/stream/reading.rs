@@ -36,15 +36,60 @@ impl<T> Receiver<T> {
     #[inline(always)]
     fn take_from_batch(&mut self) -> Option<T> {
         let message = self.batch.pop()?;
+        if self.counted {
+            self.count_down();
+        } else {
+            self.channel.fetched.set(self.batch.len());
+        }
+        Some(message)
+    }
+
+    /// Kept apart, so that a receive is small enough to be inlined through `StreamExt::next`.
+    #[inline(never)]
+    fn count_down(&self) {
         let Channel { fetched, state, .. } = &*self.channel;
-        if !self.counted {
-            fetched.set(self.batch.len());
-        } else if match state.lock_if_owner() {
+        // Asking for a bias that it does not have would take the senders' cache line from them.
+        let sender_waits = match self.biased.then(|| state.lock_if_owner()).flatten() {
             Some(_held) => fetched.take_one_locked(),
             None => fetched.take_one(),
-        } {
+        };
+        if sender_waits {
             self.pass_place_on();
         }
+    }
+
+    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the
+    /// waker, and will wake it.
+    #[inline(always)]
+    pub(super) fn is_parked(&self, waker: &Waker) -> bool {
+        let parked = self.channel.parked_early.load(Relaxed);
+        waker::goal_of(waker).is_some_and(|goal| goal.bits() == parked) && !watch::is_on()
+    }
+
+    /// A short cut for a stream that has exactly one message, as most inboxes do when they have any.
+    ///
+    /// The caller is likely to ask for the next before there is one, so a goal is parked at once.
+    /// That saves it the lock, and at worst costs it a spurious poll.
+    #[inline(always)]
+    pub(super) fn take_only(&mut self, waker: &Waker) -> Option<T> {
+        let channel = &*self.channel;
+        let mut state = channel.state.lock();
+        if channel.irregular.load(Relaxed) || watch::is_on() {
+            return None;
+        }
+        let message = state.backlog.take_only()?;
+        state.delivered += 1;
+        let sender = state.room.consume_unfetched();
+        if let Some(goal) = waker::goal_of(waker)
+            && state.reader.is_none()
+            && !state.is_over()
+            && state.room.capacity != 0
+        {
+            state.reader.get_or_insert_with(|| waker::for_goal(goal));
+            channel.parked_early.store(goal.bits(), Relaxed);
+        }
+        drop(state);
+        waker::wake(sender);
         Some(message)
     }
 
@@ -97,7 +142,6 @@ impl<T> Receiver<T> {
         }
     }
 
-    #[inline(always)]
     fn look(&mut self, waker: Option<&Waker>, irregular: bool) -> Poll<bool> {
         if irregular {
             self.leave_span();
@@ -106,6 +150,7 @@ impl<T> Receiver<T> {
         let mut state = channel.state.lock();
         let fetching = batch.is_empty() && !state.backlog.is_empty();
         if fetching {
+            self.biased = state.is_by_bias();
             state.backlog.take_batch(batch);
             state.delivered += batch.len() as u64;
             state.room.refetch(&channel.fetched, batch.len());
@@ -126,6 +171,7 @@ impl<T> Receiver<T> {
         channel.lagging.store(false, Relaxed);
         let waker = waker.map(|waker| channel.park(waker, WaitKind::Message));
         let _stale = waker.map(|waker| state.reader.replace(waker));
+        channel.parked_early.store(0, Relaxed);
         let sender = state.room.demand();
         drop(state);
         waker::wake(sender);

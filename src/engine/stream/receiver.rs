@@ -25,6 +25,8 @@ pub struct Receiver<T> {
     pub(super) ahead: Option<Box<Ahead<T>>>,
     /// Whether each message that is received frees a place.
     pub(super) counted: bool,
+    /// Whether this node had the lock's bias when it fetched the batch.
+    pub(super) biased: bool,
     terminated: bool,
 }
 
@@ -35,6 +37,7 @@ impl<T> Receiver<T> {
             channel,
             ahead: None,
             counted,
+            biased: false,
             terminated: false,
         }
     }
@@ -156,6 +159,26 @@ impl<T> Receiver<T> {
 
     #[inline(never)]
     fn poll_next_slowly(&mut self, waker: &Waker) -> Poll<Option<T>> {
+        if self.is_parked(waker) {
+            return Poll::Pending;
+        }
+        self.poll_next_locked(waker)
+    }
+
+    #[inline(never)]
+    fn poll_next_locked(&mut self, waker: &Waker) -> Poll<Option<T>> {
+        if self.batch.is_empty()
+            && coop::has_fuel()
+            && let Some(message) = self.take_only(waker)
+        {
+            coop::spend(1);
+            return Poll::Ready(Some(message));
+        }
+        self.poll_next_in_general(waker)
+    }
+
+    #[inline(never)]
+    fn poll_next_in_general(&mut self, waker: &Waker) -> Poll<Option<T>> {
         ready!(coop::poll_read(waker));
         self.terminated = !ready!(self.poll_front(Some(waker)));
         coop::spend(1);

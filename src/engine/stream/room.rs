@@ -31,6 +31,7 @@ const SENDER_WAITS: usize = 1;
 const ONE: usize = 2;
 
 impl Fetched {
+    #[inline]
     pub fn count(&self) -> usize {
         self.0.load(Acquire) / ONE
     }
@@ -102,6 +103,7 @@ impl Room {
         self.take_known()
     }
 
+    #[inline]
     fn allow_for(&mut self, fetched: usize) {
         self.free += self.fetched - fetched;
         self.fetched = fetched;
@@ -131,7 +133,19 @@ impl Room {
         first
     }
 
+    /// The receiver has handed out all that it had, and takes one message without fetching it.
+    #[inline(always)]
+    pub fn consume_unfetched(&mut self) -> Option<Waker> {
+        if !is_counted(self.capacity) {
+            self.demanded = false;
+            return None;
+        }
+        self.allow_for(0);
+        self.release()
+    }
+
     /// Frees a place that was reserved and not used.
+    #[inline]
     pub fn release(&mut self) -> Option<Waker> {
         self.free = self.free.saturating_add(1);
         self.serve()
@@ -147,8 +161,9 @@ impl Room {
         self.release()
     }
 
+    #[inline]
     fn serve(&mut self) -> Option<Waker> {
-        let first = (self.free > 0).then(|| self.line.pop_first())??;
+        let first = (self.free > 0 && !self.line.is_empty()).then(|| self.line.pop_first())??;
         self.free -= 1;
         Some(first)
     }

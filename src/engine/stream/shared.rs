@@ -3,6 +3,7 @@
 use std::fmt;
 use std::future::poll_fn;
 use std::mem;
+use std::panic::RefUnwindSafe;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Wake, Waker, ready};
@@ -55,6 +56,9 @@ struct Shared<T> {
     window: BiasedLock<Window<T>>,
     relay: Arc<Relay>,
 }
+
+// A panic in a guard or a clone leaves the window whole.
+impl<T> RefUnwindSafe for Shared<T> {}
 
 /// The waker that the source is polled with, so that no one reader must pass a wake-up on.
 #[derive(Default)]
