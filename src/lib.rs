@@ -6,14 +6,16 @@
 //! | For | See |
 //! |---|---|
 //! | variables and streams | [`var()`], [`stream()`], [`bounded`], [`merger`], [`Choice`] |
-//! | goals, priorities and nodes | [`spawn`], [`Goal`], [`lower_priority`], [`Node`] |
-//! | life cycle and deadlock | [`Group`], [`supervise`], [`closed_scope`], [`suspended`] |
+//! | a service's inbox | [`address()`], [`Address`] |
+//! | goals, priorities and nodes | [`spawn`], [`Goal`], [`lower_priority`], [`Node`], [`Nodes`] |
+//! | life cycle and deadlock | [`Group`], [`supervise_with`], [`closed_scope`], [`suspended`] |
 //! | searches of your own | [`search`] |
 //! | the puzzles | [`lights`], [`skeleton`], [`shapeshifter`] |
 //! | KL1 notation | [`term`] |
 //!
 //! All of that needs no feature. The features `wordlist`, `gamefile`, `export` and `nats` each add
-//! the module of that name, `serde` adds serialization, and `cli` and `web` build the programs.
+//! the module of that name, `serde` adds serialization, `test-util` the schedule explorer,
+//! and `cli` and `web` build the programs.
 
 mod engine;
 pub mod search;

@@ -202,8 +202,7 @@ impl StdError for Error {
 }
 
 /// A message or value that nobody will read, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("{CLOSED}")]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SendError<T>(pub T);
 
 impl<T> fmt::Debug for SendError<T> {
@@ -212,6 +211,15 @@ impl<T> fmt::Debug for SendError<T> {
     }
 }
 
+impl<T> fmt::Display for SendError<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(CLOSED)
+    }
+}
+
+// By hand, here and below, since a derive would add bounds to the released interface.
+impl<T> StdError for SendError<T> {}
+
 impl<T> From<SendError<T>> for Error {
     fn from(_: SendError<T>) -> Self {
         Self::closed()
@@ -219,13 +227,11 @@ impl<T> From<SendError<T>> for Error {
 }
 
 /// A message that a bounded stream could not take at once, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TrySendError<T> {
     /// There is no room now.
-    #[error("the stream is full")]
     Full(T),
     /// The receiver was closed or dropped.
-    #[error("{CLOSED}")]
     Closed(T),
 }
 
@@ -237,6 +243,17 @@ impl<T> fmt::Debug for TrySendError<T> {
         })
     }
 }
+
+impl<T> fmt::Display for TrySendError<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full(_) => "the stream is full",
+            Self::Closed(_) => CLOSED,
+        })
+    }
+}
+
+impl<T> StdError for TrySendError<T> {}
 
 /// Why [`Receiver::try_recv`](crate::Receiver::try_recv) has no message to give.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -77,7 +77,7 @@ impl Drop for Entry {
 /// Gives a node its task, in the current runtime.
 #[track_caller]
 pub(super) fn launch(scheduler: Scheduler, entry: Option<Entry>) {
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     if adoption::is_on() {
         return adoption::adopt(scheduler, entry);
     }
@@ -90,7 +90,7 @@ pub(super) fn launch(scheduler: Scheduler, entry: Option<Entry>) {
 /// How many nodes can run at once in the current runtime.
 #[track_caller]
 pub(super) fn cores() -> usize {
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     if adoption::is_on() {
         return 2;
     }
@@ -98,7 +98,7 @@ pub(super) fn cores() -> usize {
 }
 
 /// While the explorer runs on a thread, the nodes made there go to it, and get no task.
-#[cfg(any(test, feature = "test-util"))]
+#[cfg(feature = "test-util")]
 pub(super) mod adoption {
     use std::cell::RefCell;
     use std::mem;

@@ -5,7 +5,8 @@
 //! ```
 //!
 //! loom fails a test in which a thread sleeps for ever, memory is reached by two threads at once,
-//! or one of its `Arc`s is leaked. Under it, every message that a goal sends begins a burst.
+//! or one of its `Arc`s is leaked. Under it, a node gets the bias of any lock that it takes, and
+//! both halves of the barrier are fences.
 
 use futures::StreamExt;
 use loom::future::block_on;
@@ -13,15 +14,22 @@ use loom::sync::Arc;
 use loom::thread;
 
 use super::kernel::scheduler::Scheduler;
-use super::{ErrorKind, Node, SendError, Writer, bounded, closed_scope, merger, stream, var};
+use super::{
+    Error, ErrorKind, Goal, Group, Node, Restart, SendError, Writer, address, bounded,
+    closed_scope, merger, stream, supervise_with, var,
+};
 
 /// Bugs that need more forced thread switches than this are rare, and cost far more to look for.
 /// `LOOM_MAX_PREEMPTIONS` overrides it.
 const PREEMPTIONS: usize = 2;
 
-fn explore(scenario: fn()) {
+fn explore(scenario: impl Fn() + Send + Sync + 'static) {
+    explore_up_to(PREEMPTIONS, scenario);
+}
+
+fn explore_up_to(preemptions: usize, scenario: impl Fn() + Send + Sync + 'static) {
     let mut model = loom::model::Builder::new();
-    model.preemption_bound.get_or_insert(PREEMPTIONS);
+    model.preemption_bound.get_or_insert(preemptions);
     model.max_branches = 10_000;
     model.check(scenario);
 }
@@ -158,7 +166,8 @@ fn send_against_two_readers() {
 
 #[test]
 fn wake_ups_between_two_nodes() {
-    explore(|| {
+    // Two whole exchanges between two schedulers are too long for a second preemption.
+    explore_up_to(1, || {
         let (requests, mut inbox) = stream::<(u8, Writer<u8>)>();
         let finish_server = on_node(async move {
             while let Some((n, out)) = inbox.next().await {
@@ -177,7 +186,8 @@ fn wake_ups_between_two_nodes() {
 
 #[test]
 fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
-    explore(|| {
+    // A scope takes its lock so often that a second preemption would cost minutes.
+    explore_up_to(1, || {
         let (scheduler, away) = Scheduler::new(None);
         let away = Node(away);
         let thread = thread::spawn(|| block_on(scheduler.run()));
@@ -191,5 +201,148 @@ fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
             assert_eq!(scope.await.unwrap().unwrap().unwrap(), 1);
         });
         thread.join().unwrap();
+    });
+}
+
+#[test]
+fn a_message_reaches_a_thread_while_its_sender_blocks_in_the_poll() {
+    explore(|| {
+        let (sender, receiver) = stream();
+        run_here(async move {
+            sender.send(0).unwrap();
+            let reader = thread::spawn(|| block_on(receiver.take(3).collect::<Vec<_>>()));
+            (1..3).for_each(|n| sender.send(n).unwrap());
+            assert_eq!(reader.join().unwrap(), [0, 1, 2]);
+        });
+    });
+}
+
+#[test]
+fn room_reaches_a_thread_while_the_receiver_blocks_in_the_poll() {
+    explore(|| {
+        let (sender, mut receiver) = bounded(3);
+        run_here(async move {
+            (0..3).for_each(|n| sender.try_send(n).unwrap());
+            assert_eq!(receiver.next().await, Some(0));
+            let producer = thread::spawn(move || {
+                (3..5).for_each(|n| block_on(sender.send(n)).unwrap());
+                assert!(sender.try_send(5).is_err());
+            });
+            assert_eq!(receiver.next().await, Some(1));
+            producer.join().unwrap();
+            assert_eq!(receiver.collect::<Vec<_>>().await, [2, 3, 4]);
+        });
+    });
+}
+
+#[test]
+fn counting_down_a_batch_against_a_sender_that_starts_to_wait() {
+    explore(|| {
+        let (sender, mut receiver) = bounded(2);
+        (0..2).for_each(|n| sender.try_send(n).unwrap());
+        let producer =
+            thread::spawn(move || (2..4).for_each(|n| block_on(sender.send(n)).unwrap()));
+        assert_eq!(
+            [(); 2].map(|()| block_on(receiver.next())),
+            [Some(0), Some(1)]
+        );
+        producer.join().unwrap();
+        assert_eq!(receiver.len(), 2);
+    });
+}
+
+#[test]
+fn two_nodes_take_the_bias_from_each_other() {
+    explore(|| {
+        let (first, inbox) = address(4);
+        let second = first.clone();
+        let finish = on_node(async move { (0..2).for_each(|n| first.try_send(n).unwrap()) });
+        run_here(async move { (2..4).for_each(|n| second.try_send(n).unwrap()) });
+        finish();
+        let received: Vec<u8> = block_on(inbox.collect());
+        let (small, large): (Vec<u8>, Vec<u8>) = received.iter().partition(|n| **n < 2);
+        assert_eq!((small, large), (vec![0, 1], vec![2, 3]));
+    });
+}
+
+#[test]
+fn an_urgent_message_against_a_receive() {
+    explore(|| {
+        let (process, inbox) = address(2);
+        process.try_send(0).unwrap();
+        thread::spawn(move || {
+            process.send_urgent(1).unwrap();
+            process.try_send(2).unwrap();
+        });
+        let received: Vec<_> = block_on(inbox.collect());
+        assert!(
+            received == [0, 1, 2] || received == [1, 0, 2],
+            "{received:?}"
+        );
+    });
+}
+
+#[test]
+fn waiting_for_the_reader_to_leave_against_its_leaving() {
+    explore(|| {
+        let (mut writer, value) = var::<u8>();
+        thread::spawn(|| drop(value));
+        block_on(writer.closed());
+        assert_eq!(writer.try_bind(1), Err(SendError(1)));
+    });
+}
+
+#[test]
+fn an_abort_against_the_goals_arrival_on_its_node() {
+    for by_group in [false, true] {
+        explore(move || {
+            let ((scheduler, node), group) = (Scheduler::new(None), Group::new());
+            let node = Node(node);
+            let goal = Goal::new().node(&node).group(&group);
+            let goal = goal.spawn(std::future::pending::<()>());
+            drop(node);
+            let thread = thread::spawn(|| block_on(scheduler.run()));
+            if by_group {
+                group.abort()
+            } else {
+                goal.abort()
+            }
+            drop(goal);
+            thread.join().unwrap();
+            assert_eq!(block_on(group.join()).is_err(), by_group);
+        });
+    }
+}
+
+#[test]
+fn subscribing_against_a_send_that_nobody_reads() {
+    explore(|| {
+        let (sender, receiver) = stream();
+        let topic = receiver.share().topic();
+        let producer = thread::spawn(move || {
+            sender.send(0).unwrap();
+            sender
+        });
+        let reader = topic.subscribe();
+        producer.join().unwrap().send(1).unwrap();
+        let received: Vec<_> = block_on(reader.collect());
+        assert!(received == [0, 1] || received == [1], "{received:?}");
+    });
+}
+
+#[test]
+fn a_reader_against_a_cause_that_is_still_open() {
+    explore(|| {
+        let (writer, value) = var::<u8>();
+        let finish = on_node(async move {
+            let mut writer = Some(writer);
+            let run = async move |(): &mut ()| {
+                let _held = writer.take();
+                Err(Error::new("no"))
+            };
+            let _ = supervise_with((), Restart::at_most(0), run).await;
+        });
+        assert_eq!(block_on(value).unwrap_err().kind(), ErrorKind::Failed);
+        finish();
     });
 }

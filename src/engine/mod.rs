@@ -4,7 +4,7 @@ mod blocking;
 mod choice;
 mod deadlock;
 mod error;
-#[cfg(any(test, feature = "test-util"))]
+#[cfg(feature = "test-util")]
 mod explore;
 mod goal;
 mod group;
@@ -22,7 +22,7 @@ mod supervisor;
 mod timer;
 mod var;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "test-util"))]
 #[doc = include_str!("../../docs/engine.md")]
 struct Guide;
 
@@ -35,7 +35,7 @@ pub use async_trait::async_trait;
 
 pub use self::choice::{Choice, Source};
 pub use self::error::{Error, ErrorKind, SendError, TryRecvError, TrySendError};
-#[cfg(any(test, feature = "test-util"))]
+#[cfg(feature = "test-util")]
 pub use self::explore::{Counterexample, Explorer, explore};
 pub use self::goal::{DEFAULT_PRIORITY, Goal, current_priority, lower_priority, spawn, yield_now};
 pub use self::group::{Group, closed_scope};

@@ -103,7 +103,7 @@ fn write_some(
 }
 
 /// One thing that a [`Suspended`] goal waits for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Awaited {
     kind: WaitKind,
     type_name: &'static str,
@@ -114,7 +114,7 @@ pub struct Awaited {
 }
 
 /// What is known of who is to bind a variable.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Unknown,
     /// It is the reply to a request.
@@ -122,14 +122,6 @@ pub(super) enum Origin {
     /// It is the result of the goal with these bits in its id.
     Goal(usize),
 }
-
-impl PartialEq for Awaited {
-    fn eq(&self, other: &Self) -> bool {
-        (self.kind, self.type_name, self.site) == (other.kind, other.type_name, other.site)
-    }
-}
-
-impl Eq for Awaited {}
 
 /// The kinds of [`Awaited`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,13 @@
 //! The engine, through its public interface.
 
+mod addresses;
 mod choice;
+mod cycles;
 mod deadlock;
+#[cfg(feature = "test-util")]
+mod explorer;
 mod groups;
+mod memory;
 mod model;
 mod nodes;
 mod processes;
@@ -10,6 +15,8 @@ mod readers;
 mod scheduling;
 mod streams;
 mod stress;
+mod supervision;
 mod support;
 mod traces;
+mod transparency;
 mod variables;

@@ -4,10 +4,10 @@ use std::sync::{Arc, Barrier};
 use std::thread;
 
 use futures::StreamExt;
-use klique::{ErrorKind, Goal, Node, Writer, spawn, stream};
+use klique::{ErrorKind, Goal, Group, Node, Nodes, Writer, spawn, stream};
 use tokio::runtime::{Builder, Handle};
 
-use crate::support::{block_on, crash};
+use crate::support::{Census, as_goal, block_on, crash, settle};
 
 #[tokio::test]
 async fn a_goal_stays_on_its_parents_node_unless_placed() {
@@ -115,4 +115,91 @@ async fn a_node_survives_values_that_panic_when_dropped() {
     }));
     assert_eq!(finished.await.unwrap(), 1);
     assert_eq!(spawn(async { 2 }).await.unwrap(), 2);
+}
+
+#[tokio::test]
+async fn a_handle_aborts_its_goal_wherever_it_is_and_no_other() {
+    as_goal(async {
+        let (group, away, census) = (Group::new(), Node::new(), Census::default());
+        let goals = [
+            Goal::new(),
+            Goal::new().node(&away),
+            Goal::new().group(&group),
+        ];
+        for (goal, started) in goals.iter().flat_map(|goal| [(goal, false), (goal, true)]) {
+            let [awaited, dropped] = [(); 2].map(|()| {
+                let token = census.token();
+                goal.clone()
+                    .spawn(async { (token, std::future::pending::<()>().await).1 })
+            });
+            if started {
+                away.spawn(async {}).await.unwrap();
+            }
+            assert!(!awaited.is_finished());
+            dropped.abort();
+            drop(dropped);
+            awaited.abort();
+            assert_eq!(awaited.await.unwrap_err().kind(), ErrorKind::Aborted);
+            assert_eq!(census.alive(), 0);
+        }
+        group.join().await.unwrap();
+
+        let finished = spawn(async { 1 });
+        settle().await;
+        let successor = spawn(async { 2 });
+        finished.abort();
+        assert_eq!((finished.await.unwrap(), successor.await.unwrap()), (1, 2));
+    })
+    .await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_set_of_nodes_deals_goals_out_and_moves_them_to_an_idle_node() {
+    let (nodes, group) = (Nodes::per_core(), Group::new());
+    let whereabouts = || nodes.spawn(async { Node::current() });
+    assert_ne!(whereabouts().await.unwrap(), whereabouts().await.unwrap());
+
+    // Every second goal is busy, so they all begin on one node.
+    let (moved, mut news) = klique::address(8);
+    let goals = Vec::from_iter((0..8).map(|n| {
+        let moved = moved.clone();
+        Goal::new().nodes(&nodes).group(&group).spawn(async move {
+            let home = Node::current();
+            while n % 2 == 0 && Node::current() == home {
+                klique::yield_now().await;
+            }
+            if n % 2 == 0 {
+                moved.send(n).await.unwrap();
+            }
+            std::future::pending::<()>().await;
+        })
+    }));
+    drop(nodes);
+    let traveller = &goals[news.next().await.unwrap()];
+    traveller.abort();
+    while !traveller.is_finished() {
+        tokio::task::yield_now().await;
+    }
+    group.abort();
+    assert_eq!(group.join().await.unwrap_err().kind(), ErrorKind::Aborted);
+}
+
+#[test]
+fn goals_and_variables_may_outlive_the_threads_that_made_them() {
+    let census = Census::default();
+    let make =
+        |census: Census| Vec::from_iter((0..20_000).map(|_| klique::Var::bound(census.token())));
+    let batches = [(); 3].map(|()| {
+        let census = census.clone();
+        thread::spawn(move || make(census)).join().unwrap()
+    });
+    let mut all: Vec<_> = batches.into_iter().flatten().collect();
+    fastrand::Rng::with_seed(3).shuffle(&mut all);
+    let half = all.split_off(30_000);
+    let other = thread::spawn(|| drop(half));
+    all.extend(make(census.clone()));
+    other.join().unwrap();
+    assert_eq!(census.alive(), 50_000);
+    drop(all);
+    assert_eq!(census.alive(), 0);
 }

@@ -74,3 +74,25 @@ async fn every_reader_learns_of_a_failure() {
         assert_eq!(reader.recv().await.unwrap_err().to_string(), "no signal");
     }
 }
+
+#[tokio::test]
+async fn a_topic_holds_nothing_back_and_a_subscriber_starts_from_now() {
+    let (census, (sender, receiver)) = (Census::default(), klique::bounded(2));
+    let topic = receiver.share().topic();
+    for n in 0..100 {
+        sender.try_send((n, census.token())).unwrap();
+        assert_eq!(census.alive(), 0);
+    }
+    let early = topic.subscribe();
+    sender.try_send((100, census.token())).unwrap();
+    let late = topic.subscribe();
+    sender.try_send((101, census.token())).unwrap();
+    assert_eq!((early.len(), late.len()), (2, 1));
+    drop(sender);
+    for (reader, expected) in [(late, vec![101]), (early, vec![100, 101])] {
+        let numbers = reader.map(|(n, _)| n).take(expected.len());
+        assert_eq!(numbers.collect::<Vec<_>>().await, expected);
+    }
+    assert_eq!(topic.subscribe().count().await, 0);
+    assert_eq!(census.alive(), 0);
+}

@@ -6,6 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Wake, Waker};
 use std::thread::{self, Thread};
+use std::time::Duration;
+
+use futures::StreamExt;
+use klique::{Address, Goal, Nodes, Receiver, Suspended, Writer};
 
 /// Runs a test's body as a goal, so that it shares a node with the goals that it spawns.
 pub async fn as_goal<T: Send + 'static>(body: impl Future<Output = T> + Send + 'static) -> T {
@@ -109,4 +113,29 @@ pub fn block_on<F: Future>(future: F) -> F::Output {
             Poll::Pending => thread::park(),
         }
     }
+}
+
+pub fn names(goals: &[Suspended]) -> Vec<&str> {
+    goals.iter().map(Suspended::name).collect()
+}
+
+/// Starts `left` and `right`, which ask each other at the same tick, and a goal that ticks for ever.
+/// Unless `reads_first`, neither has touched its inbox by then. The future waits for the two.
+pub fn ticking_cycle(nodes: Nodes, reads_first: bool) -> impl Future<Output = ()> {
+    const TICK: Duration = Duration::from_millis(100);
+    let process = |mut inbox: Receiver<Writer<()>>, peer: Address<Writer<()>>| async move {
+        let mut ticks = klique::every(TICK);
+        loop {
+            tokio::select! { biased;
+                _ = ticks.next() => peer.ask(|reply| reply).await.unwrap(),
+                Some(reply) = inbox.next(), if reads_first => reply.bind(()),
+            }
+        }
+    };
+    let ((left, left_inbox), (right, right_inbox)) = (klique::address(8), klique::address(8));
+    let goal = |name| Goal::new().name(name).nodes(&nodes);
+    let left_goal = goal("left").spawn(process(left_inbox, right));
+    let right_goal = goal("right").spawn(process(right_inbox, left));
+    goal("heartbeat").spawn(klique::every(TICK).count());
+    async { drop((left_goal.await, right_goal.await)) }
 }

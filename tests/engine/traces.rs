@@ -4,10 +4,12 @@ use std::fmt::Debug;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use futures::StreamExt;
 use klique::{Goal, var};
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id, Record};
-use tracing::{Event, Metadata, Subscriber};
+use tracing::{Event, Instrument, Metadata, Subscriber};
+use tracing_core::span::Current;
 
 use crate::support::{Log, settle};
 
@@ -17,6 +19,7 @@ struct Recorder {
     log: Log,
     /// The name and the number of handles of each span.
     spans: Mutex<Vec<(String, usize)>>,
+    metadata: Mutex<Vec<&'static Metadata<'static>>>,
     entered: Mutex<Vec<Id>>,
 }
 
@@ -45,6 +48,7 @@ impl Subscriber for Recorder {
     fn new_span(&self, attributes: &Attributes<'_>) -> Id {
         let (mut text, mut spans) = (Text::default(), self.spans.lock().unwrap());
         attributes.record(&mut text);
+        self.metadata.lock().unwrap().push(attributes.metadata());
         spans.push((text.0.concat(), 1));
         Id::from_u64(spans.len() as u64)
     }
@@ -83,6 +87,14 @@ impl Subscriber for Recorder {
             (*handles == 0)
                 .then(|| self.log.push(format!("{name}: closed")))
                 .is_some()
+        })
+    }
+
+    fn current_span(&self) -> Current {
+        let entered = self.entered.lock().unwrap().last().cloned();
+        entered.map_or_else(Current::none, |id| {
+            let metadata = self.metadata.lock().unwrap()[id.into_u64() as usize - 1];
+            Current::new(id, metadata)
         })
     }
 
@@ -137,5 +149,44 @@ async fn a_poll_that_overruns_is_reported_by_name() {
         log.entries().contains(&": poll overran hog".to_owned()),
         "{:?}",
         log.entries()
+    );
+}
+
+#[tokio::test]
+async fn a_handler_runs_in_its_callers_span_until_it_reads_again() {
+    let (log, _guard) = record();
+    let (process, mut inbox) = klique::address(8);
+    let server = Goal::new().name("server").spawn(async move {
+        while let Some(n) = inbox.next().await {
+            klique::yield_now().await;
+            tracing::info!("handled {n}");
+        }
+    });
+    let request = |name: &str| tracing::info_span!("request", name);
+    process.send(1).instrument(request("first")).await.unwrap();
+    process.send(2).await.unwrap();
+    process.send(3).instrument(request("third")).await.unwrap();
+    request("urgent")
+        .in_scope(|| process.send_urgent(0))
+        .unwrap();
+    drop(process);
+    server.await.unwrap();
+    let mut entries = log.entries();
+    entries.retain(|entry| entry.contains("handled") || entry.ends_with("closed"));
+    let expected = "urgent: handled 0, urgent: closed, first: handled 1, first: closed, \
+        server: handled 2, third: handled 3, third: closed, server: closed";
+    assert_eq!(entries.join(", "), expected);
+}
+
+#[tokio::test]
+async fn a_restart_and_giving_up_are_events() {
+    let (log, _guard) = record();
+    let fail = async |(): &mut ()| Err(klique::Error::new("no"));
+    klique::supervise_with((), klique::Restart::at_most(1), fail)
+        .await
+        .unwrap_err();
+    assert_eq!(
+        log.entries(),
+        [": restarting a process", ": giving up on a process"]
     );
 }

@@ -58,13 +58,21 @@ impl Goal {
         self.woken || self.polling || self.public_wakers > 0 || self.waits.is_empty()
     }
 
-    /// Whether it seems to wait for the engine alone. If it is live even so, its public waker is
-    /// with a combinator, whose other children cannot be seen, or was left behind by an earlier poll.
+    /// Whether it is suspended, and waits for the engine on ends inside the scope.
+    pub fn is_waiting(&self) -> bool {
+        let inside = self.waits.iter().all(|wait| !wait.outside);
+        !self.woken && !self.polling && !self.waits.is_empty() && inside
+    }
+
+    /// Whether it waits for nothing else. Any other future that it awaited would have kept the waker
+    /// of its last poll. Earlier wakers linger in futures that it has left, as in a spent `Interval`.
+    pub fn is_surely_blocked(&self) -> bool {
+        self.is_waiting() && self.latest_waker.strong_count() == 0
+    }
+
+    /// The same, or else a combinator has that waker, and may have children that cannot be seen.
     pub fn is_blocked(&self) -> bool {
-        let accounted_for =
-            self.latest_waker.strong_count() == 0 || self.waits.iter().any(|wait| wait.nested);
-        let waits = !self.waits.is_empty() && self.waits.iter().all(|wait| !wait.outside);
-        !self.woken && !self.polling && waits && accounted_for
+        self.is_surely_blocked() || self.is_waiting() && self.waits.iter().any(|wait| wait.nested)
     }
 }
 

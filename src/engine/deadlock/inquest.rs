@@ -23,13 +23,13 @@ pub(in crate::engine) struct Inquest {
 struct Suspect {
     description: Suspended,
     groups: Vec<usize>,
-    live: bool,
+    surely_blocked: bool,
 }
 
 pub(in crate::engine) struct Findings {
     pub report: Deadlock,
     /// Whether some suspects did hold everything that they waited for.
-    #[cfg_attr(not(any(test, feature = "test-util")), expect(dead_code))]
+    #[cfg_attr(not(feature = "test-util"), expect(dead_code))]
     pub confirmed: bool,
 }
 
@@ -43,7 +43,7 @@ impl Inquest {
     }
 
     /// Of the goals that wait for replies, room or results, and for nothing else.
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     pub fn of_the_blocked(scope: &Arc<Scope>) -> Self {
         Self::open(scope, |census, key| {
             let goal = &census.goals[&key];
@@ -61,7 +61,7 @@ impl Inquest {
                     let suspect = Suspect {
                         description: Suspended::new(goal.name.clone(), goal.site, awaited),
                         groups: goal.groups.clone(),
-                        live: goal.is_live(),
+                        surely_blocked: goal.is_surely_blocked(),
                     };
                     (*key, suspect)
                 })
@@ -144,7 +144,10 @@ impl Inquest {
         let mut busy = graph(&is_busy);
         let stuck = knot(&busy);
         busy.retain(|key, _| stuck.contains(key));
-        let proved = !knot(&graph(&|suspect| is_busy(suspect) && !suspect.live)).is_empty();
+        let proved = !knot(&graph(&|suspect| {
+            is_busy(suspect) && suspect.surely_blocked
+        }))
+        .is_empty();
         let mut report = self.first_report();
         report.certain |= proved;
         report.cycle = self.describe(cycle(&if stuck.is_empty() {

@@ -37,25 +37,22 @@ impl Scope {
         let (mut rechecked_until, mut allowance) = (0, 1);
         loop {
             self.wait_for(|census| census.live == 0).await;
-            // A poll may pass waits that are over by its end. One more shows those that are not.
-            let places: Option<Vec<_>> = self.update(|census| {
-                (!census.goals.is_empty() && census.polls > rechecked_until).then(|| {
-                    allowance *= 2;
-                    rechecked_until = census.polls + allowance * census.goals.len() as Moment;
-                    let keys: Vec<Key> = census.goals.keys().copied().collect();
-                    keys.into_iter()
-                        .filter_map(|key| census.rouse(key))
-                        .collect()
-                })
-            });
-            match places {
-                Some(places) => places.into_iter().for_each(context::wake),
-                None => return self.update(|census| !census.goals.is_empty()),
+            // Polling them again may set them going, so it is repeated, but ever more rarely.
+            let everyone = |census: &Census| {
+                if census.polls <= rechecked_until {
+                    return BTreeSet::new();
+                }
+                allowance *= 2;
+                rechecked_until = census.polls + allowance * census.goals.len() as Moment;
+                census.goals.keys().copied().collect()
+            };
+            if !self.poll_again(everyone) {
+                return self.update(|census| !census.goals.is_empty());
             }
         }
     }
 
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     pub fn is_still(&self) -> bool {
         self.update(|census| census.live == 0)
     }
@@ -65,13 +62,14 @@ impl Scope {
         let (mut pause, mut warned) = (PATIENCE, false);
         loop {
             self.wait_for(|census| census.suspicious).await;
+            self.poll_again(|census| knot(&census.graph(Goal::is_waiting, |_| true)));
             // A runtime without timers can be told only by the panic.
             match catch_unwind(|| tokio::time::sleep(pause)) {
                 Ok(pause) => pause.await,
                 Err(_) => std::future::pending().await,
             }
             let (suspects, names) = self.update(|census| {
-                census.suspicious = !knot(&census.graph(|_| true, |_| true)).is_empty();
+                census.suspicious = !knot(&census.graph(Goal::is_waiting, |_| true)).is_empty();
                 if !census.suspicious {
                     pause = PATIENCE / 2;
                 }
@@ -92,6 +90,26 @@ impl Scope {
         }
     }
 
+    /// Has every waiting goal polled once more.
+    #[cfg(feature = "test-util")]
+    pub fn refresh(&self) {
+        self.poll_again(|census| {
+            let waiting = census.goals.iter().filter(|(_, goal)| goal.is_waiting());
+            waiting.map(|(key, _)| *key).collect()
+        });
+    }
+
+    /// A poll may pass waits that are over by its end. One more shows only those that are not.
+    /// Says whether any goal was chosen.
+    fn poll_again(&self, choose: impl FnOnce(&Census) -> BTreeSet<Key>) -> bool {
+        let places: Vec<_> = self.update(|census| {
+            let chosen = choose(census).into_iter();
+            chosen.map(|key| census.rouse(key)).collect()
+        });
+        places.iter().flatten().copied().for_each(context::wake);
+        !places.is_empty()
+    }
+
     pub(super) async fn wait_for(&self, condition: impl Fn(&Census) -> bool) {
         poll_fn(|cx| {
             let (poll, _stale) = self.update(|census| match condition(census) {
@@ -105,19 +123,19 @@ impl Scope {
 }
 
 fn is_old(goal: &Goal) -> bool {
-    let patience = match goal.is_live() {
-        true => PATIENCE_IF_HIDDEN,
-        false => PATIENCE,
+    let patience = match goal.is_surely_blocked() {
+        true => PATIENCE,
+        false => PATIENCE_IF_HIDDEN,
     };
-    goal.progressed.1.elapsed() >= patience
+    goal.is_blocked() && goal.progressed.1.elapsed() >= patience
 }
 
 impl Census {
     pub(super) fn is_in_cycle(&self, start: Key) -> bool {
         let (mut open, mut seen, mut steps) = (vec![start], BTreeSet::new(), 0);
         while let Some(key) = open.pop() {
-            let blocked = self.goals.get(&key).filter(|goal| goal.is_blocked());
-            let waits = blocked.into_iter().flat_map(|goal| &goal.waits);
+            let waiting = self.goals.get(&key).filter(|goal| goal.is_waiting());
+            let waits = waiting.into_iter().flat_map(|goal| &goal.waits);
             for holder in waits.flat_map(|wait| self.evidence.holders(&wait.awaited)) {
                 steps += 1;
                 if holder.key == start || steps == LONGEST_SEARCH {
@@ -129,7 +147,7 @@ impl Census {
         false
     }
 
-    /// The waits of the blocked goals that `include` accepts, by the evidence that `trust` does.
+    /// The waits of the goals that `include` accepts, by the evidence that `trust` does.
     fn graph(&self, include: impl Fn(&Goal) -> bool, trust: impl Fn(&Holder) -> bool) -> Graph {
         let holders = |goal: &Goal| {
             let of = |awaited| {
@@ -141,8 +159,8 @@ impl Census {
             };
             goal.waits.iter().map(|wait| of(&wait.awaited)).collect()
         };
-        let blocked = (self.goals.iter()).filter(|(_, goal)| goal.is_blocked() && include(goal));
-        blocked.map(|(key, goal)| (*key, holders(goal))).collect()
+        let included = (self.goals.iter()).filter(|(_, goal)| include(goal));
+        included.map(|(key, goal)| (*key, holders(goal))).collect()
     }
 
     /// What is left of a knot without the ends that may have been passed on: by the engine, or in

@@ -4,9 +4,12 @@ mod pct;
 mod run;
 
 use std::env;
+use std::panic::Location;
 
 use self::pct::{MOST_DEPTH, Schedule};
-use super::Error;
+use super::kernel::context;
+use super::stall::Site;
+use super::{Error, Goal};
 use crate::random::Rng;
 
 /// Names the one seed to run, in place of a search.
@@ -61,6 +64,7 @@ pub struct Explorer {
     depth: usize,
     steps: u64,
     seed: u64,
+    site: Site,
 }
 
 /// A schedule under which a test failed.
@@ -78,12 +82,14 @@ pub struct Counterexample {
 
 impl Explorer {
     /// 200 runs, for bugs of depth 3 or less, of at most 200,000 polls each.
+    #[track_caller]
     pub fn new() -> Self {
         Self {
             runs: 200,
             depth: 3,
             steps: 200_000,
             seed: 0,
+            site: Location::caller(),
         }
     }
 
@@ -106,6 +112,12 @@ impl Explorer {
     /// Chooses another series of schedules. Without this, every call tries the same ones.
     pub fn series(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// A number for a test's own dice, such as those of a network that loses messages. In a goal of
+    /// a run it follows from the run's seed, and so replays. Elsewhere it is simply random.
+    pub fn random() -> u64 {
+        context::random()
     }
 
     /// Runs the test under each schedule, or under the one that `KLIQUE_SEED` names.
@@ -161,7 +173,8 @@ impl Explorer {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        let outcome = run::run(seed, self.steps, &mut || Box::pin(test()));
+        let mut spawn = || Goal::new().name("test").spawn_at(test(), self.site);
+        let outcome = run::run(seed, self.steps, &mut spawn);
         outcome.map_err(|error| Counterexample { seed, run, error })
     }
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
-use futures::FutureExt;
-use futures::future::{BoxFuture, Either, select};
+use futures::future::{Either, select};
 use tokio::runtime::{Builder, Handle};
 use tokio::time::timeout;
 
@@ -16,7 +15,7 @@ use crate::engine::deadlock::{Findings, Inquest, Scope};
 use crate::engine::host::adoption;
 use crate::engine::kernel::fuel;
 use crate::engine::kernel::scheduler::{Polled, Scheduler};
-use crate::engine::{Error, ErrorKind, Goal, Group};
+use crate::engine::{Error, ErrorKind, Group, JoinHandle};
 
 /// When no goal can run, time jumps by this much at most. Then threads get a moment of real time.
 const JUMP: Duration = Duration::from_secs(24 * 60 * 60);
@@ -28,7 +27,8 @@ const MOST_JUMPS: u32 = 2000;
 /// Goals that can still run when the test has ended get this many polls, to fail in.
 const LAST_STEPS: u64 = 1000;
 
-type Test<'a> = &'a mut dyn FnMut() -> BoxFuture<'static, ()>;
+/// Spawns the test.
+type Test<'a> = &'a mut dyn FnMut() -> JoinHandle<()>;
 
 enum End {
     Finished,
@@ -58,7 +58,7 @@ fn attempt(seed: u64, steps: u64, test: Test<'_>, suspect: bool) -> Option<Resul
             schedulers: Vec::new(),
             schedule: Schedule::new(seed),
         };
-        let test = Goal::new().name("test").spawn(test());
+        let test = test();
         let end = nodes
             .run_test(test, &everyone, &scope, steps, suspect)
             .await;
@@ -109,7 +109,7 @@ struct Stepper {
 impl Stepper {
     async fn run_test(
         &mut self,
-        test: crate::engine::JoinHandle<()>,
+        test: JoinHandle<()>,
         everyone: &Group,
         scope: &Arc<Scope>,
         steps: u64,
@@ -120,15 +120,13 @@ impl Stepper {
                 if test.is_finished() || everyone.failure().is_some() {
                     break;
                 }
-                if !self.step_when_possible(scope).await {
+                if !self.step_when_possible(everyone, scope).await {
+                    self.refresh(everyone, scope).await;
                     return End::Stalled;
                 }
             }
-            for _ in 0..LAST_STEPS {
-                if everyone.failure().is_some() || !self.step_now().await {
-                    break;
-                }
-            }
+            self.run_on(LAST_STEPS).await;
+            self.refresh(everyone, scope).await;
             match everyone.failure() {
                 Some(panic) => End::Panicked(panic),
                 None if test.is_finished() => End::Finished,
@@ -148,14 +146,14 @@ impl Stepper {
     }
 
     /// Gives `false` if no goal will ever run again.
-    async fn step_when_possible(&mut self, scope: &Scope) -> bool {
+    async fn step_when_possible(&mut self, everyone: &Group, scope: &Scope) -> bool {
         for _ in 0..MOST_JUMPS {
             if self.step_now().await {
                 return true;
             }
             // A plain task may hold an end, as in any test, so only without one is stillness final.
             if Handle::current().metrics().num_alive_tasks() == 0 && scope.is_still() {
-                self.recheck(scope).await;
+                self.refresh(everyone, scope).await;
                 if scope.is_still() {
                     return false;
                 }
@@ -172,9 +170,18 @@ impl Stepper {
     }
 
     /// Polls every goal once more, so that the report names no wait that is over.
-    async fn recheck(&mut self, scope: &Scope) {
-        let mut still = pin!(scope.still());
-        while still.as_mut().now_or_never().is_none() && self.step_now().await {}
+    async fn refresh(&mut self, everyone: &Group, scope: &Scope) {
+        scope.refresh();
+        self.run_on(LAST_STEPS + everyone.len() as u64).await;
+    }
+
+    /// Runs goals for as long as any can without time passing.
+    async fn run_on(&mut self, most_steps: u64) {
+        for _ in 0..most_steps {
+            if !self.step_now().await {
+                break;
+            }
+        }
     }
 
     /// Lets plain tasks run, and then one goal, if any can.

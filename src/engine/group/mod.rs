@@ -207,7 +207,7 @@ impl Group {
         }))
     }
 
-    #[cfg(any(test, feature = "test-util"))]
+    #[cfg(feature = "test-util")]
     pub(super) fn root(scope: Arc<Scope>) -> Self {
         let root = Self::within(None, Some(scope), Location::caller());
         root.0.state.lock().root = true;
