@@ -1,5 +1,5 @@
 //! `pingpong` and `pipelined` on klique, actix and kameo, each on one thread:
-//! `cargo bench --manifest-path benches/actors/Cargo.toml`
+//! `cargo bench --manifest-path benches/actors/Cargo.toml --bench actors`
 
 #[path = "../../engine/meter.rs"]
 #[expect(dead_code, reason = "only the CPU time is needed here")]
