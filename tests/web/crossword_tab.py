@@ -218,7 +218,7 @@ class Puzzles(PageTest):
         expect(self.element("search-stale")).to_be_hidden()
 
     @also_in_firefox
-    def test_a_new_word_outdates_the_puzzle_and_one_click_adds_it(self) -> None:
+    def test_a_new_word_outdates_the_puzzle_and_one_click_updates_it(self) -> None:
         self.make()
         across = re.findall(r"(\w+), across", self.grid())
         self.append("scow,A flat boat\n")

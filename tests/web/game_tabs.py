@@ -102,10 +102,10 @@ class ShapeShifter(PageTest):
         self.element("shifter-text").click()
         self.page.keyboard.insert_text(text)
         self.button("Load game").click()
+        expect(self.element("shifter-text")).to_have_value("")
 
     def solve_saved_game(self) -> None:
         self.load(json.dumps(SAVED_GAME))
-        expect(self.button("2, row 2, column 2")).to_be_visible()
         self.see("shifter-status", "2 shapes to place")
         self.button("Solve").click()
         self.see("shifter-status", "Move 1 of 2: top left corner at row 1, column 1")
@@ -209,7 +209,6 @@ class ShapeShifter(PageTest):
         self.load(
             json.dumps({**SAVED_GAME, "board": ["11"], "shapes": [["11"], ["11"]]})
         )
-        expect(self.button("1, row 1, column 2")).to_be_visible()
         self.see("shifter-status", "2 shapes to place")
         self.follow(("Solve", "Move 1 of 2"))
         self.page.route(

@@ -45,7 +45,8 @@ class SavedWork(PageTest):
         self.see("list-reading", "farm.csv")
         fields = {"Seed": "77", "Seconds": "30", "Title": "Farm", "Author": "Class 4b"}
         for label, value in fields.items():
-            self.page.get_by_label(label).fill(value)
+            self.page.get_by_label(label).press("Control+a")
+            self.page.keyboard.type(value)
         self.button("Make puzzle").click()
         self.see("search-status", "Done")
         grid, text = self.grid(), self.file()
