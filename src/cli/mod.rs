@@ -94,7 +94,11 @@ pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     match block_on(command.run()).flatten() {
         Ok(status) => status.into(),
-        Err(failure) => failure.report(),
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Message(message)) => {
+            output::note(format_args!("error: {message}"));
+            ExitCode::from(2)
+        }
     }
 }
 

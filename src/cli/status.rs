@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use super::output;
 use crate::search::Outcome;
 
 /// The exit status of a command that did its job.
@@ -49,16 +48,6 @@ impl Failure {
     /// A failure at `place`, which is usually a file's name.
     pub(super) fn about(place: impl Display, cause: impl Display) -> Self {
         Self::Message(format!("{place}: {cause}"))
-    }
-
-    pub(super) fn report(self) -> ExitCode {
-        match self {
-            Self::Message(message) => {
-                output::note(format_args!("error: {message}"));
-                ExitCode::from(2)
-            }
-            Self::ClosedPipe => ExitCode::SUCCESS,
-        }
     }
 }
 

@@ -14,8 +14,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// One symbol would be no puzzle, and a symbol is written as one digit.
-    pub(crate) const MODULI: RangeInclusive<u8> = 2..=9;
+    pub(crate) const MODULI: RangeInclusive<u8> = super::limits::MODULI;
 
     /// Reads rows of digits, all of one length. `modulus`, the number of symbols, is 2 to 9.
     pub fn from_rows(

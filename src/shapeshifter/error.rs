@@ -1,7 +1,7 @@
 //! What can be wrong with a game, a move or an answer.
 
-use super::level::LEVELS;
-use super::{Board, Position};
+use super::Position;
+use super::limits::{LEVELS, MODULI};
 
 /// Why a game, a move or an answer was refused. Rows and columns count from 0, in messages too.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +9,7 @@ use super::{Board, Position};
 #[allow(missing_docs, reason = "each variant's sentence explains its fields")]
 pub enum Error {
     /// The number of symbols is not 2 to 9.
-    #[error("the modulus is {modulus}, but must be {} to {}", Board::MODULI.start(), Board::MODULI.end())]
+    #[error("the modulus is {modulus}, but must be {} to {}", MODULI.start(), MODULI.end())]
     BadModulus { modulus: u8 },
     /// The goal is not below the modulus.
     #[error("the goal is {goal}, but must be below the modulus, {modulus}")]

@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::grid::Grid;
+use super::limits::LEVELS;
 use super::{Board, Error, Game, Position, Shape};
 use crate::random::Rng;
-
-pub(super) const LEVELS: RangeInclusive<u32> = 1..=100;
 
 /// A run of levels on one kind of board, each with one shape more than the one before.
 struct Stage {

@@ -19,6 +19,8 @@ mod game;
 mod grid;
 pub mod lab;
 mod level;
+mod limits;
+mod position;
 mod process;
 #[cfg(feature = "serde")]
 mod serial;
@@ -30,7 +32,7 @@ mod solver;
 pub use board::Board;
 pub use error::Error;
 pub use game::Game;
-pub use grid::Position;
+pub use position::Position;
 pub use process::{Event, free_play, game};
 pub use shape::Shape;
 pub use solution::Solution;

@@ -1,6 +1,7 @@
 //! `klique lights play`: a terminal client of the game's process.
 
 mod action;
+mod keys;
 mod modes;
 mod screen;
 mod view;

@@ -6,9 +6,10 @@ use super::frontier::{Frontier, SPARE_RECORDS};
 use super::judge::{GROUP_LEN, MAX_ROWS};
 use super::region::Window;
 use super::shortlist::Move;
-use super::tree::MAX_ASSUMPTIONS;
 use crate::shapeshifter::solver::puzzle::{Puzzle, Tile};
 
+/// Each assumption holds a copy of the beliefs.
+pub(super) const MAX_ASSUMPTIONS: usize = 8;
 /// Window sizes, from the cheapest to the best informed.
 const LADDER: [(usize, usize); 6] = [(1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4)];
 /// A state must fit a signed word, and a step over all states must not outlast a slice.

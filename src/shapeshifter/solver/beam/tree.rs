@@ -7,15 +7,13 @@
 
 use super::belief::{Belief, Beliefs};
 use super::descent::Descent;
-use super::effort::Rung;
+use super::effort::{MAX_ASSUMPTIONS, Rung};
 use super::floats::{exp2, log2};
 use crate::random::Rng;
 use crate::search::Pace;
 use crate::shapeshifter::Solution;
 use crate::shapeshifter::solver::Progress;
 
-/// Each assumption holds a copy of the beliefs.
-pub(super) const MAX_ASSUMPTIONS: usize = 8;
 /// The rounds of propagation after an assumption.
 const ROUNDS: usize = 5;
 /// A position is assumed if its part of the effort would pay for this many rounds.
