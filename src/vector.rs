@@ -66,6 +66,22 @@ impl Instructions {
             Level::Avx512 => unsafe { x86::with_avx512(kernel) },
         }
     }
+
+    /// As [`run`](Self::run), for a kernel that gains nothing from more than AVX2.
+    #[inline]
+    pub(crate) fn run_narrow<T>(self, kernel: impl FnOnce() -> T) -> T {
+        match self.0 {
+            Level::Portable => kernel(),
+            // SAFETY: only `available` makes these levels, and both after detecting AVX2.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::Avx512 => unsafe {
+                x86::with_avx2(
+                    #[inline(always)]
+                    |_| kernel(),
+                )
+            },
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]

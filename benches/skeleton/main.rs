@@ -133,6 +133,7 @@ async fn threads(problems: &[Problem]) -> Fallible {
 }
 
 /// Runs the same searches with each instruction set, and checks that they end alike.
+#[allow(deprecated)]
 async fn instruction_sets(problems: &[Problem]) -> Fallible {
     let mut times: Vec<(&str, Duration)> = Vec::new();
     for problem in problems {

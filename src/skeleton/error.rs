@@ -6,55 +6,40 @@ use super::{Problem, Size};
 
 /// Why a problem cannot be posed. A demand that cannot be met is no error: the search reports
 /// it as impossible.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// This is not a size, or a side is 0 or more than [`Size::MAX_SIDE`].
+    #[error("`{0}` is not a board size: give N or ROWSxCOLS, each from 1 to {most}", most = Size::MAX_SIDE)]
     BadSize(String),
     /// This is not a direction.
+    #[error("`{0}` is not a direction: give lr or tb")]
     BadDirection(String),
     /// The list has more than [`Problem::MAX_WORDS`] words.
+    #[error("the list has more than {} words", Problem::MAX_WORDS)]
     TooManyWords,
     /// The word with this id has no letters.
+    #[error("the word `{0}` has no letters")]
     EmptyWord(String),
     /// Two words have this id.
+    #[error("two words have the id `{0}`")]
     RepeatedId(String),
     /// Two words have this spelling.
+    #[error("two words are spelled {0}")]
     RepeatedSpelling(String),
     /// No word of the list has this id.
+    #[error("`{0}` is not in the word list")]
     UnknownId(String),
     /// The word with this id is pinned to two places.
+    #[error("`{0}` is pinned to two places")]
     PinnedTwice(String),
     /// The layout to start from breaks a rule.
+    #[error("the layout to start from is illegal: {0}")]
     IllegalStart(Violation),
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BadSize(text) => write!(
-                f,
-                "`{text}` is not a board size: give N or ROWSxCOLS, each from 1 to {}",
-                Size::MAX_SIDE
-            ),
-            Self::BadDirection(text) => write!(f, "`{text}` is not a direction: give lr or tb"),
-            Self::TooManyWords => write!(f, "the list has more than {} words", Problem::MAX_WORDS),
-            Self::EmptyWord(id) => write!(f, "the word `{id}` has no letters"),
-            Self::RepeatedId(id) => write!(f, "two words have the id `{id}`"),
-            Self::RepeatedSpelling(spelling) => write!(f, "two words are spelled {spelling}"),
-            Self::UnknownId(id) => write!(f, "`{id}` is not in the word list"),
-            Self::PinnedTwice(id) => write!(f, "`{id}` is pinned to two places"),
-            Self::IllegalStart(violation) => {
-                write!(f, "the layout to start from is illegal: {violation}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
 /// The first thing that the checker found wrong with a layout.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Violation {
     rule: Rule,
     cell: Option<(usize, usize)>,
@@ -88,8 +73,6 @@ impl fmt::Display for Violation {
         f.write_str(&self.detail)
     }
 }
-
-impl std::error::Error for Violation {}
 
 /// What a layout must keep to: the contest's five rules, and the terms of its problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

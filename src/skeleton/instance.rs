@@ -4,51 +4,42 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::groups::Groups;
+use super::placement::{Cell, Placement};
 use super::{Direction, Layout, Place, Problem, Size, Violation, Word};
 
 /// An interned cell. The more words have it, the smaller its number.
-pub(crate) type Letter = u32;
+pub(super) type Letter = u32;
 
 /// A word that a best layout may hold.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub(crate) word: Word,
+pub(super) struct Entry {
+    pub(super) word: Word,
     /// From 1 to 64 letters.
-    pub(crate) letters: Vec<Letter>,
-    pub(crate) points: u32,
+    pub(super) letters: Vec<Letter>,
+    pub(super) points: u32,
     /// Pinned words are required too.
-    pub(crate) required: bool,
-}
-
-/// A [`Place`] of an [`Entry`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Spot {
-    /// An index into [`Instance::entries`].
-    pub(crate) entry: u16,
-    pub(crate) row: u8,
-    pub(crate) col: u8,
-    pub(crate) direction: Direction,
+    pub(super) required: bool,
 }
 
 /// A prepared problem. It depends on the problem alone, so every machine prepares the same one.
 #[derive(Debug)]
-pub(crate) struct Instance {
-    pub(crate) problem: Problem,
-    pub(crate) size: Size,
+pub(super) struct Instance {
+    pub(super) problem: Problem,
+    pub(super) size: Size,
     /// In the order of the list. Words that are too long are dropped, and so are those that no
     /// chain of shared letters links to the required words or to enough points.
-    pub(crate) entries: Vec<Entry>,
+    pub(super) entries: Vec<Entry>,
     /// The number of distinct letters.
-    pub(crate) alphabet: usize,
+    pub(super) alphabet: usize,
     /// Letters from this number up occur in one word only, so nothing ever crosses them.
-    pub(crate) crossable: usize,
+    pub(super) crossable: usize,
     /// Each lies on the board. They need not touch one another.
-    pub(crate) pins: Vec<Spot>,
+    pub(super) pins: Vec<Placement>,
 }
 
 impl Instance {
     /// The demands of a problem that has an obstacle may be missing from its instance.
-    pub(crate) fn new(problem: &Problem) -> Self {
+    pub(super) fn new(problem: &Problem) -> Self {
         Self::prepare(problem, 1, Word::points)
     }
 
@@ -79,16 +70,16 @@ impl Instance {
             crossable,
             pins: Vec::new(),
         };
-        instance.pins = instance.spots(instance.problem.pins());
+        instance.pins = instance.placements(instance.problem.pins());
         instance
     }
 
-    /// The spots of those `places` that have an entry and lie on the board.
-    pub(crate) fn spots(&self, places: &[Place]) -> Vec<Spot> {
-        self.spots_on(self.size, places)
+    /// The placements of those `places` that have an entry and lie on the board.
+    pub(super) fn placements(&self, places: &[Place]) -> Vec<Placement> {
+        self.placements_on(self.size, places)
     }
 
-    pub(crate) fn spots_on(&self, size: Size, places: &[Place]) -> Vec<Spot> {
+    pub(super) fn placements_on(&self, size: Size, places: &[Place]) -> Vec<Placement> {
         if places.is_empty() {
             return Vec::new();
         }
@@ -98,36 +89,58 @@ impl Instance {
             .map(|entry| entry.word.id())
             .zip(0..)
             .collect();
-        let spot = |place: &Place| {
+        let placement = |place: &Place| {
             let entry = *by_id.get(place.word().id())?;
-            let (row, col) = (place.row() as u8, place.col() as u8);
-            Some(Spot {
-                entry,
-                row,
-                col,
-                direction: place.direction(),
-            })
+            let across = Cell::new(0, place.row(), place.col());
+            let is_across = place.direction() == Direction::Across;
+            let start = if is_across { across } else { across.turned() };
+            Some(Placement::new(entry.into(), start, place.word().len()))
         };
         places
             .iter()
             .filter(|place| place.is_within(size))
-            .filter_map(spot)
+            .filter_map(placement)
             .collect()
     }
 
-    /// Puts `spots` through the checker and the problem's demands.
-    pub(crate) fn layout(
+    /// Puts `placements` through the checker and the problem's demands.
+    pub(super) fn layout(
         &self,
-        spots: impl IntoIterator<Item = Spot>,
+        placements: impl IntoIterator<Item = Placement>,
     ) -> Result<Layout, Violation> {
-        let layout = Layout::new(self.size, spots.into_iter().map(|spot| self.place(spot)))?;
+        let layout = Layout::new(
+            self.size,
+            placements
+                .into_iter()
+                .map(|placement| self.place(placement)),
+        )?;
         self.problem.check_demands(&layout)?;
         Ok(layout)
     }
 
-    pub(crate) fn place(&self, spot: Spot) -> Place {
-        let word = self.entries[usize::from(spot.entry)].word.clone();
-        Place::new(word, spot.row.into(), spot.col.into(), spot.direction)
+    pub(super) fn place(&self, placement: Placement) -> Place {
+        let word = self.entries[usize::from(placement.word)].word.clone();
+        let ((row, col), _) = placement.ends();
+        Place::new(word, row, col, placement.direction())
+    }
+
+    pub(super) fn letters(&self) -> usize {
+        self.entries.iter().map(|entry| entry.letters.len()).sum()
+    }
+
+    /// The word with the greatest `key`, alone in the corner.
+    pub(super) fn alone(&self, key: fn(&Entry) -> (bool, u64)) -> Option<Placement> {
+        let (word, entry) = self
+            .entries
+            .iter()
+            .enumerate()
+            .max_by_key(|(_, entry)| key(entry))?;
+        let dir = usize::from(entry.letters.len() > self.size.cols());
+        Some(Placement::new(
+            word,
+            Cell::new(dir, 0, 0),
+            entry.letters.len(),
+        ))
     }
 }
 

@@ -27,6 +27,8 @@
 //! A [`Brief`] asks for all the words on a small board instead. [`solver`] is the process that
 //! serves both.
 
+mod bitboard;
+mod bits;
 mod board;
 mod bound;
 mod error;
@@ -38,6 +40,7 @@ mod instance;
 mod layout;
 mod make;
 mod obstacle;
+mod placement;
 mod problem;
 mod process;
 mod rules;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::exact::{self, Exact};
 use super::instance::Instance;
-use super::{Error, Layout, Problem, Size, Word, bound, heuristic, obstacle};
-use crate::search::{Budget, Divisible, Piece, Slice, Solutions, Step, Task};
+use super::{Error, Layout, Problem, Size, Word, bound, exact, heuristic, obstacle};
+use crate::search::{Budget, Divisible, Piece, PieceSource, Slice, Solutions, Step, Task};
 
 /// Searches for the best layout of `words` on a square board: the contest's `skeleton:solve`.
 ///
@@ -24,18 +23,15 @@ impl Problem {
     ///
     /// If no word fits the board, the one solution is the empty layout.
     pub fn solve(&self, budget: Budget) -> Solutions<Layout> {
-        crate::search::start(budget, self.root(heuristic::portfolio))
+        crate::search::start(budget, self.whole())
     }
 
     /// A task that prepares the problem on the pool, settles it if that takes no search, and
     /// otherwise goes on as the task that `search` makes.
-    fn root<T: Task<Layout>>(
-        &self,
-        search: impl Fn(Arc<Instance>) -> T + Send + 'static,
-    ) -> impl Task<Layout> {
+    fn root(&self, search: Strategy) -> Box<dyn Task<Layout>> {
         let problem = self.clone();
-        let mut task: Option<T> = None;
-        move |slice: &mut Slice<'_, Layout>| {
+        let mut task: Option<Box<dyn Task<Layout>>> = None;
+        Box::new(move |slice: &mut Slice<'_, Layout>| {
             if let Some(task) = &mut task {
                 return task.run(slice);
             }
@@ -44,9 +40,11 @@ impl Problem {
                 return Step::Proved;
             }
             task.insert(search(instance)).run(slice)
-        }
+        })
     }
 }
+
+type Strategy = Box<dyn Fn(Arc<Instance>) -> Box<dyn Task<Layout>> + Send>;
 
 /// Tells the pool what is known without a search, and says whether that is all there is to know.
 fn is_settled(instance: &Instance, slice: &mut Slice<'_, Layout>) -> bool {
@@ -76,15 +74,27 @@ impl Divisible for Problem {
     }
 
     fn island(&self) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(heuristic::island))
+        self.root(Box::new(|instance| Box::new(heuristic::island(instance))))
     }
 
     fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(move |instance| Exact::new(instance, piece)))
+        self.root(Box::new(move |instance| {
+            Box::new(exact::prove(instance, piece))
+        }))
     }
 
     fn whole(&self) -> Box<dyn Task<Layout>> {
-        Box::new(self.root(heuristic::portfolio))
+        self.root(Box::new(|instance| {
+            let exact = exact::prove(Arc::clone(&instance), Piece::WHOLE);
+            Box::new(heuristic::portfolio(instance, Box::new(exact)))
+        }))
+    }
+
+    fn worker(&self, pieces: Arc<dyn PieceSource<Layout>>) -> Option<Box<dyn Task<Layout>>> {
+        Some(self.root(Box::new(move |instance| {
+            let exact = exact::serve(Arc::clone(&instance), Arc::clone(&pieces));
+            Box::new(heuristic::portfolio(instance, Box::new(exact)))
+        })))
     }
 
     fn bound(&self) -> Option<u64> {

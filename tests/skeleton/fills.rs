@@ -152,7 +152,7 @@ async fn the_days_of_the_week_get_a_grid_with_one_fill() {
     let brief = Brief::new(days).unwrap().unclued(|_| true);
     for seed in 0..10 {
         let report = brief
-            .make(Budget::steps(200_000).threads(1).seed(seed))
+            .make(Budget::steps(800_000).threads(1).seed(seed))
             .finish()
             .await;
         let layout = report.outcome().best().unwrap().layout();

@@ -4,6 +4,7 @@
 mod commands;
 mod demands;
 mod fills;
+mod heuristics;
 mod lists;
 mod make;
 mod oracle;

@@ -310,3 +310,26 @@ async fn the_chosen_words_of_a_sparse_list_can_cross() {
     let best = prove(&Problem::new(size("30"), at_a_point).unwrap()).await;
     assert_eq!(best.score(), 12, "{:?}", brief.words());
 }
+
+#[tokio::test]
+async fn it_places_as_many_words_as_solve_does_on_the_largest_board() {
+    let mut rng = fastrand::Rng::with_seed(12);
+    let ideographs: String = ('\u{4e00}'..).take(90).collect();
+    for (length, letters) in [(3, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), (4, &ideographs)] {
+        let at_a_point = |word: &Word| Word::new(word.id(), word.spelling(), 1);
+        let list: Vec<Word> = random_words(&mut rng, 30, length..=length, letters)
+            .iter()
+            .map(at_a_point)
+            .collect();
+        let problem = Problem::new(size("64"), list.clone()).unwrap();
+        let solved = problem
+            .solve(Budget::steps(50_000).threads(1))
+            .finish()
+            .await;
+        let made = last_layout(&Brief::new(list).unwrap(), 400_000, 0).await;
+        assert!(
+            made.score() >= solved.outcome().best().unwrap().score(),
+            "{made}"
+        );
+    }
+}

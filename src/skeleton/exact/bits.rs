@@ -25,10 +25,6 @@ pub(super) fn blocks_of(bits: Range<usize>) -> Range<usize> {
 
 /// The members of the block with this index.
 #[inline]
-pub(super) fn members(index: usize, mut block: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (block != 0).then(|| index * 64 + block.trailing_zeros() as usize);
-        block &= block.wrapping_sub(1);
-        bit
-    })
+pub(super) fn members(index: usize, block: u64) -> impl Iterator<Item = usize> {
+    crate::skeleton::bits::ones(block).map(move |bit| index * 64 + bit)
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::bits;
-use crate::skeleton::Direction;
-use crate::skeleton::instance::{Entry, Instance, Letter, Spot};
+use crate::skeleton::bits::scramble;
+use crate::skeleton::instance::{Entry, Instance, Letter};
+use crate::skeleton::placement::{Cell, Placement};
 
 /// A set of this many placements takes 32 KiB, and a node of the search most of a slice.
 const MOST_PLACEMENTS: usize = 1 << 18;
@@ -19,9 +20,9 @@ pub(super) const TOP: u8 = 1;
 /// A placement touches the left column.
 pub(super) const LEFT: u8 = 2;
 
-/// A word at a place. Lines are numbered through the rows and then the columns.
+/// A placement, with what the bounds ask of it. Lines are numbered through the rows and then the columns.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Placement {
+pub(super) struct Candidate {
     /// The word's points, and its bonus if it is required.
     pub(super) value: u64,
     pub(super) entry: u16,
@@ -35,7 +36,7 @@ pub(super) struct Placement {
     pub(super) edges: u8,
 }
 
-impl Placement {
+impl Candidate {
     /// Its positions along its line.
     pub(super) fn span(&self) -> Range<usize> {
         self.start.into()..usize::from(self.start + self.len)
@@ -57,7 +58,7 @@ pub(in crate::skeleton) struct Catalogue {
     pub(super) instance: Arc<Instance>,
     pub(super) rows: usize,
     pub(super) cols: usize,
-    pub(super) placements: Vec<Placement>,
+    pub(super) placements: Vec<Candidate>,
     /// Where each line's placements begin, and last where they all end.
     line_starts: Vec<usize>,
     /// The entries in the order that the search decides them.
@@ -137,7 +138,7 @@ impl Catalogue {
     }
 
     /// The lines that cross `placement`, and the position along them at which they do.
-    pub(super) fn crossed_lines(&self, placement: &Placement) -> (Range<usize>, usize) {
+    pub(super) fn crossed_lines(&self, placement: &Candidate) -> (Range<usize>, usize) {
         let line = usize::from(placement.line);
         let (parallel, crossing) = self.sides(line);
         let span = placement.span();
@@ -147,24 +148,32 @@ impl Catalogue {
         )
     }
 
-    pub(super) fn letters(&self, placement: &Placement) -> &[Letter] {
+    pub(super) fn letters(&self, placement: &Candidate) -> &[Letter] {
         &self.instance.entries[usize::from(placement.entry)].letters
     }
 
-    pub(super) fn spot(&self, placement: &Placement) -> Spot {
-        let &Placement {
-            entry, line, start, ..
-        } = placement;
-        let (row, col, direction) = match line.checked_sub(self.rows as u8) {
-            None => (line, start, Direction::Across),
-            Some(col) => (start, col, Direction::Down),
-        };
-        Spot {
-            entry,
-            row,
-            col,
-            direction,
+    /// The first cell of `line`.
+    pub(super) fn head(&self, line: usize) -> Cell {
+        match line.checked_sub(self.rows) {
+            None => Cell::new(0, line, 0),
+            Some(col) => Cell::new(1, col, 0),
         }
+    }
+
+    pub(super) fn placement(&self, candidate: &Candidate) -> Placement {
+        let start = self.head(candidate.line.into()).at(candidate.start.into());
+        Placement {
+            word: candidate.entry,
+            start,
+            len: candidate.len,
+        }
+    }
+
+    /// A hash of what the numbers of the branches depend on.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let order = self.order.iter().map(|&entry| usize::from(entry));
+        let numbers = order.chain(self.roots.iter().copied());
+        numbers.fold(0, |hash, number| scramble(hash ^ number as u64))
     }
 
     /// Whether the word of `root` and those after it in the order have `floor` points, and every
@@ -191,7 +200,7 @@ impl Catalogue {
                 let word = &self.instance.entries[usize::from(entry)];
                 let len = word.letters.len();
                 for start in 0..(crossing.len() + 1).saturating_sub(len) {
-                    self.placements.push(Placement {
+                    self.placements.push(Candidate {
                         value: value(word),
                         entry,
                         rank,
@@ -219,7 +228,7 @@ impl Catalogue {
         }
         self.roots = by_rank.concat();
         if let Some(&pin) = self.instance.pins.first() {
-            let is_pin = |&root: &usize| self.spot(&self.placements[root]) == pin;
+            let is_pin = |&root: &usize| self.placement(&self.placements[root]) == pin;
             self.roots = self.roots.iter().copied().filter(is_pin).collect();
         }
     }
@@ -264,7 +273,7 @@ fn useful_size(instance: &Instance) -> (usize, usize) {
 /// The first pin, then the required words, then those that matter most: leaving out a valuable
 /// word lowers the bound most, and placing a long one rules out most.
 fn decision_order(instance: &Instance) -> Vec<u16> {
-    let first_pin = instance.pins.first().map(|pin| pin.entry);
+    let first_pin = instance.pins.first().map(|pin| pin.word);
     let mut order: Vec<u16> = (0..instance.entries.len() as u16).collect();
     order.sort_by_key(|&index| {
         let entry = &instance.entries[usize::from(index)];

@@ -6,124 +6,64 @@ mod reach;
 mod relations;
 mod tree;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(super) use catalogue::Catalogue;
-pub(super) use tree::{Pause, Tree};
+pub(super) use tree::{Seeker, Tree};
 
 use super::Layout;
 use super::instance::Instance;
-use crate::search::{Piece, Slice, Step, Task};
+use crate::search::{self, CurrentSlice, Piece, PieceSource, Proof, Prover, Slice, Step, Task};
 
 /// The share of the time that a hopeless proof keeps: 1 part in 1,024.
 const LOWEST_LEVEL: u32 = 10;
 /// A proof starts at full priority with fewer placements than this, or with no more words.
 const FEW_PLACEMENTS: usize = 4_000;
 const FEW_WORDS: usize = 14;
-/// The steps that a proof gets before its progress is judged.
+/// The work that a proof gets before its progress is judged, in steps.
 const TRIAL_STEPS: u64 = 20_000;
 /// Later branches have fewer words to choose from, so the first ones overstate the whole.
 const LATER_BRANCHES_CHEAPER_BY: u64 = 16;
 /// With no deadline, a proof is worth full priority if it may end within this many steps.
 const PATIENCE: u64 = 60_000_000;
+/// The work between two reviews of a task's priority, in nanoseconds.
+const REVIEW_WORK: u64 = 300_000;
 
 /// The task that proves a piece of an instance. It takes more threads when a proof is in reach,
 /// and lowers its own priority when none is.
-pub(super) struct Exact {
+pub(super) fn prove(instance: Arc<Instance>, piece: Piece) -> impl Task<Layout> {
+    prepare(instance, move |catalogue, slice| {
+        let exact = Exact::new(catalogue, Box::new(move || piece.count()));
+        slice.spawn(exact.piece(piece));
+    })
+}
+
+/// The task that has `pieces` search an instance.
+pub(super) fn serve(
     instance: Arc<Instance>,
-    piece: Piece,
-    worker: Option<Worker>,
-    has_helpers: bool,
+    pieces: Arc<dyn PieceSource<Layout>>,
+) -> impl Task<Layout> {
+    prepare(instance, move |catalogue, _| {
+        // The source owns the prover.
+        let source = Arc::downgrade(&pieces);
+        let sharers = move || source.upgrade().map_or(1, |source| source.threads());
+        pieces.start(Box::new(Exact::new(catalogue, Box::new(sharers))));
+    })
 }
 
-impl Exact {
-    pub(super) fn new(instance: Arc<Instance>, piece: Piece) -> Self {
-        Self {
-            instance,
-            piece,
-            worker: None,
-            has_helpers: false,
+/// Lists the placements and calls `start`, unless they are too many.
+fn prepare(
+    instance: Arc<Instance>,
+    start: impl FnOnce(Catalogue, &mut Slice<'_, Layout>) + Send + 'static,
+) -> impl Task<Layout> {
+    search::paced("skeleton catalogue", async move |mut pace, slice| {
+        if let Some(catalogue) = Catalogue::new(instance) {
+            pace.work(10 * catalogue.placements.len()).await;
+            slice.with(|slice| start(catalogue, slice));
         }
-    }
-}
-
-impl Task<Layout> for Exact {
-    fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
-        let Some(worker) = &mut self.worker else {
-            let Some(catalogue) = Catalogue::new(Arc::clone(&self.instance)) else {
-                return Step::Done;
-            };
-            slice.spend(catalogue.placements.len() as u64 / 100);
-            let proof = Arc::new(Proof::new(catalogue, self.piece));
-            slice.set_lower_priority(proof.level(slice));
-            self.worker = Some(Worker::new(proof));
-            return Step::Again;
-        };
-        if !self.has_helpers && worker.proof.level(slice) == 0 {
-            self.has_helpers = true;
-            slice.set_lower_priority(0);
-            for _ in 1..slice.threads() {
-                slice.spawn(Worker::new(Arc::clone(&worker.proof)));
-            }
-        }
-        worker.run(slice)
-    }
-}
-
-/// What the workers on one piece share.
-struct Proof {
-    catalogue: Arc<Catalogue>,
-    piece: Piece,
-    level_by_size: u32,
-    /// How many of the piece's branches have been handed out.
-    taken: AtomicUsize,
-    /// The workers that may still hold a branch.
-    workers: AtomicUsize,
-    steps: AtomicU64,
-}
-
-impl Proof {
-    fn new(catalogue: Catalogue, piece: Piece) -> Self {
-        Self {
-            level_by_size: level_by_size(&catalogue.instance),
-            catalogue: Arc::new(catalogue),
-            piece,
-            taken: AtomicUsize::new(0),
-            workers: AtomicUsize::new(0),
-            steps: AtomicU64::new(0),
-        }
-    }
-
-    fn take_branch(&self) -> usize {
-        let turn = self.taken.fetch_add(1, Ordering::Relaxed);
-        turn.saturating_mul(self.piece.count())
-            .saturating_add(self.piece.index())
-    }
-
-    /// The level that the size of the instance suggests, or lower: one level for each doubling of
-    /// the steps still needed over the steps there are.
-    fn level(&self, slice: &Slice<'_, Layout>) -> u32 {
-        let floor = floor(slice);
-        // While no solution is known, there may be none, and only this search can say so.
-        let by_size = if floor == 0 {
-            self.level_by_size.min(1)
-        } else {
-            self.level_by_size
-        };
-        let spent = self.steps.load(Ordering::Relaxed);
-        if spent < TRIAL_STEPS {
-            return by_size;
-        }
-        let branches = Tree::branches(&self.catalogue, floor).div_ceil(self.piece.count()) as u64;
-        let taken = self.taken.load(Ordering::Relaxed) as u64;
-        let needed =
-            spent / taken.max(1) * branches.saturating_sub(taken) / LATER_BRANCHES_CHEAPER_BY;
-        let available = slice.steps_left().unwrap_or(PATIENCE.max(spent)).max(1);
-        (needed / available + 1)
-            .ilog2()
-            .clamp(by_size, LOWEST_LEVEL)
-    }
+        Step::Done
+    })
 }
 
 /// How many levels of priority below the heuristics a proof of `instance` deserves at best.
@@ -136,50 +76,166 @@ pub(super) fn level_by_size(instance: &Instance) -> u32 {
     }
 }
 
+/// What all the pieces on one machine share.
+struct Exact {
+    catalogue: Arc<Catalogue>,
+    level_by_size: u32,
+    /// Among how many the branches are shared.
+    sharers: Box<dyn Fn() -> usize + Send + Sync>,
+    /// Trees that no task is using, kept for what they have worked out.
+    idle: Mutex<Vec<Tree>>,
+    branches_entered: AtomicU64,
+    work: AtomicU64,
+}
+
+impl Exact {
+    fn new(catalogue: Catalogue, sharers: Box<dyn Fn() -> usize + Send + Sync>) -> Arc<Self> {
+        Arc::new(Self {
+            level_by_size: level_by_size(&catalogue.instance),
+            catalogue: Arc::new(catalogue),
+            sharers,
+            idle: Mutex::default(),
+            branches_entered: AtomicU64::new(0),
+            work: AtomicU64::new(0),
+        })
+    }
+
+    /// The level that the size of the instance suggests, or lower: one level for each doubling of
+    /// the steps still needed over the steps there are.
+    fn level(&self, slice: &Slice<'_, Layout>) -> u32 {
+        let floor = floor(slice);
+        // While no solution is known, there may be none, and only this search can say so.
+        let by_size = self
+            .level_by_size
+            .min(if floor == 0 { 1 } else { LOWEST_LEVEL });
+        let spent = self.work.load(Relaxed) / 1000;
+        if spent < TRIAL_STEPS {
+            return by_size;
+        }
+        let branches =
+            Tree::branches(&self.catalogue, floor).div_ceil((self.sharers)().max(1)) as u64;
+        let entered = self.branches_entered.load(Relaxed);
+        let needed =
+            spent / entered.max(1) * branches.saturating_sub(entered) / LATER_BRANCHES_CHEAPER_BY;
+        let available = slice.steps_left().unwrap_or(PATIENCE.max(spent)).max(1);
+        (needed / available + 1)
+            .ilog2()
+            .clamp(by_size, LOWEST_LEVEL)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Tree>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Prover<Layout> for Arc<Exact> {
+    fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
+        let branches = Branches {
+            exact: Arc::clone(self),
+            piece,
+            taken: Arc::default(),
+        };
+        let proof = Proof::shares(1).next().expect("there is one share");
+        branches.worker(proof, true)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.catalogue.fingerprint()
+    }
+}
+
 /// The least score that would be an improvement.
 fn floor(slice: &Slice<'_, Layout>) -> u64 {
     slice.best_score().map_or(0, |best| best + 1)
 }
 
-struct Worker {
-    proof: Arc<Proof>,
-    tree: Option<Tree>,
+/// The branches of one piece, which its workers take in turn.
+#[derive(Clone)]
+struct Branches {
+    exact: Arc<Exact>,
+    piece: Piece,
+    taken: Arc<AtomicUsize>,
 }
 
-impl Worker {
-    fn new(proof: Arc<Proof>) -> Self {
-        proof.workers.fetch_add(1, Ordering::Relaxed);
-        Self { proof, tree: None }
+impl Branches {
+    fn take(&self) -> usize {
+        let turn = self.taken.fetch_add(1, Relaxed);
+        turn.saturating_mul(self.piece.count())
+            .saturating_add(self.piece.index())
+    }
+
+    fn worker(self, proof: Proof, may_call_helpers: bool) -> Box<dyn Task<Layout>> {
+        Box::new(search::paced(
+            "skeleton proof",
+            async move |mut pace, slice| {
+                let exact = Arc::clone(&self.exact);
+                let idle = exact.idle().pop();
+                let mut tree = idle.unwrap_or_else(|| Tree::new(Arc::clone(&exact.catalogue)));
+                let mut worker = Worker {
+                    branches: self,
+                    proof,
+                    slice,
+                    may_call_helpers,
+                    unreviewed_work: 0,
+                };
+                worker.review_priority();
+                while tree
+                    .search(worker.branches.take(), &mut worker, &mut pace)
+                    .await
+                {
+                    exact.branches_entered.fetch_add(1, Relaxed);
+                }
+                exact.work.fetch_add(worker.unreviewed_work, Relaxed);
+                exact.idle().push(tree);
+                worker.proof.complete()
+            },
+        ))
     }
 }
 
-impl Task<Layout> for Worker {
-    fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
-        let proof = &self.proof;
-        let tree = self
-            .tree
-            .get_or_insert_with(|| Tree::new(Arc::clone(&proof.catalogue)));
-        let mut floor = floor(slice);
-        loop {
-            match tree.advance(floor) {
-                Pause::Found => {
-                    let layout = proof.catalogue.instance.layout(tree.spots());
-                    let layout = layout.expect("the complete search keeps the rules");
-                    floor = layout.score() + 1;
-                    slice.offer(layout);
+struct Worker {
+    branches: Branches,
+    proof: Proof,
+    slice: CurrentSlice<Layout>,
+    may_call_helpers: bool,
+    unreviewed_work: u64,
+}
+
+impl Worker {
+    fn review_priority(&mut self) {
+        let exact = &self.branches.exact;
+        exact
+            .work
+            .fetch_add(std::mem::take(&mut self.unreviewed_work), Relaxed);
+        self.slice.with(|slice| {
+            let level = exact.level(slice);
+            slice.set_lower_priority(level);
+            if level == 0 && std::mem::take(&mut self.may_call_helpers) {
+                for _ in 1..slice.threads() {
+                    slice.spawn(self.branches.clone().worker(self.proof.split(), false));
                 }
-                Pause::Finished if !tree.enter(proof.take_branch(), floor) => {
-                    let is_last = proof.workers.fetch_sub(1, Ordering::AcqRel) == 1;
-                    return if is_last { Step::Proved } else { Step::Done };
-                }
-                Pause::Finished | Pause::Tired => {}
             }
-            let steps = tree.take_steps();
-            proof.steps.fetch_add(steps, Ordering::Relaxed);
-            if !slice.spend(steps) {
-                slice.set_lower_priority(proof.level(slice));
-                return Step::Again;
-            }
+        });
+    }
+}
+
+impl Seeker for Worker {
+    fn floor(&mut self, work: u64) -> u64 {
+        self.unreviewed_work += work;
+        if self.unreviewed_work >= REVIEW_WORK {
+            self.review_priority();
         }
+        self.slice.with(|slice| floor(slice))
+    }
+
+    fn found(&mut self, tree: &Tree) {
+        let layout = self
+            .branches
+            .exact
+            .catalogue
+            .instance
+            .layout(tree.placements());
+        self.slice
+            .offer(layout.expect("the complete search keeps the rules"));
     }
 }

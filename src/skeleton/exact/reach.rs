@@ -1,7 +1,7 @@
 //! The bound at a node: what the placements that can still be connected may add.
 
 use super::bits;
-use super::catalogue::{ANCHORS_PER_LINE, Catalogue, Placement};
+use super::catalogue::{ANCHORS_PER_LINE, Candidate, Catalogue};
 use super::relations::Relations;
 
 /// One bound may take this many nanoseconds. After that it gives up and prunes nothing.
@@ -37,7 +37,7 @@ struct Tally {
 
 impl Tally {
     #[inline]
-    fn add(&mut self, placement: &Placement) {
+    fn add(&mut self, placement: &Candidate) {
         let counted = &mut self.word_values[usize::from(placement.rank)];
         self.by_word += placement.value - std::mem::replace(counted, placement.value);
         let best = &mut self.anchor_values[usize::from(placement.anchor)];
@@ -51,7 +51,7 @@ impl Tally {
         self.by_word.min(self.by_anchor) >= need.value && need.edges & !self.edges == 0
     }
 
-    fn clear<'a>(&mut self, added: impl Iterator<Item = &'a Placement>) {
+    fn clear<'a>(&mut self, added: impl Iterator<Item = &'a Candidate>) {
         (self.by_word, self.by_anchor, self.edges) = (0, 0, 0);
         for placement in added {
             self.word_values[usize::from(placement.rank)] = 0;
@@ -111,7 +111,7 @@ impl Reach {
 
     /// Queues and counts the unseen members of `set`, whose first block has the index `first`.
     #[inline]
-    fn take_in(&mut self, placements: &[Placement], first: usize, set: &[u64]) {
+    fn take_in(&mut self, placements: &[Candidate], first: usize, set: &[u64]) {
         for ((unseen, block), at) in self.unseen[first..].iter_mut().zip(set).zip(first..) {
             let new = *unseen & block;
             *unseen &= !block;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::bits;
-use super::catalogue::{Catalogue, Placement};
+use super::catalogue::{Candidate, Catalogue};
 
 /// The memory for remembered rows, before it is rounded up. It holds all those of 5,700 placements.
 const CACHE_BYTES: usize = 8 << 20;
@@ -103,7 +103,7 @@ fn widen(lines: Range<usize>, limits: Range<usize>) -> Range<usize> {
 }
 
 /// For placements on the same line or on neighbouring lines.
-fn can_run_parallel(catalogue: &Catalogue, one: &Placement, other: &Placement) -> bool {
+fn can_run_parallel(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -> bool {
     let (upper, lower) = if one.line <= other.line {
         (one, other)
     } else {
@@ -139,9 +139,9 @@ enum Meeting {
 }
 
 /// For placements at right angles.
-fn meet(catalogue: &Catalogue, one: &Placement, other: &Placement) -> Meeting {
+fn meet(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -> Meeting {
     // Where the lines meet, counted from the blank before the word.
-    let offset = |of: &Placement, against: &Placement| {
+    let offset = |of: &Candidate, against: &Candidate| {
         (catalogue.crossed_lines(against).1 + 1).wrapping_sub(of.start.into())
     };
     let (in_one, in_other) = (offset(one, other), offset(other, one));

@@ -11,27 +11,29 @@
 use std::sync::Arc;
 
 use super::bits;
-use super::catalogue::{Catalogue, LEFT, Placement, TOP};
+use super::catalogue::{Candidate, Catalogue, LEFT, TOP};
 use super::reach::{Need, Reach};
 use super::relations::Relations;
-use crate::skeleton::instance::Spot;
+use crate::search::Pace;
+use crate::skeleton::bitboard::Bitboard;
+use crate::skeleton::placement::Placement;
 
 /// A root's children are dealt into this many branches, so that even one root can be shared out.
 const BRANCHES_PER_ROOT: usize = 8;
 /// The fixed work of a step down or up the tree, in nanoseconds.
 const NODE_WORK: u64 = 150;
-/// How long one call of [`Tree::advance`] works, in nanoseconds.
-const STRETCH_WORK: u64 = 10_000;
+/// The work of judging a solution, in nanoseconds.
+const FOUND_WORK: u64 = 1_000;
+/// The work between two looks at the floor, in nanoseconds.
+const STRETCH_WORK: u64 = 20_000;
 
-/// Why [`Tree::advance`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::skeleton) enum Pause {
-    /// [`Tree::spots`] is a solution that reaches the floor.
-    Found,
-    /// It has worked for long enough.
-    Tired,
-    /// It is ready to enter a branch.
-    Finished,
+/// Who a [`Tree`] searches for.
+pub(in crate::skeleton) trait Seeker: Send {
+    /// The least points that are of interest, after `work` more nanoseconds.
+    fn floor(&mut self, work: u64) -> u64;
+
+    /// The words on the board of `tree` are a solution that reaches the floor.
+    fn found(&mut self, tree: &Tree);
 }
 
 #[derive(Default)]
@@ -48,23 +50,6 @@ struct Node {
     touched: Vec<u64>,
 }
 
-/// The letters on one line of the board, a bit for each cell.
-#[derive(Clone, Copy, Default)]
-struct Line {
-    /// The cells of words that cross the line.
-    crossing: u64,
-    /// The cells of words along it.
-    along: u64,
-}
-
-impl Line {
-    /// The first cell of each two neighbours that no word joins.
-    fn stray_pairs(self) -> u64 {
-        let loose = self.crossing & !self.along;
-        loose & loose >> 1
-    }
-}
-
 pub(in crate::skeleton) struct Tree {
     catalogue: Arc<Catalogue>,
     relations: Relations,
@@ -72,7 +57,9 @@ pub(in crate::skeleton) struct Tree {
     /// The first is the empty board. Those past `depth` are kept for their memory.
     nodes: Vec<Node>,
     depth: usize,
-    lines: Vec<Line>,
+    board: Box<Bitboard>,
+    /// The placements that the pins leave open.
+    allowed: Vec<u64>,
     /// The lines with a stray pair, a bit for each.
     stray_lines: u128,
     /// Which of the root's children this walk takes.
@@ -82,7 +69,7 @@ pub(in crate::skeleton) struct Tree {
     /// Pins whose clashes are yet to be closed on the empty board.
     pins_left: Vec<usize>,
     /// The rank below which words are closed on the empty board.
-    first_rank: u16,
+    first_rank: Option<u16>,
     /// Estimated nanoseconds, not yet reported.
     work: u64,
 }
@@ -98,20 +85,20 @@ impl Tree {
         let mut open = vec![0; catalogue.blocks()];
         let mut pin_of = vec![None; catalogue.order.len()];
         for pin in &catalogue.instance.pins {
-            pin_of[usize::from(pin.entry)] = Some(*pin);
+            pin_of[usize::from(pin.word)] = Some(*pin);
         }
         let mut pins_left = Vec::new();
         for (index, placement) in catalogue.placements.iter().enumerate() {
             bits::insert(&mut open, index);
             if pin_of[usize::from(placement.entry)]
-                .is_some_and(|pin| pin == catalogue.spot(placement))
+                .is_some_and(|pin| pin == catalogue.placement(placement))
             {
                 pins_left.push(index);
             }
         }
         let empty_board = Node {
             edges_missing: if catalogue.can_slide() { TOP | LEFT } else { 0 },
-            open,
+            open: open.clone(),
             touched: vec![0; catalogue.blocks()],
             ..Node::default()
         };
@@ -119,13 +106,14 @@ impl Tree {
             relations: Relations::new(&catalogue),
             reach: Reach::new(&catalogue),
             nodes: vec![empty_board],
+            allowed: open,
             depth: 0,
-            lines: vec![Line::default(); catalogue.lines()],
+            board: Box::new(Bitboard::EMPTY),
             stray_lines: 0,
             deal: 0,
             is_fresh: false,
             pins_left,
-            first_rank: 0,
+            first_rank: None,
             work: 3 * catalogue.placements.len() as u64,
             catalogue,
         }
@@ -133,7 +121,7 @@ impl Tree {
 
     /// Closes on the empty board what `pin` rules out.
     fn settle(&mut self, pin: usize) {
-        let open = &mut self.nodes[0].open;
+        let open = &mut self.allowed;
         let was_open = bits::contains(open, pin);
         let row = self.relations.of(&self.catalogue, pin, &mut self.work);
         open.iter_mut()
@@ -144,9 +132,34 @@ impl Tree {
         }
     }
 
-    /// After [`Pause::Finished`], starts on `branch`, which must come after any that this tree entered before. Returns
-    /// `false` if neither it nor any later branch can reach `floor` points.
-    pub(in crate::skeleton) fn enter(&mut self, branch: usize, floor: u64) -> bool {
+    /// Searches `branch`. Returns `false` if neither it nor any later branch can reach the floor.
+    pub(in crate::skeleton) async fn search(
+        &mut self,
+        branch: usize,
+        seeker: &mut dyn Seeker,
+        pace: &mut Pace,
+    ) -> bool {
+        while let Some(pin) = self.pins_left.pop() {
+            self.settle(pin);
+            pace.work(std::mem::take(&mut self.work) as usize).await;
+        }
+        let mut floor = seeker.floor(0);
+        if !self.enter(branch, floor) {
+            return false;
+        }
+        while self.depth > 0 {
+            if self.advance(floor) {
+                seeker.found(self);
+                self.work += FOUND_WORK;
+            }
+            let work = std::mem::take(&mut self.work);
+            pace.work(work as usize).await;
+            floor = seeker.floor(work);
+        }
+        true
+    }
+
+    fn enter(&mut self, branch: usize, floor: u64) -> bool {
         let catalogue = &*self.catalogue;
         let root = catalogue.roots.get(branch / BRANCHES_PER_ROOT);
         let Some(&root) = root.filter(|&&root| catalogue.may_reach(root, floor)) else {
@@ -155,7 +168,8 @@ impl Tree {
         let rank = catalogue.placements[root].rank;
         // A layout grows from its first word in the order, so earlier ones are out.
         let open = &mut self.nodes[0].open;
-        if rank != std::mem::replace(&mut self.first_rank, rank) {
+        if self.first_rank.replace(rank) != Some(rank) {
+            open.copy_from_slice(&self.allowed);
             let earlier = catalogue
                 .placements
                 .iter()
@@ -171,44 +185,34 @@ impl Tree {
         true
     }
 
-    /// Searches on for solutions of `floor` points or more.
-    pub(in crate::skeleton) fn advance(&mut self, floor: u64) -> Pause {
-        if let Some(pin) = self.pins_left.pop() {
-            self.settle(pin);
-            return Pause::Tired;
-        }
+    /// Searches on for a while, and says whether it stopped at a solution of `floor` points or more.
+    fn advance(&mut self, floor: u64) -> bool {
         let goal = self.catalogue.bonus + floor;
-        while self.depth > 0 {
+        while self.depth > 0 && self.work < STRETCH_WORK {
             let is_legal = std::mem::take(&mut self.is_fresh) && self.stray_lines == 0;
             if is_legal && self.nodes[self.depth].value >= goal {
-                return Pause::Found;
-            }
-            if self.work >= STRETCH_WORK {
-                return Pause::Tired;
+                return true;
             }
             self.step(goal);
         }
-        Pause::Finished
+        false
     }
 
     /// The words on the board.
-    pub(in crate::skeleton) fn spots(&self) -> impl Iterator<Item = Spot> {
-        let spot = |node: &Node| self.catalogue.spot(&self.catalogue.placements[node.placed]);
-        self.nodes[1..=self.depth].iter().map(spot)
+    pub(in crate::skeleton) fn placements(&self) -> impl Iterator<Item = Placement> {
+        let placement = |node: &Node| {
+            self.catalogue
+                .placement(&self.catalogue.placements[node.placed])
+        };
+        self.nodes[1..=self.depth].iter().map(placement)
     }
 
     /// The cells that belong to two words.
     pub(in crate::skeleton) fn crossings(&self) -> usize {
-        let rows = self.lines[..self.catalogue.rows].iter();
-        rows.map(|row| (row.along & row.crossing).count_ones() as usize)
-            .sum()
-    }
-
-    /// The steps of work since the last call.
-    pub(in crate::skeleton) fn take_steps(&mut self) -> u64 {
-        let steps = self.work / 1000;
-        self.work %= 1000;
-        steps
+        let crossed = self
+            .placements()
+            .map(|placement| self.board.crossed(placement).count_ones());
+        crossed.sum::<u32>() as usize / 2
     }
 
     fn step(&mut self, goal: u64) {
@@ -255,7 +259,7 @@ impl Tree {
         let halves = [self.stray_lines as u64, (self.stray_lines >> 64) as u64];
         let mut choice = None;
         for line in bits::members(0, halves[0]).chain(bits::members(1, halves[1])) {
-            for cell in bits::members(0, self.lines[line].stray_pairs()) {
+            for cell in bits::members(0, self.board.stray_pairs(self.catalogue.head(line))) {
                 let covers = |&index: &usize| {
                     let placement = &self.catalogue.placements[index];
                     usize::from(placement.line) == line && placement.span().contains(&cell)
@@ -312,19 +316,16 @@ impl Tree {
     }
 
     /// Writes a word on the board, or wipes it.
-    fn toggle(&mut self, placement: &Placement) {
-        let own_line = usize::from(placement.line);
-        self.lines[own_line].along ^= (u64::MAX >> (64 - placement.len)) << placement.start;
-        self.note_strays(own_line);
-        let (crossed, position) = self.catalogue.crossed_lines(placement);
-        for line in crossed {
-            self.lines[line].crossing ^= 1 << position;
+    fn toggle(&mut self, placement: &Candidate) {
+        self.board.toggle(self.catalogue.placement(placement));
+        self.note_strays(placement.line.into());
+        for line in self.catalogue.crossed_lines(placement).0 {
             self.note_strays(line);
         }
     }
 
     fn note_strays(&mut self, line: usize) {
-        let has_strays = self.lines[line].stray_pairs() != 0;
+        let has_strays = self.board.stray_pairs(self.catalogue.head(line)) != 0;
         self.stray_lines = self.stray_lines & !(1 << line) | u128::from(has_strays) << line;
     }
 }

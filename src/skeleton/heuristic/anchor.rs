@@ -1,9 +1,10 @@
 //! Anchors: the letters of the board on which another word can hang.
 
-use super::board::{Board, Cell, Placement, runs_around};
+use super::board::{Board, runs_around};
 use super::hooks::HookSet;
 use super::lexicon::{HORIZON, Lexicon};
 use super::weights::Weights;
+use crate::skeleton::placement::{Cell, Placement};
 
 /// Beyond this many fitting words, more are of no interest.
 pub(super) const PLENTY: u64 = 48;

@@ -1,64 +1,12 @@
-//! The working board: bitboards in both directions, and the question "what fits here?".
-//!
-//! Everything is said in terms of a direction (0 across, 1 down), a line in that direction and a
-//! position on the line, so that no code exists twice.
+//! The beam's board, and the question "what fits here?".
 
-use super::bits::{ones, span};
-use super::hooks::{Hook, HookSet};
+use super::hooks::HookSet;
 use super::lexicon::{HORIZON, Lexicon, Shelf};
-use crate::skeleton::instance::{Instance, Letter, Spot};
-use crate::skeleton::{Direction, Size};
-
-const SIDE: usize = Size::MAX_SIDE;
-/// Empty lines in front of the first, so that every line has neighbours.
-pub(super) const MARGIN: usize = 8;
-/// The lines of a bitboard, margins included. A power of two, so that indexing needs no check.
-pub(super) const LINES: usize = 128;
-
-/// A cell, seen along one direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cell {
-    pub(super) dir: u8,
-    pub(super) line: u8,
-    pub(super) pos: u8,
-}
-
-impl Cell {
-    /// The same cell, seen along the other direction.
-    #[inline(always)]
-    pub(super) fn turned(self) -> Self {
-        Self {
-            dir: self.dir ^ 1,
-            line: self.pos,
-            pos: self.line,
-        }
-    }
-
-    /// Another cell of the same line.
-    #[inline(always)]
-    pub(super) fn at(self, pos: usize) -> Self {
-        Self {
-            pos: pos as u8,
-            ..self
-        }
-    }
-
-    /// In moves along rows and columns.
-    #[inline(always)]
-    pub(super) fn distance(self, other: Self) -> u8 {
-        let (one, other) = (self.row_and_col(), other.row_and_col());
-        one.0.abs_diff(other.0) + one.1.abs_diff(other.1)
-    }
-
-    #[inline(always)]
-    pub(super) fn row_and_col(self) -> (u8, u8) {
-        if self.dir == 0 {
-            (self.line, self.pos)
-        } else {
-            (self.pos, self.line)
-        }
-    }
-}
+use crate::skeleton::Size;
+use crate::skeleton::bitboard::Bitboard;
+use crate::skeleton::bits::{ones, span};
+use crate::skeleton::instance::Letter;
+use crate::skeleton::placement::{Cell, Grid, Placement};
 
 /// The cells within `radius` of `centre`, which is seen across.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,87 +38,6 @@ impl Disc {
     }
 }
 
-/// A value for each cell and direction.
-pub(super) struct Grid<T>(Box<[[[T; SIDE]; SIDE]; 2]>);
-
-impl<T: Copy + Default> Grid<T> {
-    pub(super) fn new() -> Self {
-        Self(Box::new([[[T::default(); SIDE]; SIDE]; 2]))
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, cell: Cell) -> T {
-        self.0[usize::from(cell.dir) % 2][usize::from(cell.line) % SIDE]
-            [usize::from(cell.pos) % SIDE]
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&mut self, cell: Cell, value: T) {
-        self.0[usize::from(cell.dir) % 2][usize::from(cell.line) % SIDE]
-            [usize::from(cell.pos) % SIDE] = value;
-    }
-}
-
-/// A word in its place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::skeleton) struct Placement {
-    pub(super) word: u16,
-    pub(super) start: Cell,
-    pub(super) len: u8,
-}
-
-impl Placement {
-    #[inline(always)]
-    pub(super) fn hanging(hook: Hook, cell: Cell) -> Self {
-        let start = Cell {
-            pos: cell.pos - hook.before,
-            ..cell
-        };
-        Self {
-            word: hook.word,
-            start,
-            len: hook.len,
-        }
-    }
-
-    pub(in crate::skeleton) fn from_spot(spot: Spot, instance: &Instance) -> Self {
-        let across = Cell {
-            dir: 0,
-            line: spot.row,
-            pos: spot.col,
-        };
-        Self {
-            word: spot.entry,
-            start: if spot.direction == Direction::Across {
-                across
-            } else {
-                across.turned()
-            },
-            len: instance.entries[usize::from(spot.entry)].letters.len() as u8,
-        }
-    }
-
-    pub(in crate::skeleton) fn spot(self) -> Spot {
-        let (row, col) = self.start.row_and_col();
-        Spot {
-            entry: self.word,
-            row,
-            col,
-            direction: Direction::BOTH[usize::from(self.start.dir)],
-        }
-    }
-
-    /// The positions that it takes on its line.
-    #[inline(always)]
-    pub(super) fn mask(self) -> u64 {
-        span(self.start.pos.into(), self.len.into())
-    }
-
-    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
-        ones(self.mask()).map(move |pos| self.start.at(pos))
-    }
-}
-
 /// The room for a word through one cell. Each pair counts cells before it and after it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gap {
@@ -195,13 +62,9 @@ pub(super) fn runs_around(bits: u64, pos: u8) -> [u32; 2] {
     ]
 }
 
-#[repr(align(64))]
 pub(super) struct Board {
-    /// The cells of each line that a word of that line covers.
-    along: [[u64; LINES]; 2],
-    /// The cells of each line that a word of the other direction covers.
-    crossing: [[u64; LINES]; 2],
-    /// Valid where `crossing` is set.
+    pub(super) cover: Bitboard,
+    /// Valid where a word of the other direction is.
     letters: Grid<Letter>,
     /// For each page, the hooks of the words that are not on the board.
     unused: Vec<HookSet>,
@@ -212,8 +75,7 @@ pub(super) struct Board {
 impl Board {
     pub(super) fn new(size: Size, lexicon: &Lexicon) -> Self {
         Self {
-            along: [[0; LINES]; 2],
-            crossing: [[0; LINES]; 2],
+            cover: Bitboard::EMPTY,
             letters: Grid::new(),
             unused: vec![!HookSet::EMPTY; lexicon.pages.len()],
             whole_line: [span(0, size.cols()), span(0, size.rows())],
@@ -221,8 +83,7 @@ impl Board {
     }
 
     pub(super) fn clear(&mut self) {
-        self.along = [[0; LINES]; 2];
-        self.crossing = [[0; LINES]; 2];
+        self.cover = Bitboard::EMPTY;
         self.unused.fill(!HookSet::EMPTY);
     }
 
@@ -230,31 +91,15 @@ impl Board {
     #[inline(always)]
     pub(super) fn toggle(&mut self, lexicon: &Lexicon, placement: Placement) {
         let start = placement.start;
-        let dir = usize::from(start.dir) % 2;
-        self.along[dir][(usize::from(start.line) + MARGIN) % LINES] ^= placement.mask();
+        self.cover.toggle(placement);
         for (glyph, pos) in lexicon
             .spelling(placement.word)
             .iter()
             .zip(usize::from(start.pos)..)
         {
-            self.crossing[1 - dir][(pos + MARGIN) % LINES] ^= 1 << (start.line % 64);
             self.letters.set(start.at(pos).turned(), glyph.letter);
             self.unused[glyph.slot as usize / HookSet::CAPACITY].toggle(glyph.slot as usize);
         }
-    }
-
-    /// What words of its own direction, and of the other, cover of the line `offset` from `cell`.
-    #[inline(always)]
-    pub(super) fn line(&self, cell: Cell, offset: isize) -> (u64, u64) {
-        let dir = usize::from(cell.dir) % 2;
-        let line = (usize::from(cell.line) + MARGIN).wrapping_add_signed(offset) % LINES;
-        (self.along[dir][line], self.crossing[dir][line])
-    }
-
-    /// Both halves of [`line`](Self::line) for all rows, margins included.
-    #[inline(always)]
-    pub(super) fn rows(&self) -> (&[u64; LINES], &[u64; LINES]) {
-        (&self.along[0], &self.crossing[0])
     }
 
     /// The letter that a word of the other direction puts in `cell`.
@@ -266,7 +111,7 @@ impl Board {
     /// Whether `cell` and a neighbour on its line are a pair of letters that no word covers.
     #[inline(always)]
     pub(super) fn is_stray(&self, cell: Cell) -> bool {
-        let (along, crossing) = self.line(cell, 0);
+        let (along, crossing) = self.cover.line(cell, 0);
         let filled = along | crossing;
         ((filled << 1 | filled >> 1) & !along) >> (cell.pos % 64) & 1 == 1
     }
@@ -275,8 +120,8 @@ impl Board {
     #[inline(always)]
     pub(super) fn gap(&self, cell: Cell, touches: u32) -> Option<Gap> {
         let pos = cell.pos % 64;
-        let (along, crossing) = self.line(cell, 0);
-        let (previous, next) = (self.line(cell, -1), self.line(cell, 1));
+        let (along, crossing) = self.cover.line(cell, 0);
+        let (previous, next) = (self.cover.line(cell, -1), self.cover.line(cell, 1));
         let empty = !(crossing | 1 << pos);
         let word_ends = (previous.1 | next.1) & empty;
         let touching = (previous.0 | next.0) & empty;
@@ -323,7 +168,7 @@ impl Board {
     #[inline(always)]
     pub(super) fn agrees_with(&self, lexicon: &Lexicon, placement: Placement) -> bool {
         let (start, mask) = (placement.start, placement.mask());
-        let (_, crossing) = self.line(start, 0);
+        let (_, crossing) = self.cover.line(start, 0);
         let spelling = lexicon.spelling(placement.word);
         let is_shared = |pos: usize| {
             spelling[pos - usize::from(start.pos)].letter == self.letter(start.at(pos))

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::beam::{Beam, Style};
-use super::board::{Cell, Disc, Placement};
+use super::board::Disc;
+use super::chains;
 use super::islands::nearest_island;
 use super::model::{Draft, Model};
 use super::ruin::clear;
@@ -11,6 +12,7 @@ use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::search::Slice;
 use crate::skeleton::instance::Entry;
+use crate::skeleton::placement::{Cell, Placement};
 use crate::skeleton::{Layout, Size};
 use crate::vector::Instructions;
 
@@ -44,12 +46,25 @@ const MOST_STRETCH: f32 = 2.0;
 /// A word of this length has anchors enough.
 const STRETCHED_LENGTH: usize = 5;
 
+/// How a sweep goes over the board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Manner {
+    FromACorner,
+    /// Leaves room on all sides, for words that can join in one way only.
+    FromTheCentre,
+    /// From a corner, with words side by side wherever they can be.
+    Solid,
+}
+
 pub(super) struct Builder {
     model: Arc<Model>,
     beam: Beam,
     rng: Rng,
     /// A bonus for each word, which grows for the required ones that runs fail to place.
     urgencies: Vec<f32>,
+    /// A bonus for each word that leads to a valuable one.
+    chain_bonuses: Vec<f32>,
+    manner: Manner,
     /// A bonus for each letter in a sweep, since very short words leave no anchors.
     stretch: f32,
     /// Whether a sweep has ended without reaching every pin.
@@ -81,6 +96,8 @@ impl Builder {
             current: start
                 .filter(|start| model.has_all_pins(start))
                 .unwrap_or_else(|| model.draft(Vec::new())),
+            chain_bonuses: vec![0.0; instance.entries.len()],
+            manner: Manner::FromACorner,
             stretch: 0.0,
             has_missed_pins: false,
             high_mark: None,
@@ -92,8 +109,9 @@ impl Builder {
     }
 
     /// Begins a run on a board with nothing but the pins.
-    pub(super) fn start_sweeping(&mut self, width: usize) {
-        self.start_sweeping_around(&self.model.pins.clone(), width);
+    pub(super) fn start_sweeping(&mut self, manner: Manner, width: usize) {
+        self.manner = manner;
+        self.start_sweeping_around(&self.model.instance.pins.clone(), width);
     }
 
     /// Begins a run that adds words to the current layout.
@@ -105,12 +123,23 @@ impl Builder {
     }
 
     fn start_sweeping_around(&mut self, kept: &[Placement], width: usize) {
-        let sweep = Sweep::mowing(self.model.instance.size, &mut self.rng);
+        let (size, is_solid) = (self.model.instance.size, self.manner == Manner::Solid);
+        let sweep = match self.manner {
+            Manner::FromTheCentre => {
+                Sweep::spreading(Cell::new(0, size.rows() / 2, size.cols() / 2))
+            }
+            Manner::FromACorner | Manner::Solid => Sweep::mowing(size, &mut self.rng),
+        };
         let style = Style {
             sweep,
             focus: Disc::EVERYWHERE,
             anchors: ANCHORS,
-            touches: TOUCHES,
+            touches: if is_solid {
+                Size::MAX_SIDE as u32
+            } else {
+                TOUCHES
+            },
+            is_solid,
             left_free: self.left_free,
             is_linking: false,
         };
@@ -157,6 +186,7 @@ impl Builder {
             },
             anchors,
             touches,
+            is_solid: false,
             left_free: self.left_free,
             is_linking: false,
         };
@@ -174,14 +204,16 @@ impl Builder {
     }
 
     fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
-        let bias = |(urgency, entry): (&f32, &Entry)| {
+        let bias = |((urgency, bonus), entry): ((&f32, &f32), &Entry)| {
             urgency
+                + bonus
                 + self.stretch * entry.letters.len().min(STRETCHED_LENGTH) as f32
                 + NOISE * self.rng.unit()
         };
         let biases: Vec<f32> = self
             .urgencies
             .iter()
+            .zip(&self.chain_bonuses)
             .zip(&self.model.instance.entries)
             .map(bias)
             .collect();
@@ -203,9 +235,11 @@ impl Builder {
         self.offer(slice);
         self.urge_missing_words(&found);
         if self.sweeping.is_some() {
+            chains::reward(&self.model, &found.placements, &mut self.chain_bonuses);
             self.has_missed_pins |= !self.model.has_all_pins(&found);
         }
-        let is_sealed = self.sweeping.is_some() && self.is_sealed(&found);
+        let is_sealed =
+            self.sweeping.is_some() && self.manner != Manner::Solid && self.is_sealed(&found);
         if self.is_acceptable(&found) {
             self.adopt(found);
         }
@@ -224,7 +258,7 @@ impl Builder {
             return false;
         }
         self.stretch += STRETCH_STEP;
-        self.start_sweeping(width);
+        self.start_sweeping(self.manner, width);
         true
     }
 
@@ -232,7 +266,7 @@ impl Builder {
     /// gave up, for as long as that adds words. It can also lose all its layouts to blocks that
     /// cannot be finished, so before it ends it tries with fewer touches.
     fn resume(&mut self, found: &Draft, width: usize) -> bool {
-        let Some((mut style, words)) = self.sweeping else {
+        let Some((mut style, words)) = self.sweeping.filter(|(style, _)| !style.is_solid) else {
             return false;
         };
         let kept = clear(&self.model, &found.placements, Disc::NOWHERE);
@@ -249,8 +283,8 @@ impl Builder {
     pub(super) fn offer(&self, slice: &mut Slice<'_, Layout>) {
         let standing = self.beam.standing();
         if standing.is_complete() && Some(standing.points) > slice.best_score() {
-            let spots = self.beam.best().placements.into_iter().map(Placement::spot);
-            match self.model.instance.layout(spots) {
+            let placements = self.beam.best().placements;
+            match self.model.instance.layout(placements) {
                 Ok(layout) => _ = slice.offer(layout),
                 // Only islands that were lumped together can be taken for joined when they are not.
                 Err(violation) => debug_assert!(self.beam.has_lumped_islands(), "{violation}"),

@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use crate::skeleton::placement::{Cell, Placement};
+
 /// One letter of one word, by which the word may hang on a letter of the board.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hook {
@@ -9,6 +11,22 @@ pub(super) struct Hook {
     /// The number of letters in front of this one.
     pub(super) before: u8,
     pub(super) len: u8,
+}
+
+impl Hook {
+    /// The word, hanging on the letter in `cell`.
+    #[inline]
+    pub(super) fn on(self, cell: Cell) -> Placement {
+        let start = Cell {
+            pos: cell.pos - self.before,
+            ..cell
+        };
+        Placement {
+            word: self.word,
+            start,
+            len: self.len,
+        }
+    }
 }
 
 /// A set of the hooks of one page of the lexicon.
@@ -21,12 +39,12 @@ impl HookSet {
     pub(super) const EMPTY: Self = Self([0; 4]);
 
     /// Adds or removes the hook `slot % CAPACITY`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn toggle(&mut self, slot: usize) {
         self.0[slot / 64 % 4] ^= 1 << (slot % 64);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_empty(self) -> bool {
         self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
@@ -43,7 +61,7 @@ impl HookSet {
     }
 
     /// The slots in the set, in rising order.
-    #[inline(always)]
+    #[inline]
     pub(super) fn slots(self) -> Slots {
         let occupied = |part: usize| u32::from(self.0[part] != 0) << part;
         Slots {
@@ -56,7 +74,7 @@ impl HookSet {
 impl BitAnd for HookSet {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(std::array::from_fn(|part| self.0[part] & other.0[part]))
     }
@@ -65,7 +83,7 @@ impl BitAnd for HookSet {
 impl BitOr for HookSet {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|part| self.0[part] | other.0[part]))
     }
@@ -74,7 +92,7 @@ impl BitOr for HookSet {
 impl Not for HookSet {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn not(self) -> Self {
         Self(std::array::from_fn(|part| !self.0[part]))
     }
@@ -89,7 +107,7 @@ pub(super) struct Slots {
 impl Iterator for Slots {
     type Item = usize;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         if self.occupied == 0 {
             return None;

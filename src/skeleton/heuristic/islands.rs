@@ -1,8 +1,8 @@
 //! The separate groups of the words that a beam starts with: pins, or the rest of a layout.
 
-use super::board::{Cell, Grid, Placement};
 use super::model::Model;
-use crate::skeleton::groups::Groups;
+use crate::skeleton::placement::groups;
+use crate::skeleton::placement::{Cell, Grid, Placement};
 
 /// A set of islands is a `u64`. Any further ones are lumped with the last, and the checker turns
 /// down a layout in which they stayed apart.
@@ -69,7 +69,7 @@ impl Islands {
     }
 
     /// The set of the island, if any, that a word through `cell` joins.
-    #[inline(always)]
+    #[inline]
     pub(super) fn at(&self, cell: Cell) -> u64 {
         (1_u128 << self.numbers.get(cell) >> 1) as u64
     }
@@ -93,27 +93,6 @@ impl Island {
             placements,
         }
     }
-}
-
-/// Splits words into the groups that crossings hold together, the largest first.
-pub(in crate::skeleton) fn groups(placements: &[Placement]) -> Vec<Vec<Placement>> {
-    let mut owners = Grid::<u16>::new();
-    let mut links = Groups::new(placements.len());
-    for (index, placement) in placements.iter().enumerate() {
-        for cell in placement.cells() {
-            owners.set(cell, index as u16 + 1);
-            if let Some(crossed) = owners.get(cell.turned()).checked_sub(1) {
-                links.join(index, crossed.into());
-            }
-        }
-    }
-    let mut groups = vec![Vec::new(); placements.len()];
-    for (index, &placement) in placements.iter().enumerate() {
-        groups[links.find(index)].push(placement);
-    }
-    groups.retain(|group| !group.is_empty());
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    groups
 }
 
 /// The cell of another group that is nearest to a word of the largest, seen across.

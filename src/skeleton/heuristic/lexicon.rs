@@ -7,6 +7,8 @@
 use std::ops::Range;
 
 use super::hooks::{Hook, HookSet};
+use super::prices::Prices;
+use crate::search::Pace;
 use crate::skeleton::Size;
 use crate::skeleton::instance::{Instance, Letter};
 
@@ -14,6 +16,10 @@ use crate::skeleton::instance::{Instance, Letter};
 const CLASSES: usize = 32;
 /// How far from the crossing the index knows the letters.
 pub(super) const HORIZON: usize = 15;
+
+/// The nanoseconds counted for a page: enough to pause for a deadline, and too few to use up a small
+/// budget of steps before the search begins.
+const PAGE_WORK: usize = 1_000;
 
 /// A letter of a word, and the slot of its hook, counted through all pages.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +46,7 @@ pub(super) struct Page {
 }
 
 impl Page {
-    fn new(hooks: &[Hook], instance: &Instance, is_worthy: &impl Fn(usize) -> bool) -> Self {
+    fn new(hooks: &[Hook], instance: &Instance, prices: &Prices) -> Self {
         let mut page = Self {
             hooks: [Hook::default(); HookSet::CAPACITY],
             worthy: HookSet::EMPTY,
@@ -53,7 +59,7 @@ impl Page {
                 hook,
                 &instance.entries[usize::from(hook.word)].letters,
             );
-            if is_worthy(hook.word.into()) {
+            if prices.is_worthy(hook.word.into()) {
                 page.worthy.toggle(slot);
             }
         }
@@ -87,14 +93,14 @@ impl Page {
     }
 
     /// The hooks with at most `before` letters before them and `after` letters after them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn within(&self, [before, after]: [u32; 2]) -> HookSet {
         self.at_most[0][before as usize % Size::MAX_SIDE]
             & self.at_most[1][after as usize % Size::MAX_SIDE]
     }
 
     /// The hooks that can bear `letter` at `offset`, where the crossing itself is at [`HORIZON`].
-    #[inline(always)]
+    #[inline]
     pub(super) fn agreeing(&self, offset: usize, letter: Letter) -> HookSet {
         self.agreeing[offset % self.agreeing.len()][letter as usize % CLASSES]
     }
@@ -111,12 +117,7 @@ pub(super) struct Lexicon {
 }
 
 impl Lexicon {
-    /// `ranking` lists every word, the best first.
-    pub(super) fn new(
-        instance: &Instance,
-        ranking: &[u16],
-        is_worthy: impl Fn(usize) -> bool,
-    ) -> Self {
+    pub(super) async fn new(instance: &Instance, prices: &Prices, pace: &mut Pace) -> Self {
         let lengths = || instance.entries.iter().map(|entry| entry.letters.len());
         let unshelved = |&letter| Glyph { letter, slot: 0 };
         let spellings = instance
@@ -132,12 +133,13 @@ impl Lexicon {
             shelves_by_letter: Vec::new(),
         };
         let mut page = Vec::new();
-        for hooks in hooks_by_letter(instance, ranking) {
+        for hooks in hooks_by_letter(instance, &prices.ranking()) {
             let first = lexicon.shelves.len() as u32;
             for shelf in hooks.chunks(HookSet::CAPACITY) {
                 if page.len() + shelf.len() > HookSet::CAPACITY {
-                    lexicon.pages.push(Page::new(&page, instance, &is_worthy));
+                    lexicon.pages.push(Page::new(&page, instance, prices));
                     page.clear();
+                    pace.work(PAGE_WORK).await;
                 }
                 lexicon.shelve(shelf, page.len());
                 page.extend(shelf);
@@ -146,7 +148,7 @@ impl Lexicon {
                 .shelves_by_letter
                 .push(first..lexicon.shelves.len() as u32);
         }
-        lexicon.pages.push(Page::new(&page, instance, &is_worthy));
+        lexicon.pages.push(Page::new(&page, instance, prices));
         lexicon
     }
 
@@ -163,12 +165,20 @@ impl Lexicon {
         self.shelves.push(shelf);
     }
 
-    #[inline(always)]
+    /// Each word once for each time that it has `letter`.
+    pub(super) fn words_with(&self, letter: Letter) -> impl Iterator<Item = usize> {
+        self.shelves(letter).iter().flat_map(|shelf| {
+            let hooks = &self.pages[shelf.page].hooks;
+            shelf.hooks.slots().map(|slot| hooks[slot].word.into())
+        })
+    }
+
+    #[inline]
     pub(super) fn spelling(&self, word: u16) -> &[Glyph] {
         &self.spellings[usize::from(word)]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn shelves(&self, letter: Letter) -> &[Shelf] {
         let range = &self.shelves_by_letter[letter as usize];
         &self.shelves[range.start as usize..range.end as usize]

@@ -1,10 +1,11 @@
 //! The heuristic search for Skeleton layouts. `docs/skeleton-search.md` tells how it works.
 
 mod anchor;
+mod annealer;
 mod beam;
-mod bits;
 mod board;
 mod builder;
+mod chains;
 mod hooks;
 mod islands;
 mod lexicon;
@@ -20,12 +21,12 @@ mod weights;
 
 use std::sync::Arc;
 
-use self::portfolio::{Constructor, Rival};
-pub(super) use self::{board::Placement, islands::groups, ruin::drop_strays};
-use super::exact::{Exact, level_by_size};
+pub(super) use self::annealer::Annealer;
+use self::portfolio::{Rival, constructor};
+use super::exact::level_by_size;
 use super::instance::Instance;
 use super::{Layout, Problem};
-use crate::search::{Piece, Task};
+use crate::search::Task;
 use crate::vector::Instructions;
 
 /// Where a proof is likely, the heuristics run this many levels below the exact search. They get
@@ -33,30 +34,34 @@ use crate::vector::Instructions;
 const LEVELS_BELOW_A_PROOF: u32 = 3;
 
 /// The root task of the heuristics and the exact search together. `instance` must have entries.
-pub(super) fn portfolio(instance: Arc<Instance>) -> impl Task<Layout> {
+pub(super) fn portfolio(
+    instance: Arc<Instance>,
+    exact: Box<dyn Task<Layout>>,
+) -> impl Task<Layout> {
     let is_small = level_by_size(&instance) == 0;
     let exact = Rival {
-        task: Box::new(Exact::new(Arc::clone(&instance), Piece::WHOLE)),
+        task: exact,
         head_start: if is_small { LEVELS_BELOW_A_PROOF } else { 0 },
     };
-    Constructor::new(instance, Instructions::fastest(), Some(exact))
+    constructor(instance, Instructions::fastest(), Some(exact))
 }
 
 /// The root task of the heuristics alone. `instance` must have entries.
 pub(super) fn island(instance: Arc<Instance>) -> impl Task<Layout> {
-    Constructor::new(instance, Instructions::fastest(), None)
+    constructor(instance, Instructions::fastest(), None)
 }
 
 impl Problem {
     /// The heuristics on each instruction set that this processor has, the portable one first.
     /// For this crate's own tests and benchmarks: no part of its interface.
     #[doc(hidden)]
+    #[deprecated = "public by accident; use `Divisible::island`"]
     pub fn island_for_each_instruction_set(&self) -> Vec<(&'static str, Box<dyn Task<Layout>>)> {
         let instance = Arc::new(Instance::new(self));
         let island = |instructions: Instructions| -> (_, Box<dyn Task<Layout>>) {
             (
                 instructions.name(),
-                Box::new(Constructor::new(Arc::clone(&instance), instructions, None)),
+                Box::new(constructor(Arc::clone(&instance), instructions, None)),
             )
         };
         let has_words = |_: &Instructions| !instance.entries.is_empty();

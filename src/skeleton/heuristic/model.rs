@@ -3,31 +3,41 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::board::Placement;
 use super::lexicon::Lexicon;
 use super::prices::Prices;
+use crate::search::Pace;
 use crate::skeleton::Layout;
 use crate::skeleton::instance::{Entry, Instance};
+use crate::skeleton::placement::Placement;
 
 pub(super) struct Model {
     pub(super) instance: Arc<Instance>,
     pub(super) prices: Prices,
     pub(super) lexicon: Lexicon,
-    pub(super) pins: Vec<Placement>,
     /// The number of required words.
     pub(super) required: u16,
 }
 
 impl Model {
-    pub(super) fn new(instance: Arc<Instance>) -> Self {
-        let prices = Prices::new(&instance);
+    pub(super) async fn new(instance: Arc<Instance>, pace: &mut Pace) -> Self {
+        Self::priced(Prices::new(&instance), instance, pace).await
+    }
+
+    /// The same, but the beam takes each word to be worth its length.
+    pub(super) async fn by_length(&self, pace: &mut Pace) -> Self {
+        let mut entries = self.instance.entries.clone();
+        for entry in &mut entries {
+            entry.points = entry.letters.len() as u32;
+        }
+        let mut prices = Prices::of(&entries, &self.instance);
+        // Scores are still in points.
+        prices.corner = self.prices.corner;
+        Self::priced(prices, Arc::clone(&self.instance), pace).await
+    }
+
+    async fn priced(prices: Prices, instance: Arc<Instance>, pace: &mut Pace) -> Self {
         Self {
-            lexicon: Lexicon::new(&instance, &prices.ranking(), |word| prices.is_worthy(word)),
-            pins: instance
-                .pins
-                .iter()
-                .map(|&pin| Placement::from_spot(pin, &instance))
-                .collect(),
+            lexicon: Lexicon::new(&instance, &prices, pace).await,
             required: instance
                 .entries
                 .iter()
@@ -38,7 +48,7 @@ impl Model {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn entry(&self, word: u16) -> &Entry {
         &self.instance.entries[usize::from(word)]
     }
@@ -62,17 +72,25 @@ impl Model {
     }
 
     pub(super) fn has_all_pins(&self, draft: &Draft) -> bool {
-        self.pins.iter().all(|pin| draft.placements.contains(pin))
+        self.instance
+            .pins
+            .iter()
+            .all(|pin| draft.placements.contains(pin))
     }
 
     pub(super) fn draft_of(&self, layout: &Layout) -> Draft {
-        let spots = self.instance.spots(layout.places());
-        self.draft(
-            spots
-                .into_iter()
-                .map(|spot| Placement::from_spot(spot, &self.instance))
-                .collect(),
-        )
+        self.draft(self.instance.placements(layout.places()))
+    }
+
+    /// Whether room is plentiful, so that only their letters keep words out.
+    pub(super) fn is_roomy(&self) -> bool {
+        self.prices.left_free > 0.6 * self.instance.size.area() as f32
+    }
+
+    /// Whether the list has about the letters of a grid in which every letter is crossed.
+    pub(super) fn may_fill_the_board(&self) -> bool {
+        let cells = self.instance.size.area();
+        (cells * 4 / 3..=2 * cells).contains(&self.instance.letters())
     }
 }
 

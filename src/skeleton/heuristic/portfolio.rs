@@ -1,14 +1,16 @@
 //! The tasks: a quick constructor, then an improver for each thread.
 //!
-//! An improver works in rounds. A round is a sweep of the whole board, then a spell of rebuilding
-//! parts of the best layout. One wide sweep beats many narrow ones, so rounds grow fast, and under
-//! a deadline the last one takes all the time that is left.
+//! An improver works in rounds, each longer than the one before. Where the board holds only a part
+//! of the list, a round is one wide sweep and a spell of rebuilding. Where it holds nearly all, what
+//! counts is the last few words, so rounds grow slowly and end with the annealer.
 
 use std::sync::Arc;
 
-use super::builder::Builder;
+use super::annealer::Annealer;
+use super::builder::{Builder, Manner};
 use super::model::Model;
-use crate::search::{Slice, Step, Task};
+use crate::random::Rng;
+use crate::search::{self, CurrentSlice, Pace, Step, Task};
 use crate::skeleton::Layout;
 use crate::skeleton::instance::Instance;
 use crate::vector::Instructions;
@@ -29,6 +31,12 @@ const REBUILDING_WIDTH: usize = 30;
 const TOTAL_BREADTH: usize = 1_000_000;
 /// A wider beam would take too long between two looks at the clock.
 const WIDEST: usize = 40_000;
+/// A layout with this share of the words holds nearly all.
+const NEARLY_ALL: f32 = 0.7;
+/// With this share, the search mostly aims at every word, whatever their points.
+const ALL_IN_REACH: f32 = 0.83;
+/// The index of a list with more letters takes so long that a lone word is offered first.
+const QUICKLY_INDEXED: usize = 50_000;
 
 /// A search of another kind, to run beside the improvers.
 pub(super) struct Rival {
@@ -38,170 +46,248 @@ pub(super) struct Rival {
 }
 
 /// The root task. It finds a first layout, then hands over to the improvers and to `exact`.
-pub(super) struct Constructor {
+pub(super) fn constructor(
     instance: Arc<Instance>,
     instructions: Instructions,
     exact: Option<Rival>,
-    started: Option<(Arc<Model>, Builder)>,
-}
+) -> impl Task<Layout> {
+    search::paced("skeleton constructor", async move |mut pace, slice| {
+        let offer_best_word = || {
+            let alone = instance.alone(|entry| (entry.required, entry.points.into()));
+            instance
+                .layout(alone)
+                .map(|layout| slice.offer(layout))
+                .ok()
+        };
+        if instance.letters() > QUICKLY_INDEXED {
+            offer_best_word();
+        }
+        let model = Arc::new(Model::new(Arc::clone(&instance), &mut pace).await);
+        let (seed, threads) = slice.with(|slice| (slice.seed(), slice.threads()));
+        let mut builder = Builder::new(Arc::clone(&model), instructions, seed);
+        builder.start_extending(NARROWEST);
+        let mut unoffered = 0;
+        while slice.with(|slice| builder.advance(NARROWEST, slice)) {
+            let steps = builder.take_steps();
+            unoffered += steps;
+            // The search may end here, and some words are better than none.
+            slice.with(|slice| {
+                if unoffered >= FIRST_SWEEP
+                    || slice.steps_left().is_some_and(|left| left < FIRST_SWEEP)
+                {
+                    builder.offer(slice);
+                    unoffered = 0;
+                }
+            });
+            pace.work(1000 * steps as usize).await;
+        }
+        offer_best_word();
 
-impl Constructor {
-    pub(super) fn new(
-        instance: Arc<Instance>,
-        instructions: Instructions,
-        exact: Option<Rival>,
-    ) -> Self {
-        Self {
-            instance,
-            instructions,
-            exact,
-            started: None,
+        let levels = exact.as_ref().map_or(0, |exact| exact.head_start);
+        if let Some(exact) = exact {
+            slice.with(|slice| slice.spawn(exact.task));
         }
-    }
-}
-
-impl Task<Layout> for Constructor {
-    fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
-        let (model, builder) = self.started.get_or_insert_with(|| {
-            let model = Arc::new(Model::new(Arc::clone(&self.instance)));
-            let mut builder = Builder::new(Arc::clone(&model), self.instructions, slice.seed());
-            builder.start_extending(NARROWEST);
-            (model, builder)
-        });
-        while builder.advance(NARROWEST, slice) {
-            if !slice.spend(builder.take_steps()) {
-                // The search may end here, and some words are better than none.
-                builder.offer(slice);
-                return Step::Again;
-            }
-        }
-        let mut levels = 0;
-        if let Some(exact) = self.exact.take() {
-            slice.spawn(exact.task);
-            levels = exact.head_start;
-        }
-        let size = self.instance.size;
-        let widest = TOTAL_BREADTH / slice.threads() / size.rows().min(size.cols());
-        for thread in 1..=slice.threads() as u64 {
-            slice.spawn_lower(
-                levels,
-                Improver {
-                    builder: Builder::new(
-                        Arc::clone(model),
-                        self.instructions,
-                        slice.seed().wrapping_add(thread),
-                    ),
+        let widest = TOTAL_BREADTH / threads / instance.size.rows().min(instance.size.cols());
+        for thread in 1..=threads as u64 {
+            let (model, seed) = (Arc::clone(&model), seed.wrapping_add(thread));
+            let improver = search::paced("skeleton improver", async move |pace, slice| {
+                let improver = Improver {
+                    builder: Builder::new(Arc::clone(&model), instructions, seed),
+                    by_length: None,
+                    instructions,
+                    annealer: None,
+                    rng: Rng::new(!seed),
                     widest: widest.clamp(REBUILDING_WIDTH, WIDEST),
                     spent: 0,
-                    next_sweep: FIRST_SWEEP,
-                    job: Job::Idle,
-                },
-            );
+                    model,
+                    pace,
+                    slice,
+                };
+                improver.run().await
+            });
+            slice.with(|slice| slice.spawn_lower(levels, improver));
         }
         Step::Done
-    }
-}
-
-/// Times are those of [`Improver::now`].
-#[derive(Clone, Copy)]
-enum Job {
-    Idle,
-    Sweeping {
-        began: u64,
-        until: u64,
-        tried_before: u64,
-    },
-    Rebuilding {
-        until: u64,
-    },
+    })
 }
 
 struct Improver {
+    model: Arc<Model>,
     builder: Builder,
+    /// A builder that values words by their length, since the long ones are the hard ones.
+    by_length: Option<Builder>,
+    instructions: Instructions,
+    annealer: Option<Annealer>,
+    rng: Rng,
     widest: usize,
     spent: u64,
-    /// The steps that the next sweep may take.
-    next_sweep: u64,
-    job: Job,
+    pace: Pace,
+    slice: CurrentSlice<Layout>,
 }
 
 impl Improver {
-    /// The time in steps. Under a budget it follows the budget, and so it also counts what other
-    /// tasks take, and a machine that is faster or slower than a step a microsecond.
-    fn now(&self, slice: &Slice<'_, Layout>) -> u64 {
-        const END: u64 = 1 << 60;
-        slice
-            .steps_left()
-            .map_or(self.spent, |left| END.saturating_sub(left).max(self.spent))
+    async fn run(mut self) -> Step {
+        if self.builder.has_layout() && !self.holds_nearly_all() {
+            self.rebuild((self.left() / 3).min(START_SPELL)).await;
+        }
+        let mut steps = FIRST_SWEEP;
+        loop {
+            if self.model.may_fill_the_board() {
+                self.sweep(Manner::Solid, steps.min(self.left()) / 2).await;
+            }
+            if self.holds_nearly_all() {
+                steps = self.round_for_the_last_words(steps).await;
+            } else {
+                steps = self.round_for_the_best_words(steps).await;
+            }
+        }
     }
 
-    /// For a sweep, the width at which it will end on time.
-    fn width(&self, now: u64) -> usize {
+    /// One wide sweep beats many narrow ones, so rounds grow fast, and under a deadline the last
+    /// takes all the time that is left. Returns the steps for the next round.
+    async fn round_for_the_best_words(&mut self, steps: u64) -> u64 {
+        let is_last = self.left() / GROWTH < steps;
+        let steps = if is_last {
+            (self.left() as f32 * SWEEP_SHARE) as u64
+        } else {
+            steps
+        };
+        let took = self.sweep(Manner::FromACorner, steps).await;
+        // A sweep much narrower than the last is unlikely to beat it.
+        let spell = if self.left() < took {
+            u64::MAX
+        } else {
+            (took as f32 * (1.0 / SWEEP_SHARE - 1.0)) as u64
+        };
+        self.rebuild(spell).await;
+        took.max(FIRST_SWEEP).saturating_mul(GROWTH)
+    }
+
+    async fn round_for_the_last_words(&mut self, steps: u64) -> u64 {
+        let steps = steps.min(self.left() / 3).max(FIRST_SWEEP);
+        let is_central = self.model.is_roomy() && self.rng.below(2) == 0;
+        let manner = if is_central {
+            Manner::FromTheCentre
+        } else {
+            Manner::FromACorner
+        };
+        if self.is_all_in_reach() && self.rng.below(4) > 0 {
+            let mut other = match self.by_length.take() {
+                Some(builder) => builder,
+                None => {
+                    let model = self.model.by_length(&mut self.pace).await;
+                    Builder::new(Arc::new(model), self.instructions, self.rng.next_u64())
+                }
+            };
+            std::mem::swap(&mut self.builder, &mut other);
+            self.sweep(manner, steps).await;
+            self.by_length = Some(std::mem::replace(&mut self.builder, other));
+        } else {
+            self.sweep(manner, steps).await;
+        }
+        self.rebuild(steps / 6).await;
+        self.anneal(steps / 2).await;
+        steps.saturating_add(steps / 4)
+    }
+
+    /// The share of the words that the best layout holds.
+    fn share_placed(&self) -> f32 {
+        let best = self.slice.with(|slice| slice.best());
+        best.map_or(0, |best| best.places().len()) as f32 / self.model.instance.entries.len() as f32
+    }
+
+    fn holds_nearly_all(&self) -> bool {
+        self.model.is_roomy() || self.share_placed() >= NEARLY_ALL
+    }
+
+    fn is_all_in_reach(&self) -> bool {
+        self.share_placed() >= ALL_IN_REACH
+    }
+
+    fn left(&self) -> u64 {
+        self.slice
+            .with(|slice| slice.steps_left())
+            .unwrap_or(u64::MAX)
+    }
+
+    /// The time in steps. Under a budget it follows the budget, and so it also counts what other
+    /// tasks take, and a machine that is faster or slower than a step a microsecond.
+    fn now(&self) -> u64 {
+        const END: u64 = 1 << 60;
+        END.saturating_sub(self.left()).max(self.spent)
+    }
+
+    /// Does a little of the builder's run, and says whether there is more.
+    async fn advance(&mut self, width: usize) -> bool {
+        let goes_on = self.slice.with(|slice| self.builder.advance(width, slice));
+        let steps = self.builder.take_steps();
+        self.spent += steps;
+        self.pace.work(1000 * steps as usize).await;
+        goes_on
+    }
+
+    /// Sweeps the board at the width at which that takes `steps`. Returns the steps that it took.
+    async fn sweep(&mut self, manner: Manner, steps: u64) -> u64 {
         /// Steadies the measured speed at first.
         const PRIOR_STEPS: u64 = 2_000;
         /// Allows for an error in the number of words left.
         const SPARE_LEVELS: f32 = 4.0;
-        let Job::Sweeping {
-            began,
-            until,
-            tried_before,
-        } = self.job
-        else {
-            return REBUILDING_WIDTH;
-        };
-        let speed = (self.builder.layouts_tried() - tried_before + PRIOR_STEPS) as f32
-            / (now.saturating_sub(began) + PRIOR_STEPS) as f32;
-        let width =
-            until.saturating_sub(now) as f32 * speed / (self.builder.words_left() + SPARE_LEVELS);
-        (width as usize).clamp(NARROWEST, self.widest)
-    }
-
-    fn start_next_job(&mut self, now: u64, slice: &Slice<'_, Layout>) {
-        let left = slice.steps_left().unwrap_or(u64::MAX);
-        if matches!(self.job, Job::Idle) && self.builder.has_layout() {
-            let until = now + (left / 3).min(START_SPELL);
-            self.job = Job::Rebuilding { until };
-        }
-        if let Job::Sweeping { began, .. } = self.job {
-            let took = now.saturating_sub(began);
-            self.next_sweep = took.max(FIRST_SWEEP).saturating_mul(GROWTH);
-            let spell = (took as f32 * (1.0 / SWEEP_SHARE - 1.0)) as u64;
-            // A sweep much narrower than the last is unlikely to beat it.
-            let until = if left < took { u64::MAX } else { now + spell };
-            self.job = Job::Rebuilding { until };
-        }
-        if matches!(self.job, Job::Rebuilding { until } if now < until) {
-            return self.builder.start_rebuilding(REBUILDING_WIDTH, slice);
-        }
-        let is_last = left / GROWTH < self.next_sweep;
-        let steps = if is_last {
-            (left as f32 * SWEEP_SHARE) as u64
-        } else {
-            self.next_sweep
-        };
-        self.job = Job::Sweeping {
-            began: now,
-            until: now.saturating_add(steps),
-            tried_before: self.builder.layouts_tried(),
-        };
+        let (began, tried_before) = (self.now(), self.builder.layouts_tried());
         // First words are soon forgotten, so a few hundred are enough.
         self.builder
-            .start_sweeping((steps as usize / 100).clamp(NARROWEST, 400));
-    }
-}
-
-impl Task<Layout> for Improver {
-    fn run(&mut self, slice: &mut Slice<'_, Layout>) -> Step {
+            .start_sweeping(manner, (steps as usize / 100).clamp(NARROWEST, 400));
         loop {
-            let now = self.now(slice);
-            if matches!(self.job, Job::Idle) || !self.builder.advance(self.width(now), slice) {
-                self.start_next_job(now, slice);
-            }
-            let steps = self.builder.take_steps();
-            self.spent += steps;
-            if !slice.spend(steps) {
-                return Step::Again;
+            let took = self.now().saturating_sub(began);
+            let tried = self.builder.layouts_tried() - tried_before;
+            let speed = (tried + PRIOR_STEPS) as f32 / (took + PRIOR_STEPS) as f32;
+            let width = steps.saturating_sub(took) as f32 * speed
+                / (self.builder.words_left() + SPARE_LEVELS);
+            if !self
+                .advance((width as usize).clamp(NARROWEST, self.widest))
+                .await
+            {
+                return took;
             }
         }
+    }
+
+    async fn rebuild(&mut self, steps: u64) {
+        let until = self.now().saturating_add(steps);
+        while self.now() < until {
+            self.slice
+                .with(|slice| self.builder.start_rebuilding(REBUILDING_WIDTH, slice));
+            while self.advance(REBUILDING_WIDTH).await {}
+        }
+    }
+
+    /// The annealer moves every word, so it is no use where some are pinned.
+    async fn anneal(&mut self, steps: u64) {
+        let (instance, is_all_in_reach) = (&self.model.instance, self.is_all_in_reach());
+        if !instance.pins.is_empty() {
+            return;
+        }
+        let annealer = self
+            .annealer
+            .get_or_insert_with(|| Annealer::new(instance, self.rng.next_u64()));
+        let best = self.slice.with(|slice| slice.best());
+        let start = best.map_or(Vec::new(), |best| instance.placements(best.places()));
+        if is_all_in_reach && self.rng.below(4) > 0 {
+            annealer.favour_long_words(true);
+        } else {
+            annealer.favour_points();
+        }
+        annealer.restart(instance.size, &start);
+        let slice = &self.slice;
+        let mut floor = slice.best_score().map_or(0, |best| best + 1);
+        let mut harvest = |annealer: &mut Annealer| {
+            let island = annealer.largest_island(floor);
+            if let Some(Ok(layout)) = island.map(|island| instance.layout(island.placements)) {
+                floor = layout.score() + 1;
+                slice.offer(layout);
+            }
+            false
+        };
+        annealer.cool(steps, &mut harvest, &mut self.pace).await;
+        self.spent += steps;
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Price {
     /// What laying it early is worth besides: a loss, if it would have been laid later anyway.
     pub(super) early: f32,
     /// How far its value exceeds the room that it takes.
-    surplus: f32,
+    pub(super) surplus: f32,
 }
 
 pub(super) struct Prices {
@@ -45,8 +45,13 @@ pub(super) struct Prices {
 
 impl Prices {
     pub(super) fn new(instance: &Instance) -> Self {
+        Self::of(&instance.entries, instance)
+    }
+
+    /// `entries` are those of `instance`, perhaps with other points.
+    pub(super) fn of(entries: &[Entry], instance: &Instance) -> Self {
         let corners = ((instance.size.rows() + 1) * (instance.size.cols() + 1)) as f32;
-        let packed = best_packing(&instance.entries, corners);
+        let packed = best_packing(entries, corners);
         let taken: f32 = packed.iter().copied().map(size).sum();
         let word_size = (USUAL_SQUEEZE * taken / packed.len() as f32).max(1.0);
         let weights = Weights::for_word_size(word_size);
@@ -68,12 +73,7 @@ impl Prices {
             }
         };
         Self {
-            words: instance
-                .entries
-                .iter()
-                .zip(eases(instance))
-                .map(price)
-                .collect(),
+            words: entries.iter().zip(eases(instance)).map(price).collect(),
             corner,
             word_size,
             left_free: (corners - taken).max(corners * (WASTE * word_size).min(0.5)),

@@ -5,9 +5,11 @@
 //! shares four. So a dense layout is a tight packing of corners, and a free corner that lies in no
 //! free strip two corners wide is wasted.
 
-use super::bits::span;
-use super::board::{Board, Cell, LINES, MARGIN};
+use super::board::Board;
 use crate::skeleton::Size;
+use crate::skeleton::bitboard::{LINES, MARGIN};
+use crate::skeleton::bits::span;
+use crate::skeleton::placement::Cell;
 
 /// The rows that one pass of the widest vector unit takes.
 const LANES: usize = 8;
@@ -42,7 +44,10 @@ impl Space {
         let mut free = [0; 4];
         for (index, free) in free.iter_mut().enumerate() {
             let offset = index as isize - 1;
-            let (before, after) = (board.line(cell, offset - 1), board.line(cell, offset));
+            let (before, after) = (
+                board.cover.line(cell, offset - 1),
+                board.cover.line(cell, offset),
+            );
             let filled = before.0 | before.1 | after.0 | after.1;
             let line = usize::from(cell.line % 64) + MARGIN + index - 1;
             *free = corners[line] & !(filled | filled << 1);
@@ -53,7 +58,7 @@ impl Space {
     /// Counts the places where rectangles of free corners lie, either way up: 1x1, 1x2, 2x2, 2x4.
     #[inline(always)]
     pub(super) fn census(&mut self, board: &Board) -> [u32; SHAPES] {
-        let (along, crossing) = board.rows();
+        let (along, crossing) = board.cover.lines(0);
         // The bound lets the compiler drop the checks on indices, and so use vectors.
         let rows = self.passes.min((Size::MAX_SIDE + 1).div_ceil(LANES)) * LANES;
         for row in MARGIN..MARGIN + rows {

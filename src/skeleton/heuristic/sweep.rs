@@ -1,8 +1,8 @@
 //! The order in which a beam works its way over the board.
 
-use super::board::Cell;
 use crate::random::Rng;
 use crate::skeleton::Size;
+use crate::skeleton::placement::Cell;
 
 /// A beam can keep its options open along a front of about this many cells, so a larger board is
 /// mown in lanes of this width.
@@ -49,7 +49,7 @@ impl Sweep {
     }
 
     /// When the front reaches `cell`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn turn(&self, cell: Cell) -> u16 {
         let (row, col) = cell.row_and_col();
         let (mut down, mut along) = (

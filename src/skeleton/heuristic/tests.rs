@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::beam::{Beam, Style};
-use super::board::{Board, Cell, Disc, Placement};
+use super::board::{Board, Disc};
 use super::model::Model;
 use super::ruin::clear;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::random::Rng;
+use crate::search::Pace;
 use crate::skeleton::instance::Instance;
+use crate::skeleton::placement::{Cell, Placement};
 use crate::skeleton::{Problem, Size, Word};
 use crate::vector::Instructions;
 
@@ -30,7 +32,8 @@ fn random_model(rng: &mut Rng) -> Arc<Model> {
         .iter()
         .map(|spelling| Word::new(spelling, spelling, rng.below(9) as u32));
     let problem = Problem::new(Size::new(rows, cols).unwrap(), words).unwrap();
-    Arc::new(Model::new(Arc::new(Instance::new(&problem))))
+    let instance = Arc::new(Instance::new(&problem));
+    Arc::new(Pace::run(async |pace| Model::new(instance, pace).await).0)
 }
 
 fn random_cell(size: Size, rng: &mut Rng) -> Cell {
@@ -56,9 +59,7 @@ fn rebuild_and_check(model: &Arc<Model>, rng: &mut Rng) -> Vec<Placement> {
         beam.start(&kept, style, &biases, 5, rng);
         while beam.advance(1 + rng.below(8)) > 0 {}
         let draft = beam.best();
-        let layout = model
-            .instance
-            .layout(draft.placements.iter().map(|placement| placement.spot()));
+        let layout = model.instance.layout(draft.placements.iter().copied());
         assert_eq!(layout.unwrap().score(), draft.standing.points);
         kept = clear(
             model,
@@ -94,9 +95,10 @@ fn the_words_that_fit_untouching_are_those_that_the_checker_accepts() {
     let mut fits = 0;
     for _ in 0..40 {
         let model = random_model(&mut rng);
-        let Some(mut words) = super::islands::groups(&rebuild_and_check(&model, &mut rng))
-            .into_iter()
-            .next()
+        let Some(mut words) =
+            crate::skeleton::placement::groups(&rebuild_and_check(&model, &mut rng))
+                .into_iter()
+                .next()
         else {
             continue;
         };
@@ -111,11 +113,7 @@ fn the_words_that_fit_untouching_are_those_that_the_checker_accepts() {
             let mut accepted = Vec::new();
             for placement in all_through(&model, cell, &board) {
                 words.push(placement);
-                if model
-                    .instance
-                    .layout(words.iter().map(|word| word.spot()))
-                    .is_ok()
-                {
+                if model.instance.layout(words.iter().copied()).is_ok() {
                     accepted.push(placement);
                 }
                 words.pop();
@@ -155,7 +153,7 @@ fn fitting(model: &Model, board: &Board, cell: Cell) -> Vec<Placement> {
                 .fitting(lexicon, &gap, shelf)
                 .slots()
                 .map(|slot| lexicon.pages[shelf.page].hooks[slot]);
-            found.extend(hooks.map(|hook| Placement::hanging(hook, cell)));
+            found.extend(hooks.map(|hook| hook.on(cell)));
         }
     }
     found.retain(|&placement| lexicon.is_exact || board.agrees_with(lexicon, placement));

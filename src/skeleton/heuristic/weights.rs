@@ -14,6 +14,8 @@ pub(super) struct Weights {
     pub(super) prospects: [[f32; Prospects::GRADES]; Prospects::KINDS],
     /// For a letter that the next word must cover, and for being short of anchors.
     pub(super) risks: [f32; 2],
+    /// The most such letters that count.
+    safe_strays: u32,
     /// For what using a word up costs the rest of the layout: its surplus, and common letters.
     pub(super) early: [f32; 2],
     /// For a first estimate of a move: the corners that it takes, the free corners next to them,
@@ -32,6 +34,7 @@ const SHORT_WORDS: Weights = Weights {
         [0.0, 0.87, 0.97, 0.92, 0.87, 0.87],
         [-0.05, 0.16, 0.32, 0.58, 0.84, 1.0],
     ],
+    safe_strays: SAFE_STRAYS,
     risks: [1.85, -0.05],
     early: [-1.04, -0.86],
     glance: [-1.07, -0.56, 0.53, 0.69],
@@ -47,6 +50,7 @@ const LONG_WORDS: Weights = Weights {
         [0.0, 0.4, 0.35, 0.35, 0.35, 0.35],
         [0.0, 0.16, 0.32, 0.48, 0.64, 0.9],
     ],
+    safe_strays: SAFE_STRAYS,
     risks: [-0.27, -1.1],
     early: [-1.14, -0.51],
     glance: [-0.83, -0.62, 0.53, -1.46],
@@ -75,6 +79,7 @@ impl Weights {
             prospects: std::array::from_fn(|kind| {
                 blend(short.prospects[kind], long.prospects[kind], share)
             }),
+            safe_strays: SAFE_STRAYS,
             risks: blend(short.risks, long.risks, share),
             early: blend(short.early, long.early, share),
             glance: blend(short.glance, long.glance, share),
@@ -92,13 +97,27 @@ impl Weights {
         }
     }
 
-    /// `strays` counts the letters in pairs that no word covers.
-    #[inline(always)]
-    pub(super) fn risk(&self, strays: u32, anchors: usize) -> f32 {
-        self.risks[0] * strays.min(SAFE_STRAYS) as f32 + self.risks[1] * 4.0 / (2 + anchors) as f32
+    /// The weights for a grid in which every letter is crossed.
+    pub(super) fn solid(&self) -> Self {
+        Self {
+            glance: [-1.0, -0.3, 2.0, 2.0],
+            risks: [0.5, 0.0],
+            safe_strays: u32::MAX,
+            prospects: [[0.0; Prospects::GRADES]; Prospects::KINDS],
+            shapes: [0.0, 0.25, 0.5, 0.0],
+            allure: 0.0,
+            ..*self
+        }
     }
 
-    #[inline(always)]
+    /// `strays` counts the letters in pairs that no word covers.
+    #[inline]
+    pub(super) fn risk(&self, strays: u32, anchors: usize) -> f32 {
+        self.risks[0] * strays.min(self.safe_strays) as f32
+            + self.risks[1] * 4.0 / (2 + anchors) as f32
+    }
+
+    #[inline]
     pub(super) fn anchor(&self, prospects: Prospects) -> f32 {
         let weight = |kind: usize| self.prospects[kind][prospects.grade(kind)];
         (weight(0) + weight(1)) + (weight(2) + weight(3))
@@ -115,7 +134,7 @@ fn blend<const N: usize>(from: [f32; N], to: [f32; N], share: f32) -> [f32; N] {
 }
 
 /// Adds in pairs, which is shorter work than one long chain and the same on every processor.
-#[inline(always)]
+#[inline]
 pub(super) fn dot(weights: [f32; 4], counts: [u32; 4]) -> f32 {
     let term = |index: usize| weights[index] * counts[index] as i32 as f32;
     (term(0) + term(2)) + (term(1) + term(3))

@@ -1,105 +1,128 @@
 //! Fitting the words on one board after another with the search of `solve`.
 //!
-//! That search starts afresh on each board and forms blocks, so it packs tighter than the packer
-//! does, but it takes longer to get going.
+//! While words are missing it searches the largest board for them, and otherwise ever smaller ones.
 
 use std::sync::Arc;
 
-use super::{Job, Puzzle, rescored, shape};
+use super::{Job, Puzzle, rescored, run_island, shape};
 use crate::random::Rng;
-use crate::search::{Divisible, Nested, Slice, Step, Task};
-use crate::skeleton::{Layout, Problem};
+use crate::search::{self, CurrentSlice, Pace, Step, Task};
+use crate::skeleton::{Layout, Place, Problem};
 
 /// The steps of the first attempt, for each word. A failure doubles them.
 const FIRST_STEPS: u64 = 600;
 /// The part of the area that the first attempt takes off. A failure halves it.
 const FIRST_CUT: f32 = 0.08;
+/// While words are missing, they get this many steps for each that goes to a smaller board.
+const WORDS_TO_AREA: u64 = 8;
+/// From this part of the budget on, the missing words are taken not to fit.
+const SETTLED_FROM: f64 = 0.8;
 
-pub(super) struct Fitter {
+pub(super) fn fitter(job: Arc<Job>, seed: u64) -> impl Task<Puzzle> {
+    search::paced("puzzle fitter", async move |pace, slice| {
+        let mut fitter = Fitter {
+            job,
+            rng: Rng::new(seed),
+            pace,
+            slice,
+        };
+        fitter.run().await;
+        Step::Done
+    })
+}
+
+struct Fitter {
     job: Arc<Job>,
     rng: Rng,
-    attempt: Option<Nested<Layout>>,
-    attempts: usize,
-    /// The steps of the next attempt, for each word.
-    patience: u64,
-    cut: f32,
+    pace: Pace,
+    slice: CurrentSlice<Puzzle>,
 }
 
 impl Fitter {
-    pub(super) fn new(job: Arc<Job>, seed: u64) -> Self {
-        Self {
-            job,
-            rng: Rng::new(seed),
-            attempt: None,
-            attempts: 0,
-            patience: FIRST_STEPS,
-            cut: FIRST_CUT,
+    async fn run(&mut self) -> Option<()> {
+        let (mut for_words, mut for_area, mut cut) = (4 * FIRST_STEPS, FIRST_STEPS, FIRST_CUT);
+        loop {
+            let (best, progress) = self.slice.with(|slice| (slice.best(), slice.progress()));
+            let best = best?.0.clone();
+            let is_short = best.places().len() < self.job.most_words;
+            let may_shrink =
+                !(is_short && self.job.is_full(best.size())) && self.job.brief.size.is_none();
+            let is_due = for_words <= WORDS_TO_AREA * for_area
+                && progress.is_none_or(|used| used < SETTLED_FROM);
+            let smaller = |cut| shape::smaller(best.size(), cut, self.job.longest, &mut self.rng);
+            let board = [cut, 0.0].into_iter().find_map(smaller);
+            match board.filter(|_| may_shrink && !(is_short && is_due)) {
+                Some(board) => {
+                    let words = best
+                        .places()
+                        .iter()
+                        .map(|place| rescored(place.word(), true));
+                    let found = self
+                        .attempt(&Problem::new(board, words).ok()?, for_area)
+                        .await;
+                    if !found.is_some_and(|found| self.submit(&found, &best)) {
+                        cut /= 2.0;
+                        for_area = for_area.saturating_mul(2).min(u64::MAX / WORDS_TO_AREA);
+                    } else if is_short {
+                        // The words have moved, so there may now be room for one that was left out.
+                        self.seek_words(FIRST_STEPS / 10).await?;
+                    }
+                }
+                None if is_short => {
+                    self.seek_words(for_words).await?;
+                    for_words = for_words.saturating_mul(2);
+                }
+                None => return Some(()),
+            }
         }
     }
 
-    /// More words if the board is what limits them, and otherwise the words of `best` on a smaller
-    /// board. `None` if neither can be had.
-    fn next_problem(&mut self, best: &Layout) -> Option<Problem> {
-        let job = &self.job;
-        if job.is_full(best.size()) && best.places().len() < job.most_words {
-            // Scoring by length places fewer words, unless it places them all.
-            let by_length =
-                self.attempts.is_multiple_of(2) && best.places().len() * 10 >= job.most_words * 9;
-            let words = job
-                .instance
-                .entries
-                .iter()
-                .map(|entry| rescored(&entry.word, by_length));
-            return Problem::new(job.instance.size, words).ok();
-        }
-        if job.brief.size.is_some() {
-            return None;
-        }
-        let smaller = |cut| shape::smaller(best.size(), cut, job.longest, &mut self.rng);
-        let board = [self.cut, 0.0].into_iter().find_map(smaller)?;
-        Problem::new(
-            board,
-            best.places()
-                .iter()
-                .map(|place| rescored(place.word(), true)),
-        )
-        .ok()
-    }
-
-    /// Offers `layout` with the brief's own words, and says whether it was the best so far.
-    fn offer(&self, layout: &Layout, slice: &mut Slice<'_, Puzzle>) -> bool {
-        let puzzle = self.job.frame_rescored(layout);
-        self.job.is_shapely(puzzle.layout().size()) && self.job.referee.submit(puzzle, 0, slice)
-    }
-}
-
-impl Task<Puzzle> for Fitter {
-    fn run(&mut self, slice: &mut Slice<'_, Puzzle>) -> Step {
-        let Some(attempt) = &mut self.attempt else {
-            self.attempts += 1;
-            let best = slice.best();
-            let Some(problem) = best.and_then(|best| self.next_problem(best.layout())) else {
-                return Step::Done;
-            };
-            let words = problem.words().len() as u64;
-            let half_of_rest = slice.steps_left().map_or(u64::MAX, |left| left / 2);
-            let steps = self
-                .patience
-                .saturating_mul(words)
-                .min(half_of_rest.max(FIRST_STEPS));
-            self.attempt = Some(Nested::start(steps, self.rng.next_u64(), problem.island()));
-            slice.spend(words);
-            return Step::Again;
+    /// Searches the largest board, starting with the best puzzle in its middle.
+    async fn seek_words(&mut self, steps_a_word: u64) -> Option<()> {
+        let (best, board) = (
+            self.slice.with(|slice| slice.best())?,
+            self.job.instance.size,
+        );
+        let size = best.0.size();
+        let (down, across) = (
+            (board.rows() - size.rows()) / 2,
+            (board.cols() - size.cols()) / 2,
+        );
+        let centred = |place: &Place| {
+            Place::new(
+                rescored(place.word(), false),
+                place.row() + down,
+                place.col() + across,
+                place.direction(),
+            )
         };
-        if let Some(steps) = attempt.run_slice() {
-            slice.spend(steps);
-            return Step::Again;
+        let mut problem = self.job.counting_words(board)?;
+        if !self.job.is_full(size) {
+            problem = problem
+                .start_from(best.0.places().iter().map(centred))
+                .ok()?;
         }
-        let found = self.attempt.take().and_then(|attempt| attempt.best());
-        if !found.is_some_and(|layout| self.offer(&layout, slice)) {
-            self.cut /= 2.0;
-            self.patience = self.patience.saturating_mul(2);
+        if let Some(found) = self.attempt(&problem, steps_a_word).await {
+            self.submit(&found, &best.0);
         }
-        Step::Again
+        Some(())
+    }
+
+    async fn attempt(&mut self, problem: &Problem, steps_a_word: u64) -> Option<Arc<Layout>> {
+        let left = self.slice.with(|slice| slice.steps_left());
+        let steps = steps_a_word.saturating_mul(problem.words().len() as u64);
+        let steps = steps.min(left.map_or(u64::MAX, |left| (left / 2).max(FIRST_STEPS)));
+        run_island(problem, steps, self.rng.next_u64(), &mut self.pace).await
+    }
+
+    /// Says whether `found` is the best so far. A long thin puzzle needs more words for that.
+    fn submit(&self, found: &Layout, best: &Layout) -> bool {
+        let puzzle = self.job.frame_rescored(found);
+        let is_wanted =
+            found.places().len() > best.places().len() || self.job.is_shapely(puzzle.0.size());
+        is_wanted
+            && self
+                .slice
+                .with(|slice| self.job.referee.submit(puzzle, 0, slice))
     }
 }

@@ -6,11 +6,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Job, Puzzle, shape};
+use super::{Job, Puzzle, run_island};
 use crate::random::Rng;
-use crate::search::{CurrentSlice, Divisible, Nested, Pace};
-use crate::skeleton::heuristic::{Placement, drop_strays, groups};
+use crate::search::{CurrentSlice, Pace};
 use crate::skeleton::instance::Instance;
+use crate::skeleton::placement::{self, Placement, drop_strays, groups};
 use crate::skeleton::{Layout, Place, Problem, Size};
 
 /// The steps of one attempt, and those that it gets for each word that is not pinned.
@@ -33,10 +33,7 @@ pub(super) fn homes(earlier: &Layout, instance: &Instance) -> Vec<Placement> {
         is_same.then(|| Place::new(word.clone(), place.row(), place.col(), place.direction()))
     };
     let places: Vec<Place> = earlier.places().iter().filter_map(relisted).collect();
-    let spots = instance.spots_on(Size::LARGEST, &places).into_iter();
-    spots
-        .map(|spot| Placement::from_spot(spot, instance))
-        .collect()
+    instance.placements_on(Size::LARGEST, &places)
 }
 
 pub(super) struct Keeper {
@@ -109,7 +106,7 @@ impl Keeper {
 
     fn places(&self, pins: &[Placement]) -> Vec<Place> {
         pins.iter()
-            .map(|pin| self.job.instance.place(pin.spot()))
+            .map(|pin| self.job.instance.place(*pin))
             .collect()
     }
 
@@ -133,12 +130,8 @@ impl Keeper {
             .clone()
             .start_from(problem.pins().to_vec())
             .unwrap_or(problem);
-        let mut search = Nested::start(steps, self.rng.next_u64(), pinned.island());
-        pace.work(1000 * pinned.words().len()).await;
-        while let Some(steps) = search.run_slice() {
-            pace.work(1000 * steps as usize).await;
-        }
-        let puzzle = self.job.frame_rescored(&*search.best()?);
+        let found = run_island(&pinned, steps, self.rng.next_u64(), pace).await?;
+        let puzzle = self.job.frame_rescored(&found);
         slice.with(|slice| {
             self.job
                 .referee
@@ -170,24 +163,18 @@ impl Keeper {
             Some(Place::new(pin.word().clone(), row, col, pin.direction()))
                 .filter(|pin| pin.is_within(size))
         };
-        let words = self
-            .job
-            .instance
-            .entries
-            .iter()
-            .map(|entry| super::rescored(&entry.word, false));
         let pin = |problem: Problem, pin: Place| {
             problem.pin(pin.word().id(), pin.row(), pin.col(), pin.direction())
         };
         pins.iter()
             .filter_map(moved)
-            .try_fold(Problem::new(size, words).ok()?, pin)
+            .try_fold(self.job.counting_words(size)?, pin)
             .ok()
     }
 }
 
 fn extent(places: &[Place]) -> ((usize, usize), Size) {
-    shape::extent(places.iter().map(|place| (place.start(), place.end())))
+    placement::extent(places.iter().map(|place| (place.start(), place.end())))
 }
 
 /// Whether it is time to leave the rest of the budget to a fresh search.

@@ -1,14 +1,13 @@
 //! Making a puzzle: all the words, on as small a board as can be found.
 //!
 //! Three kinds of task share the best puzzle. A [`plan`] anneals: it is quick to get all the words
-//! on a board. Each [`fitter`] then tries smaller boards with the search of `solve`. For a short
+//! on a board. Each [`fitter`] then runs the search of `solve`: on the largest board while words
+//! are missing, and on smaller ones after that. For a short
 //! list, a [`prover`] goes through every board that could hold a better puzzle.
 
 mod choose;
-mod draft;
 mod fitter;
 mod keeper;
-mod packer;
 mod plan;
 mod prover;
 mod referee;
@@ -18,10 +17,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::heuristic::Placement;
-use super::instance::{Instance, Spot};
-use super::{Direction, Error, Layout, LeftOut, Place, Problem, Size, Word, bound};
-use crate::search::{self, Budget, Solution, Solutions, Step};
+use super::instance::Instance;
+use super::placement::{Placement, extent};
+use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound};
+use crate::search::{self, Budget, Divisible, Nested, Pace, Solution, Solutions, Step};
 use keeper::Keeper;
 use plan::Plan;
 use referee::Referee;
@@ -106,8 +105,11 @@ impl Brief {
         let root = search::paced("make", async move |mut pace, slice| {
             let job = Arc::new(Job::new(&brief));
             let seed = slice.with(|slice| slice.seed());
-            if let Some(spot) = job.longest_alone() {
-                slice.with(|slice| job.referee.submit(job.puzzle(&[spot]), 0, slice));
+            if let Some(longest) = job
+                .instance
+                .alone(|entry| (true, entry.letters.len() as u64))
+            {
+                slice.with(|slice| job.referee.submit(job.puzzle(&[longest]), 0, slice));
             }
             if job.instance.entries.len() <= 1 {
                 return Step::Proved;
@@ -124,7 +126,7 @@ impl Brief {
                     return Step::Done;
                 }
             }
-            slice.with(|slice| slice.spawn(Plan::new(job, seed)));
+            Plan::new(job, seed).run(&mut pace, &slice).await;
             Step::Done
         });
         search::start(budget, root)
@@ -183,6 +185,21 @@ struct Job {
     referee: Referee,
 }
 
+/// The best layout that the heuristics of `solve` find in `steps`.
+async fn run_island(
+    problem: &Problem,
+    steps: u64,
+    seed: u64,
+    pace: &mut Pace,
+) -> Option<Arc<Layout>> {
+    let mut search = Nested::start(steps, seed, problem.island());
+    pace.work(1000 * problem.words().len()).await;
+    while let Some(steps) = search.run_slice() {
+        pace.work(1000 * steps as usize).await;
+    }
+    search.best()
+}
+
 fn rescored(word: &Word, by_length: bool) -> Word {
     let points = if by_length { word.len() as u32 } else { 1 };
     Word::from_cells(word.id(), word.cells(), points)
@@ -211,35 +228,17 @@ impl Job {
         }
     }
 
-    fn len(&self, entry: usize) -> usize {
-        self.instance.entries[entry].letters.len()
+    /// The words at a point each, on `board`.
+    fn counting_words(&self, board: Size) -> Option<Problem> {
+        let entries = self.instance.entries.iter();
+        Problem::new(board, entries.map(|entry| rescored(&entry.word, false))).ok()
     }
 
-    /// The longest word, in the corner.
-    fn longest_alone(&self) -> Option<Spot> {
-        let entries = 0..self.instance.entries.len();
-        let entry = entries
-            .rev()
-            .find(|&entry| self.len(entry) == self.longest)? as u16;
-        let fits_across = self.longest <= self.instance.size.cols();
-        let direction = if fits_across {
-            Direction::Across
-        } else {
-            Direction::Down
-        };
-        Some(Spot {
-            entry,
-            row: 0,
-            col: 0,
-            direction,
-        })
-    }
-
-    fn puzzle(&self, spots: &[Spot]) -> Puzzle {
+    fn puzzle(&self, placements: &[Placement]) -> Puzzle {
         self.frame(
-            spots
+            placements
                 .iter()
-                .map(|&spot| self.instance.place(spot))
+                .map(|&placement| self.instance.place(placement))
                 .collect(),
         )
     }
@@ -260,8 +259,7 @@ impl Job {
 
     /// Centres connected `places` on the given board, or cuts a board to fit them.
     fn frame(&self, places: Vec<Place>) -> Puzzle {
-        let ((top, left), extent) =
-            shape::extent(places.iter().map(|place| (place.start(), place.end())));
+        let ((top, left), extent) = extent(places.iter().map(|place| (place.start(), place.end())));
         let size = self.brief.size.unwrap_or(extent);
         let margin = (
             (size.rows() - extent.rows()) / 2,

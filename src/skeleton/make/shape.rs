@@ -3,24 +3,6 @@
 use crate::random::Rng;
 use crate::skeleton::Size;
 
-type Cell = (usize, usize);
-
-/// The top left cell and the size of the smallest board around words with these first and last
-/// cells. With no words it is one cell.
-pub(super) fn extent(words: impl Iterator<Item = (Cell, Cell)>) -> (Cell, Size) {
-    let both = |(first, last): (Cell, Cell), (start, end): (Cell, Cell)| {
-        (
-            (first.0.min(start.0), first.1.min(start.1)),
-            (last.0.max(end.0), last.1.max(end.1)),
-        )
-    };
-    let (first, last) = words.reduce(both).unwrap_or_default();
-    (
-        first,
-        Size::clamped(last.0 - first.0 + 1, last.1 - first.1 + 1),
-    )
-}
-
 /// The longest side that goes with a side of `short`: a third more, or two cells more, or as much
 /// as the `longest` word needs.
 fn longest_side(short: usize, longest: usize) -> usize {

@@ -3,11 +3,12 @@
 use super::judge::Verdict;
 use super::shortlist::Move;
 use super::{Beam, Node};
+use crate::skeleton::bits::ones;
 use crate::skeleton::heuristic::anchor::{Anchor, PLENTY};
-use crate::skeleton::heuristic::bits::ones;
-use crate::skeleton::heuristic::board::{Cell, Gap, Placement};
+use crate::skeleton::heuristic::board::Gap;
 use crate::skeleton::heuristic::model::Model;
 use crate::skeleton::heuristic::weights::dot;
+use crate::skeleton::placement::{Cell, Placement};
 
 /// The corners that a linking run pays for each cell that it comes nearer to its goal.
 const PULL: f32 = 3.0;
@@ -70,7 +71,7 @@ impl Beam {
             self.shelves_seen += 1;
             for slot in self.board.fitting(lexicon, &gap, shelf).slots() {
                 words_seen += 1;
-                let placement = Placement::hanging(hooks[slot], cell);
+                let placement = hooks[slot].on(cell);
                 let merit = self.merits[usize::from(placement.word)];
                 let mut promise = (opening.promise
                     + self.weights.allure * f32::from(placement.len))

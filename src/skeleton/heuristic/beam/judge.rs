@@ -2,11 +2,11 @@
 
 use super::shortlist::Move;
 use super::{Beam, Node};
+use crate::skeleton::bits::{ones, scramble};
 use crate::skeleton::heuristic::anchor::Anchor;
-use crate::skeleton::heuristic::bits::{ones, scramble};
-use crate::skeleton::heuristic::board::{Cell, Placement};
 use crate::skeleton::heuristic::model::Model;
 use crate::skeleton::heuristic::weights::dot;
+use crate::skeleton::placement::{Cell, Placement};
 
 /// The most corners that joining an island counts for: enough to go out of one's way for it.
 const ISLAND_REWARD: f32 = 12.0;
@@ -54,7 +54,7 @@ impl Beam {
                 self.children.anchors.push(anchor);
             }
         }
-        let (_, crossed) = self.board.line(placement.start, 0);
+        let (_, crossed) = self.board.cover.line(placement.start, 0);
         for pos in ones(placement.mask() & !crossed) {
             self.gather(model, placement.start.at(pos).turned(), &mut gathering);
         }
@@ -106,7 +106,7 @@ impl Beam {
 
     #[inline(always)]
     pub(super) fn islands_crossed(&self, placement: Placement) -> u64 {
-        let (_, crossed) = self.board.line(placement.start, 0);
+        let (_, crossed) = self.board.cover.line(placement.start, 0);
         ones(placement.mask() & crossed)
             .fold(0, |set, pos| set | self.islands.at(placement.start.at(pos)))
     }

@@ -16,13 +16,14 @@ use std::sync::Arc;
 use self::shortlist::{Move, Shortlist};
 use self::tree::Tree;
 use super::anchor::Anchor;
-use super::bits::ones;
-use super::board::{Board, Disc, Placement};
+use super::board::{Board, Disc};
 use super::islands::{Islands, MAX_ISLANDS};
 use super::model::{Draft, Model, Standing};
 use super::space::Space;
 use super::sweep::Sweep;
 use super::weights::{Weights, earliness};
+use crate::skeleton::bits::ones;
+use crate::skeleton::placement::Placement;
 use crate::vector::Instructions;
 
 /// A move on a contest board looks at fewer shelves than this, and takes about a step.
@@ -40,6 +41,8 @@ pub(super) struct Style {
     pub(super) anchors: u32,
     /// Along how many cells on each side of its anchor a word may touch parallel words.
     pub(super) touches: u32,
+    /// Whether words that lie side by side are sought.
+    pub(super) is_solid: bool,
     /// The corners that are expected to stay free, from which the beam tells how far it has come.
     pub(super) left_free: f32,
     /// Whether the run only heads for the island at the sweep's origin, and ends there.
@@ -123,9 +126,9 @@ impl Beam {
             self.begin_level(width);
         }
         self.batch_steps = 0;
-        self.instructions.run(
+        self.instructions.run_narrow(
             #[inline(always)]
-            |_| self.make_batch(),
+            || self.make_batch(),
         );
         self.batch_steps
     }
@@ -152,6 +155,9 @@ impl Beam {
     fn take_stock(&mut self) {
         let words_left = self.words_left();
         self.weights = self.model.prices.weights.towards_the_end(words_left);
+        if self.style.is_solid {
+            self.weights = self.weights.solid();
+        }
         self.earliness = earliness(words_left);
     }
 

@@ -1,6 +1,6 @@
 //! The best moves of a level, picked from many more as they come.
 
-use crate::skeleton::heuristic::board::Placement;
+use crate::skeleton::placement::Placement;
 
 /// One more word on one of the layouts of a level.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +32,7 @@ impl Shortlist {
         self.bar = f32::MIN;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(&mut self, candidate: Move) {
         self.moves.push(candidate);
         if self.moves.len() >= 2 * self.width {

@@ -8,10 +8,11 @@ use super::tree::Tree;
 use super::{Beam, Level, Merit, Node, Record, Style};
 use crate::random::Rng;
 use crate::skeleton::heuristic::anchor::Anchor;
-use crate::skeleton::heuristic::board::{Board, Cell, Placement};
+use crate::skeleton::heuristic::board::Board;
 use crate::skeleton::heuristic::islands::Islands;
 use crate::skeleton::heuristic::model::{Model, Standing};
 use crate::skeleton::heuristic::space::Space;
+use crate::skeleton::placement::{Cell, Placement};
 use crate::vector::Instructions;
 
 /// Little is known about a first word, so chance has this many corners' say in choosing it.

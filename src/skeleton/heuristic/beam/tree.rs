@@ -4,8 +4,9 @@
 //! words off and putting words on, and no board is ever copied. The walk writes the tree of the
 //! next level as it goes, which leaves the dead branches behind.
 
-use crate::skeleton::heuristic::board::{Board, Placement};
+use crate::skeleton::heuristic::board::Board;
 use crate::skeleton::heuristic::lexicon::Lexicon;
+use crate::skeleton::placement::Placement;
 
 #[derive(Clone, Copy)]
 struct Branch {

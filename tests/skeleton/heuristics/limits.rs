@@ -1,6 +1,6 @@
 //! Boards and lists at the edges of what is allowed.
 
-use crate::{ENGLISH, best, problem, random_words, word};
+use super::{ENGLISH, best, problem, random_words, word};
 
 #[tokio::test]
 async fn the_largest_board_is_filled_to_its_last_row_and_column() {

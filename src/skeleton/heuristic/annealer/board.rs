@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::skeleton::instance::{Instance, Letter, Spot};
-use crate::skeleton::{Direction, Size};
+use crate::skeleton::Size;
+use crate::skeleton::bitboard::{Bitboard, MARGIN};
+use crate::skeleton::bits::ones;
+use crate::skeleton::instance::{Instance, Letter};
+use crate::skeleton::placement::{Cell, Placement};
 
 const SIDE: usize = Size::MAX_SIDE;
 /// Rarer letters than this many are never crossed, which keeps the table of letters to 4 MiB.
@@ -13,92 +16,30 @@ const NOBODY: u16 = u16::MAX;
 /// A bit for each cell of each line, for the rows and for the columns.
 type Masks = [[u64; SIDE]; 2];
 
-/// A word on a row (`axis` 0) or a column (`axis` 1).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Run {
-    pub(super) word: usize,
-    pub(super) axis: usize,
-    pub(super) line: usize,
-    pub(super) start: usize,
-    pub(super) len: usize,
-}
-
-impl Run {
-    pub(super) fn of(spot: Spot, len: usize) -> Self {
-        let (axis, cell) = (
-            spot.direction as usize,
-            [spot.row, spot.col].map(usize::from),
-        );
-        Self {
-            word: spot.entry.into(),
-            axis,
-            line: cell[axis],
-            start: cell[1 - axis],
-            len,
-        }
-    }
-
-    fn cells(self) -> u64 {
-        (u64::MAX >> (64 - self.len)) << self.start
-    }
-
-    /// The `(row, col)` of its first and last letters.
-    pub(super) fn ends(self) -> ((usize, usize), (usize, usize)) {
-        let cell = |position| {
-            if self.axis == 0 {
-                (self.line, position)
-            } else {
-                (position, self.line)
-            }
-        };
-        (cell(self.start), cell(self.start + self.len - 1))
-    }
-
-    pub(super) fn spot(self) -> Spot {
-        let (row, col) = self.ends().0;
-        let direction = Direction::BOTH[self.axis];
-        Spot {
-            entry: self.word as u16,
-            row: row as u8,
-            col: col as u8,
-            direction,
-        }
-    }
-}
-
-pub(super) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
-}
-
-pub(super) struct Draft {
+pub(super) struct Board {
     instance: Arc<Instance>,
     /// The number of rows and of columns.
     lines: [usize; 2],
-    /// The cells of the words along each line.
-    along: Masks,
-    /// The cells of the words that cross each line.
-    crossing: Masks,
-    /// `crossing`, letter by letter. The last is for the letters that are never crossed.
+    cover: Box<Bitboard>,
+    /// The cells of the words that cross each line, letter by letter. The last is for the letters
+    /// that are never crossed.
     by_letter: Vec<Masks>,
     /// The word along each line at each cell.
     owners: Box<[[[u16; SIDE]; SIDE]; 2]>,
-    runs: Vec<Option<Run>>,
+    placements: Vec<Option<Placement>>,
     crossings: usize,
+    points: u64,
 }
 
-impl Draft {
+impl Board {
     pub(super) fn new(instance: Arc<Instance>, size: Size) -> Self {
         Self {
             lines: [size.rows(), size.cols()],
-            along: [[0; SIDE]; 2],
-            crossing: [[0; SIDE]; 2],
+            cover: Box::new(Bitboard::EMPTY),
+            points: 0,
             by_letter: vec![[[0; SIDE]; 2]; instance.crossable.min(MOST_LETTERS) + 1],
             owners: Box::new([[[NOBODY; SIDE]; SIDE]; 2]),
-            runs: vec![None; instance.entries.len()],
+            placements: vec![None; instance.entries.len()],
             crossings: 0,
             instance,
         }
@@ -108,7 +49,7 @@ impl Draft {
         self.lines
     }
 
-    /// For an empty draft.
+    /// For an empty board.
     pub(super) fn resize(&mut self, size: Size) {
         self.lines = [size.rows(), size.cols()];
     }
@@ -117,8 +58,16 @@ impl Draft {
         self.crossings
     }
 
-    pub(super) fn run_of(&self, word: usize) -> Option<Run> {
-        self.runs[word]
+    pub(super) fn points(&self) -> u64 {
+        self.points
+    }
+
+    pub(super) fn points_of(&self, word: usize) -> u64 {
+        self.instance.entries[word].points.into()
+    }
+
+    pub(super) fn placement_of(&self, word: usize) -> Option<Placement> {
+        self.placements[word]
     }
 
     pub(super) fn letters(&self, word: usize) -> &[Letter] {
@@ -131,54 +80,50 @@ impl Draft {
         (word != NOBODY).then_some(word.into())
     }
 
-    /// The words that `run` crosses, or would cross.
-    pub(super) fn crossed_by(&self, run: Run) -> impl Iterator<Item = usize> {
-        let crossed = ones(self.crossing[run.axis][run.line] & run.cells());
-        crossed.map(move |position| self.owners[1 - run.axis][position][run.line].into())
+    /// The words that `placement` crosses, or would cross.
+    pub(super) fn crossed_by(&self, placement: Placement) -> impl Iterator<Item = usize> {
+        let (axis, line, _) = placement.start.indices();
+        ones(self.cover.crossed(placement))
+            .map(move |position| self.owners[1 - axis][position][line].into())
     }
 
-    pub(super) fn put(&mut self, run: Run) {
-        self.runs[run.word] = Some(run);
-        self.crossings += self.toggle(run, run.word as u16);
+    pub(super) fn put(&mut self, placement: Placement) {
+        self.placements[usize::from(placement.word)] = Some(placement);
+        self.points += self.points_of(placement.word.into());
+        self.crossings += self.toggle(placement, placement.word);
     }
 
-    pub(super) fn take(&mut self, run: Run) {
-        self.runs[run.word] = None;
-        self.crossings -= self.toggle(run, NOBODY);
+    pub(super) fn take(&mut self, placement: Placement) {
+        self.placements[usize::from(placement.word)] = None;
+        self.points -= self.points_of(placement.word.into());
+        self.crossings -= self.toggle(placement, NOBODY);
     }
 
-    /// Returns the crossings of `run`.
-    fn toggle(&mut self, run: Run, owner: u16) -> usize {
-        let rare = self.by_letter.len() - 1;
-        self.along[run.axis][run.line] ^= run.cells();
-        for (&letter, position) in self.instance.entries[run.word]
+    /// Returns the crossings of `placement`.
+    fn toggle(&mut self, placement: Placement, owner: u16) -> usize {
+        let ((axis, line, start), rare) = (placement.start.indices(), self.by_letter.len() - 1);
+        self.cover.toggle(placement);
+        for (&letter, position) in self.instance.entries[usize::from(placement.word)]
             .letters
             .iter()
-            .zip(run.start..)
+            .zip(start..)
         {
-            self.owners[run.axis][run.line][position] = owner;
-            self.crossing[1 - run.axis][position] ^= 1 << run.line;
-            self.by_letter[rare.min(letter as usize)][1 - run.axis][position] ^= 1 << run.line;
+            self.owners[axis][line][position] = owner;
+            self.by_letter[rare.min(letter as usize)][1 - axis][position] ^= 1 << line;
         }
-        (self.crossing[run.axis][run.line] & run.cells()).count_ones() as usize
+        self.cover.crossed(placement).count_ones() as usize
     }
 
     /// A word whose letter touches another with no word to join them, now that `gone` is taken.
-    pub(super) fn stray_after(&self, gone: Run) -> Option<usize> {
-        let left = self.crossing[gone.axis][gone.line] & gone.cells();
-        let position = ones(left & left >> 1).next()?;
-        self.owner(1 - gone.axis, position, gone.line)
+    pub(super) fn stray_after(&self, gone: Placement) -> Option<usize> {
+        let (axis, line, _) = gone.start.indices();
+        let position = ones(self.cover.stray_pairs(gone.start) & gone.mask()).next()?;
+        self.owner(1 - axis, position, line)
     }
 
-    /// A word that must go before `run` can be put.
-    pub(super) fn in_the_way(&self, run: Run) -> Option<usize> {
-        let Run {
-            axis,
-            line,
-            start,
-            len,
-            ..
-        } = run;
+    /// A word that must go before `placement` can be put.
+    pub(super) fn in_the_way(&self, placement: Placement) -> Option<usize> {
+        let ((axis, line, start), len) = (placement.start.indices(), usize::from(placement.len));
         let anyone = |line, position| {
             self.owner(axis, line, position)
                 .or_else(|| self.owner(1 - axis, position, line))
@@ -197,7 +142,7 @@ impl Draft {
         anyone(line, start.wrapping_sub(1))
             .or_else(|| anyone(line, start + len))
             .or_else(|| {
-                self.letters(run.word)
+                self.letters(placement.word.into())
                     .iter()
                     .zip(start..)
                     .find_map(at_letter)
@@ -214,7 +159,7 @@ impl Draft {
     }
 
     /// Calls `visit` with every way to put `word` across a word that is there.
-    pub(super) fn for_each_fit(&self, word: usize, mut visit: impl FnMut(Run)) {
+    pub(super) fn for_each_fit(&self, word: usize, mut visit: impl FnMut(Placement)) {
         let letters = self.letters(word);
         let len = letters.len();
         for axis in 0..2 {
@@ -222,7 +167,8 @@ impl Draft {
             if len > cells {
                 continue;
             }
-            let (along, crossing) = (&self.along[axis][..lines], &self.crossing[axis][..lines]);
+            let (along, crossing) = self.cover.lines(axis);
+            let (along, crossing) = (&along[MARGIN..][..lines], &crossing[MARGIN..][..lines]);
             let mut filled = [0; SIDE + 2];
             for line in 0..lines {
                 filled[line + 1] = along[line] | crossing[line];
@@ -243,13 +189,7 @@ impl Draft {
             }
             for line in 0..lines {
                 for start in ones(starts[line] & touching[line]) {
-                    visit(Run {
-                        word,
-                        axis,
-                        line,
-                        start,
-                        len,
-                    });
+                    visit(Placement::new(word, Cell::new(axis, line, start), len));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use klique::search::{Budget, Divisible, Outcome, Piece};
 use tokio_stream::StreamExt;
 
-use crate::{ENGLISH, best, problem, random_words, run, word};
+use super::{ENGLISH, best, problem, random_words, run, word};
 
 #[tokio::test]
 async fn it_reaches_the_optima_that_the_exact_search_proves() {
@@ -47,6 +47,7 @@ async fn more_steps_give_a_better_layout() {
 }
 
 #[tokio::test]
+#[allow(deprecated)]
 async fn every_instruction_set_finds_the_same_layout() {
     let problem = problem(17, 23, random_words(2, 300, 1..=18, ENGLISH));
     let expected = best(&problem, 20_000).await;
@@ -66,4 +67,78 @@ async fn with_no_deadline_it_goes_on_improving() {
     let target = best(&problem, 10_000).await.score();
     let mut solutions = problem.solve(Budget::unlimited());
     assert!(solutions.any(|layout| layout.score() > target).await);
+}
+
+#[tokio::test]
+async fn a_valuable_word_is_reached_through_a_chain_of_cheap_ones() {
+    let chain = [
+        ("E12", 1),
+        ("234", 1),
+        ("456", 1),
+        ("678", 1),
+        ("8!?#", 200),
+    ];
+    let words = random_words(14, 200, 4..=10, ENGLISH).into_iter();
+    let problem = problem(
+        15,
+        15,
+        words.chain(chain.map(|(text, points)| word(text, points))),
+    );
+    let layout = best(&problem, 60_000).await;
+    assert!(
+        layout
+            .places()
+            .iter()
+            .any(|place| place.word().id() == "8!?#"),
+        "{layout}"
+    );
+}
+
+#[tokio::test]
+async fn no_layout_is_worse_than_the_best_word_alone() {
+    let by_length = |old: &klique::skeleton::Word| word(old.spelling(), old.len() as u32);
+    let words: Vec<_> = random_words(15, 3_000, 2..=40, ENGLISH)
+        .iter()
+        .map(by_length)
+        .collect();
+    assert_eq!(best(&problem(1, 64, words), 20_000).await.score(), 40);
+}
+
+#[tokio::test]
+async fn a_grid_with_every_letter_crossed_is_rebuilt() {
+    let pattern = [
+        "....#....",
+        "....#....",
+        ".........",
+        "...#...##",
+        "....#....",
+        "##...#...",
+        ".........",
+        "....#....",
+        "....#....",
+    ];
+    let mut rng = fastrand::Rng::with_seed(16);
+    let mut letter = |cell| {
+        if cell == '#' {
+            cell
+        } else {
+            char::from(rng.choice(ENGLISH.bytes()).unwrap())
+        }
+    };
+    let rows = pattern.map(|row| row.chars().map(&mut letter).collect::<String>());
+    let columns: Vec<String> = (0..9)
+        .map(|col| rows.iter().map(|row| &row[col..=col]).collect())
+        .collect();
+    let runs = rows.iter().chain(&columns).flat_map(|line| line.split('#'));
+    let words: Vec<_> = runs
+        .filter(|run| run.len() > 1)
+        .map(|run| word(run, 1))
+        .collect();
+    assert_eq!(
+        best(&problem(9, 9, words.clone()), 100_000)
+            .await
+            .places()
+            .len(),
+        words.len()
+    );
 }

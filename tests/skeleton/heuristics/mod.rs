@@ -4,14 +4,12 @@ mod demands;
 mod limits;
 mod quality;
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use klique::search::{self, Budget, Divisible, Report, Task};
 use klique::skeleton::{Layout, Problem, Size, Word};
 
-/// Letters about as often as English has them.
-const ENGLISH: &str = "EEEEEETTTTAAAAOOOOIIINNNSSSRRRHHLLDDCUMFPGWYB";
+use crate::ENGLISH;
 
 /// `count` distinct words of random letters, with 1 to 9 points.
 fn random_words(
@@ -20,20 +18,10 @@ fn random_words(
     lengths: RangeInclusive<usize>,
     letters: &str,
 ) -> Vec<Word> {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let letters: Vec<char> = letters.chars().collect();
-    let mut spellings = BTreeSet::new();
-    while spellings.len() < count {
-        let len = rng.usize(lengths.clone());
-        spellings.insert(
-            (0..len)
-                .map(|_| letters[rng.usize(..letters.len())])
-                .collect::<String>(),
-        );
-    }
-    spellings
+    let words = crate::random_words(&mut fastrand::Rng::with_seed(seed), count, lengths, letters);
+    words
         .iter()
-        .map(|spelling| word(spelling, rng.u32(1..10)))
+        .map(|old| word(old.spelling(), old.points().max(1)))
         .collect()
 }
 

@@ -1,13 +1,17 @@
 //! Annealing on one board: take some words off, put back what fits, and keep the result or not.
 
+mod board;
+
 use std::sync::Arc;
 
-use super::draft::{Draft, Run, ones};
-use super::shape;
+use self::board::Board;
 use crate::random::Rng;
+use crate::search::Pace;
 use crate::skeleton::Size;
+use crate::skeleton::bits::ones;
 use crate::skeleton::groups::Groups;
 use crate::skeleton::instance::{Instance, families};
+use crate::skeleton::placement::{Cell, Placement, extent};
 
 // Gains and costs are in words of average length.
 /// The cost of each island after the first. Letting them stand for a while frees whole regions.
@@ -20,6 +24,12 @@ const FAVOURED_CROSSING_GAIN: f32 = 0.8;
 const LETTER_GAIN: f32 = 0.2;
 /// The least gain of a word, however short.
 const LEAST_GAIN: f32 = 0.3;
+
+/// The temperatures at the start and the end of a round, in words of average length.
+const HOT: f32 = 0.45;
+const COLD: f32 = 0.2;
+/// The moves between two looks at the clock.
+const MOVES_A_LOOK: usize = 8;
 
 /// The share of moves that force a word in; the rest clear a patch.
 const FORCING_SHARE: f32 = 0.5;
@@ -40,16 +50,16 @@ const WORD_WORK: usize = 90;
 /// The work of looking up a word's crossings.
 const LOOK_WORK: usize = 8;
 
-/// The largest island of a draft.
-pub(super) struct Island {
-    pub(super) runs: Vec<Run>,
-    pub(super) crossings: usize,
-    pub(super) extent: Size,
+/// The largest island of a board.
+pub(in crate::skeleton) struct Island {
+    pub(in crate::skeleton) placements: Vec<Placement>,
+    pub(in crate::skeleton) crossings: usize,
+    pub(in crate::skeleton) extent: Size,
 }
 
-/// A draft, and the moves on it.
-pub(super) struct Packer {
-    draft: Draft,
+/// A board, and the moves on it.
+pub(in crate::skeleton) struct Annealer {
+    board: Board,
     rng: Rng,
     /// The words of the largest family; no others could join them.
     words: Vec<usize>,
@@ -61,14 +71,14 @@ pub(super) struct Packer {
     groups: Groups,
     islands: usize,
     /// What this move took off and put on.
-    taken: Vec<Run>,
-    added: Vec<Run>,
+    taken: Vec<Placement>,
+    added: Vec<Placement>,
     /// Estimated nanoseconds, not yet reported.
     work: usize,
 }
 
-impl Packer {
-    pub(super) fn new(instance: &Arc<Instance>, seed: u64) -> Self {
+impl Annealer {
+    pub(in crate::skeleton) fn new(instance: &Arc<Instance>, seed: u64) -> Self {
         let families = families(&instance.entries);
         let mut members = vec![0; families.len()];
         families.iter().for_each(|&family| members[family] += 1);
@@ -77,7 +87,7 @@ impl Packer {
             .filter(|&word| Some(families[word]) == largest)
             .collect();
         Self {
-            draft: Draft::new(Arc::clone(instance), instance.size),
+            board: Board::new(Arc::clone(instance), instance.size),
             rng: Rng::new(seed),
             spare: words.clone(),
             words,
@@ -91,43 +101,48 @@ impl Packer {
         }
     }
 
-    pub(super) fn words(&self) -> usize {
+    pub(in crate::skeleton) fn words(&self) -> usize {
         self.words.len()
     }
 
-    pub(super) fn placed(&self) -> usize {
+    pub(in crate::skeleton) fn placed(&self) -> usize {
         self.words.len() - self.spare.len()
     }
 
-    pub(super) fn has(&self, word: usize) -> bool {
-        self.words.binary_search(&word).is_ok()
-    }
-
-    pub(super) fn letters(&self) -> usize {
+    pub(in crate::skeleton) fn letters(&self) -> usize {
         self.words
             .iter()
-            .map(|&word| self.draft.letters(word).len())
+            .map(|&word| self.board.letters(word).len())
             .sum()
     }
 
-    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
+    pub(in crate::skeleton) fn placements(&self) -> impl Iterator<Item = Placement> {
         self.words
             .iter()
-            .filter_map(|&word| self.draft.run_of(word))
+            .filter_map(|&word| self.board.placement_of(word))
     }
 
     /// When every word must go on, the long ones, which are the hard ones, count for more.
-    pub(super) fn favour_long_words(&mut self, favour: bool) {
+    pub(in crate::skeleton) fn favour_long_words(&mut self, favour: bool) {
         let mean = self.letters() as f32 / self.words.len() as f32;
         for &word in &self.words {
-            let excess = self.draft.letters(word).len() as f32 - mean;
+            let excess = self.board.letters(word).len() as f32 - mean;
             self.worth[word] =
                 (1.0 + if favour { LETTER_GAIN * excess } else { 0.0 }).max(LEAST_GAIN);
         }
     }
 
+    /// Makes each word count for its points.
+    pub(in crate::skeleton) fn favour_points(&mut self) {
+        let points = |&word: &usize| self.board.points_of(word) as f32;
+        let mean = self.words.iter().map(points).sum::<f32>() / self.words.len() as f32;
+        for word in &self.words {
+            self.worth[*word] = points(word) / mean.max(f32::MIN_POSITIVE);
+        }
+    }
+
     /// On a board with room to spare, only crossings draw the words together.
-    pub(super) fn favour_crossings(&mut self, favour: bool) {
+    pub(in crate::skeleton) fn favour_crossings(&mut self, favour: bool) {
         self.crossing_gain = if favour {
             FAVOURED_CROSSING_GAIN
         } else {
@@ -135,16 +150,16 @@ impl Packer {
         };
     }
 
-    /// Starts again on a board of `size`, with those of `runs` that fit when it is laid over them
+    /// Starts again on a board of `size`, with those of `placements` that fit when it is laid over them
     /// at random.
-    pub(super) fn restart(&mut self, size: Size, runs: &[Run]) {
-        self.runs()
+    pub(in crate::skeleton) fn restart(&mut self, size: Size, placements: &[Placement]) {
+        self.placements()
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|run| self.draft.take(run));
-        self.draft.resize(size);
-        let lines = self.draft.lines();
-        let ((top, left), extent) = shape::extent(runs.iter().map(|run| run.ends()));
+            .for_each(|placement| self.board.take(placement));
+        self.board.resize(size);
+        let lines = self.board.lines();
+        let ((top, left), taken) = extent(placements.iter().map(|placement| placement.ends()));
         let mut shift = |first: usize, has: usize, room: usize| {
             let slack = self.rng.below(has.abs_diff(room) + 1);
             if has > room {
@@ -154,32 +169,62 @@ impl Packer {
             }
         };
         let shifts = [
-            shift(top, extent.rows(), lines[0]),
-            shift(left, extent.cols(), lines[1]),
+            shift(top, taken.rows(), lines[0]),
+            shift(left, taken.cols(), lines[1]),
         ];
         // With nothing cropped, words that lie side by side may stay so.
-        let is_whole = extent.rows() <= lines[0] && extent.cols() <= lines[1];
-        for &run in runs {
-            let line = run.line.wrapping_sub(shifts[run.axis]);
-            let start = run.start.wrapping_sub(shifts[1 - run.axis]);
-            let run = Run { line, start, ..run };
-            if is_whole || self.is_on_board(run) && self.draft.in_the_way(run).is_none() {
-                self.draft.put(run);
+        let is_whole = taken.rows() <= lines[0] && taken.cols() <= lines[1];
+        for &placement in placements
+            .iter()
+            .filter(|placement| self.words.binary_search(&placement.word.into()).is_ok())
+        {
+            let (axis, line, start) = placement.start.indices();
+            let (line, start) = (
+                line.wrapping_sub(shifts[axis]),
+                start.wrapping_sub(shifts[1 - axis]),
+            );
+            let moved = self.on_board(placement.word.into(), axis, line, start);
+            if let Some(placement) =
+                moved.filter(|&placement| is_whole || self.board.in_the_way(placement).is_none())
+            {
+                self.board.put(placement);
             }
         }
         self.spare = self
             .words
             .iter()
             .copied()
-            .filter(|&word| self.draft.run_of(word).is_none())
+            .filter(|&word| self.board.placement_of(word).is_none())
             .collect();
         self.islands = self.regroup();
-        self.work += 2 * WORD_WORK * runs.len();
+        self.work += 2 * WORD_WORK * placements.len();
+    }
+
+    /// Cools from hot to cold in `steps`, unless `harvest`, which sees each move that is kept, says
+    /// that it has what it wanted. Returns whether it did.
+    pub(in crate::skeleton) async fn cool(
+        &mut self,
+        steps: u64,
+        harvest: &mut (dyn FnMut(&mut Self) -> bool + Send),
+        pace: &mut Pace,
+    ) -> bool {
+        let (mut spent, whole) = (0, steps.saturating_mul(1000));
+        while spent < whole {
+            let temperature = HOT + (COLD - HOT) * spent as f32 / whole as f32;
+            for _ in 0..MOVES_A_LOOK {
+                if self.step(temperature) && harvest(self) {
+                    return true;
+                }
+            }
+            spent += self.work as u64;
+            pace.work(std::mem::take(&mut self.work)).await;
+        }
+        false
     }
 
     /// Tries one move, and says whether it was kept.
-    pub(super) fn step(&mut self, temperature: f32) -> bool {
-        let before = (self.draft.crossings(), self.islands);
+    fn step(&mut self, temperature: f32) -> bool {
+        let before = (self.board.crossings(), self.islands);
         self.taken.clear();
         self.added.clear();
         if self.placed() == 0 || self.rng.unit() < FORCING_SHARE {
@@ -193,9 +238,14 @@ impl Packer {
         }
         self.islands = self.regroup();
         self.refill();
-        let worth = |runs: &[Run]| runs.iter().map(|run| self.worth[run.word]).sum::<f32>();
+        let worth = |placements: &[Placement]| {
+            let words = placements
+                .iter()
+                .map(|placement| usize::from(placement.word));
+            words.map(|word| self.worth[word]).sum::<f32>()
+        };
         let gain = worth(&self.added) - worth(&self.taken)
-            + self.crossing_gain * (self.draft.crossings() as f32 - before.0 as f32)
+            + self.crossing_gain * (self.board.crossings() as f32 - before.0 as f32)
             - ISLAND_COST * (self.islands.max(1) as f32 - before.1.max(1) as f32);
         let is_kept = gain >= temperature * self.rng.unit().ln();
         if !is_kept {
@@ -206,43 +256,42 @@ impl Packer {
         is_kept
     }
 
-    /// After a move that was kept: the largest island, if it has `at_least` words.
-    pub(super) fn largest_island(&mut self, at_least: usize) -> Option<Island> {
-        if self.placed() + 1 < at_least + self.islands {
+    /// After a move that was kept: the largest island, if it has `at_least` points.
+    pub(in crate::skeleton) fn largest_island(&mut self, at_least: u64) -> Option<Island> {
+        if self.board.points() + 1 < at_least + self.islands.max(1) as u64 {
             return None;
         }
         self.work += 3 * LOOK_WORK * self.words.len();
-        let mut runs: Vec<Run> = self.runs().collect();
+        let mut placements: Vec<Placement> = self.placements().collect();
         if self.islands > 1 {
             let mut members = vec![0; self.worth.len()];
-            runs.iter()
-                .for_each(|run| members[self.groups.find(run.word)] += 1);
+            placements
+                .iter()
+                .for_each(|placement| members[self.groups.find(placement.word.into())] += 1);
             let largest = (0..members.len()).max_by_key(|&group| members[group])?;
-            runs.retain(|run| self.groups.find(run.word) == largest);
+            placements.retain(|placement| self.groups.find(placement.word.into()) == largest);
         }
-        let crossings = runs
+        let crossings = placements
             .iter()
-            .map(|&run| self.draft.crossed_by(run).count())
+            .map(|&placement| self.board.crossed_by(placement).count())
             .sum::<usize>()
             / 2;
-        let (_, extent) = shape::extent(runs.iter().map(|run| run.ends()));
-        (runs.len() >= at_least).then_some(Island {
-            runs,
+        let (_, extent) = extent(placements.iter().map(|placement| placement.ends()));
+        let points: u64 = placements
+            .iter()
+            .map(|placement| self.board.points_of(placement.word.into()))
+            .sum();
+        (points >= at_least).then_some(Island {
+            placements,
             crossings,
             extent,
         })
     }
 
-    /// The steps of work since the last call.
-    pub(super) fn take_steps(&mut self) -> u64 {
-        let steps = self.work / 1000;
-        self.work %= 1000;
-        steps as u64
-    }
-
-    fn is_on_board(&self, run: Run) -> bool {
-        let lines = self.draft.lines();
-        run.line < lines[run.axis] && run.start.saturating_add(run.len) <= lines[1 - run.axis]
+    fn on_board(&self, word: usize, axis: usize, line: usize, start: usize) -> Option<Placement> {
+        let (lines, len) = (self.board.lines(), self.board.letters(word).len());
+        let fits = line < lines[axis] && start.saturating_add(len) <= lines[1 - axis];
+        fits.then(|| Placement::new(word, Cell::new(axis, line, start), len))
     }
 
     /// Puts a word across some letter that it has, and takes off whatever is in its way.
@@ -254,22 +303,22 @@ impl Packer {
         };
         let word = from[self.rng.below(from.len())];
         self.remove(word);
-        if let Some(run) = (0..FORCING_TRIES).find_map(|_| self.random_run(word)) {
-            while let Some(other) = self.draft.in_the_way(run) {
+        if let Some(placement) = (0..FORCING_TRIES).find_map(|_| self.random_placement(word)) {
+            while let Some(other) = self.board.in_the_way(placement) {
                 self.remove(other);
             }
-            self.add(run);
+            self.add(placement);
         }
     }
 
-    fn random_run(&mut self, word: usize) -> Option<Run> {
-        let letters = self.draft.letters(word);
+    fn random_placement(&mut self, word: usize) -> Option<Placement> {
+        let letters = self.board.letters(word);
         let (axis, offset, len) = (
             self.rng.below(2),
             self.rng.below(letters.len()),
             letters.len(),
         );
-        let lines = self.draft.lines();
+        let lines = self.board.lines();
         let first = self.rng.below(lines[axis]);
         let (line, start) = if self.placed() == 0 {
             (
@@ -277,7 +326,7 @@ impl Packer {
                 self.rng.below((lines[1 - axis] + 1).saturating_sub(len)),
             )
         } else {
-            let cells = self.draft.cells_with(letters[offset], axis);
+            let cells = self.board.cells_with(letters[offset], axis);
             let line = (first..lines[axis])
                 .chain(0..first)
                 .find(|&line| cells[line] != 0)?;
@@ -285,46 +334,46 @@ impl Packer {
                 ones(cells[line]).nth(self.rng.below(cells[line].count_ones() as usize))?;
             (line, position.checked_sub(offset)?)
         };
-        Some(Run {
-            word,
-            axis,
-            line,
-            start,
-            len,
-        })
-        .filter(|&run| self.is_on_board(run))
+        self.on_board(word, axis, line, start)
     }
 
     /// Takes off the words that pass through a small rectangle.
     fn clear_a_patch(&mut self) {
-        let lines = self.draft.lines();
-        let [rows, cols] = lines.map(|lines| {
-            let first = self.rng.below(lines);
-            first..first + 1 + self.rng.below(PATCH_SIDE)
+        let word = self.words[self.rng.below(self.words.len())];
+        let Some(placement) = self.board.placement_of(word) else {
+            return;
+        };
+        let centre = placement
+            .direction()
+            .advance(placement.ends().0, self.rng.below(placement.len.into()));
+        let [rows, cols] = [centre.0, centre.1].map(|centre| {
+            let side = 1 + self.rng.below(PATCH_SIDE);
+            let first = centre.saturating_sub(self.rng.below(side));
+            first..first + side
         });
         for (row, col) in rows.flat_map(|row| cols.clone().map(move |col| (row, col))) {
-            for word in [self.draft.owner(0, row, col), self.draft.owner(1, col, row)] {
+            for word in [self.board.owner(0, row, col), self.board.owner(1, col, row)] {
                 word.into_iter().for_each(|word| self.remove(word));
             }
         }
     }
 
     fn remove(&mut self, word: usize) {
-        let Some(run) = self.draft.run_of(word) else {
+        let Some(placement) = self.board.placement_of(word) else {
             return;
         };
-        self.draft.take(run);
-        self.taken.push(run);
+        self.board.take(placement);
+        self.taken.push(placement);
         self.spare.push(word);
-        while let Some(stray) = self.draft.stray_after(run) {
+        while let Some(stray) = self.board.stray_after(placement) {
             self.remove(stray);
         }
     }
 
-    fn add(&mut self, run: Run) {
-        self.draft.put(run);
-        self.added.push(run);
-        self.unspare(run.word);
+    fn add(&mut self, placement: Placement) {
+        self.board.put(placement);
+        self.added.push(placement);
+        self.unspare(placement.word.into());
     }
 
     fn unspare(&mut self, word: usize) {
@@ -334,13 +383,13 @@ impl Packer {
     }
 
     fn undo(&mut self) {
-        for &run in &self.added {
-            self.draft.take(run);
-            self.spare.push(run.word);
+        for &placement in &self.added {
+            self.board.take(placement);
+            self.spare.push(placement.word.into());
         }
         for index in 0..self.taken.len() {
-            self.draft.put(self.taken[index]);
-            self.unspare(self.taken[index].word);
+            self.board.put(self.taken[index]);
+            self.unspare(self.taken[index].word.into());
         }
     }
 
@@ -348,14 +397,14 @@ impl Packer {
     fn regroup(&mut self) -> usize {
         self.groups.reset();
         let mut islands = self.placed();
-        for run in self
+        for placement in self
             .words
             .iter()
-            .filter_map(|&word| self.draft.run_of(word))
+            .filter_map(|&word| self.board.placement_of(word))
         {
-            if run.axis == 0 {
-                for other in self.draft.crossed_by(run) {
-                    islands -= usize::from(self.groups.join(run.word, other));
+            if placement.start.dir == 0 {
+                for other in self.board.crossed_by(placement) {
+                    islands -= usize::from(self.groups.join(placement.word.into(), other));
                 }
             }
         }
@@ -373,11 +422,11 @@ impl Packer {
         }
         self.rng.shuffle(&mut self.spare[first..]);
         for slot in (first..count).rev() {
-            if let Some(run) = self.best_fit(self.spare[slot]) {
-                self.add(run);
+            if let Some(placement) = self.best_fit(self.spare[slot]) {
+                self.add(placement);
                 self.islands += 1;
-                for other in self.draft.crossed_by(run) {
-                    self.islands -= usize::from(self.groups.join(run.word, other));
+                for other in self.board.crossed_by(placement) {
+                    self.islands -= usize::from(self.groups.join(placement.word.into(), other));
                 }
             }
         }
@@ -385,14 +434,14 @@ impl Packer {
 
     /// The fit that joins the most islands and crosses the most words, with chance to break ties.
     /// The place that the word has just left comes last, or most moves would change nothing.
-    fn best_fit(&mut self, word: usize) -> Option<Run> {
-        let lines = self.draft.lines();
-        self.work += WORD_WORK + (lines[0] + lines[1]) * self.draft.letters(word).len();
+    fn best_fit(&mut self, word: usize) -> Option<Placement> {
+        let lines = self.board.lines();
+        self.work += WORD_WORK + (lines[0] + lines[1]) * self.board.letters(word).len();
         let mut best = (f32::MIN, None);
 
-        self.draft.for_each_fit(word, |run| {
+        self.board.for_each_fit(word, |placement| {
             let (mut appeal, mut last_group) = (self.rng.unit(), None);
-            for other in self.draft.crossed_by(run) {
+            for other in self.board.crossed_by(placement) {
                 let group = Some(self.groups.find(other));
                 appeal += if std::mem::replace(&mut last_group, group) == group {
                     0.5
@@ -400,11 +449,11 @@ impl Packer {
                     1.0
                 };
             }
-            if self.taken.contains(&run) {
+            if self.taken.contains(&placement) {
                 appeal = 0.0;
             }
             if appeal > best.0 {
-                best = (appeal, Some(run));
+                best = (appeal, Some(placement));
             }
             self.work += 3 * LOOK_WORK;
         });

@@ -3,7 +3,7 @@
 use klique::search::{Divisible, Outcome};
 use klique::skeleton::{Direction, Layout, Problem, Word};
 
-use crate::{ENGLISH, best, problem, random_words, run, word};
+use super::{ENGLISH, best, problem, random_words, run, word};
 
 fn list() -> Vec<Word> {
     random_words(4, 150, 3..=8, ENGLISH)
