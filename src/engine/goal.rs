@@ -166,7 +166,7 @@ impl<'a> Goal<'a> {
     {
         let is_local = match self.placement {
             Placement::Inherited => true,
-            Placement::On(node) => context::is_running(node.0.number()),
+            Placement::On(node) => context::is_running(node.handle.number()),
             Placement::Among(_) => false,
         };
         if is_local
@@ -214,7 +214,7 @@ impl<'a> Goal<'a> {
         };
         match self.placement {
             Placement::Inherited => Host::with(|host| deliver(&host.default_node, letter(None))),
-            Placement::On(node) => deliver(&node.0, letter(None)),
+            Placement::On(node) => deliver(&node.handle, letter(None)),
             Placement::Among(nodes) => deliver(nodes.deal(), letter(Some(nodes.all.clone()))),
         }
         None

@@ -37,7 +37,7 @@ fn explore_up_to(preemptions: usize, scenario: impl Fn() + Send + Sync + 'static
 /// A node with one goal, on a thread that ends when the node does.
 fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
     let (scheduler, node) = Scheduler::new(None);
-    let result = Node(node).spawn(goal);
+    let result = Node { handle: node }.spawn(goal);
     let thread = thread::spawn(|| block_on(scheduler.run()));
     || {
         thread.join().unwrap();
@@ -48,7 +48,7 @@ fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
 /// A node with one goal, on this thread.
 fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
     let (scheduler, node) = Scheduler::new(None);
-    let result = Node(node).spawn(goal);
+    let result = Node { handle: node }.spawn(goal);
     block_on(scheduler.run());
     block_on(result).unwrap();
 }
@@ -189,7 +189,7 @@ fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
     // A scope takes its lock so often that a second preemption would cost minutes.
     explore_up_to(1, || {
         let (scheduler, away) = Scheduler::new(None);
-        let away = Node(away);
+        let away = Node { handle: away };
         let thread = thread::spawn(|| block_on(scheduler.run()));
         run_here(async {
             let scope = closed_scope(async move {
@@ -297,7 +297,7 @@ fn an_abort_against_the_goals_arrival_on_its_node() {
     for by_group in [false, true] {
         explore(move || {
             let ((scheduler, node), group) = (Scheduler::new(None), Group::new());
-            let node = Node(node);
+            let node = Node { handle: node };
             let goal = Goal::new().node(&node).group(&group);
             let goal = goal.spawn(std::future::pending::<()>());
             drop(node);

@@ -19,7 +19,9 @@ use super::{Goal, JoinHandle, Suspended, var};
 /// A node ends when its last goal has ended and its last handle is dropped, or with its runtime.
 /// A handle can spawn goals from any thread.
 #[derive(Clone)]
-pub struct Node(pub(super) Handle);
+pub struct Node {
+    pub(super) handle: Handle,
+}
 
 impl Node {
     /// Starts a node.
@@ -55,10 +57,11 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn current() -> Self {
-        match context::node() {
-            Some(mailbox) => Self(Handle::new(mailbox)),
-            None => Self(Host::with(|host| host.default_node.clone())),
-        }
+        let handle = match context::node() {
+            Some(mailbox) => Handle::new(mailbox),
+            None => Host::with(|host| host.default_node.clone()),
+        };
+        Self { handle }
     }
 
     /// Starts a goal on this node. Short for `Goal::new().node(self).spawn(future)`.
@@ -74,14 +77,14 @@ impl Node {
     ///
     /// Each is polled again to find out. Dropping this future has no effect on them.
     pub async fn suspended(&self) -> Vec<Suspended> {
-        list_suspended(&self.0).await
+        list_suspended(&self.handle).await
     }
 
     #[track_caller]
     fn start(seed: Option<u64>) -> Self {
         let (scheduler, handle) = Scheduler::new(seed);
         host::launch(scheduler, None);
-        Self(handle)
+        Self { handle }
     }
 }
 
@@ -134,7 +137,7 @@ impl Nodes {
     #[track_caller]
     pub fn new(count: usize) -> Self {
         Self {
-            all: (0..count.max(1)).map(|_| Node::new().0).collect(),
+            all: (0..count.max(1)).map(|_| Node::new().handle).collect(),
             dealt: Arc::default(),
         }
     }
@@ -161,7 +164,7 @@ impl Nodes {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        self.0.number() == other.0.number()
+        self.handle.number() == other.handle.number()
     }
 }
 
@@ -169,7 +172,7 @@ impl Eq for Node {}
 
 impl fmt::Debug for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.0.number()).finish()
+        f.debug_tuple("Node").field(&self.handle.number()).finish()
     }
 }
 

@@ -58,8 +58,13 @@ impl<T> Address<T> {
     /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
     /// [`reserve`](Self::reserve) first.
     #[inline]
-    pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
-        self.apply().sending(message)
+    pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
+        let sent = match traced::is_listening() {
+            true => Err(message),
+            false => self.0.channel.send_if_owner(message),
+        };
+        let Err(message) = sent else { return Ok(()) };
+        self.apply().sending(message).await
     }
 
     /// Sends a message if there is room now, and otherwise gives it back.

@@ -101,6 +101,11 @@ impl<T> BoundedSender<T> {
     /// [`reserve`](Self::reserve) first.
     #[inline]
     pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
+        let sent = match self.used_as_sink {
+            true => Err(message),
+            false => self.outlet.channel.send_if_owner(message),
+        };
+        let Err(message) = sent else { return Ok(()) };
         self.apply().sending(message).await
     }
 

@@ -79,6 +79,13 @@ impl Claim {
     }
 }
 
+impl<T> Permit<'_, T> {
+    /// Sends a message without waiting, or gives it back if the receiver has since been closed.
+    pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
+        self.fill(message)
+    }
+}
+
 impl<'a, T> Permit<'a, T> {
     /// A permit that may have yet to be granted.
     #[inline]
@@ -88,11 +95,6 @@ impl<'a, T> Permit<'a, T> {
             claim,
             traced,
         }
-    }
-
-    /// Sends a message without waiting, or gives it back if the receiver has since been closed.
-    pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
-        self.fill(message)
     }
 
     fn fill(&mut self, message: T) -> Result<(), SendError<T>> {
@@ -175,31 +177,32 @@ pub(super) struct Sending<'a, T> {
     message: Option<T>,
 }
 
-impl<T> Sending<'_, T> {
-    /// Sends the message, if there is a place for it and nothing else to do.
+impl<T> Channel<T> {
+    /// Sends a message on a bounded stream, if that is free of cost. Otherwise gives it back.
     #[inline(always)]
-    fn send_quietly(&mut self, state: &mut State<T>) -> bool {
-        let has_place = state.takes_quietly() && self.message.is_some() && state.room.take_known();
-        let message = self.message.take_if(|_| has_place);
-        message.map(|message| state.backlog.push(message)).is_some()
-    }
-
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        let Permit { claim, traced, .. } = self.permit;
-        matches!(claim, Claim::None) && !(traced && traced::is_listening()) && coop::has_fuel()
-    }
-
-    #[inline(never)]
-    fn poll_locked(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
-        let channel = self.permit.channel;
-        if self.is_plain() && !watch::is_on() && self.send_quietly(&mut channel.state.lock()) {
-            coop::spend(1);
-            return Poll::Ready(Ok(()));
+    pub fn send_if_owner(&self, message: T) -> Result<(), T> {
+        match self.state.lock_if_owner() {
+            Some(mut state) => state.send_quietly(message)?,
+            None => return Err(message),
         }
-        self.poll_slowly(waker)
+        coop::spend(1);
+        Ok(())
     }
+}
 
+impl<T> State<T> {
+    /// Adds the message, if there is a place for it and nothing else to do.
+    #[inline(always)]
+    fn send_quietly(&mut self, message: T) -> Result<(), T> {
+        if !(coop::has_fuel() && self.takes_quietly() && self.room.take_known()) {
+            return Err(message);
+        }
+        self.backlog.push(message);
+        Ok(())
+    }
+}
+
+impl<T> Sending<'_, T> {
     #[inline(never)]
     fn poll_slowly(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
         ready!(coop::poll_write(waker));
@@ -223,16 +226,19 @@ impl<T> Sending<'_, T> {
 impl<T> Future for Sending<'_, T> {
     type Output = Result<(), SendError<T>>;
 
-    #[inline(always)]
+    #[inline(never)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let lock = &self.permit.channel.state;
-        if self.is_plain()
-            && (lock.lock_if_owner()).is_some_and(|mut it| self.send_quietly(&mut it))
-        {
-            coop::spend(1);
-            return Poll::Ready(Ok(()));
+        let Self { permit, message } = &mut *self;
+        let is_recorded = watch::is_on() || permit.traced && traced::is_listening();
+        if let Some(unsent) = message.take_if(|_| permit.claim == Claim::None && !is_recorded) {
+            let refused = permit.channel.state.lock().send_quietly(unsent).err();
+            if refused.is_none() {
+                coop::spend(1);
+                return Poll::Ready(Ok(()));
+            }
+            *message = refused;
         }
-        self.poll_locked(cx.waker())
+        self.poll_slowly(cx.waker())
     }
 }
 

@@ -130,13 +130,15 @@ impl<T> Shared<T> {
     }
 
     /// Frees what every reader has passed, and wakes the readers that had no space to go on.
-    #[inline]
     fn free_passed(&self, mut window: Guard<'_, Window<T>>) {
         let was_full = window.space() == 0;
         let Some(_first) = window.pop_passed() else {
             return;
         };
-        let _more: Vec<_> = std::iter::from_fn(|| window.pop_passed()).collect();
+        let mut _more = Vec::new();
+        while let Some(next) = window.pop_passed() {
+            _more.push(next);
+        }
         drop(window);
         if was_full {
             self.relay.wake_by_ref();
@@ -294,10 +296,10 @@ impl<T> Drop for Lent<'_, T> {
             window.put_back(*position, message);
         }
         if self.consumed {
-            window.remove_reader(*position);
             *position += 1;
-            window.add_reader(*position);
-            shared.free_passed(window);
+            if window.advance(*position - 1) {
+                shared.free_passed(window);
+            }
         }
     }
 }

@@ -62,16 +62,14 @@ impl<T> Window<T> {
         self.entries.get_mut((position - self.first) as usize)
     }
 
-    #[inline]
     pub fn add_reader(&mut self, position: u64) {
         self.readers += 1;
         match self.entry(position) {
             Some(entry) => entry.readers += 1,
-            None => *self.beyond.entry(position).or_default() += 1,
+            None => self.add_beyond(position),
         }
     }
 
-    #[inline]
     pub fn remove_reader(&mut self, position: u64) {
         self.readers -= 1;
         match self.entry(position) {
@@ -82,6 +80,24 @@ impl<T> Window<T> {
                 }
             }
         }
+    }
+
+    /// Moves a reader past its message. Says whether every reader has now passed the oldest.
+    #[inline]
+    pub fn advance(&mut self, position: u64) -> bool {
+        let index = (position - self.first) as usize;
+        match self.entries.get_mut(index + 1) {
+            Some(next) => next.readers += 1,
+            None => self.add_beyond(position + 1),
+        }
+        let left = &mut self.entries[index].readers;
+        *left -= 1;
+        index == 0 && *left == 0
+    }
+
+    #[cold]
+    fn add_beyond(&mut self, position: u64) {
+        *self.beyond.entry(position).or_default() += 1;
     }
 
     pub fn push(&mut self, message: T) {
