@@ -17,6 +17,7 @@ const SLICE_STEPS: u64 = 1000;
 /// One turn of a task on a thread, and its access to the search.
 pub struct Slice<'a, S: Solution> {
     search: Arc<Search<S>>,
+    /// A slice is good for one turn only.
     turn: PhantomData<&'a ()>,
     end: End,
     seed: u64,
@@ -34,7 +35,7 @@ enum End {
     AfterSteps(u64),
 }
 
-impl<S: Solution> Slice<'_, S> {
+impl<'a, S: Solution> Slice<'a, S> {
     pub(super) fn new(search: Arc<Search<S>>, entry: &Entry<S>, now: Instant) -> Self {
         let end = match search.limit {
             Limit::Steps(steps) => {
