@@ -29,6 +29,18 @@ fn text_past_a_limit() {
 }
 
 #[test]
+fn a_table_of_nearly_too_many_columns_is_read() {
+    let text = format!("word,clue{}\nox,Beast", ",x".repeat(200));
+    let list = klique::wordlist::read(text.as_bytes(), &Default::default()).unwrap();
+    let entries = list.entries().iter();
+    assert!(
+        entries
+            .map(|entry| (entry.word(), entry.clue()))
+            .eq([("OX", Some("Beast"))])
+    );
+}
+
+#[test]
 fn a_workbook_that_declares_gigabytes() {
     /// Where the unpacked size stands in an entry of a ZIP file's directory.
     const SIZE_OFFSET: usize = 24;

@@ -10,7 +10,7 @@ use super::weights::{CLOSE, TIE};
 use crate::wordlist::message::quote;
 use crate::wordlist::row::Row;
 use crate::wordlist::shape::split_aside;
-use crate::wordlist::{Column, Error, Format, Notes, Options, Setting};
+use crate::wordlist::{Column, Error, Format, MAX_ANSWER_CELLS, Notes, Options, Setting};
 
 pub struct Candidates<'a> {
     all: Vec<Candidate<'a>>,
@@ -22,6 +22,7 @@ pub struct Candidates<'a> {
 struct Candidate<'a> {
     plan: Plan<'a>,
     cost: f32,
+    has_header: bool,
     /// By line.
     answers: BTreeMap<usize, Vec<String>>,
 }
@@ -61,6 +62,7 @@ impl<'a> Candidates<'a> {
             self.all.push(Candidate {
                 plan,
                 cost,
+                has_header: header.is_some(),
                 answers,
             });
         }
@@ -72,9 +74,16 @@ impl<'a> Candidates<'a> {
         if given.is_some_and(|roles| !roles.contains(&Column::Word)) {
             return Err(Error::new("one of the columns must be word"));
         }
-        let best = self.all.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let best = best.ok_or_else(|| no_answers(1))?;
-        let rivals = self.all.iter().filter_map(|rival| best.margin(rival));
+        let by_cost = |a: &&Candidate, b: &&Candidate| a.cost.total_cmp(&b.cost);
+        let cheapest = self.all.iter().min_by(by_cost);
+        let mut best = cheapest.ok_or_else(|| no_answers(1))?;
+        // Hundreds of idle columns cost more than their header does as one impossible answer.
+        if best.begins_overlong() {
+            let headed = self.all.iter().filter(|other| other.has_header);
+            best = headed.min_by(by_cost).unwrap_or(best);
+        }
+        let dearer = self.all.iter().filter(|rival| rival.cost >= best.cost);
+        let rivals = dearer.filter_map(|rival| best.margin(rival));
         let closest = rivals.min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((margin, line, rival)) = closest.filter(|(margin, ..)| *margin < CLOSE) else {
             return Ok((&best.plan, None));
@@ -104,6 +113,11 @@ impl Candidate<'_> {
         let format = rival.plan.layout.format();
         (format == Format::Table || format != self.plan.layout.format())
             .then_some((margin, first, rival))
+    }
+
+    fn begins_overlong(&self) -> bool {
+        let first = self.answers.values().flatten().next();
+        first.is_some_and(|answer| answer.chars().count() > MAX_ANSWER_CELLS)
     }
 
     fn shown(&self, line: usize) -> String {
