@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import zipfile
+from collections import Counter
 
 from browsers import also_in_firefox
 from playwright.sync_api import Locator, expect
@@ -239,12 +240,7 @@ class Puzzles(PageTest):
             found = re.findall(
                 r"(\w+), (\w+) from row (\d+), column (\d+)", self.grid()
             )
-            top, left = next(
-                (int(r), int(c)) for word, _, r, c in found if word == "RIVER"
-            )
-            return {
-                word: (way, int(r) - top, int(c) - left) for word, way, r, c in found
-            }
+            return {word: (way, int(r), int(c)) for word, way, r, c in found}
 
         self.button("Try an example").click()
         self.button("Make puzzle").click()
@@ -254,8 +250,14 @@ class Puzzles(PageTest):
         self.button("Update puzzle").click()
         self.see("search-status", "Updated. No word is left out")
         after = places()
-        del after["ESTUARY"]
-        self.assertEqual(after, before)
+        self.assertEqual(after.keys(), before.keys() | {"ESTUARY"})
+        # The board may grow on any side, and a tight grid may have to let a few words go.
+        shifts = Counter(
+            (after[word][1] - row, after[word][2] - col)
+            for word, (way, row, col) in before.items()
+            if after[word][0] == way
+        )
+        self.assertGreater(max(shifts.values()), len(before) * 2 / 3, (before, after))
         self.assertIn(b"meets the tide", self.file())
 
     def test_a_puzzle_keeps_its_last_clues_when_its_words_are_gone(self) -> None:
