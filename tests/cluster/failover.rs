@@ -1,6 +1,8 @@
 //! Servers that die or hang.
 
 use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use klique::nats::{ErrorKind, Options};
@@ -75,4 +77,36 @@ async fn silent_servers_share_one_time_limit_and_do_not_hide_one_that_answers() 
 
     let server = Server::start();
     in_time(Machine::at(&format!("{},{}", urls.join(","), server.url()))).await;
+}
+
+/// Kills the server, and counts the attempts to reconnect to it.
+async fn attempts_after_losing(server: &mut Server, machine: &Machine) -> Arc<AtomicUsize> {
+    server.kill();
+    machine.notices("lost the NATS server").await;
+    let port = tokio::net::TcpListener::bind(server.url().replace("nats://", ""));
+    let (port, attempts) = (port.await.unwrap(), Arc::<AtomicUsize>::default());
+    let counter = Arc::clone(&attempts);
+    tokio::spawn(async move {
+        while port.accept().await.is_ok() {
+            counter.fetch_add(1, Relaxed);
+        }
+    });
+    attempts
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn a_cluster_that_is_dropped_in_an_outage_stops_reconnecting() {
+    let [mut first, mut second] = [(); 2].map(|()| Server::start());
+    let (kept, dropped) = (Machine::on(&first).await, Machine::on(&second).await);
+    let by_dropped = attempts_after_losing(&mut second, &dropped).await;
+    let (attempts, notices) = (by_dropped.load(Relaxed), dropped.notices);
+    drop(dropped.cluster);
+    let told = notices.lock().unwrap().clone();
+
+    let by_kept = attempts_after_losing(&mut first, &kept).await;
+    until(async || by_kept.load(Relaxed) >= 8).await;
+    // One attempt may have been under way.
+    assert!(by_dropped.load(Relaxed) <= attempts + 1);
+    assert_eq!(*notices.lock().unwrap(), told);
 }

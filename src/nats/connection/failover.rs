@@ -1,7 +1,7 @@
 //! Which server to try when the connection is lost, and telling the user how that goes.
 
 use std::collections::HashSet;
-use std::future::ready;
+use std::future::{pending, ready};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -30,6 +30,7 @@ struct State {
     /// The server that is in use or being tried.
     target: Option<ServerAddr>,
     is_reconnecting: bool,
+    is_closed: bool,
     /// An outage may last for days, so each reason is told once.
     reasons_told: HashSet<String>,
     trouble: Option<String>,
@@ -47,7 +48,7 @@ impl Failover {
     pub(super) fn install(self: &Arc<Self>, client: ConnectOptions) -> ConnectOptions {
         let (chooser, listener) = (Arc::clone(self), Arc::clone(self));
         client
-            .reconnect_to_server_callback(move |servers, _| ready(chooser.next(&servers)))
+            .reconnect_to_server_callback(move |servers, _| Arc::clone(&chooser).choose(servers))
             .event_callback(move |event| {
                 listener.hear(event);
                 ready(())
@@ -57,6 +58,15 @@ impl Failover {
                 2..=QUICK_ATTEMPTS => QUICK_DELAY,
                 _ => SLOW_DELAY,
             })
+    }
+
+    /// Ends the attempts, and the notices about them.
+    pub(super) fn close(&self) {
+        lock(&self.state).is_closed = true;
+    }
+
+    fn is_closed(&self) -> bool {
+        lock(&self.state).is_closed
     }
 
     pub(super) fn is_trying(&self, server: &ServerAddr) -> bool {
@@ -73,6 +83,14 @@ impl Failover {
     pub(super) fn report(&self, trouble: String) {
         lock(&self.state).trouble = Some(trouble.clone());
         self.notices.tell(trouble);
+    }
+
+    async fn choose(self: Arc<Self>, servers: Vec<Server>) -> Option<ReconnectToServer> {
+        // While it reconnects, the client does not notice that it was dropped, and cannot be stopped.
+        if self.is_closed() {
+            pending().await
+        }
+        self.next(&servers)
     }
 
     fn next(&self, servers: &[Server]) -> Option<ReconnectToServer> {
@@ -93,6 +111,7 @@ impl Failover {
 
     fn hear(&self, event: Event) {
         match event {
+            _ if self.is_closed() => {}
             Event::Disconnected => {
                 lock(&self.state).is_reconnecting = true;
                 self.notices.tell("lost the NATS server; reconnecting");

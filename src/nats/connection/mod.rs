@@ -29,6 +29,12 @@ impl Connection {
     }
 }
 
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.failover.close();
+    }
+}
+
 #[async_trait]
 impl Transport for Connection {
     async fn request(&self, subject: &str, payload: Bytes) -> Result<Bytes, Error> {

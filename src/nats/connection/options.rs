@@ -93,7 +93,8 @@ impl Options {
     }
 
     /// Connects to whichever server answers first, or fails within three seconds. Once connected,
-    /// it reconnects by itself for ever, to the other servers of the list or of the NATS cluster too.
+    /// it reconnects by itself for as long as it is in use, to the other servers of the list or of
+    /// the NATS cluster too.
     pub async fn connect(self) -> Result<Cluster, Error> {
         let endpoints = Endpoint::parse_list(&self.urls)?;
         let urls: Vec<_> = endpoints.iter().map(|e| e.address.as_url_str()).collect();
