@@ -24,6 +24,7 @@ const LIST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lists/nature.t
 const SECONDS: u64 = 3;
 const SEEDS: u64 = 3;
 const SHORTEST_PROOF_SECONDS: f64 = 1.0;
+const RUNS: usize = 3;
 
 /// The last line of a search. Its solutions must pass `klique skeleton check`.
 fn solve(list: &Path, size: &str, flags: &[&str]) -> Value {
@@ -110,36 +111,56 @@ fn main() {
     deadlines(&server);
 }
 
-/// The seconds, steps and score of a proof.
-fn prove(words: &str, flags: &[&str]) -> (f64, u64, u64) {
+struct Proof {
+    seconds: f64,
+    steps: u64,
+    score: u64,
+}
+
+fn prove(words: &[&str], flags: &[&str]) -> Proof {
     let list = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&list, words).unwrap();
+    std::fs::write(&list, words.join("\n")).unwrap();
     let last = solve(list.path(), "9", &[&["--time", "none"], flags].concat());
     assert_eq!(last["outcome"], "optimal");
-    let [steps, score] = ["steps", "score"].map(|key| last[key].as_u64().unwrap());
-    (last["elapsed_ms"].as_f64().unwrap() / 1e3, steps, score)
+    Proof {
+        seconds: last["elapsed_ms"].as_f64().unwrap() / 1e3,
+        steps: last["steps"].as_u64().unwrap(),
+        score: last["score"].as_u64().unwrap(),
+    }
+}
+
+fn median(mut runs: Vec<Proof>) -> Proof {
+    runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+    runs.swap_remove(RUNS / 2)
 }
 
 /// Takes more and more words from each of three parts of the list, until a proof is long enough.
 fn proofs(url: &str) {
     let list = std::fs::read_to_string(LIST).unwrap();
-    println!("proofs on 9x9");
+    let here = |words: &[&str]| prove(words, &["--threads", "2"]);
+    let on_workers = |words: &[&str]| prove(words, &["--threads", "0", "--nats", url]);
+    println!("proofs on 9x9, the median of {RUNS} runs");
     println!("words  local s  worker s  ratio   local steps  worker steps  ratio");
     for part in 0..3 {
         let words: Vec<_> = list.lines().skip(part).step_by(3).collect();
-        let (count, words, (time, steps, score)) = (12..=words.len())
+        let words = (12..=words.len())
             .step_by(2)
-            .map(|count| (count, words[..count].join("\n")))
-            .map(|(count, words)| (count, words.clone(), prove(&words, &["--threads", "2"])))
-            .find(|(.., (time, ..))| *time >= SHORTEST_PROOF_SECONDS)
+            .map(|count| &words[..count])
+            .find(|words| here(words).seconds >= SHORTEST_PROOF_SECONDS)
             .unwrap();
-        let remote = prove(&words, &["--threads", "0", "--nats", url]);
-        let (remote_time, remote_steps, remote_score) = remote;
-        assert_eq!(remote_score, score);
+        let runs = (0..RUNS).map(|_| (here(words), on_workers(words)));
+        let (local, remote): (Vec<_>, Vec<_>) = runs.unzip();
+        assert!(remote.iter().all(|run| run.score == local[0].score));
+        let (local, remote) = (median(local), median(remote));
         println!(
-            "{count:5} {time:8.2} {remote_time:9.2} {:6.2} {steps:13} {remote_steps:13} {:6.2}",
-            remote_time / time,
-            remote_steps as f64 / steps as f64
+            "{:5} {:8.2} {:9.2} {:6.2} {:13} {:13} {:6.2}",
+            words.len(),
+            local.seconds,
+            remote.seconds,
+            remote.seconds / local.seconds,
+            local.steps,
+            remote.steps,
+            remote.steps as f64 / local.steps as f64
         );
     }
 }
