@@ -235,7 +235,7 @@ fn a_few_words_of_a_list_past_the_limit_are_made_and_exported() {
 fn a_search_for_points_goes_on_from_a_kept_layout() {
     let server = Server::start();
     let path = "/api/skeleton/solve?size=9&time=3600";
-    let place = |id, col, dir| json!({"id": id, "row": 4, "col": col, "dir": dir});
+    let place = |id, col, dir| json!({"id": id, "word": str::to_uppercase(id), "row": 4, "col": col, "dir": dir});
     let kept =
         json!({"rows": 9, "cols": 9, "places": [place("cat", 3, "lr"), place("tab", 5, "tb")]});
     let (layouts, _) = server
@@ -243,4 +243,44 @@ fn a_search_for_points_goes_on_from_a_kept_layout() {
         .lines();
     let first = &layouts.last().unwrap()["places"][0];
     assert_eq!([&first["row"], &first["col"]], [4, 3]);
+}
+
+#[test]
+fn a_search_for_points_keeps_the_largest_part_that_a_changed_list_leaves() {
+    let server = Server::start();
+    // GO hangs on DOG, which hangs on the chain DART, TEN, NUT.
+    let places = [
+        ("go", 0, 2, "tb"),
+        ("dog", 0, 0, "lr"),
+        ("dart", 0, 0, "tb"),
+        ("ten", 3, 0, "lr"),
+        ("nut", 3, 2, "tb"),
+    ]
+    .map(|(id, row, col, dir)| {
+        json!({"id": id, "word": id.to_uppercase(), "row": row, "col": col, "dir": dir})
+    });
+    let earlier = json!({"rows": 9, "cols": 9, "places": places});
+    let update = |size: &str, list: &str| {
+        let path = format!("/api/skeleton/solve?size={size}&time=3600&keep=true");
+        let (mut layouts, _) = server.post(&path, format!("{earlier}\n{list}")).lines();
+        let best = layouts.pop().unwrap();
+        let has = |place: &Value| {
+            let is_same = |new: &Value| {
+                ["id", "row", "col", "dir"]
+                    .iter()
+                    .all(|key| new[key] == place[key])
+            };
+            best["places"].as_array().unwrap().iter().any(is_same)
+        };
+        (places.each_ref().map(has), best["score"].as_u64().unwrap())
+    };
+    assert_eq!(
+        update("9", "go\ndart\nten\nnut\ntax\n"),
+        ([false, false, true, true, true], 4)
+    );
+    assert_eq!(
+        update("4", "go\ndog\ndart\nten\nnut\n"),
+        ([true, true, true, true, false], 4)
+    );
+    assert_eq!(update("9", "go\napple\npear\n"), ([false; 5], 2));
 }

@@ -7,6 +7,7 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 
+use super::keep::keep;
 use super::layout::ReturnedLayout;
 use super::{export, list};
 use crate::output_lines::skeleton::{self as output, LastLine};
@@ -46,11 +47,10 @@ pub(in crate::web) async fn solve(State(server): Shared, call: Call) -> Result<R
     let read = move || {
         let (list, earlier) = read_body(&call)?;
         let problem = Problem::new(size, list.to_words()).map_err(Refusal::bad_input)?;
-        // A layout that has lost a word, or that the board cannot hold, is no start.
-        let earlier = earlier.and_then(|earlier| earlier.of_list(&list).ok());
-        let resumed =
-            earlier.and_then(|start| problem.clone().start_from(start.places().to_vec()).ok());
-        Ok(resumed.unwrap_or(problem))
+        match earlier {
+            Some(earlier) => keep(problem, &earlier.as_it_was()?).map_err(Refusal::bad_input),
+            None => Ok(problem),
+        }
     };
     let problem = server.run_blocking(read).await?;
     let request = |out| Request::solve(problem.clone(), budget, out);
