@@ -20,6 +20,8 @@ const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 const MOST_BYTES: usize = 32 << 20;
 /// An event or a word has a handful.
 const MOST_PARTS: usize = 10_000;
+/// Far more than any board holds. A word takes ten times the memory of its text.
+const MOST_LETTERS: usize = 1_000;
 const GOALS: &str = "lo:game(Events) or skeleton:solve(Size,Words,Solutions)";
 
 #[derive(clap::Args)]
@@ -139,11 +141,11 @@ fn word(term: &Term) -> Result<Word, term::Error> {
     let [id, spelling, points] = term.arguments("word")?;
     let range = || points.expected(&format!("points from 0 to {}", u32::MAX));
     let points = points.as_integer()?.try_into().map_err(|_| range())?;
-    Ok(Word::from_cells(
-        id.as_atom()?,
-        spelling.as_string()?.graphemes(true),
-        points,
-    ))
+    let (id, letters) = (id.as_atom()?, spelling.as_string()?.graphemes(true));
+    if letters.clone().nth(MOST_LETTERS).is_some() {
+        return Err(spelling.error(format!("a word has more than {MOST_LETTERS} letters")));
+    }
+    Ok(Word::from_cells(id, letters, points))
 }
 
 fn layout_term(layout: &Layout) -> Term {

@@ -70,6 +70,10 @@ fn only_a_goals_list_may_be_long() {
         ),
         (format!("lo:game([f({events}b)])"), "more than 10000 parts"),
         (format!("lo:game({{{events}b}})"), "more than 10000 parts"),
+        (
+            format!("skeleton:solve(9,[word(a,\"{events}\",1)],S)"),
+            "column 26: a word has more than 1000 letters",
+        ),
     ] {
         let (status, _, errors) = run(&["query", "-"], goal.as_bytes());
         assert!(status == 2 && errors.contains(complaint), "{errors}");
