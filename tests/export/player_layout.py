@@ -63,6 +63,17 @@ class Layout(Solving):
                 self.assertTrue(is_in_view(page, "input.cursor"), size)
 
     @also_in_firefox
+    def test_a_chosen_word_is_in_view_to_its_end(self) -> None:
+        page = self.open(self.large(), 1366, 650)
+        page.click("#zoom")
+        page.locator(".clues button").last.click()
+        for key in ["Enter"] * 4 + ["Shift+Enter"] * 12:
+            word = page.locator("input.active")
+            seen = word.evaluate_all(f"cells => cells.map({IS_UNCOVERED})")
+            self.assertEqual(set(seen), {True}, seen)
+            page.keyboard.press(key)
+
+    @also_in_firefox
     def test_a_phone_shows_the_whole_grid_and_offers_to_zoom(self) -> None:
         page = self.open(self.large(), 390, 720)
         hidden = "e => e.scrollWidth - e.clientWidth"

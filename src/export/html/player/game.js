@@ -86,8 +86,8 @@ export class Game {
   }
 
   /** @param {number} distance */
-  skipWords(distance) {
-    this.enter(slots[(slots.indexOf(this.slot) + distance + slots.length) % slots.length]);
+  slotAfter(distance) {
+    return slots[(slots.indexOf(this.slot) + distance + slots.length) % slots.length];
   }
 
   turn() {

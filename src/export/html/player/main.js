@@ -2,7 +2,7 @@
 
 import { Game } from "./game.js";
 import { cells, element, slots } from "./puzzle.js";
-import { draw, focusCursor, scrollToCursor, watchLayout } from "./view.js";
+import { draw, focusCursor, scrollToCursor, scrollToEndOfWord, watchLayout } from "./view.js";
 
 /** @typedef {import("./puzzle.js").Cell} Cell */
 
@@ -16,7 +16,7 @@ const KEYS = {
   ArrowDown: () => game.step("down", 1),
   ArrowUp: () => game.step("down", -1),
   Home: () => game.enter(game.slot),
-  Enter: (event) => game.skipWords(event.shiftKey ? -1 : 1),
+  Enter: (event) => enter(game.slotAfter(event.shiftKey ? -1 : 1)),
   // In the middle of an answer, a space is the gap between its words.
   " ": () => game.isTyping || game.turn(),
   Backspace: () => game.backspace(),
@@ -51,6 +51,15 @@ function act(action) {
   action();
   tapTurns = true;
   show();
+}
+
+/**
+ * The scroll to the cursor that follows brings the whole word into view, if it fits.
+ * @param {import("./puzzle.js").Slot} slot
+ */
+function enter(slot) {
+  game.enter(slot);
+  scrollToEndOfWord(game);
 }
 
 function show() {
@@ -151,7 +160,7 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("input", onInput);
 document.addEventListener("compositionend", onCompositionEnd);
 for (const slot of slots) {
-  slot.clue?.addEventListener("click", () => act(() => game.enter(slot)));
+  slot.clue?.addEventListener("click", () => act(() => enter(slot)));
 }
 for (const [id, action] of Object.entries(BUTTONS)) {
   document.getElementById(id)?.addEventListener("click", () => {

@@ -100,6 +100,11 @@ export function scrollToCursor({ cursor, slot }) {
   cursor.input.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+/** @param {Game} game */
+export function scrollToEndOfWord({ slot }) {
+  slot.cells.at(-1)?.input.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 /** Tells the style sheet what it cannot find out for itself, now and whenever the window changes. */
 export function watchLayout() {
   const [bar, controls, current, zoom] = ["bar", "controls", "current", "zoom"].map(element);
