@@ -32,6 +32,8 @@ pub struct Crossword {
     /// The ways to put in the words that have no clue, were it not for the hints.
     fills: Fills,
     hint_count: usize,
+    /// The words to reveal that the layout leaves out.
+    not_revealed: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +105,11 @@ impl Crossword {
                 .entry(position)
                 .and_modify(|cell| cell.revealed = true);
         }
+        let not_revealed = revealed
+            .into_iter()
+            .filter(|&entry| answers.iter().all(|answer| answer.entry != *entry))
+            .map(|entry| entry.word().to_owned())
+            .collect();
         Ok(Self {
             rows: layout.size().rows(),
             cols: layout.size().cols(),
@@ -114,6 +121,7 @@ impl Crossword {
             language: list.language().cloned(),
             fills,
             hint_count,
+            not_revealed,
         })
     }
 
@@ -156,6 +164,12 @@ impl Crossword {
     /// A fill-in puzzle has no clues for numbers to point to.
     pub(super) fn shown_number(&self, cell: &Cell) -> Option<usize> {
         cell.number.filter(|_| !self.fill_in)
+    }
+
+    pub(super) fn note_not_revealed(&self, file: &mut Rendered) {
+        for word in &self.not_revealed {
+            file.note(format!("cannot reveal {word}, which is left out"), None);
+        }
     }
 
     /// Tells the maker why letters are given, or that the key may not be the only solution.

@@ -58,6 +58,7 @@ impl Crossword {
             Format::Puz => puz::render(self)?,
             Format::Text => text::render(self),
         };
+        self.note_not_revealed(&mut file);
         self.note_solutions(&mut file);
         programs::note_failures(self, format, &mut file);
         ignored::note_choices(self, format, &mut file);

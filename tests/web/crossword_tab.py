@@ -371,6 +371,13 @@ class Puzzles(PageTest):
         self.page.get_by_label("Words to reveal").fill("")
         self.see_nothing_in("download-error")
 
+    def test_a_word_to_reveal_that_is_left_out_gets_a_note(self) -> None:
+        self.make(AWKWARD)
+        self.page.get_by_label("Words to reveal").fill("cow, fuzz")
+        self.file()
+        self.see("download-status", "Note: cannot reveal FUZZ, which is left out.")
+        expect(self.element("download-status")).not_to_contain_text("COW")
+
     def test_hebrew_runs_from_right_to_left(self) -> None:
         self.make("ספר\nפרח\n")
         expect(self.element("board")).to_have_css("direction", "rtl")

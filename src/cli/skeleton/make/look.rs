@@ -33,7 +33,7 @@ pub(super) struct Look {
     word_bank: bool,
     /// Fill in these words for the solver
     #[arg(long, value_name = "WORD,...", value_delimiter = ',')]
-    pub reveal: Vec<String>,
+    reveal: Vec<String>,
     /// Give no letters, even if words without clues can then change places
     #[arg(long)]
     no_hint_letters: bool,

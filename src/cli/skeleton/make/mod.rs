@@ -16,7 +16,7 @@ use crate::cli::{Failure, Status, output};
 use crate::export::{Crossword, Format, Options};
 use crate::output_lines::skeleton::{LastLine, WHY_NO_PUZZLE};
 use crate::search::Outcome;
-use crate::skeleton::{self, Brief, Layout, LeftOut, Request, Size};
+use crate::skeleton::{self, Brief, Layout, Request, Size};
 use crate::wordlist::WordList;
 use look::{Look, with_flag};
 use progress::{JsonLines, Progress, tally};
@@ -84,7 +84,10 @@ impl Make {
                 target::write_all(&targets, &crossword)?;
                 unprinted.print()?;
                 self.print(&crossword, puzzle.layout(), &targets)?;
-                self.warn_of_absent(&brief.left_out(puzzle), puzzle.layout(), &list);
+                if !self.json {
+                    let lines = board::list_left_out(&brief.left_out(puzzle));
+                    lines.into_iter().for_each(output::note);
+                }
             }
             Outcome::Impossible => output::note(format_args!("No puzzle: {WHY_NO_PUZZLE}.")),
             Outcome::NothingYet => output::note("No puzzle: the search was stopped too soon."),
@@ -150,22 +153,5 @@ impl Make {
             output::warn(with_flag(notice, setting));
         }
         Ok(())
-    }
-
-    fn warn_of_absent(&self, left_out: &[LeftOut], layout: &Layout, list: &WordList) {
-        if !self.json {
-            board::list_left_out(left_out)
-                .into_iter()
-                .for_each(output::note);
-        }
-        for entry in self.look.reveal.iter().filter_map(|typed| list.find(typed)) {
-            let mut places = layout.places().iter();
-            if !places.any(|place| place.word().spelling() == entry.word()) {
-                output::warn(format_args!(
-                    "cannot reveal {}, which is left out",
-                    entry.word()
-                ));
-            }
-        }
     }
 }
