@@ -13,8 +13,8 @@ pub(super) type Key = u64;
 /// A time, counted in the polls of the scope.
 pub(super) type Moment = u64;
 
-/// Of a goal's gifts, those by this many streams are told apart.
-const GIFTS_KEPT: usize = 16;
+/// Of a goal's transfers, those by this many streams are told apart.
+const TRANSFERS_KEPT: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Evidence {
@@ -25,7 +25,7 @@ pub(super) struct Evidence {
     places: HashMap<usize, Key>,
     members: HashMap<usize, BTreeSet<Key>>,
     /// When each goal last passed a value on: by which stream, or to nobody knows whom.
-    gifts: HashMap<Key, BTreeMap<Option<usize>, Moment>>,
+    transfers: HashMap<Key, BTreeMap<Option<usize>, Moment>>,
 }
 
 /// The goal that could end a wait.
@@ -43,7 +43,7 @@ impl Evidence {
     }
 
     pub fn dismiss(&mut self, key: Key, groups: &[usize]) {
-        self.gifts.remove(&key);
+        self.transfers.remove(&key);
         for group in groups {
             let members = self.members.entry(*group).or_default();
             members.remove(&key);
@@ -65,12 +65,12 @@ impl Evidence {
                 Event::Dropped(End::Receiver(stream)) => drop(self.readers.remove(&stream)),
                 Event::Dropped(_) => {}
                 Event::Gave(stream) => {
-                    let gifts = self.gifts.entry(key).or_default();
-                    if gifts.len() >= GIFTS_KEPT && !gifts.contains_key(&stream) {
-                        let latest = gifts.values().copied().max();
-                        *gifts = latest.map(|latest| (None, latest)).into_iter().collect();
+                    let transfers = self.transfers.entry(key).or_default();
+                    if transfers.len() >= TRANSFERS_KEPT && !transfers.contains_key(&stream) {
+                        let latest = transfers.values().copied().max();
+                        *transfers = latest.map(|latest| (None, latest)).into_iter().collect();
                     }
-                    gifts.insert(stream, now);
+                    transfers.insert(stream, now);
                 }
             }
         }
@@ -104,7 +104,7 @@ impl Evidence {
     /// Whether a goal has passed anything on since a moment, except to readers that are `trusted`.
     pub fn has_given(&self, key: Key, since: Moment, trusted: impl Fn(Key) -> bool) -> bool {
         let reader = |stream: &Option<usize>| Some(self.readers.get(&(*stream)?)?.0);
-        let mut gifts = self.gifts.get(&key).into_iter().flatten();
-        gifts.any(|(stream, when)| *when >= since && !reader(stream).is_some_and(&trusted))
+        let mut transfers = self.transfers.get(&key).into_iter().flatten();
+        transfers.any(|(stream, when)| *when >= since && !reader(stream).is_some_and(&trusted))
     }
 }

@@ -22,20 +22,20 @@
 //! # A cycle among goals that run on
 //!
 //! Rust cannot see a value move, so nobody knows for sure which goal holds an end. `evidence` says
-//! who last did, and `knot` finds goals that by this evidence wait only for one another. That is a
+//! who last did, and `wait_graph` finds goals that by this evidence wait only for one another. That is a
 //! suspicion.
 //!
-//! # The inquest
+//! # The diagnosis
 //!
 //! Dropping a goal does show what it held. So once the scope is given up, the suspects are dropped
 //! first, and the ends that go with each make the cycle in the report. A suspicion that this
 //! confirms is certain, and any other is reported as probable.
 
-mod census;
+mod diagnosis;
 mod evidence;
-mod inquest;
-mod knot;
+mod tracker;
 mod verdict;
+mod wait_graph;
 
-pub(super) use self::census::{LiveToken, Scope, Watched};
-pub(super) use self::inquest::{Findings, Inquest};
+pub(super) use self::diagnosis::{Diagnosis, Findings};
+pub(super) use self::tracker::{LiveToken, Scope, Watched};

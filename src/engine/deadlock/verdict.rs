@@ -10,24 +10,24 @@ use std::time::Duration;
 
 use futures::future::select;
 
-use super::census::{Census, Goal, Scope};
+use super::diagnosis::Diagnosis;
 use super::evidence::{Holder, Key, Moment};
-use super::inquest::Inquest;
-use super::knot::{Graph, knot};
+use super::tracker::{Goal, Scope, Tracker};
+use super::wait_graph::{Graph, knot};
 use crate::engine::kernel::context;
 
 /// How long goals must have waited for one another, in case one of their ends is on its way to
 /// another goal. And how long if a combinator hides some of their waits, such as a timeout.
-const PATIENCE: Duration = Duration::from_secs(1);
-const PATIENCE_IF_HIDDEN: Duration = Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(1);
+const GRACE_IF_HIDDEN: Duration = Duration::from_secs(30);
 
 /// A goal that suspends looks this far for a cycle, which keeps the cost of a poll bounded.
 const LONGEST_SEARCH: usize = 256;
 
 impl Scope {
     /// Waits until the goals have ended, or are deadlocked.
-    pub async fn deadlock(self: &Arc<Self>) -> Option<Inquest> {
-        let everyone = async { self.still().await.then(|| Inquest::of_everyone(self)) };
+    pub async fn deadlock(self: &Arc<Self>) -> Option<Diagnosis> {
+        let everyone = async { self.still().await.then(|| Diagnosis::of_everyone(self)) };
         let some = async { Some(self.stuck_cycle().await) };
         select(pin!(everyone), pin!(some)).await.factor_first().0
     }
@@ -36,85 +36,85 @@ impl Scope {
     pub async fn still(&self) -> bool {
         let (mut rechecked_until, mut allowance) = (0, 1);
         loop {
-            self.wait_for(|census| census.live == 0).await;
+            self.wait_for(|tracker| tracker.live == 0).await;
             // Polling them again may set them going, so it is repeated, but ever more rarely.
-            let everyone = |census: &Census| {
-                if census.polls <= rechecked_until {
+            let everyone = |tracker: &Tracker| {
+                if tracker.polls <= rechecked_until {
                     return BTreeSet::new();
                 }
                 allowance *= 2;
-                rechecked_until = census.polls + allowance * census.goals.len() as Moment;
-                census.goals.keys().copied().collect()
+                rechecked_until = tracker.polls + allowance * tracker.goals.len() as Moment;
+                tracker.goals.keys().copied().collect()
             };
             if !self.poll_again(everyone) {
-                return self.update(|census| !census.goals.is_empty());
+                return self.update(|tracker| !tracker.goals.is_empty());
             }
         }
     }
 
     #[cfg(feature = "test-util")]
     pub fn is_still(&self) -> bool {
-        self.update(|census| census.live == 0)
+        self.update(|tracker| tracker.live == 0)
     }
 
     /// Waits until some goals have waited for one another for long enough.
-    pub async fn stuck_cycle(self: &Arc<Self>) -> Inquest {
-        let (mut pause, mut warned) = (PATIENCE, false);
+    pub async fn stuck_cycle(self: &Arc<Self>) -> Diagnosis {
+        let (mut pause, mut warned) = (GRACE, false);
         loop {
-            self.wait_for(|census| census.suspicious).await;
-            self.poll_again(|census| knot(&census.graph(Goal::is_waiting, |_| true)));
+            self.wait_for(|tracker| tracker.suspicious).await;
+            self.poll_again(|tracker| knot(&tracker.graph(Goal::is_waiting, |_| true)));
             // A runtime without timers can be told only by the panic.
             match catch_unwind(|| tokio::time::sleep(pause)) {
                 Ok(pause) => pause.await,
                 Err(_) => std::future::pending().await,
             }
-            let (suspects, names) = self.update(|census| {
-                census.suspicious = !knot(&census.graph(Goal::is_waiting, |_| true)).is_empty();
-                if !census.suspicious {
-                    pause = PATIENCE / 2;
+            let (suspects, names) = self.update(|tracker| {
+                tracker.suspicious = !knot(&tracker.graph(Goal::is_waiting, |_| true)).is_empty();
+                if !tracker.suspicious {
+                    pause = GRACE / 2;
                 }
-                let old = knot(&census.graph(is_old, |_| true));
+                let old = knot(&tracker.graph(is_old, |_| true));
                 let names: Vec<_> = old
                     .iter()
-                    .map(|key| census.goals[key].name.clone())
+                    .map(|key| tracker.goals[key].name.clone())
                     .collect();
-                (census.without_doubt(old), names)
+                (tracker.without_doubt(old), names)
             });
             if !suspects.is_empty() {
-                return Inquest::of(self, suspects);
+                return Diagnosis::of(self, suspects);
             }
             if !names.is_empty() && !std::mem::replace(&mut warned, true) {
                 tracing::warn!(goals = ?names, "probable deadlock: goals wait for one another");
             }
-            pause = PATIENCE_IF_HIDDEN.min(2 * pause);
+            pause = GRACE_IF_HIDDEN.min(2 * pause);
         }
     }
 
     /// Has every waiting goal polled once more.
     #[cfg(feature = "test-util")]
     pub fn refresh(&self) {
-        self.poll_again(|census| {
-            let waiting = census.goals.iter().filter(|(_, goal)| goal.is_waiting());
+        self.poll_again(|tracker| {
+            let waiting = tracker.goals.iter().filter(|(_, goal)| goal.is_waiting());
             waiting.map(|(key, _)| *key).collect()
         });
     }
 
     /// A poll may pass waits that are over by its end. One more shows only those that are not.
     /// Says whether any goal was chosen.
-    fn poll_again(&self, choose: impl FnOnce(&Census) -> BTreeSet<Key>) -> bool {
-        let places: Vec<_> = self.update(|census| {
-            let chosen = choose(census).into_iter();
-            chosen.map(|key| census.rouse(key)).collect()
+    fn poll_again(&self, choose: impl FnOnce(&Tracker) -> BTreeSet<Key>) -> bool {
+        let places: Vec<_> = self.update(|tracker| {
+            let chosen = choose(tracker).into_iter();
+            chosen.map(|key| tracker.mark_woken(key)).collect()
         });
         places.iter().flatten().copied().for_each(context::wake);
         !places.is_empty()
     }
 
-    pub(super) async fn wait_for(&self, condition: impl Fn(&Census) -> bool) {
+    pub(super) async fn wait_for(&self, condition: impl Fn(&Tracker) -> bool) {
         poll_fn(|cx| {
-            let (poll, _stale) = self.update(|census| match condition(census) {
+            let (poll, _stale) = self.update(|tracker| match condition(tracker) {
                 true => (Poll::Ready(()), None),
-                false => (Poll::Pending, census.owner.replace(cx.waker().clone())),
+                false => (Poll::Pending, tracker.owner.replace(cx.waker().clone())),
             });
             poll
         })
@@ -123,14 +123,14 @@ impl Scope {
 }
 
 fn is_old(goal: &Goal) -> bool {
-    let patience = match goal.is_surely_blocked() {
-        true => PATIENCE,
-        false => PATIENCE_IF_HIDDEN,
+    let grace = match goal.is_surely_blocked() {
+        true => GRACE,
+        false => GRACE_IF_HIDDEN,
     };
-    goal.is_blocked() && goal.progressed.1.elapsed() >= patience
+    goal.is_blocked() && goal.progressed.1.elapsed() >= grace
 }
 
-impl Census {
+impl Tracker {
     pub(super) fn is_in_cycle(&self, start: Key) -> bool {
         let (mut open, mut seen, mut steps) = (vec![start], BTreeSet::new(), 0);
         while let Some(key) = open.pop() {

@@ -11,7 +11,7 @@ use tokio::runtime::{Builder, Handle};
 use tokio::time::timeout;
 
 use super::pct::{Candidate, Schedule};
-use crate::engine::deadlock::{Findings, Inquest, Scope};
+use crate::engine::deadlock::{Diagnosis, Findings, Scope};
 use crate::engine::host::adoption;
 use crate::engine::kernel::fuel;
 use crate::engine::kernel::scheduler::{Polled, Scheduler};
@@ -33,7 +33,7 @@ type Test<'a> = &'a mut dyn FnMut() -> JoinHandle<()>;
 enum End {
     Finished,
     Panicked(Error),
-    Suspected(Inquest),
+    Suspected(Diagnosis),
     Stalled,
     OutOfSteps,
 }
@@ -65,8 +65,8 @@ fn attempt(seed: u64, steps: u64, test: Test<'_>, suspect: bool) -> Option<Resul
         let choices = nodes.schedule.choices;
         let failure = match end {
             End::Panicked(panic) => Some(panic),
-            End::Suspected(inquest) => {
-                let findings = nodes.examine(&everyone, inquest).await;
+            End::Suspected(diagnosis) => {
+                let findings = nodes.examine(&everyone, diagnosis).await;
                 Some(
                     findings
                         .confirmed
@@ -74,12 +74,14 @@ fn attempt(seed: u64, steps: u64, test: Test<'_>, suspect: bool) -> Option<Resul
                 )
             }
             End::Stalled => {
-                let findings = nodes.examine(&everyone, Inquest::of_everyone(&scope)).await;
+                let findings = nodes
+                    .examine(&everyone, Diagnosis::of_everyone(&scope))
+                    .await;
                 Some(Error::deadlock(findings.report))
             }
             End::Finished | End::OutOfSteps => {
                 let findings = nodes
-                    .examine(&everyone, Inquest::of_the_blocked(&scope))
+                    .examine(&everyone, Diagnosis::of_the_blocked(&scope))
                     .await;
                 let deadlock = findings.confirmed.then(|| Error::deadlock(findings.report));
                 deadlock.or_else(|| matches!(end, End::OutOfSteps).then(|| endless(steps)))
@@ -218,14 +220,14 @@ impl Stepper {
         Poll::Ready(())
     }
 
-    async fn examine(&mut self, everyone: &Group, inquest: Inquest) -> Findings {
+    async fn examine(&mut self, everyone: &Group, diagnosis: Diagnosis) -> Findings {
         let stepping = async {
             loop {
                 tokio::task::yield_now().await;
                 poll_fn(|cx| self.poll_step(cx.waker())).await;
             }
         };
-        match select(pin!(everyone.examine(inquest)), pin!(stepping)).await {
+        match select(pin!(everyone.examine(diagnosis)), pin!(stepping)).await {
             Either::Left((findings, _)) | Either::Right((findings, _)) => findings,
         }
     }

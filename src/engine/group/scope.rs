@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::Group;
-use crate::engine::deadlock::{Findings, Inquest, Scope};
+use crate::engine::deadlock::{Diagnosis, Findings, Scope};
 use crate::engine::kernel::sync::OnDrop;
 use crate::engine::{Error, Goal};
 
@@ -45,7 +45,7 @@ where
         let _abort = OnDrop(|| goals.abort());
         let result = Goal::new().group(&goals).spawn_at(future, site);
         match scope.deadlock().await {
-            Some(inquest) => Err(Error::deadlock(goals.examine(inquest).await.report)),
+            Some(diagnosis) => Err(Error::deadlock(goals.examine(diagnosis).await.report)),
             None => result.await,
         }
     }
@@ -53,10 +53,10 @@ where
 
 impl Group {
     /// Aborts the goals of a scope, and sees who held what as they are dropped.
-    pub(in crate::engine) async fn examine(&self, inquest: Inquest) -> Findings {
-        self.abort_because(Error::deadlock(inquest.first_report()));
-        inquest.drop_suspects_first().await;
+    pub(in crate::engine) async fn examine(&self, diagnosis: Diagnosis) -> Findings {
+        self.abort_because(Error::deadlock(diagnosis.first_report()));
+        diagnosis.drop_suspects_first().await;
         let _aborted = self.join().await;
-        inquest.findings()
+        diagnosis.findings()
     }
 }

@@ -20,7 +20,7 @@ use crate::engine::Error;
 
 /// A reader on another thread waits this long for an open cause. It runs out only if the goal
 /// blocks its thread, perhaps for that very reader.
-const PATIENCE: Duration = Duration::from_secs(1);
+const GRACE: Duration = Duration::from_secs(1);
 
 per_thread! {
     /// Set while the remains of a failed or aborted goal are being dropped.
@@ -59,7 +59,7 @@ impl Cause {
         };
         carry_on();
         if open.decision.get().is_some()
-            || open.first_asked.get_or_init(Instant::now).elapsed() > PATIENCE
+            || open.first_asked.get_or_init(Instant::now).elapsed() > GRACE
         {
             return Poll::Ready(open.decide(None));
         }
@@ -103,7 +103,7 @@ pub(crate) fn current() -> Option<Cause> {
         (Arc::new(open), fuel::left())
     });
     fuel::set(0);
-    fuel::set_untidy(true);
+    fuel::set_needs_clean_up(true);
     OPEN.with(|slot| slot.replace(Some((open.clone(), fuel))));
     Some(Cause::Open(open))
 }

@@ -137,7 +137,7 @@ fn run_out(amount: u32) {
 fn use_whole_budget() -> bool {
     if context::is_in_node() && !REFUND.with(Local::is_set) {
         REFUND.with(|refund| refund.replace(save_budget()));
-        fuel::set_untidy(true);
+        fuel::set_needs_clean_up(true);
     }
     use_budget(MOST_BUDGET)
 }

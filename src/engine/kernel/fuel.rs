@@ -12,7 +12,7 @@ pub(crate) const QUANTUM: u32 = 1024;
 per_thread! {
     static FUEL: Cell<u32> = Cell::new(0);
     /// The poll may leave something behind for the scheduler to clear up.
-    static UNTIDY: Cell<bool> = Cell::new(false);
+    static NEEDS_CLEAN_UP: Cell<bool> = Cell::new(false);
 }
 
 #[inline(always)]
@@ -26,10 +26,10 @@ pub(crate) fn set(amount: u32) {
 }
 
 #[inline(always)]
-pub(super) fn is_untidy() -> bool {
-    UNTIDY.with(Cell::get)
+pub(super) fn needs_clean_up() -> bool {
+    NEEDS_CLEAN_UP.with(Cell::get)
 }
 
-pub(super) fn set_untidy(untidy: bool) {
-    UNTIDY.with(|flag| flag.set(untidy));
+pub(super) fn set_needs_clean_up(needed: bool) {
+    NEEDS_CLEAN_UP.with(|flag| flag.set(needed));
 }

@@ -87,23 +87,23 @@ impl Runner {
     pub fn poll(&mut self, running: Running, inspect: impl FnOnce(&BoxedJob)) -> Polled {
         let Running { slot, mut job, .. } = running;
         if running.maybe_aborted && job.is_aborted() {
-            return self.bury(slot, job, Error::cancelled());
+            return self.discard(slot, job, Error::cancelled());
         }
         let waker = ManuallyDrop::new(waker::for_goal(self.first_slot.with_slot(slot)));
         let mut cx = Context::from_waker(&waker);
         let outcome = catch_unwind(AssertUnwindSafe(|| job.poll(&mut cx).is_ready()));
         inspect(&job);
         match outcome {
-            Ok(false) if is_tidy() => {
+            Ok(false) if is_clean() => {
                 table(|table| table.suspend(slot, job));
                 Polled::Suspended
             }
-            Ok(false) => self.suspend_untidy(slot, job),
+            Ok(false) => self.clean_up_and_suspend(slot, job),
             Ok(true) => {
                 cause::contain(|| drop(job));
                 self.remove(slot)
             }
-            Err(payload) => self.bury_panicked(slot, job, payload),
+            Err(payload) => self.discard_panicked(slot, job, payload),
         }
     }
 
@@ -124,8 +124,8 @@ impl Runner {
     }
 
     #[cold]
-    fn suspend_untidy(&mut self, slot: u32, job: BoxedJob) -> Polled {
-        let (job, spent) = (traced::keep_request(job), self.tidy_up());
+    fn clean_up_and_suspend(&mut self, slot: u32, job: BoxedJob) -> Polled {
+        let (job, spent) = (traced::keep_request(job), self.clean_up());
         table(|table| {
             // A goal that tokio refused stays runnable, or lower goals would pass it.
             if spent.is_some() {
@@ -141,25 +141,30 @@ impl Runner {
 
     /// Says why tokio's budget was spent, if it was.
     #[cold]
-    fn tidy_up(&mut self) -> Option<Spent> {
+    fn clean_up(&mut self) -> Option<Spent> {
         cause::decide(None);
         traced::take_request();
-        fuel::set_untidy(false);
+        fuel::set_needs_clean_up(false);
         let (was_spent, why) = (!has_budget_remaining(), coop::refund());
         self.budgets_apart |= was_spent && why == Spent::Used;
         was_spent.then_some(why)
     }
 
     #[cold]
-    fn bury_panicked(&mut self, slot: u32, job: BoxedJob, payload: Box<dyn Any + Send>) -> Polled {
+    fn discard_panicked(
+        &mut self,
+        slot: u32,
+        job: BoxedJob,
+        payload: Box<dyn Any + Send>,
+    ) -> Polled {
         let site = table(|table| table.site(slot));
         let culprit = format!("goal `{}` (spawned at {site})", job.name());
-        self.bury(slot, job, cause::explain_panic(&culprit, payload))
+        self.discard(slot, job, cause::explain_panic(&culprit, payload))
     }
 
     /// Drops a goal that will not finish, and tells whoever waits on it why.
     #[cold]
-    fn bury(&mut self, slot: u32, job: BoxedJob, failure: Error) -> Polled {
+    fn discard(&mut self, slot: u32, job: BoxedJob, failure: Error) -> Polled {
         cause::drop_because(job, failure);
         self.remove(slot)
     }
@@ -167,8 +172,8 @@ impl Runner {
     #[inline]
     fn remove(&mut self, slot: u32) -> Polled {
         table(|table| table.remove(slot));
-        if !is_tidy() {
-            self.tidy_up();
+        if !is_clean() {
+            self.clean_up();
         }
         Polled::Ended
     }
@@ -190,8 +195,8 @@ impl Runner {
 }
 
 #[inline(always)]
-fn is_tidy() -> bool {
-    !fuel::is_untidy() && has_budget_remaining()
+fn is_clean() -> bool {
+    !fuel::needs_clean_up() && has_budget_remaining()
 }
 
 #[inline(always)]

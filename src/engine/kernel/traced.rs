@@ -73,7 +73,7 @@ pub(crate) fn serve(request: Option<Span>) {
     drop(take_request());
     let entered = request.filter(|_| context::is_in_node()).map(Span::entered);
     REQUEST.with(|current| current.replace(entered));
-    fuel::set_untidy(true);
+    fuel::set_needs_clean_up(true);
 }
 
 pub(super) fn take_request() -> Option<Span> {

@@ -16,12 +16,12 @@ per_thread! {
 
 struct Watch {
     record: Record,
-    stand_in: Option<StandIn>,
+    wakers: Option<WakerPair>,
 }
 
 /// How a closed scope tells the engine's waits from all others. The goal is polled with `public`,
 /// and the engine's variables and streams keep `private` in its place.
-pub(crate) struct StandIn {
+pub(crate) struct WakerPair {
     pub public: Waker,
     pub private: Waker,
 }
@@ -97,9 +97,9 @@ pub(crate) fn park(waker: &Waker, describe: impl FnOnce() -> (Awaited, bool)) ->
 
 #[cold]
 fn park_watched(waker: &Waker, (awaited, outside): (Awaited, bool)) -> Waker {
-    let recorded = |Watch { record, stand_in }: &mut Watch| {
-        let own = (stand_in.as_ref()).filter(|stand_in| stand_in.public.will_wake(waker));
-        let private = own.filter(|_| !outside).map(|stand_in| &stand_in.private);
+    let recorded = |Watch { record, wakers }: &mut Watch| {
+        let own = (wakers.as_ref()).filter(|wakers| wakers.public.will_wake(waker));
+        let private = own.filter(|_| !outside).map(|wakers| &wakers.private);
         let kept = Arc::new(KeptWaker(private.unwrap_or(waker).clone()));
         record.waits.push(Wait {
             awaited,
@@ -122,7 +122,7 @@ pub(crate) fn note(event: impl FnOnce() -> Event) {
 
 /// Notes that a `T` is passed on, unless it is too plain to hold an end.
 #[inline(always)]
-pub(crate) fn note_gift<T>(stream: Option<usize>) {
+pub(crate) fn note_transfer<T>(stream: Option<usize>) {
     if std::mem::needs_drop::<T>() {
         note(|| Event::Gave(stream));
     }
@@ -140,10 +140,10 @@ fn note_watched(event: Event) {
 }
 
 /// Runs `poll` and returns what it did. An enclosing recording learns the waits too.
-pub(crate) fn record<R>(stand_in: Option<StandIn>, poll: impl FnOnce() -> R) -> (R, Record) {
+pub(crate) fn record<R>(wakers: Option<WakerPair>, poll: impl FnOnce() -> R) -> (R, Record) {
     let mut watch = Some(Watch {
         record: Record::default(),
-        stand_in,
+        wakers,
     });
     let result = with_installed(&mut watch, poll);
     let mut record = watch.map(|watch| watch.record).unwrap_or_default();

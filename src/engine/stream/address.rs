@@ -10,8 +10,8 @@ use futures::future::select;
 
 use super::Receiver;
 use super::channel::OUTSIDE;
-use super::outlet::Outlet;
 use super::permit::{Claim, Permit};
+use super::send_half::SendHalf;
 use crate::engine::host::Host;
 use crate::engine::kernel::traced;
 use crate::engine::registry::Entry;
@@ -33,8 +33,8 @@ use crate::engine::{
 /// ```
 #[track_caller]
 pub fn address<T>(capacity: usize) -> (Address<T>, Receiver<T>) {
-    let (outlet, inbox) = Outlet::open(capacity);
-    (Address(Arc::new(outlet)), inbox)
+    let (half, inbox) = SendHalf::open(capacity);
+    (Address(Arc::new(half)), inbox)
 }
 
 /// The way into an inbox, for any number of clients. The inbox ends once the last clone is dropped,
@@ -42,10 +42,10 @@ pub fn address<T>(capacity: usize) -> (Address<T>, Receiver<T>) {
 ///
 /// The tracing span in which a message is sent goes with it. The goal that receives the message is
 /// in that span until it next reads the inbox.
-pub struct Address<T>(Arc<Outlet<T>>);
+pub struct Address<T>(Arc<SendHalf<T>>);
 
 /// An [`Address`] that does not keep its inbox from ending: the kind for a process to keep of itself.
-pub struct WeakAddress<T>(Weak<Outlet<T>>);
+pub struct WeakAddress<T>(Weak<SendHalf<T>>);
 
 impl<T> Address<T> {
     #[inline]

@@ -10,8 +10,8 @@ use futures::Sink;
 use super::Receiver;
 use super::channel::OUTSIDE;
 use super::merger::pump;
-use super::outlet::Outlet;
 use super::permit::{Claim, Permit};
+use super::send_half::SendHalf;
 use crate::engine::error::Reason;
 use crate::engine::kernel::sync::Mutex;
 use crate::engine::{Error, SendError, TrySendError, Writer, blocking, spawn};
@@ -29,8 +29,8 @@ use crate::engine::{Error, SendError, TrySendError, Writer, blocking, spawn};
 /// ```
 #[track_caller]
 pub fn bounded<T>(capacity: usize) -> (BoundedSender<T>, Receiver<T>) {
-    let (outlet, receiver) = Outlet::open(capacity);
-    (BoundedSender::new(outlet), receiver)
+    let (half, receiver) = SendHalf::open(capacity);
+    (BoundedSender::new(half), receiver)
 }
 
 /// Makes a demand-driven stream: there is room for a message only once the receiver has asked for
@@ -58,7 +58,7 @@ pub fn on_demand<T>() -> (BoundedSender<T>, Receiver<T>) {
 ///
 /// Senders that wait for room get it in the order in which they came.
 pub struct BoundedSender<T> {
-    pub(super) outlet: Outlet<T>,
+    pub(super) half: SendHalf<T>,
     /// The place that `Sink::poll_ready` waits for or holds. If that send is given up, the next of
     /// any kind takes the claim over, or it could wait behind itself.
     sink_claim: Mutex<Claim>,
@@ -66,9 +66,9 @@ pub struct BoundedSender<T> {
 }
 
 impl<T> BoundedSender<T> {
-    pub(super) fn new(outlet: Outlet<T>) -> Self {
+    pub(super) fn new(half: SendHalf<T>) -> Self {
         Self {
-            outlet,
+            half,
             sink_claim: Mutex::default(),
             used_as_sink: false,
         }
@@ -82,7 +82,7 @@ impl<T> BoundedSender<T> {
         } else {
             Claim::None
         };
-        Permit::new(&self.outlet.channel, claim, false)
+        Permit::new(&self.half.channel, claim, false)
     }
 
     #[cold]
@@ -92,7 +92,7 @@ impl<T> BoundedSender<T> {
 
     fn sink_permit(&mut self) -> Permit<'_, T> {
         let claim = mem::take(self.sink_claim.get_mut());
-        Permit::new(&self.outlet.channel, claim, false)
+        Permit::new(&self.half.channel, claim, false)
     }
 
     /// Waits for room and sends a message, or gives it back if the receiver was closed or dropped.
@@ -103,7 +103,7 @@ impl<T> BoundedSender<T> {
     pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
         let sent = match self.used_as_sink {
             true => Err(message),
-            false => self.outlet.channel.send_if_owner(message),
+            false => self.half.channel.send_if_owner(message),
         };
         let Err(message) = sent else { return Ok(()) };
         self.apply().sending(message).await
@@ -131,7 +131,7 @@ impl<T> BoundedSender<T> {
         &self,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<R, Error>> {
-        let slot = self.outlet.reply_slot();
+        let slot = self.half.reply_slot();
         async move { self.apply().ask(slot, request).await }
     }
 
@@ -142,31 +142,31 @@ impl<T> BoundedSender<T> {
     where
         T: Send + 'static,
     {
-        if let Some(rest) = self.outlet.append(rest) {
-            spawn(pump(rest, self.outlet.fork(), self));
+        if let Some(rest) = self.half.append(rest) {
+            spawn(pump(rest, self.half.fork(), self));
         }
     }
 
     /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
     pub fn fail(self, reason: impl Into<Reason>) {
-        self.outlet.fail(Error::new(reason));
+        self.half.fail(Error::new(reason));
     }
 
     /// Whether the receiver was closed or dropped.
     pub fn is_closed(&self) -> bool {
-        self.outlet.is_closed()
+        self.half.is_closed()
     }
 
     /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.outlet.channel.over().await;
+        self.half.channel.over().await;
     }
 
     /// Declares an end of this stream to be outside, as [`Sender::outside`](crate::Sender::outside)
     /// does.
     #[must_use = "dropping the sender ends its stream"]
     pub fn outside(self) -> Self {
-        self.outlet.channel.declare(OUTSIDE);
+        self.half.channel.declare(OUTSIDE);
         self
     }
 }
@@ -181,7 +181,7 @@ impl<T> Sink<T> for BoundedSender<T> {
         ready!(
             this.sink_claim
                 .get_mut()
-                .poll(&this.outlet.channel, cx.waker())
+                .poll(&this.half.channel, cx.waker())
         );
         Poll::Ready(Ok(()))
     }
@@ -197,7 +197,7 @@ impl<T> Sink<T> for BoundedSender<T> {
     fn poll_close(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
         let this = self.get_mut();
         drop(this.sink_permit());
-        this.outlet.disconnect();
+        this.half.disconnect();
         Poll::Ready(Ok(()))
     }
 }
@@ -205,7 +205,7 @@ impl<T> Sink<T> for BoundedSender<T> {
 impl<T> Drop for BoundedSender<T> {
     fn drop(&mut self) {
         drop(self.sink_permit());
-        self.outlet.pass_on_cause();
+        self.half.pass_on_cause();
     }
 }
 

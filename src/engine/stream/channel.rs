@@ -206,7 +206,7 @@ impl<T> Channel<T> {
     fn notify(&self, mut state: Guard<'_, State<T>>) {
         let reader = self.take_reader(&mut state);
         drop(state);
-        watch::note_gift::<T>(Some(self.id()));
+        watch::note_transfer::<T>(Some(self.id()));
         waker::wake(reader);
     }
 
@@ -273,7 +273,7 @@ impl<T> Channel<T> {
 
     /// Records why a sender is being dropped. Aborting one input of a merger breaks nothing.
     #[cold]
-    pub fn blame(&self, cause: Cause) {
+    pub fn record_cause(&self, cause: Cause) {
         let aborted = matches!(&cause, Cause::Known(error) if error.kind() == ErrorKind::Aborted);
         if self.has(MERGED) && (aborted || self.has(INBOX)) {
             return;

@@ -12,8 +12,8 @@ use futures::future::select;
 use futures::{Sink, SinkExt};
 use tokio_stream::{Stream, StreamExt};
 
-use super::outlet::Outlet;
 use super::room::UNBOUNDED;
+use super::send_half::SendHalf;
 use super::{BoundedSender, Receiver, Sender, SharedReceiver};
 use crate::engine::{Error, spawn};
 
@@ -37,54 +37,54 @@ use crate::engine::{Error, spawn};
 /// ```
 #[track_caller]
 pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
-    let (outlet, output) = Outlet::open(UNBOUNDED);
-    (Merger { outlet }, output)
+    let (half, output) = SendHalf::open(UNBOUNDED);
+    (Merger { half }, output)
 }
 
 /// Makes a [`merger`] whose output holds at most `capacity` unread messages, from all its inputs
 /// together.
 #[track_caller]
 pub fn bounded_merger<T>(capacity: usize) -> (BoundedMerger<T>, Receiver<T>) {
-    let (outlet, output) = Outlet::open(capacity);
-    (BoundedMerger { outlet }, output)
+    let (half, output) = SendHalf::open(capacity);
+    (BoundedMerger { half }, output)
 }
 
 /// A handle for adding inputs to a [`merger`]. Clone it freely.
 pub struct Merger<T> {
-    outlet: Outlet<T>,
+    half: SendHalf<T>,
 }
 
 /// A handle for adding inputs to a [`bounded_merger`]. Clone it freely.
 pub struct BoundedMerger<T> {
-    outlet: Outlet<T>,
+    half: SendHalf<T>,
 }
 
 impl<T: Send + 'static> Merger<T> {
     /// Opens a new input.
     pub fn input(&self) -> Sender<T> {
         Sender {
-            outlet: self.outlet.fork(),
+            half: self.half.fork(),
         }
     }
 
     /// Makes any stream an input. A goal reads it until it ends or the output is closed.
     #[track_caller]
     pub fn add(&self, input: impl Stream<Item = T> + Send + 'static) {
-        spawn(pump(input, self.outlet.fork(), self.input()));
+        spawn(pump(input, self.half.fork(), self.input()));
     }
 }
 
 impl<T: Send + 'static> BoundedMerger<T> {
     /// Opens a new input.
     pub fn input(&self) -> BoundedSender<T> {
-        BoundedSender::new(self.outlet.fork())
+        BoundedSender::new(self.half.fork())
     }
 
     /// Makes any stream an input. A goal reads it, at most one message ahead of the room for it,
     /// until it ends or the output is closed.
     #[track_caller]
     pub fn add(&self, input: impl Stream<Item = T> + Send + 'static) {
-        spawn(pump(input, self.outlet.fork(), self.input()));
+        spawn(pump(input, self.half.fork(), self.input()));
     }
 }
 
@@ -92,7 +92,7 @@ impl<T: Send + 'static> BoundedMerger<T> {
 /// and learns if one of the engine's own streams broke off.
 pub(super) async fn pump<T: 'static>(
     input: impl Stream<Item = T> + 'static,
-    output: Outlet<T>,
+    output: SendHalf<T>,
     mut sink: impl Sink<T> + Unpin,
 ) {
     let mut input = Box::pin(input);
@@ -121,7 +121,7 @@ fn poll_failure<T: 'static>(input: &mut dyn Any, waker: &Waker) -> Poll<Option<E
 impl<T> Clone for Merger<T> {
     fn clone(&self) -> Self {
         Self {
-            outlet: self.outlet.fork(),
+            half: self.half.fork(),
         }
     }
 }
@@ -129,7 +129,7 @@ impl<T> Clone for Merger<T> {
 impl<T> Clone for BoundedMerger<T> {
     fn clone(&self) -> Self {
         Self {
-            outlet: self.outlet.fork(),
+            half: self.half.fork(),
         }
     }
 }

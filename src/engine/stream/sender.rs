@@ -10,8 +10,8 @@ use futures::Sink;
 use super::Receiver;
 use super::channel::OUTSIDE;
 use super::merger::pump;
-use super::outlet::Outlet;
 use super::room::UNBOUNDED;
+use super::send_half::SendHalf;
 use crate::engine::error::Reason;
 use crate::engine::kernel::coop;
 use crate::engine::{Error, SendError, Var, Writer, spawn};
@@ -34,8 +34,8 @@ const FUEL_WHEN_AHEAD: u32 = 16;
 /// ```
 #[track_caller]
 pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
-    let (outlet, receiver) = Outlet::open(UNBOUNDED);
-    (Sender { outlet }, receiver)
+    let (half, receiver) = SendHalf::open(UNBOUNDED);
+    (Sender { half }, receiver)
 }
 
 /// The sending end of an unbounded stream. Dropping it ends the stream.
@@ -51,14 +51,14 @@ pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
 /// let second = sender.clone();
 /// ```
 pub struct Sender<T> {
-    pub(super) outlet: Outlet<T>,
+    pub(super) half: SendHalf<T>,
 }
 
 impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
-        self.outlet.channel.send(message)
+        self.half.channel.send(message)
     }
 
     /// Sends the message that `request` builds around a reply slot, and returns the reply.
@@ -68,7 +68,7 @@ impl<T: Send + 'static> Sender<T> {
     #[inline]
     #[track_caller]
     pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Var<R> {
-        let (slot, reply) = self.outlet.reply_slot();
+        let (slot, reply) = self.half.reply_slot();
         reply.unless_refused(self.send(request(slot)))
     }
 
@@ -79,8 +79,8 @@ impl<T: Send + 'static> Sender<T> {
     /// For the input of a merger, outside a tokio runtime.
     #[track_caller]
     pub fn append(self, rest: Receiver<T>) {
-        if let Some(rest) = self.outlet.append(rest) {
-            spawn(pump(rest, self.outlet.fork(), self));
+        if let Some(rest) = self.half.append(rest) {
+            spawn(pump(rest, self.half.fork(), self));
         }
     }
 }
@@ -88,17 +88,17 @@ impl<T: Send + 'static> Sender<T> {
 impl<T> Sender<T> {
     /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
     pub fn fail(self, reason: impl Into<Reason>) {
-        self.outlet.fail(Error::new(reason));
+        self.half.fail(Error::new(reason));
     }
 
     /// Whether the receiver was closed or dropped.
     pub fn is_closed(&self) -> bool {
-        self.outlet.is_closed()
+        self.half.is_closed()
     }
 
     /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.outlet.channel.over().await;
+        self.half.channel.over().await;
     }
 
     /// Declares that an end of this stream is outside any [closed scope](crate::closed_scope). A
@@ -106,7 +106,7 @@ impl<T> Sender<T> {
     /// taken to be deadlocked.
     #[must_use = "dropping the sender ends its stream"]
     pub fn outside(self) -> Self {
-        self.outlet.channel.declare(OUTSIDE);
+        self.half.channel.declare(OUTSIDE);
         self
     }
 }
@@ -117,14 +117,14 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
     #[inline]
     fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
         ready!(coop::poll_write(cx.waker()));
-        let ahead = self.outlet.channel.lagging.load(Relaxed);
+        let ahead = self.half.channel.lagging.load(Relaxed);
         coop::spend(if ahead { FUEL_WHEN_AHEAD } else { 1 });
         Poll::Ready(Ok(()))
     }
 
     #[inline]
     fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        self.outlet.channel.send(message)
+        self.half.channel.send(message)
     }
 
     #[inline]
@@ -133,14 +133,14 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
     }
 
     fn poll_close(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        self.outlet.disconnect();
+        self.half.disconnect();
         Poll::Ready(Ok(()))
     }
 }
 
 impl<T> Drop for Sender<T> {
     fn drop(&mut self) {
-        self.outlet.pass_on_cause();
+        self.half.pass_on_cause();
     }
 }
 

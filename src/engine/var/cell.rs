@@ -15,8 +15,8 @@ use std::sync::Arc;
 use std::task::Waker;
 
 use super::Var;
-use super::alarm::Alarm;
 use super::readers::Readers;
+use super::timer::Timer;
 use crate::engine::kernel::cause::Cause;
 use crate::engine::kernel::goal_id::PackedGoalId;
 use crate::engine::kernel::pair::Pair;
@@ -44,7 +44,7 @@ pub(super) enum Outcome<T> {
     /// The writer was dropped, perhaps because its owner failed.
     Dropped(Cause),
     Forwarded(Var<T>),
-    Timed(Box<Alarm<T>>),
+    Timed(Box<Timer<T>>),
 }
 
 /// What is known of a variable before it is bound.

@@ -1,8 +1,8 @@
 //! Write-once variables: the reading end. `cell` has the states.
 
-mod alarm;
 mod cell;
 mod readers;
+mod timer;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -14,8 +14,8 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
-use self::alarm::Alarm;
 use self::cell::{Cell, Marks, Outcome, State};
+use self::timer::Timer;
 pub use self::writer::Writer;
 use super::kernel::goal_id::{GoalId, PackedGoalId};
 use super::kernel::pair::{Borrowed, Pair};
@@ -100,8 +100,8 @@ impl<T> Var<T> {
 
     #[track_caller]
     pub(super) fn timed(delay: Duration, value: fn() -> T) -> Self {
-        let alarm = Box::new(Alarm::new(delay, value));
-        Self::settled(Outcome::Timed(alarm), Location::caller())
+        let timer = Box::new(Timer::new(delay, value));
+        Self::settled(Outcome::Timed(timer), Location::caller())
     }
 
     fn settled(outcome: Outcome<T>, site: Site) -> Self {
@@ -220,7 +220,7 @@ impl<T> Var<T> {
                     let error = failure.map(|failure| failure.unwrap_or_else(Error::abandoned));
                     (error.map(Err), Some(Outcome::Dropped(cause)))
                 }
-                Outcome::Timed(mut alarm) => (alarm.poll(cx), Some(Outcome::Timed(alarm))),
+                Outcome::Timed(mut timer) => (timer.poll(cx), Some(Outcome::Timed(timer))),
             };
             match result {
                 Poll::Ready(Ok(value)) => *self = Self::settled(Outcome::Bound(value), site),

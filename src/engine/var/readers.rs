@@ -106,7 +106,7 @@ impl<T> Readers<T> {
             Outcome::Failed(error) => Outcome::Failed(error.clone()),
             Outcome::Dropped(cause) => Outcome::Dropped(cause.clone()),
             Outcome::Forwarded(source) => Outcome::Forwarded(source.share(copy)),
-            Outcome::Timed(alarm) => Outcome::Timed(Box::new(alarm.for_another_reader())),
+            Outcome::Timed(timer) => Outcome::Timed(Box::new(timer.for_another_reader())),
         }
     }
 

@@ -55,13 +55,13 @@ impl<T> Writer<T> {
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
     #[inline]
     pub fn bind(mut self, value: T) {
-        watch::note_gift::<T>(None);
+        watch::note_transfer::<T>(None);
         self.settle(value, Outcome::Bound);
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        watch::note_gift::<T>(None);
+        watch::note_transfer::<T>(None);
         match self.settle(value, Outcome::Bound) {
             Some(Outcome::Bound(value)) => Err(SendError(value)),
             _ => Ok(()),

@@ -10,13 +10,13 @@ use tokio::time::{self, Instant, Sleep};
 
 use crate::engine::Error;
 
-pub(super) struct Alarm<T> {
+pub(super) struct Timer<T> {
     sleep: Pin<Box<Sleep>>,
     runtime: Handle,
     value: fn() -> T,
 }
 
-impl<T> Alarm<T> {
+impl<T> Timer<T> {
     #[track_caller]
     pub fn new(delay: Duration, value: fn() -> T) -> Self {
         Self {

@@ -12,11 +12,11 @@ use crate::engine::kernel::waiters::Ticket;
 use crate::engine::kernel::watch::{self, End, Event};
 use crate::engine::{Error, Var, WaitKind, Writer, var};
 
-pub(super) struct Outlet<T> {
+pub(super) struct SendHalf<T> {
     pub channel: Arc<Channel<T>>,
 }
 
-impl<T> Outlet<T> {
+impl<T> SendHalf<T> {
     #[track_caller]
     pub fn open(capacity: usize) -> (Self, Receiver<T>) {
         let channel = Channel::new(capacity);
@@ -53,7 +53,7 @@ impl<T> Outlet<T> {
     #[inline]
     pub fn pass_on_cause(&self) {
         if let Some(cause) = cause::current() {
-            self.channel.blame(cause);
+            self.channel.record_cause(cause);
         }
     }
 
@@ -129,7 +129,7 @@ impl<T> Drop for CloseWaiter<'_, T> {
     }
 }
 
-impl<T> Drop for Outlet<T> {
+impl<T> Drop for SendHalf<T> {
     fn drop(&mut self) {
         watch::note(|| Event::Dropped(End::Sender(self.channel.id())));
         let mut state = self.channel.state.lock();

@@ -10,15 +10,15 @@ use tokio::time::Instant;
 use super::evidence::{Evidence, Key, Moment};
 use crate::engine::kernel::goal_id::GoalId;
 use crate::engine::kernel::sync::Mutex;
-use crate::engine::kernel::watch::{self, End, Event, Record, StandIn, Wait};
+use crate::engine::kernel::watch::{self, End, Event, Record, Wait, WakerPair};
 use crate::engine::kernel::{context, waker};
 use crate::engine::stall::Site;
 
 #[derive(Default)]
-pub(in crate::engine) struct Scope(Mutex<Census>);
+pub(in crate::engine) struct Scope(Mutex<Tracker>);
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Tracker {
     pub goals: BTreeMap<Key, Goal>,
     /// The live goals, and the [`LiveToken`]s.
     pub live: usize,
@@ -26,8 +26,8 @@ pub(super) struct Census {
     pub evidence: Evidence,
     /// A goal has closed a cycle of waits.
     pub suspicious: bool,
-    pub is_under_inquest: bool,
-    /// During an inquest: those that are to be dropped before any other.
+    pub is_diagnosing: bool,
+    /// During a diagnosis: those that are to be dropped before any other.
     pub suspects: BTreeSet<Key>,
     /// The goals with which each end was dropped, when they were aborted.
     pub holders: BTreeMap<End, Vec<Key>>,
@@ -76,7 +76,7 @@ impl Goal {
     }
 }
 
-impl Census {
+impl Tracker {
     /// Changes a goal, if it has not ended, and keeps the count of live ones in step.
     fn change<R>(&mut self, key: Key, change: impl FnOnce(&mut Goal) -> R) -> Option<R> {
         let goal = self.goals.get_mut(&key)?;
@@ -87,12 +87,12 @@ impl Census {
     }
 
     /// Makes a goal live, and returns where it is to be woken.
-    pub fn rouse(&mut self, key: Key) -> Option<GoalId> {
-        let rouse = |goal: &mut Goal| {
+    pub fn mark_woken(&mut self, key: Key) -> Option<GoalId> {
+        let mark_woken = |goal: &mut Goal| {
             goal.woken = true;
             goal.place
         };
-        self.change(key, rouse)?
+        self.change(key, mark_woken)?
     }
 
     fn begin_poll(&mut self, key: Key, place: Option<GoalId>, public: Weak<PublicWaker>) {
@@ -125,14 +125,20 @@ impl Census {
 }
 
 impl Scope {
-    /// Reaches the census, and afterwards wakes the scope's owner if there is news for it.
-    pub(super) fn update<R>(&self, access: impl FnOnce(&mut Census) -> R) -> R {
-        let mut census = self.0.lock();
-        let news = |census: &Census| (census.live == 0, census.suspicious, census.suspects.len());
-        let before = news(&census);
-        let result = access(&mut census);
-        let owner = (news(&census) != before).then(|| census.owner.take());
-        drop(census);
+    /// Reaches the tracker, and afterwards wakes the scope's owner if there is news for it.
+    pub(super) fn update<R>(&self, access: impl FnOnce(&mut Tracker) -> R) -> R {
+        let mut tracker = self.0.lock();
+        let news = |tracker: &Tracker| {
+            (
+                tracker.live == 0,
+                tracker.suspicious,
+                tracker.suspects.len(),
+            )
+        };
+        let before = news(&tracker);
+        let result = access(&mut tracker);
+        let owner = (news(&tracker) != before).then(|| tracker.owner.take());
+        drop(tracker);
         waker::wake(owner.flatten());
         result
     }
@@ -156,19 +162,19 @@ impl Scope {
             public_wakers: 0,
             latest_waker: Weak::new(),
         };
-        let key = self.update(|census| {
-            census.admitted += 1;
-            census.live += 1;
-            census.evidence.admit(census.admitted, &goal.groups);
-            census.goals.insert(census.admitted, goal);
-            census.admitted
+        let key = self.update(|tracker| {
+            tracker.admitted += 1;
+            tracker.live += 1;
+            tracker.evidence.admit(tracker.admitted, &goal.groups);
+            tracker.goals.insert(tracker.admitted, goal);
+            tracker.admitted
         });
         let scope = self.clone();
         Watched(Arc::new(PrivateWaker { scope, key }))
     }
 
     pub fn keep_live(self: &Arc<Self>) -> LiveToken {
-        self.update(|census| census.live += 1);
+        self.update(|tracker| tracker.live += 1);
         LiveToken(self.clone())
     }
 }
@@ -178,11 +184,11 @@ pub(in crate::engine) struct LiveToken(Arc<Scope>);
 
 impl Drop for LiveToken {
     fn drop(&mut self) {
-        self.0.update(|census| census.live -= 1);
+        self.0.update(|tracker| tracker.live -= 1);
     }
 }
 
-/// A goal's place in the census. It is dropped after the goal's future.
+/// A goal's place in the tracker. It is dropped after the goal's future.
 pub(in crate::engine) struct Watched(Arc<PrivateWaker>);
 
 impl Watched {
@@ -193,35 +199,35 @@ impl Watched {
     ) -> Poll<()> {
         let PrivateWaker { scope, key } = &*self.0;
         let public = Arc::new(PublicWaker(self.0.clone()));
-        scope.update(|census| census.begin_poll(*key, place, Arc::downgrade(&public)));
+        scope.update(|tracker| tracker.begin_poll(*key, place, Arc::downgrade(&public)));
         let public = Waker::from(public);
-        let stand_in = StandIn {
+        let wakers = WakerPair {
             public: public.clone(),
             private: self.0.clone().into(),
         };
-        let (poll, record) = watch::record(Some(stand_in), move || {
+        let (poll, record) = watch::record(Some(wakers), move || {
             poll(&mut Context::from_waker(&public))
         });
-        scope.update(|census| census.end_poll(*key, record, poll.is_pending()));
+        scope.update(|tracker| tracker.end_poll(*key, record, poll.is_pending()));
         poll
     }
 
     /// Drops an aborted goal and notes the ends that it held, unless suspects have to go first.
     pub fn drop_aborted(&self, place: Option<GoalId>, drop_job: impl FnOnce()) -> Poll<()> {
         let PrivateWaker { scope, key } = &*self.0;
-        let has_turn = scope.update(|census| {
-            census.change(*key, |goal| (goal.woken, goal.place) = (true, place));
-            census.suspects.is_empty() || census.suspects.contains(key)
+        let has_turn = scope.update(|tracker| {
+            tracker.change(*key, |goal| (goal.woken, goal.place) = (true, place));
+            tracker.suspects.is_empty() || tracker.suspects.contains(key)
         });
         if !has_turn {
             return Poll::Pending;
         }
         let ((), record) = watch::record(None, drop_job);
-        scope.update(|census| {
-            census.evidence.learn(*key, census.polls, &record.events);
-            for event in record.events.iter().filter(|_| census.is_under_inquest) {
+        scope.update(|tracker| {
+            tracker.evidence.learn(*key, tracker.polls, &record.events);
+            for event in record.events.iter().filter(|_| tracker.is_diagnosing) {
                 if let Event::Dropped(end) = event {
-                    census.holders.entry(*end).or_default().push(*key);
+                    tracker.holders.entry(*end).or_default().push(*key);
                 }
             }
         });
@@ -232,12 +238,12 @@ impl Watched {
 impl Drop for Watched {
     fn drop(&mut self) {
         let PrivateWaker { scope, key } = &*self.0;
-        scope.update(|census| {
-            if let Some(goal) = census.goals.remove(key) {
-                census.live -= usize::from(goal.is_live());
-                census.evidence.dismiss(*key, &goal.groups);
+        scope.update(|tracker| {
+            if let Some(goal) = tracker.goals.remove(key) {
+                tracker.live -= usize::from(goal.is_live());
+                tracker.evidence.dismiss(*key, &goal.groups);
             }
-            census.suspects.remove(key);
+            tracker.suspects.remove(key);
         });
     }
 }
@@ -250,7 +256,7 @@ struct PrivateWaker {
 
 impl Wake for PrivateWaker {
     fn wake(self: Arc<Self>) {
-        let place = self.scope.update(|census| census.rouse(self.key));
+        let place = self.scope.update(|tracker| tracker.mark_woken(self.key));
         place.into_iter().for_each(context::wake);
     }
 }
@@ -267,6 +273,6 @@ impl Wake for PublicWaker {
 impl Drop for PublicWaker {
     fn drop(&mut self) {
         let PrivateWaker { scope, key } = &*self.0;
-        scope.update(|census| census.change(*key, |goal| goal.public_wakers -= 1));
+        scope.update(|tracker| tracker.change(*key, |goal| goal.public_wakers -= 1));
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::census::{Census, Scope};
 use super::evidence::Key;
-use super::knot::{Graph, cycle, knot};
+use super::tracker::{Scope, Tracker};
+use super::wait_graph::{Graph, cycle, knot};
 use crate::engine::kernel::context;
 use crate::engine::kernel::watch::End;
 use crate::engine::stall::Deadlock;
 use crate::engine::{Awaited, Suspended, WaitKind};
 
-pub(in crate::engine) struct Inquest {
+pub(in crate::engine) struct Diagnosis {
     scope: Arc<Scope>,
     suspects: BTreeMap<Key, Suspect>,
     /// Whether the scope had other goals.
@@ -33,7 +33,7 @@ pub(in crate::engine) struct Findings {
     pub confirmed: bool,
 }
 
-impl Inquest {
+impl Diagnosis {
     pub(super) fn of(scope: &Arc<Scope>, suspects: BTreeSet<Key>) -> Self {
         Self::open(scope, |_, key| suspects.contains(&key))
     }
@@ -45,16 +45,16 @@ impl Inquest {
     /// Of the goals that wait for replies, room or results, and for nothing else.
     #[cfg(feature = "test-util")]
     pub fn of_the_blocked(scope: &Arc<Scope>) -> Self {
-        Self::open(scope, |census, key| {
-            let goal = &census.goals[&key];
+        Self::open(scope, |tracker, key| {
+            let goal = &tracker.goals[&key];
             let mut kinds = goal.waits.iter().map(|wait| wait.awaited.kind());
             goal.is_blocked() && kinds.all(|kind| kind != WaitKind::Message)
         })
     }
 
-    fn open(scope: &Arc<Scope>, is_suspect: impl Fn(&Census, Key) -> bool) -> Self {
-        scope.update(|census| {
-            let chosen = (census.goals.iter()).filter(|(key, _)| is_suspect(census, **key));
+    fn open(scope: &Arc<Scope>, is_suspect: impl Fn(&Tracker, Key) -> bool) -> Self {
+        scope.update(|tracker| {
+            let chosen = (tracker.goals.iter()).filter(|(key, _)| is_suspect(tracker, **key));
             let suspects: BTreeMap<_, _> = chosen
                 .map(|(key, goal)| {
                     let awaited = goal.waits.iter().map(|wait| wait.awaited);
@@ -66,12 +66,12 @@ impl Inquest {
                     (*key, suspect)
                 })
                 .collect();
-            census.suspects = suspects.keys().copied().collect();
-            census.is_under_inquest = true;
+            tracker.suspects = suspects.keys().copied().collect();
+            tracker.is_diagnosing = true;
             Self {
                 scope: scope.clone(),
-                partial: suspects.len() < census.goals.len(),
-                still: census.live == 0,
+                partial: suspects.len() < tracker.goals.len(),
+                still: tracker.live == 0,
                 suspects,
             }
         })
@@ -91,10 +91,10 @@ impl Inquest {
     /// that an end which one of them shares with a suspect is not put down to the suspect.
     pub async fn drop_suspects_first(&self) {
         self.scope
-            .wait_for(|census| census.suspects.is_empty())
+            .wait_for(|tracker| tracker.suspects.is_empty())
             .await;
-        let places: Vec<_> = (self.scope).update(|census| {
-            census
+        let places: Vec<_> = (self.scope).update(|tracker| {
+            tracker
                 .goals
                 .values()
                 .filter_map(|goal| goal.place)
@@ -107,7 +107,7 @@ impl Inquest {
     pub fn findings(&self) -> Findings {
         let holders = self
             .scope
-            .update(|census| std::mem::take(&mut census.holders));
+            .update(|tracker| std::mem::take(&mut tracker.holders));
         let mut members = BTreeMap::<usize, Vec<Key>>::new();
         for (key, suspect) in &self.suspects {
             (suspect.groups.iter()).for_each(|group| members.entry(*group).or_default().push(*key));
