@@ -201,7 +201,8 @@ impl<T> Var<T> {
                     let poll = readers.poll(cx.waker(), &mut ticket, site);
                     cell.with(|state| *state = State::Shared(readers.clone(), ticket));
                     let outcome = ready!(poll);
-                    if visited.insert(Arc::as_ptr(&readers), readers).is_some() {
+                    if let Some(ring) = visited.insert(Arc::as_ptr(&readers), readers) {
+                        ring.break_ring();
                         break Error::circular();
                     }
                     outcome

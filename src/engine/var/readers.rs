@@ -1,5 +1,6 @@
 //! What the readers of a variable have in common, once there may be several.
 
+use std::mem;
 use std::task::{Poll, Waker};
 
 use super::cell::{Marks, Outcome};
@@ -7,7 +8,7 @@ use crate::engine::kernel::sync::{Mutex, OnDrop, retry};
 use crate::engine::kernel::waiters::{Ticket, Waiters};
 use crate::engine::kernel::{waker, watch};
 use crate::engine::stall::Site;
-use crate::engine::{Awaited, WaitKind};
+use crate::engine::{Awaited, Error, WaitKind};
 
 pub(super) struct Readers<T> {
     /// That of the writer's cell.
@@ -108,6 +109,13 @@ impl<T> Readers<T> {
             Outcome::Forwarded(source) => Outcome::Forwarded(source.share(copy)),
             Outcome::Timed(timer) => Outcome::Timed(Box::new(timer.for_another_reader())),
         }
+    }
+
+    /// Fails a variable that was forwarded to itself. The ring would otherwise keep itself alive.
+    pub fn break_ring(&self) {
+        let (failed, mut common) = (Outcome::Failed(Error::circular()), self.common.lock());
+        let _forward = (common.outcome.as_mut()).map(|outcome| mem::replace(outcome, failed));
+        drop(common);
     }
 
     /// Waits, for the writer, until no reader is left.
