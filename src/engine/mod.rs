@@ -38,7 +38,7 @@ pub use self::error::{Error, ErrorKind, SendError, TryRecvError, TrySendError};
 #[cfg(feature = "test-util")]
 pub use self::explore::{Counterexample, Explorer, explore};
 pub use self::goal::{DEFAULT_PRIORITY, Goal, current_priority, lower_priority, spawn, yield_now};
-pub use self::group::{Group, closed_scope};
+pub use self::group::{Group, closed_scope, strict_scope};
 pub use self::join::JoinHandle;
 pub use self::node::{Node, Nodes, suspended};
 pub use self::process::{Process, start};

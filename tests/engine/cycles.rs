@@ -8,7 +8,7 @@ use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use klique::{
     Address, Error, Goal, Group, Node, Nodes, Receiver, WaitKind, Writer, address, closed_scope,
-    every, spawn, stream, var,
+    every, spawn, stream, strict_scope, var,
 };
 use tokio::time::{sleep, timeout};
 
@@ -19,9 +19,9 @@ const LONG: Duration = Duration::from_secs(200);
 
 type Question = Writer<()>;
 
-/// Runs `body` in a closed scope, beside a goal that ticks until it has ended.
+/// Runs `body` in a strict scope, beside a goal that ticks until it has ended.
 async fn while_ticking(body: impl Future<Output = ()> + Send + 'static) -> Result<(), Error> {
-    let scope = closed_scope(async {
+    let scope = strict_scope(async {
         let (_running, ended) = var::<()>();
         spawn(every(SECOND).take_until(ended).count());
         body.await;
@@ -33,7 +33,7 @@ async fn while_ticking(body: impl Future<Output = ()> + Send + 'static) -> Resul
 async fn ticking_processes_that_ask_each_other_are_reported_on_every_seed() {
     for seed in 0..20 {
         let nodes = Nodes::new(1 + seed as usize % 2);
-        let scope = closed_scope(async { ticking_cycle(nodes, true).await });
+        let scope = strict_scope(async { ticking_cycle(nodes, true).await });
         let scope = Node::seeded(seed).spawn(timeout(2 * SECOND, scope));
         let error = scope.await.unwrap().unwrap().unwrap_err();
         assert_eq!(names(error.cycle()), ["left", "right"]);
@@ -44,6 +44,53 @@ async fn ticking_processes_that_ask_each_other_are_reported_on_every_seed() {
             "{text}"
         );
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_engines_own_ticks_hide_no_cycle_from_a_closed_scope() {
+    let process = async |mut inbox: Receiver<Option<Question>>, peer: Address<_>| {
+        while let Some(message) = inbox.next().await {
+            match message {
+                Some(reply) => reply.bind(()),
+                None => peer.ask(Some).await.unwrap(),
+            }
+        }
+    };
+    for seed in 0..20 {
+        let scope = closed_scope(async move {
+            let [(left, left_inbox), (right, right_inbox)] = [(); 2].map(|()| address(usize::MAX));
+            left.send_every(SECOND, || None);
+            right.send_every(SECOND, || None);
+            Goal::new().name("left").spawn(process(left_inbox, right));
+            Goal::new().name("right").spawn(process(right_inbox, left));
+        });
+        let scope = Node::seeded(seed).spawn(timeout(LONG, scope));
+        let error = scope.await.unwrap().unwrap().unwrap_err();
+        assert_eq!(names(error.cycle()), ["left", "right"]);
+        assert!(!error.is_probable());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_closed_scope_runs_on_when_a_reply_slot_went_through_a_mutex() {
+    let scope = closed_scope(async {
+        let ((client, mut own_inbox), (server, mut inbox)) = (address::<Question>(1), address(1));
+        assert!(own_inbox.try_recv().is_err());
+        let table = Arc::new(Mutex::new(None::<Question>));
+        let pending = table.clone();
+        spawn(async move {
+            every(SECOND).take(100).count().await;
+            pending.lock().unwrap().take().unwrap().bind(());
+        });
+        spawn(async move {
+            let reply = inbox.next().await;
+            *table.lock().unwrap() = reply;
+            client.ask(|reply| reply).await.unwrap();
+        });
+        server.ask(|reply| reply).await.unwrap();
+        own_inbox.next().await.unwrap().bind(());
+    });
+    scope.await.unwrap();
 }
 
 /// Serves each question by asking `peer` in the given way.

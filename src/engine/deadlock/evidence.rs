@@ -63,7 +63,7 @@ impl Evidence {
                 Event::Read(stream) => drop(self.readers.insert(stream, (key, now))),
                 Event::Asked { reply, stream } => drop(self.requests.insert(reply, (stream, now))),
                 Event::Dropped(End::Receiver(stream)) => drop(self.readers.remove(&stream)),
-                Event::Dropped(_) => {}
+                Event::Dropped(_) | Event::Forwards => {}
                 Event::Gave(stream) => {
                     let transfers = self.transfers.entry(key).or_default();
                     if transfers.len() >= TRANSFERS_KEPT && !transfers.contains_key(&stream) {

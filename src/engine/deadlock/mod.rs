@@ -23,7 +23,9 @@
 //!
 //! Rust cannot see a value move, so nobody knows for sure which goal holds an end. `evidence` says
 //! who last did, and `wait_graph` finds goals that by this evidence wait only for one another. That is a
-//! suspicion.
+//! suspicion: an end may have gone to a goal that runs on, through a mutex or a tokio channel. So a
+//! closed scope only warns while such a goal exists. A strict scope has the promise that no end
+//! travels so, and the explorer can repeat a run that it gave up wrongly.
 //!
 //! # The diagnosis
 //!
@@ -39,3 +41,4 @@ mod wait_graph;
 
 pub(super) use self::diagnosis::{Diagnosis, Findings};
 pub(super) use self::tracker::{LiveToken, Scope, Watched};
+pub(super) use self::verdict::OnCycle;

@@ -46,6 +46,8 @@ pub(super) struct Goal {
     pub progressed: (Moment, Instant),
     /// Its last poll, and the one before.
     pub polled: [Moment; 2],
+    /// It is a goal of the engine's that only sends on what a stream gives it, such as ticks.
+    pub forwards: bool,
     woken: bool,
     polling: bool,
     /// How many polls' public wakers are still held, and that of the last poll.
@@ -108,6 +110,7 @@ impl Tracker {
         let now = self.polls;
         self.evidence.learn(key, now, &events);
         self.change(key, |goal| {
+            goal.forwards |= events.contains(&Event::Forwards);
             let id = |wait: &Wait| wait.awaited.id;
             let earlier = goal
                 .waits
@@ -157,6 +160,7 @@ impl Scope {
             waits: Vec::new(),
             progressed: (0, Instant::now()),
             polled: [0; 2],
+            forwards: false,
             woken: true,
             polling: false,
             public_wakers: 0,

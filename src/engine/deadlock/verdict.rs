@@ -24,11 +24,19 @@ const GRACE_IF_HIDDEN: Duration = Duration::from_secs(30);
 /// A goal that suspends looks this far for a cycle, which keeps the cost of a poll bounded.
 const LONGEST_SEARCH: usize = 256;
 
+/// What a scope does about a cycle of waits, which by itself is only a suspicion.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::engine) enum OnCycle {
+    /// It warns, and gives up only if no goal is left that could have been handed an end.
+    Warn,
+    GiveUp,
+}
+
 impl Scope {
     /// Waits until the goals have ended, or are deadlocked.
-    pub async fn deadlock(self: &Arc<Self>) -> Option<Diagnosis> {
+    pub async fn deadlock(self: &Arc<Self>, on_cycle: OnCycle) -> Option<Diagnosis> {
         let everyone = async { self.still().await.then(|| Diagnosis::of_everyone(self)) };
-        let some = async { Some(self.stuck_cycle().await) };
+        let some = async { Some(self.stuck_cycle(on_cycle).await) };
         select(pin!(everyone), pin!(some)).await.factor_first().0
     }
 
@@ -58,7 +66,7 @@ impl Scope {
     }
 
     /// Waits until some goals have waited for one another for long enough.
-    pub async fn stuck_cycle(self: &Arc<Self>) -> Diagnosis {
+    pub async fn stuck_cycle(self: &Arc<Self>, on_cycle: OnCycle) -> Diagnosis {
         let (mut pause, mut warned) = (GRACE, false);
         loop {
             self.wait_for(|tracker| tracker.suspicious).await;
@@ -78,9 +86,11 @@ impl Scope {
                     .iter()
                     .map(|key| tracker.goals[key].name.clone())
                     .collect();
-                (tracker.without_doubt(old), names)
+                let suspects = tracker.without_doubt(old);
+                let may_give_up = on_cycle == OnCycle::GiveUp || tracker.are_all_stuck(&suspects);
+                (may_give_up.then_some(suspects), names)
             });
-            if !suspects.is_empty() {
+            if let Some(suspects) = suspects.filter(|suspects| !suspects.is_empty()) {
                 return Diagnosis::of(self, suspects);
             }
             if !names.is_empty() && !std::mem::replace(&mut warned, true) {
@@ -145,6 +155,15 @@ impl Tracker {
             }
         }
         false
+    }
+
+    /// Whether nothing but the engine's forwarders is left beside the suspects. Whichever of them
+    /// holds an end then makes no difference.
+    fn are_all_stuck(&self, suspects: &BTreeSet<Key>) -> bool {
+        let live_goals = self.goals.values().filter(|goal| goal.is_live()).count();
+        let is_stuck = |key, goal: &Goal| suspects.contains(key) && goal.is_surely_blocked();
+        self.live == live_goals
+            && (self.goals.iter()).all(|(key, goal)| goal.forwards || is_stuck(key, goal))
     }
 
     /// The waits of the goals that `include` accepts, by the evidence that `trust` does.

@@ -11,7 +11,7 @@ use tokio::runtime::{Builder, Handle};
 use tokio::time::timeout;
 
 use super::pct::{Candidate, Schedule};
-use crate::engine::deadlock::{Diagnosis, Findings, Scope};
+use crate::engine::deadlock::{Diagnosis, Findings, OnCycle, Scope};
 use crate::engine::host::adoption;
 use crate::engine::kernel::fuel;
 use crate::engine::kernel::scheduler::{Polled, Scheduler};
@@ -139,7 +139,7 @@ impl Stepper {
             if !suspect {
                 std::future::pending::<()>().await;
             }
-            End::Suspected(scope.stuck_cycle().await)
+            End::Suspected(scope.stuck_cycle(OnCycle::GiveUp).await)
         };
         select(pin!(stepping), pin!(suspicion))
             .await

@@ -13,7 +13,7 @@ use std::task::{Poll, Waker};
 
 use self::member::Member;
 pub(super) use self::member::enrol;
-pub use self::scope::closed_scope;
+pub use self::scope::{closed_scope, strict_scope};
 use super::deadlock::{LiveToken, Scope};
 use super::kernel::sync::{Local, Mutex, OnDrop, per_thread};
 use super::kernel::waiters::{Ticket, Waiters};

@@ -55,6 +55,8 @@ pub(crate) enum Event {
     /// It passed on a value that could hold an end: by this stream, or in another way.
     Gave(Option<usize>),
     Dropped(End),
+    /// The goal is one of the engine's, and does nothing but send on what a stream gives it.
+    Forwards,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -14,6 +14,7 @@ use super::permit::{Claim, Permit};
 use super::send_half::SendHalf;
 use crate::engine::host::Host;
 use crate::engine::kernel::traced;
+use crate::engine::kernel::watch::{self, Event};
 use crate::engine::registry::Entry;
 use crate::engine::{
     Error, JoinHandle, SendError, TrySendError, Var, Writer, blocking, every, spawn,
@@ -203,6 +204,7 @@ impl<T: Send + 'static> Address<T> {
     ) -> JoinHandle<()> {
         let channel = self.0.channel.clone();
         spawn(async move {
+            watch::note(|| Event::Forwards);
             let send = |message| Permit::new(&channel, Claim::None, false).sending(message);
             let send_all = messages.then(send).all(async |sent| sent.is_ok());
             select(pin!(channel.over()), pin!(send_all)).await;

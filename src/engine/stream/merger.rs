@@ -15,6 +15,7 @@ use tokio_stream::{Stream, StreamExt};
 use super::room::UNBOUNDED;
 use super::send_half::SendHalf;
 use super::{BoundedSender, Receiver, Sender, SharedReceiver};
+use crate::engine::kernel::watch::{self, Event};
 use crate::engine::{Error, spawn};
 
 /// Makes a merger and its output. Each input's order is kept, and the output ends once every input
@@ -95,6 +96,7 @@ pub(super) async fn pump<T: 'static>(
     output: SendHalf<T>,
     mut sink: impl Sink<T> + Unpin,
 ) {
+    watch::note(|| Event::Forwards);
     let mut input = Box::pin(input);
     let copy = async {
         while let Some(message) = input.next().await {
