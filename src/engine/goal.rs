@@ -164,30 +164,39 @@ impl<'a> Goal<'a> {
     where
         F: Future<Output: Send> + Send + 'static,
     {
-        let is_local = match self.placement {
+        let place = self.place_if_plain();
+        let (job, mut handle) = job_for(future, site, place);
+        match place {
+            Some(_) => launch_plain(job, site, self.priority),
+            None => handle.place = self.launch(job, site),
+        }
+        handle
+    }
+
+    #[inline]
+    fn is_local(&self) -> bool {
+        match self.placement {
             Placement::Inherited => true,
             Placement::On(node) => context::is_running(node.handle.number()),
             Placement::Among(_) => false,
-        };
-        if is_local
+        }
+    }
+
+    /// Where the goal will be, if it stays on this node and has no name, group or span.
+    #[inline]
+    fn place_if_plain(&self) -> Option<GoalId> {
+        let is_plain = self.is_local()
             && self.name.is_none()
             && self.group.is_none()
             && !Group::is_any_current()
-            && !traced::spans_are_on()
-            && let Some(place) = context::with_table(|table| table.next_id())
-        {
-            let (job, handle) = job_for(future, site, Some(place));
-            launch_plain(job, site, self.priority);
-            return handle;
-        }
-        let (job, mut handle) = job_for(future, site, None);
-        handle.place = self.launch(job, site, is_local);
-        handle
+            && !traced::spans_are_on();
+        is_plain.then(|| context::with_table(|table| table.next_id()))?
     }
 
     /// Returns the goal's place, if it went to the node that this thread is running.
     #[track_caller]
-    fn launch(self, mut job: BoxedJob, site: Site, is_local: bool) -> Option<GoalId> {
+    fn launch(self, mut job: BoxedJob, site: Site) -> Option<GoalId> {
+        let is_local = self.is_local();
         let priority = self.priority.unwrap_or_else(current_priority);
         watch::note(|| Event::Gave(None));
         if let Some(group) = self.group.cloned().or_else(Group::current) {

@@ -1,33 +1,21 @@
 //! A goal's result: the job that binds it, and the handle that waits for it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use futures::future::FusedFuture;
 
+use super::kernel::context;
 use super::kernel::goal_id::GoalId;
-use super::kernel::job::{BoxedJob, Job, JobResult};
-use super::kernel::{cause, context};
+use super::kernel::job::BoxedJob;
 use super::stall::Site;
 use super::var::result_of;
-use super::{Error, Var, Writer, blocking};
-
-pin_project_lite::pin_project! {
-    /// An `async` block would do, but would store the future twice.
-    struct Computation<F: Future> {
-        // Absent once it has finished.
-        #[pin]
-        future: Option<F>,
-        // Spent once the result is bound or unwanted. An `Option` would cost another word.
-        result: Writer<F::Output>,
-    }
-}
+use super::{Error, Var, blocking};
 
 /// A job that runs `future`, and the handle for its result. `place` is where the goal is about to
 /// be put, if that is on this thread's own node.
-#[inline(always)]
+#[inline]
 pub(super) fn job_for<F>(
     future: F,
     site: Site,
@@ -37,37 +25,9 @@ where
     F: Future<Output: Send> + Send + 'static,
 {
     let (writer, result) = result_of(place, site);
-    let job = BoxedJob::new(|| Computation {
-        future: Some(future),
-        result: writer,
-    });
+    let job = BoxedJob::computation(future, writer);
     let result = Some(result);
     (job, JoinHandle { result, place })
-}
-
-impl<F: Future<Output: Send> + Send + 'static> Job for Computation<F> {
-    #[inline]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
-        let mut this = self.project();
-        let future = this.future.as_mut().as_pin_mut();
-        let output = ready!(future.expect("a job ends once").poll(cx));
-        // Whoever sees the result must find everything that the goal held released.
-        cause::contain(|| this.future.set(None));
-        if let Some(result) = this.result.take() {
-            result.bind(output);
-        }
-        Poll::Ready(())
-    }
-
-    fn name(&self) -> Cow<'static, str> {
-        std::any::type_name::<F>()
-            .trim_end_matches("::{{closure}}")
-            .into()
-    }
-
-    fn result(self: Pin<&mut Self>) -> Option<&mut dyn JobResult> {
-        Some(self.project().result)
-    }
 }
 
 /// The result of a goal: its output, or an [`Error`] that says it panicked or was aborted. By then
@@ -138,7 +98,7 @@ impl<T> FusedFuture for JoinHandle<T> {
 impl<T> Drop for JoinHandle<T> {
     /// Most handles are dropped at once, and the goal then need not keep a variable for its result.
     /// If the slot has another goal by now, or this is another node, asking is harmless.
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         if let (Some(result), Some(place)) = (self.result.take(), self.place) {
             result.drop_with(|reader| {

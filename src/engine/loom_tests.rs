@@ -13,10 +13,11 @@ use loom::future::block_on;
 use loom::sync::Arc;
 use loom::thread;
 
+use super::kernel::lock::LightMutex;
 use super::kernel::scheduler::Scheduler;
 use super::{
     Error, ErrorKind, Goal, Group, Node, Restart, SendError, Writer, address, bounded,
-    closed_scope, merger, stream, supervise_with, var,
+    closed_scope, merger, spawn, stream, supervise_with, var, yield_now,
 };
 
 /// Bugs that need more forced thread switches than this are rare, and cost far more to look for.
@@ -51,6 +52,46 @@ fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
     let result = Node { handle: node }.spawn(goal);
     block_on(scheduler.run());
     block_on(result).unwrap();
+}
+
+#[test]
+fn three_threads_take_the_light_mutex() {
+    explore(|| {
+        let count = Arc::new(LightMutex::new(0));
+        let others =
+            [count.clone(), count.clone()].map(|it| thread::spawn(move || *it.lock() += 1));
+        *count.lock() += 1;
+        others.into_iter().for_each(|other| other.join().unwrap());
+        assert_eq!(*count.lock(), 3);
+    });
+}
+
+#[test]
+fn bind_against_a_goal_that_waits() {
+    explore(|| {
+        let (writer, value) = var();
+        thread::spawn(|| writer.bind(Arc::new(7)));
+        run_here(async { assert_eq!(*value.await.unwrap(), 7) });
+    });
+}
+
+#[test]
+fn a_thread_sends_while_two_goals_pass_single_messages_by_bias() {
+    explore(|| {
+        let (merger, output) = merger();
+        let (near, far) = (merger.input(), merger.input());
+        drop(merger);
+        thread::spawn(move || far.send(10).unwrap());
+        run_here(async move {
+            let sum = spawn(output.fold(0, async |sum, n| sum + n));
+            for n in 1..3 {
+                near.send(n).unwrap();
+                yield_now().await;
+            }
+            drop(near);
+            assert_eq!(sum.await.unwrap(), 13);
+        });
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use futures::StreamExt;
-use klique::{Writer, spawn, stream};
+use klique::{Var, Writer, spawn, stream};
 
 use crate::support::{as_goal, settle};
 
@@ -31,6 +31,36 @@ unsafe impl GlobalAlloc for Counting {
         HELD.set(HELD.get() - layout.size() as isize);
         // SAFETY: as above.
         unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[tokio::test]
+async fn a_flood_keeps_its_order_and_is_freed_once_read() {
+    const COUNT: u64 = 500_000;
+    let (numbers, mut inbox) = stream();
+    let before = HELD.get();
+    (0..COUNT).for_each(|n| numbers.send(n).unwrap());
+    for n in 0..COUNT {
+        assert_eq!(
+            (inbox.len() as u64, inbox.try_recv().unwrap()),
+            (COUNT - n, n)
+        );
+    }
+    assert!(inbox.try_recv().is_err());
+    let kept = HELD.get() - before;
+    assert!(kept < 10_000, "{kept} bytes were kept");
+}
+
+#[test]
+fn the_survivors_of_a_burst_keep_their_values_while_its_pages_are_reused() {
+    let burst = || (0..400_000_u64).map(|n| (n, Var::bound(n)));
+    let mut survivors = Vec::new();
+    for _ in 0..2 {
+        let all = Vec::from_iter(burst());
+        survivors.extend(all.into_iter().step_by(50_001));
+    }
+    for (n, value) in survivors {
+        assert_eq!(value.blocking_wait().unwrap(), n);
     }
 }
 

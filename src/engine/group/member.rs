@@ -69,7 +69,7 @@ pub(in crate::engine) fn enrol(
         .collect();
     let member = Arc::<Member>::default();
     let keys = group.lineage().map(|group| group.admit(&member)).collect();
-    BoxedJob::new(|| InGroup {
+    BoxedJob::new(InGroup {
         job: Some(job),
         membership: Membership {
             group: Some(group),

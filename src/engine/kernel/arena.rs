@@ -3,25 +3,16 @@
 //! A block has no header, and making or freeing one is a few plain instructions on a list of the
 //! thread's own. Any thread may free a block. When its list grows long, it returns the blocks to
 //! their pages, under the lock of the heap that made each page. A page whose blocks are all back
-//! goes back to the global allocator.
+//! goes back to [`Pages`].
 
 #![allow(unsafe_code)]
 
-use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::pages::{Origin, PAGE, PAGE_ALIGN, Pages};
 use super::sync::per_thread;
-
-/// Pages are aligned to this, which is how a block finds its page.
-const PAGE_ALIGN: usize = 32 * 1024;
-
-/// A little less, so that an allocator's own header does not push the next page out of line.
-const PAGE: Layout = match Layout::from_size_align(PAGE_ALIGN - 16, PAGE_ALIGN) {
-    Ok(layout) => layout,
-    Err(_) => unreachable!(),
-};
 
 /// Class `n` holds blocks of `n` grains. Anything larger comes from the global allocator.
 const CLASSES: usize = 33;
@@ -34,18 +25,25 @@ const PAGES_KEPT: usize = 4;
 /// The first word of a free block leads to the next.
 type Link = Option<NonNull<u8>>;
 
-/// Stands at the start of a page. All but `heap` is guarded by the heap's lock.
+/// Stands at the start of a page. What changes is guarded by the heap's lock.
 #[repr(align(64))]
 struct Page {
     heap: Arc<Heap>,
+    origin: Origin,
     free: Link,
     free_count: usize,
     /// Where the heap lists this page, while it has free blocks.
     index: usize,
 }
 
-/// For each class, the pages that one thread made and that have free blocks.
-struct Heap(Mutex<[Vec<NonNull<Page>>; CLASSES]>);
+/// The pages that one thread made.
+struct Heap(Mutex<HeapState>);
+
+struct HeapState {
+    /// For each class, the pages that have free blocks.
+    classes: [Vec<NonNull<Page>>; CLASSES],
+    pages: Pages,
+}
 
 // SAFETY: the pages are plain memory, and are reached only under the lock.
 unsafe impl Send for Heap {}
@@ -191,8 +189,8 @@ unsafe fn give_back(class: usize, first: NonNull<u8>, last: NonNull<u8>, count: 
     // The heap is held apart from the page, which another thread may free once the lock is released.
     unsafe {
         let heap = (*page).heap.clone();
-        let mut classes = heap.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let pages = &mut classes[class];
+        let mut state = heap.lock();
+        let pages = &mut state.classes[class];
         if (*page).free_count == 0 {
             (*page).index = pages.len();
             pages.push(NonNull::new_unchecked(page));
@@ -204,23 +202,29 @@ unsafe fn give_back(class: usize, first: NonNull<u8>, last: NonNull<u8>, count: 
             if let Some(moved) = pages.get((*page).index) {
                 (*moved.as_ptr()).index = (*page).index;
             }
-            drop(classes);
-            page.drop_in_place();
-            alloc::dealloc(page.cast(), PAGE);
+            let header = page.read();
+            (state.pages).give_back(NonNull::new_unchecked(page).cast(), header.origin);
         }
     }
 }
 
 impl Heap {
     fn new() -> Arc<Self> {
-        Arc::new(Self(Mutex::new([const { Vec::new() }; CLASSES])))
+        Arc::new(Self(Mutex::new(HeapState {
+            classes: [const { Vec::new() }; CLASSES],
+            pages: Pages::default(),
+        })))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HeapState> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// All the free blocks of some page, and their number.
     fn take_blocks(self: &Arc<Self>, class: usize) -> (Link, usize) {
-        let mut classes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(page) = classes[class].pop().map(NonNull::as_ptr) else {
-            drop(classes);
+        let mut state = self.lock();
+        let Some(page) = state.classes[class].pop().map(NonNull::as_ptr) else {
+            drop(state);
             return (self.add_page(class), blocks_in_page(class));
         };
         // SAFETY: a listed page is alive, and its heap is locked.
@@ -228,16 +232,16 @@ impl Heap {
     }
 
     fn add_page(self: &Arc<Self>, class: usize) -> Link {
+        let (page, origin) = self.lock().pages.take();
         let header = Page {
             heap: self.clone(),
+            origin,
             free: None,
             free_count: 0,
             index: 0,
         };
-        // SAFETY: the layout is not empty, and the header and every block lie within it.
+        // SAFETY: the page is ours alone, and the header and every block lie within it.
         unsafe {
-            let page = NonNull::new(alloc::alloc(PAGE));
-            let page = page.unwrap_or_else(|| alloc::handle_alloc_error(PAGE));
             page.cast().write(header);
             (0..blocks_in_page(class)).rev().fold(None, |next, index| {
                 let block = page.add(size_of::<Page>() + index * class * GRAIN);

@@ -43,11 +43,7 @@ mod imp {
 
 #[cfg(not(all(target_os = "linux", not(klique_loom), not(miri))))]
 mod imp {
-    #[cfg(not(klique_loom))]
-    use std::sync::atomic::fence;
-
-    #[cfg(klique_loom)]
-    use loom::sync::atomic::fence;
+    use super::super::sync::fence;
 
     /// With a real fence on both sides there is nothing to gain, except for a model checker.
     pub fn is_available() -> bool {

@@ -24,8 +24,9 @@ use std::ops::{Deref, DerefMut};
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::lock::{Lock, LockGuard};
 use super::mailbox::Mailbox;
-use super::sync::{AtomicPtr, AtomicUsize, Mutex, MutexGuard, UnsafeCell, back_off};
+use super::sync::{AtomicPtr, AtomicUsize, UnsafeCell, back_off};
 use super::{barrier, context, watch};
 
 /// How many times in a row a node takes the mutex to earn a bias, before any penalty.
@@ -37,15 +38,11 @@ const MOST_PENALTY: usize = 1 << 14;
 /// How often a revoker looks for the owner's visit to its mailbox before it runs the barrier.
 const LOOKS_FOR_VISIT: u32 = if cfg!(klique_loom) { 1 } else { 96 };
 
-/// A thread that finds the mutex taken stays away for twice as long each time, up to this many
-/// times, before it sleeps. The holder meanwhile does many operations with a warm cache.
-const RETREATS: u32 = if cfg!(klique_loom) { 0 } else { 8 };
-
 #[repr(C)]
 pub(crate) struct BiasedLock<S> {
     /// Null or a node's mailbox. It changes only under the mutex.
     owner: AtomicPtr<Mailbox>,
-    mutex: Mutex<Streak>,
+    mutex: Lock<Streak>,
     state: UnsafeCell<S>,
 }
 
@@ -73,14 +70,14 @@ pub(crate) struct ByBias(&'static AtomicUsize);
 
 pub(crate) struct Either<'a> {
     _bias: Option<ByBias>,
-    _mutex: Option<MutexGuard<'a, Streak>>,
+    _mutex: Option<LockGuard<'a, Streak>>,
 }
 
 impl<S> BiasedLock<S> {
     pub fn new(state: S) -> Self {
         Self {
             owner: AtomicPtr::new(ptr::null_mut()),
-            mutex: Mutex::default(),
+            mutex: Lock::new(Streak::default()),
             state: UnsafeCell::new(state),
         }
     }
@@ -91,7 +88,7 @@ impl<S> BiasedLock<S> {
         enter(&self.owner).map(|bias| self.guard(bias))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn lock(&self) -> Guard<'_, S> {
         let _bias = enter(&self.owner);
         let _mutex = _bias.is_none().then(|| acquire(&self.owner, &self.mutex));
@@ -124,35 +121,32 @@ fn enter(owner: &AtomicPtr<Mailbox>) -> Option<ByBias> {
     ptr::eq(owner.load(Relaxed), node).then_some(bias)
 }
 
-fn acquire<'a>(owner: &AtomicPtr<Mailbox>, mutex: &'a Mutex<Streak>) -> MutexGuard<'a, Streak> {
-    let mut streak = mutex.try_lock().unwrap_or_else(|| contend(mutex));
+fn acquire<'a>(owner: &AtomicPtr<Mailbox>, mutex: &'a Lock<Streak>) -> LockGuard<'a, Streak> {
+    let mut streak = mutex.lock();
+    if !owner.load(Relaxed).is_null() || context::is_in_node() {
+        update_bias(owner, &mut streak);
+    } else {
+        streak.node = 0;
+    }
+    streak
+}
+
+fn update_bias(owner: &AtomicPtr<Mailbox>, streak: &mut Streak) {
     // SAFETY: the owner is null or a mailbox, and those are never freed.
     if let Some(node) = unsafe { owner.load(Relaxed).as_ref() } {
-        revoke(owner, node, &mut streak);
+        revoke(owner, node, streak);
     }
     let Some(node) = context::node() else {
         streak.node = 0;
-        return streak;
+        return;
     };
     if streak.node != node.number() as u32 {
         (streak.node, streak.length) = (node.number() as u32, 0);
     }
     streak.length = streak.length.wrapping_add(1);
     if streak.length as usize >= STREAK << streak.revocations {
-        consider_bias(owner, node, &streak);
+        consider_bias(owner, node, streak);
     }
-    streak
-}
-
-#[cold]
-fn contend(mutex: &Mutex<Streak>) -> MutexGuard<'_, Streak> {
-    let retreat = |round: u32| {
-        (0..4 << round).for_each(|_| std::hint::spin_loop());
-        mutex.try_lock()
-    };
-    (0..RETREATS)
-        .find_map(retreat)
-        .unwrap_or_else(|| mutex.lock())
 }
 
 fn consider_bias(owner: &AtomicPtr<Mailbox>, node: &'static Mailbox, streak: &Streak) {

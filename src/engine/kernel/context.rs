@@ -55,17 +55,20 @@ pub(crate) fn with_table<R>(access: impl FnOnce(&mut Table) -> R) -> Option<R> {
     TABLE.with(|table| table.map(|table| access(table)))
 }
 
+#[inline]
 pub(crate) fn wake(goal: GoalId) {
-    let wake_here =
-        |table: &mut Table| (table.node == goal.node()).then(|| table.wake(goal.slot()));
-    if with_table(wake_here).flatten().is_none() {
-        wake_elsewhere(goal);
+    if with_table(|table| table.try_wake(goal)) != Some(true) {
+        wake_in_general(goal);
     }
 }
 
 #[inline(never)]
-fn wake_elsewhere(goal: GoalId) {
-    let _stopped = Mailbox::numbered(goal.node()).post(Letter::Wake(goal.slot()));
+fn wake_in_general(goal: GoalId) {
+    let wake_here =
+        |table: &mut Table| (table.node == goal.node()).then(|| table.wake(goal.slot()));
+    if with_table(wake_here).flatten().is_none() {
+        let _stopped = Mailbox::numbered(goal.node()).post(Letter::Wake(goal.slot()));
+    }
 }
 
 /// Has the goal's job asked whether it was aborted, before it is polled again.

@@ -10,7 +10,8 @@ use std::task::{Poll, Waker};
 
 use super::goal_id::MAX_NODE;
 use super::job::BoxedJob;
-use super::sync::{AtomicBool, AtomicUsize, Mutex, MutexGuard, per_process};
+use super::lock::{Lock, LockGuard};
+use super::sync::{AtomicBool, AtomicUsize, Mutex, per_process};
 use crate::engine::Suspended;
 use crate::engine::stall::Site;
 
@@ -57,7 +58,7 @@ pub(crate) struct Mailbox {
     asleep: AtomicBool,
     /// Counts the times that the node has taken the lock, which it does only between polls.
     visits: AtomicUsize,
-    state: Mutex<State>,
+    state: Lock<State>,
     pub(super) bias: Bias,
 }
 
@@ -104,7 +105,7 @@ impl Mailbox {
             has_mail: AtomicBool::new(false),
             asleep: AtomicBool::new(false),
             visits: AtomicUsize::new(0),
-            state: Mutex::default(),
+            state: Lock::new(State::default()),
             bias: Bias::default(),
         });
         mailbox.state.lock().stopped = false;
@@ -125,7 +126,7 @@ impl Mailbox {
         letters
     }
 
-    fn recycle_if_unused(&self, state: MutexGuard<'_, State>) {
+    fn recycle_if_unused(&self, state: LockGuard<'_, State>) {
         let unused = state.stopped && state.handles == 0;
         drop(state);
         if unused {
@@ -154,7 +155,7 @@ impl Mailbox {
         Ok(())
     }
 
-    fn wake_node(&self, mut state: MutexGuard<'_, State>) {
+    fn wake_node(&self, mut state: LockGuard<'_, State>) {
         if let Some(sleeper) = state.sleeper.take() {
             self.asleep.store(false, Relaxed);
             drop(state);
@@ -168,7 +169,7 @@ impl Mailbox {
     }
 
     /// The node takes the lock, and says whether it will run goals after releasing it.
-    fn visit(&self, running: bool) -> MutexGuard<'_, State> {
+    fn visit(&self, running: bool) -> LockGuard<'_, State> {
         let mut state = self.state.lock();
         state.running = running;
         let visits = self.visits.load(Relaxed).wrapping_add(1);

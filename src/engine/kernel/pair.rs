@@ -135,6 +135,15 @@ impl<S> Pair<S> {
         state.with_mut(|state| access(unsafe { &mut *state }))
     }
 
+    /// Gives nothing if the partner has the lock.
+    #[inline(always)]
+    pub fn try_with<R>(&self, access: impl FnOnce(&mut S) -> R) -> Option<R> {
+        let Shared { word, state } = self.shared();
+        let _held = Held::try_acquire(word)?;
+        // SAFETY: as above.
+        Some(state.with_mut(|state| access(unsafe { &mut *state })))
+    }
+
     /// The state, if the partner has left.
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut S> {

@@ -95,7 +95,9 @@ impl Runner {
         inspect(&job);
         match outcome {
             Ok(false) if is_clean() => {
-                table(|table| table.suspend(slot, job));
+                if let Err(job) = table(|table| table.try_suspend(slot, job)) {
+                    table(|table| table.suspend(slot, job));
+                }
                 Polled::Suspended
             }
             Ok(false) => self.clean_up_and_suspend(slot, job),

@@ -133,9 +133,9 @@ impl Scheduler {
         self.enter(|runner| {
             loop {
                 runner.read_mail();
-                if let Some(slots) = table(|table| table.candidates().cloned()) {
+                if let Some(slots) = table(|table| table.candidates().map(|slots| slots.to_vec())) {
                     runner.mailbox.pause();
-                    return Poll::Ready(slots.into());
+                    return Poll::Ready(slots);
                 }
                 if !ready!(sleep(runner.mailbox, waker)) {
                     return Poll::Ready(Vec::new());
@@ -162,7 +162,8 @@ fn run_goals(runner: &mut Runner, clock: &mut TurnClock) -> bool {
     let mut overrun_clock = tracing::enabled!(Level::WARN).then(Instant::now);
     if overrun_clock.is_none() && !runner.budgets_apart {
         return run_each(runner, clock, |runner| {
-            Some(runner.poll(table(Table::start_first)?, |_| ()))
+            let next = table(Table::start_on_same_level).or_else(|| table(Table::start_next));
+            Some(runner.poll(next?, |_| ()))
         });
     }
     run_each(runner, clock, |runner| {

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::mem::{self, ManuallyDrop};
-use std::sync::{PoisonError, TryLockError};
+use std::sync::PoisonError;
 
 pub(crate) use imp::*;
 
@@ -23,15 +23,6 @@ impl<T> Mutex<T> {
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    #[inline]
-    pub fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
-        match self.0.try_lock() {
-            Ok(guard) => Some(guard),
-            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => None,
-        }
     }
 }
 
@@ -84,8 +75,8 @@ pub(crate) fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> Option<R> {
 #[cfg(not(klique_loom))]
 mod imp {
     pub(super) use std::sync::Mutex as RawMutex;
-    pub(crate) use std::sync::MutexGuard;
-    pub(crate) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
+    pub(crate) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize, fence};
+    pub(crate) use std::sync::{Condvar, MutexGuard};
     use std::time::Duration;
     use std::{hint, thread};
 
@@ -153,8 +144,8 @@ mod imp {
 mod imp {
     pub(crate) use loom::cell::UnsafeCell;
     pub(super) use loom::sync::Mutex as RawMutex;
-    pub(crate) use loom::sync::MutexGuard;
-    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize};
+    pub(crate) use loom::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize, fence};
+    pub(crate) use loom::sync::{Condvar, MutexGuard};
 
     pub(crate) fn back_off(_attempt: u32) {
         loom::thread::yield_now();

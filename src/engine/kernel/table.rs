@@ -11,7 +11,7 @@
 
 #![allow(unsafe_code)]
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::mem::{self, ManuallyDrop};
 use std::ptr;
 
@@ -19,8 +19,9 @@ use super::fuel::{self, QUANTUM};
 use super::goal_id::{GoalId, MAX_SLOT};
 use super::job::{BoxedJob, JobData, Methods};
 use super::mailbox::{NewGoal, Siblings};
+use super::pages;
 use super::pair::Borrowed;
-use super::run_queue::RunQueue;
+use super::run_queue::{Level, RunQueue};
 use crate::engine::stall::Site;
 use crate::random::Rng;
 
@@ -159,13 +160,24 @@ impl Table {
         match self.slots.get_mut(slot as usize) {
             Some(vacant) => self.vacant = mem::replace(vacant, goal).priority,
             None => {
-                assert!(self.slots.len() < MAX_SLOT, "too many goals on one node");
+                if self.slots.len() == self.slots.capacity() {
+                    self.grow();
+                }
                 self.slots.push(goal);
             }
         }
         self.goals += 1;
         self.enqueue(slot, priority);
         slot
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let count = self.slots.len();
+        assert!(count < MAX_SLOT, "too many goals on one node");
+        self.slots.reserve_exact(count.max(4).min(MAX_SLOT - count));
+        let bytes = self.slots.capacity() * size_of::<Slot>();
+        pages::advise_huge(self.slots.as_ptr().cast(), bytes);
     }
 
     /// Adds a goal that came by mail. Its handle may have aborted it on the way.
@@ -180,7 +192,21 @@ impl Table {
         }
     }
 
-    #[inline]
+    /// The usual case of [`wake`](Self::wake), which makes no call and so saves no registers.
+    #[inline(always)]
+    pub(super) fn try_wake(&mut self, goal: GoalId) -> bool {
+        if let Some(slot) = self.slots.get_mut(goal.slot() as usize)
+            && goal.node() == self.node
+            && slot.state == State::Idle
+            && slot.priority <= self.priority
+            && self.runnable.try_push(goal.slot(), slot.priority)
+        {
+            slot.state = State::Queued;
+            return true;
+        }
+        false
+    }
+
     pub(super) fn wake(&mut self, slot: u32) {
         let Some(goal) = self.slots.get_mut(slot as usize) else {
             return;
@@ -212,32 +238,32 @@ impl Table {
 
     /// Whether a goal above the running one is runnable.
     pub(super) fn is_outranked(&mut self) -> bool {
-        let first = self.runnable.highest().map(|level| level[0]);
+        let first = self.candidates().map(|level| level[0]);
         first.is_some_and(|slot| self.slots[slot as usize].priority > self.priority)
     }
 
     /// The runnable goals of the highest priority, in their order.
     #[inline]
-    pub(super) fn candidates(&mut self) -> Option<&mut VecDeque<u32>> {
-        self.runnable.highest()
+    pub(super) fn candidates(&mut self) -> Option<&mut [u32]> {
+        self.runnable.highest().map(Level::as_mut_slice)
     }
 
-    /// Takes the goal that is first in line.
+    /// Takes the goal that is first in line, unless that means going to another priority.
     #[inline(always)]
-    pub(super) fn start_first(&mut self) -> Option<Running> {
-        let slot = self.runnable.pop()?;
+    pub(super) fn start_on_same_level(&mut self) -> Option<Running> {
+        let slot = self.runnable.pop_from_top()?;
         self.start(slot, State::Queued, QUANTUM)
     }
 
     /// Takes the goal that is to run next, which on a shuffled node is any of the candidates.
     pub(super) fn start_next(&mut self) -> Option<Running> {
+        let level = self.runnable.highest()?.as_mut_slice();
         if !self.shuffled {
-            return self.start_first();
+            return self.start_on_same_level();
         }
-        let level = self.runnable.highest()?;
         level.swap(0, self.rng.below(level.len()));
         let fuel = QUANTUM >> self.rng.below(QUANTUM.ilog2() as usize + 1);
-        let slot = level.pop_front()?;
+        let slot = self.runnable.pop_from_top()?;
         self.start(slot, State::Queued, fuel)
     }
 
@@ -249,7 +275,8 @@ impl Table {
     /// Takes one of the [`candidates`](Self::candidates).
     #[cfg(feature = "test-util")]
     pub(super) fn start_candidate(&mut self, index: usize, fuel: u32) -> Option<Running> {
-        let slot = self.runnable.highest()?.remove(index)?;
+        self.candidates()?.get_mut(..=index)?.rotate_right(1);
+        let slot = self.runnable.pop_from_top()?;
         self.start(slot, State::Queued, fuel)
     }
 
@@ -259,6 +286,7 @@ impl Table {
         if goal.state != from {
             return None;
         }
+        let methods = self.kinds.all.get(usize::from(goal.kind))?.methods;
         goal.state = State::Running;
         let maybe_aborted = goal.flags & MAYBE_ABORTED != 0;
         if maybe_aborted {
@@ -266,7 +294,6 @@ impl Table {
         }
         self.priority = goal.priority;
         fuel::set(fuel);
-        let methods = self.kinds.all[usize::from(goal.kind)].methods;
         // SAFETY: the slot owned the job, as it was idle or queued, and is running now.
         let job = unsafe { BoxedJob::from_parts(goal.job, methods) };
         Some(Running {
@@ -284,15 +311,24 @@ impl Table {
         self.end_poll(slot);
     }
 
-    /// Takes back the running goal's own job.
+    /// Takes back the running goal's own job, unless the goal was woken during its poll.
     #[inline(always)]
-    pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
+    pub(super) fn try_suspend(&mut self, slot: u32, job: BoxedJob) -> Result<(), BoxedJob> {
+        match self.slots.get_mut(slot as usize) {
+            Some(goal) if goal.state == State::Running => goal.state = State::Idle,
+            _ => return Err(job),
+        }
         // The slot still has its parts.
+        mem::forget(job);
+        Ok(())
+    }
+
+    /// Takes back the running goal's own job.
+    pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
         mem::forget(job);
         self.end_poll(slot);
     }
 
-    #[inline(always)]
     fn end_poll(&mut self, slot: u32) {
         let goal = &mut self.slots[slot as usize];
         if goal.state == State::Rewoken {

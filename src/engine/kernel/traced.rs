@@ -34,6 +34,10 @@ struct Traced {
 
 #[inline]
 pub(crate) fn spans_are_on() -> bool {
+    is_listening() && wants_spans()
+}
+
+fn wants_spans() -> bool {
     tracing::span_enabled!(target: TARGET, Level::DEBUG)
 }
 
@@ -44,7 +48,7 @@ pub(crate) fn wrap(job: BoxedJob, name: Cow<'static, str>, site: Site, priority:
         tracing::debug_span!(target: TARGET, parent: None, "goal", name = &*name, %site, priority);
     span.follows_from(Span::current());
     tracing::trace!(target: TARGET, parent: &span, "spawn");
-    BoxedJob::new(|| Traced {
+    BoxedJob::new(Traced {
         job,
         name,
         span,
@@ -86,7 +90,7 @@ pub(super) fn keep_request(job: BoxedJob) -> BoxedJob {
     let Some(request) = take_request() else {
         return job;
     };
-    BoxedJob::new(|| Traced {
+    BoxedJob::new(Traced {
         name: job.name(),
         job,
         span: Span::none(),

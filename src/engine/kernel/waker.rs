@@ -50,11 +50,16 @@ pub(super) fn clone(waker: &Waker) -> Waker {
 }
 
 /// Wakes any waker, and a goal's without an indirect call.
-#[inline(always)]
+#[inline]
 pub(crate) fn wake(waker: Option<Waker>) {
-    let Some(waker) = waker.map(ManuallyDrop::new) else {
-        return;
-    };
+    if let Some(waker) = waker {
+        wake_one(waker);
+    }
+}
+
+#[inline(never)]
+fn wake_one(waker: Waker) {
+    let waker = ManuallyDrop::new(waker);
     match goal_of(&waker) {
         Some(goal) => context::wake(goal),
         None => ManuallyDrop::into_inner(waker).wake(),

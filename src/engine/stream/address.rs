@@ -11,6 +11,7 @@ use futures::future::select;
 use super::Receiver;
 use super::channel::OUTSIDE;
 use super::permit::{Claim, Permit};
+use super::reading::Counting;
 use super::send_half::SendHalf;
 use crate::engine::host::Host;
 use crate::engine::kernel::traced;
@@ -34,7 +35,8 @@ use crate::engine::{
 /// ```
 #[track_caller]
 pub fn address<T>(capacity: usize) -> (Address<T>, Receiver<T>) {
-    let (half, inbox) = SendHalf::open(capacity);
+    let (half, mut inbox) = SendHalf::open(capacity);
+    inbox.counting = inbox.counting.max(Counting::Length);
     (Address(Arc::new(half)), inbox)
 }
 

@@ -3,12 +3,20 @@
 use std::collections::VecDeque;
 use std::mem;
 
-/// The most messages in a batch. It spreads the cost of a lock and an allocation thinly, and is
+use crate::engine::kernel::batch::Batch;
+use crate::engine::kernel::pages;
+
+/// The messages in a usual batch. It spreads the cost of a lock and an allocation thinly, and is
 /// also how far a receiver runs on before it looks whether it should yield.
 pub(super) const BATCH: usize = 256;
 
 /// Batches of large messages are shorter, since an idle stream keeps up to three buffers.
 const BATCH_BYTES: usize = 16 * 1024;
+
+/// Beyond this size a backlog grows by batches as large as itself, up to the second size. Those are
+/// backed by huge pages, and freed as soon as they are read.
+const FLOOD_BYTES: usize = 1 << 20;
+const MOST_FLOOD_BATCH_BYTES: usize = 16 << 20;
 
 pub(super) struct Backlog<T> {
     /// The batch that messages are added to.
@@ -20,6 +28,7 @@ pub(super) struct Backlog<T> {
 struct Earlier<T> {
     /// Full batches, oldest first.
     batches: VecDeque<Vec<T>>,
+    messages: usize,
     /// A buffer that the receiver has emptied, for the sender to fill again.
     spare: Vec<T>,
 }
@@ -42,8 +51,7 @@ impl<T> Backlog<T> {
 
     #[inline]
     pub fn len(&self) -> usize {
-        let batches = self.earlier.as_ref().map_or(0, |it| it.batches.len());
-        batches * Self::FULL + self.newest.len()
+        self.earlier.as_ref().map_or(0, |it| it.messages) + self.newest.len()
     }
 
     /// There is a newest batch whenever there are earlier ones.
@@ -71,17 +79,27 @@ impl<T> Backlog<T> {
     fn make_space(&mut self) {
         let length = self.newest.len();
         if length < Self::FULL {
-            return self.newest.reserve_exact(length.max(4));
+            return self
+                .newest
+                .reserve_exact((3 * length).max(4).min(Self::FULL - length));
         }
         let earlier = self.earlier.get_or_insert_with(|| {
             Box::new(Earlier {
                 batches: VecDeque::new(),
+                messages: 0,
                 spare: Vec::new(),
             })
         });
         let fresh = mem::take(&mut earlier.spare);
         (earlier.batches).push_back(mem::replace(&mut self.newest, fresh));
-        self.newest.reserve_exact(Self::FULL);
+        earlier.messages += length;
+        let bytes = match earlier.messages * size_of::<T>() {
+            ..FLOOD_BYTES => 0,
+            bytes => bytes.min(MOST_FLOOD_BATCH_BYTES),
+        };
+        let length = bytes.checked_div(size_of::<T>()).unwrap_or(0);
+        self.newest.reserve_exact(length.max(Self::FULL));
+        pages::advise_huge(self.newest.as_ptr().cast(), length * size_of::<T>());
     }
 
     /// Takes the message, if there is exactly one.
@@ -91,18 +109,26 @@ impl<T> Backlog<T> {
         self.newest.pop_if(|_| is_only)
     }
 
-    /// Exchanges the oldest batch for the receiver's buffer, which must be empty.
-    #[inline]
-    pub fn take_batch(&mut self, buffer: &mut Vec<T>) {
+    /// Exchanges the oldest batch for the receiver's buffer, which must be empty and of usual size.
+    pub fn take_batch(&mut self, buffer: &mut Batch<T>) {
+        let empty = buffer.take_buffer();
         if let Some(earlier) = &mut self.earlier
             && let Some(batch) = earlier.batches.pop_front()
         {
-            earlier.spare = mem::replace(buffer, batch);
+            earlier.messages -= batch.len();
+            (*buffer, earlier.spare) = (Batch::new(batch), empty);
             if earlier.batches.is_empty() {
                 earlier.batches.shrink_to(8);
             }
         } else {
-            mem::swap(buffer, &mut self.newest);
+            *buffer = Batch::new(mem::replace(&mut self.newest, empty));
+        }
+    }
+
+    /// Frees the receiver's buffer if it held a flood, which has been read.
+    pub fn free_if_large(buffer: &mut Batch<T>) {
+        if buffer.is_empty() && buffer.capacity() > Self::FULL {
+            buffer.take_buffer();
         }
     }
 }

@@ -136,32 +136,36 @@ impl<T> Channel<T> {
         })
     }
 
-    /// The number of unread messages.
+    /// The number of unread messages, if the receiver counts them.
     pub fn len(&self) -> usize {
         let state = self.state.lock();
-        let urgent = state.extras.as_ref().map_or(0, |it| it.urgent.len());
-        state.backlog.len() + self.fetched.count() + urgent
+        state.len() + self.fetched.count()
+    }
+
+    pub fn unfetched(&self) -> usize {
+        self.state.lock().len()
     }
 
     /// Sends a message on an unbounded stream.
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
         if let Some(mut state) = self.state.lock_if_owner()
-            && state.takes_quietly()
+            && state.has_space()
         {
             state.backlog.push(message);
+            self.wake_reader(state);
             return Ok(());
         }
-        self.send_and_wake(message)
+        self.send_in_general(message)
     }
 
     #[inline(never)]
-    fn send_and_wake(&self, message: T) -> Result<(), SendError<T>> {
+    fn send_in_general(&self, message: T) -> Result<(), SendError<T>> {
         self.accept(self.state.lock(), message, None)
     }
 
     /// Adds a message for which there is room, and wakes the receiver.
-    #[inline(always)]
+    #[inline]
     pub fn accept(
         &self,
         mut state: Guard<'_, State<T>>,
@@ -202,12 +206,20 @@ impl<T> Channel<T> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn notify(&self, mut state: Guard<'_, State<T>>) {
-        let reader = self.take_reader(&mut state);
-        drop(state);
+    #[inline]
+    fn notify(&self, state: Guard<'_, State<T>>) {
+        self.wake_reader(state);
         watch::note_transfer::<T>(Some(self.id()));
-        waker::wake(reader);
+    }
+
+    /// Releases the lock, and wakes the receiver if it waits.
+    #[inline(always)]
+    pub fn wake_reader<How>(&self, mut state: Guard<'_, State<T>, How>) {
+        if state.reader.is_some() {
+            let reader = self.take_reader(&mut state);
+            drop(state);
+            waker::wake(reader);
+        }
     }
 
     #[inline(always)]
@@ -291,16 +303,20 @@ impl<T> Channel<T> {
 }
 
 impl<T> State<T> {
+    fn len(&self) -> usize {
+        self.backlog.len() + self.extras.as_ref().map_or(0, |it| it.urgent.len())
+    }
+
     /// Whether nothing more will be sent.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.senders == 0 || self.closed
     }
 
-    /// Whether a message can be added with nothing else to do.
+    /// Whether a message can be added without a new buffer.
     #[inline(always)]
-    pub fn takes_quietly(&self) -> bool {
-        self.reader.is_none() && !self.closed && self.backlog.has_space()
+    pub fn has_space(&self) -> bool {
+        !self.closed && self.backlog.has_space()
     }
 
     pub fn extras(&mut self) -> &mut Extras<T> {

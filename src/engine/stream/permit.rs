@@ -6,7 +6,10 @@ use std::mem;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker, ready};
 
+use tracing::Span;
+
 use super::channel::{Channel, State};
+use crate::engine::kernel::biased::Guard;
 use crate::engine::kernel::waiters::Ticket;
 use crate::engine::kernel::{coop, traced, waker, watch};
 use crate::engine::{Error, SendError, TrySendError, Var, WaitKind, Writer};
@@ -31,19 +34,23 @@ pub struct Permit<'a, T> {
 }
 
 impl Claim {
-    /// Tries for a place, and joins the line if there is a waker. It is also ready, with none
-    /// granted, once the stream is closed.
-    fn try_for<T>(&mut self, channel: &Channel<T>, waker: Option<&Waker>) -> Poll<()> {
+    /// Tries for a place, and joins the line if there is a waker. Gives the lock back if it has
+    /// one, or if the stream is closed.
+    fn try_for<'a, T>(
+        &mut self,
+        channel: &'a Channel<T>,
+        waker: Option<&Waker>,
+    ) -> Poll<Guard<'a, State<T>>> {
         let mut state = channel.state.lock();
         let (granted, mut ticket) = match *self {
-            _ if state.closed => return Poll::Ready(()),
+            _ if state.closed => return Poll::Ready(state),
             Self::None => (state.room.take(&channel.fetched, waker.is_some()), None),
             Self::InLine(ticket) => (!state.room.line.has(ticket), Some(ticket)),
             Self::Granted => (true, None),
         };
         if granted {
             *self = Self::Granted;
-            return Poll::Ready(());
+            return Poll::Ready(state);
         }
         let waker = waker.map(|waker| channel.park(waker, WaitKind::Room));
         let _stale = waker.map(|waker| state.room.line.wait(&mut ticket, waker));
@@ -55,7 +62,7 @@ impl Claim {
     pub fn poll<T>(&mut self, channel: &Channel<T>, waker: &Waker) -> Poll<()> {
         if *self != Self::Granted {
             ready!(coop::poll_write(waker));
-            ready!(self.try_for(channel, Some(waker)));
+            drop(ready!(self.try_for(channel, Some(waker))));
             coop::spend(1);
         }
         Poll::Ready(())
@@ -82,7 +89,11 @@ impl Claim {
 impl<T> Permit<'_, T> {
     /// Sends a message without waiting, or gives it back if the receiver has since been closed.
     pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
-        self.fill(message)
+        if self.claim != Claim::Granted {
+            return Err(SendError(message));
+        }
+        let span = self.span();
+        self.fill(self.channel.state.lock(), message, span)
     }
 }
 
@@ -97,13 +108,21 @@ impl<'a, T> Permit<'a, T> {
         }
     }
 
-    fn fill(&mut self, message: T) -> Result<(), SendError<T>> {
-        if self.claim != Claim::Granted {
-            return Err(SendError(message));
+    fn span(&self) -> Option<Span> {
+        self.traced.then(traced::span_of_sender).flatten()
+    }
+
+    /// The place must be granted, or the stream closed.
+    fn fill(
+        &mut self,
+        state: Guard<'_, State<T>>,
+        message: T,
+        span: Option<Span>,
+    ) -> Result<(), SendError<T>> {
+        if self.claim == Claim::Granted {
+            self.claim = Claim::None;
         }
-        self.claim = Claim::None;
-        let span = self.traced.then(traced::span_of_sender).flatten();
-        (self.channel).accept(self.channel.state.lock(), message, span)
+        self.channel.accept(state, message, span)
     }
 
     pub(super) async fn granted(mut self) -> Result<Self, SendError<()>> {
@@ -123,11 +142,11 @@ impl<'a, T> Permit<'a, T> {
     }
 
     pub(super) fn try_send(mut self, message: T) -> Result<(), TrySendError<T>> {
-        let sent = match self.send_if_room(message) {
-            Ok(sent) => sent,
-            Err(message) if self.claim.try_for(self.channel, None).is_ready() => self.fill(message),
-            Err(message) => return Err(TrySendError::Full(message)),
+        let span = self.span();
+        let Poll::Ready(state) = self.claim.try_for(self.channel, None) else {
+            return Err(TrySendError::Full(message));
         };
+        let sent = self.fill(state, message, span);
         sent.map_err(|SendError(message)| TrySendError::Closed(message))
     }
 
@@ -138,21 +157,6 @@ impl<'a, T> Permit<'a, T> {
     ) -> Result<R, Error> {
         self.granted().await?.send(request(slot))?;
         reply.await
-    }
-
-    /// Takes a place and fills it under one lock. Gives the message back if that is not enough.
-    #[inline(always)]
-    fn send_if_room(&mut self, message: T) -> Result<Result<(), SendError<T>>, T> {
-        if self.claim != Claim::None {
-            return Err(message);
-        }
-        let span = self.traced.then(traced::span_of_sender).flatten();
-        let mut state = self.channel.state.lock();
-        if state.room.take_known() || state.room.take(&self.channel.fetched, false) {
-            return Ok(self.channel.accept(state, message, span));
-        }
-        drop(state);
-        Err(message)
     }
 }
 
@@ -182,22 +186,20 @@ impl<T> Channel<T> {
     #[inline(always)]
     pub fn send_if_owner(&self, message: T) -> Result<(), T> {
         match self.state.lock_if_owner() {
-            Some(mut state) => state.send_quietly(message)?,
-            None => return Err(message),
+            Some(state) => self.send_at_once(state, message),
+            None => Err(message),
         }
-        coop::spend(1);
-        Ok(())
     }
-}
 
-impl<T> State<T> {
-    /// Adds the message, if there is a place for it and nothing else to do.
+    /// Adds the message, if there is fuel, a place and a buffer for it.
     #[inline(always)]
-    fn send_quietly(&mut self, message: T) -> Result<(), T> {
-        if !(coop::has_fuel() && self.takes_quietly() && self.room.take_known()) {
+    fn send_at_once<How>(&self, mut state: Guard<'_, State<T>, How>, message: T) -> Result<(), T> {
+        if !(coop::has_fuel() && state.has_space() && state.room.take_known()) {
             return Err(message);
         }
-        self.backlog.push(message);
+        state.backlog.push(message);
+        self.wake_reader(state);
+        coop::spend(1);
         Ok(())
     }
 }
@@ -206,18 +208,10 @@ impl<T> Sending<'_, T> {
     #[inline(never)]
     fn poll_slowly(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
         ready!(coop::poll_write(waker));
+        let (span, permit) = (self.permit.span(), &mut self.permit);
+        let state = ready!(permit.claim.try_for(permit.channel, Some(waker)));
         let message = self.message.take().expect("a send completes once");
-        let permit = &mut self.permit;
-        let sent = match permit.send_if_room(message) {
-            Ok(sent) => sent,
-            Err(message) if permit.claim.try_for(permit.channel, Some(waker)).is_ready() => {
-                permit.fill(message)
-            }
-            Err(message) => {
-                self.message = Some(message);
-                return Poll::Pending;
-            }
-        };
+        let sent = permit.fill(state, message, span);
         coop::spend(1);
         Poll::Ready(sent)
     }
@@ -231,12 +225,11 @@ impl<T> Future for Sending<'_, T> {
         let Self { permit, message } = &mut *self;
         let is_recorded = watch::is_on() || permit.traced && traced::is_listening();
         if let Some(unsent) = message.take_if(|_| permit.claim == Claim::None && !is_recorded) {
-            let refused = permit.channel.state.lock().send_quietly(unsent).err();
-            if refused.is_none() {
-                coop::spend(1);
-                return Poll::Ready(Ok(()));
+            let state = permit.channel.state.lock();
+            match permit.channel.send_at_once(state, unsent) {
+                Ok(()) => return Poll::Ready(Ok(())),
+                Err(refused) => *message = Some(refused),
             }
-            *message = refused;
         }
         self.poll_slowly(cx.waker())
     }

@@ -8,10 +8,23 @@ use std::task::{Poll, Waker};
 use tracing::Span;
 
 use super::Receiver;
+use super::backlog::{BATCH, Backlog};
 use super::channel::{Channel, INBOX, State};
 use crate::engine::WaitKind;
+use crate::engine::kernel::goal_id::GoalId;
 use crate::engine::kernel::watch::{self, End, Event};
 use crate::engine::kernel::{coop, traced, waker};
+
+/// What senders need to know of the messages that the receiver hands out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Counting {
+    /// Such a stream has no address, and so no urgent messages and no spans either.
+    Nothing,
+    /// An address may ask how many are unread.
+    Length,
+    /// Each frees a place.
+    Places,
+}
 
 /// What a receiver holds besides its batch, while its stream is irregular.
 pub(super) struct Ahead<T> {
@@ -27,6 +40,9 @@ impl<T> Receiver<T> {
     /// The next message, if handing it out takes no lock.
     #[inline(always)]
     pub(super) fn take_regular(&mut self) -> Option<T> {
+        if self.counting == Counting::Nothing {
+            return self.batch.pop();
+        }
         if self.channel.irregular.load(Relaxed) {
             return None;
         }
@@ -36,10 +52,8 @@ impl<T> Receiver<T> {
     #[inline(always)]
     fn take_from_batch(&mut self) -> Option<T> {
         let message = self.batch.pop()?;
-        if self.counted {
+        if self.counting != Counting::Nothing {
             self.count_down();
-        } else {
-            self.channel.fetched.set(self.batch.len());
         }
         Some(message)
     }
@@ -48,6 +62,9 @@ impl<T> Receiver<T> {
     #[inline(never)]
     fn count_down(&self) {
         let Channel { fetched, state, .. } = &*self.channel;
+        if self.counting == Counting::Length {
+            return fetched.set(self.batch.len());
+        }
         // Asking for a bias that it does not have would take the senders' cache line from them.
         let sender_waits = match self.biased.then(|| state.lock_if_owner()).flatten() {
             Some(_held) => fetched.take_one_locked(),
@@ -58,38 +75,32 @@ impl<T> Receiver<T> {
         }
     }
 
-    /// Whether the caller is still parked. A stale `true` is harmless: a sender has just taken the
+    /// Whether the goal is still parked. A stale `true` is harmless: a sender has just taken the
     /// waker, and will wake it.
     #[inline(always)]
-    pub(super) fn is_parked(&self, waker: &Waker) -> bool {
-        let parked = self.channel.parked_early.load(Relaxed);
-        waker::goal_of(waker).is_some_and(|goal| goal.bits() == parked) && !watch::is_on()
+    pub(super) fn is_parked(&self, goal: GoalId) -> bool {
+        goal.bits() == self.channel.parked_early.load(Relaxed)
     }
 
     /// A short cut for a stream that has exactly one message, as most inboxes do when they have any.
+    /// The batch must be empty.
     ///
-    /// The caller is likely to ask for the next before there is one, so a goal is parked at once.
-    /// That saves it the lock, and at worst costs it a spurious poll.
+    /// The goal is likely to ask for the next before there is one, so it is parked at once. That
+    /// saves it the lock, and at worst costs it a spurious poll.
     #[inline(always)]
-    pub(super) fn take_only(&mut self, waker: &Waker) -> Option<T> {
-        let channel = &*self.channel;
-        let mut state = channel.state.lock();
-        if channel.irregular.load(Relaxed) || watch::is_on() {
+    pub(super) fn take_only(&self, state: &mut State<T>, goal: GoalId) -> Option<T> {
+        if self.channel.irregular.load(Relaxed) || !state.room.is_uncontended() {
             return None;
         }
         let message = state.backlog.take_only()?;
         state.delivered += 1;
-        let sender = state.room.consume_unfetched();
-        if let Some(goal) = waker::goal_of(waker)
-            && state.reader.is_none()
-            && !state.is_over()
-            && state.room.capacity != 0
-        {
-            state.reader.get_or_insert_with(|| waker::for_goal(goal));
-            channel.parked_early.store(goal.bits(), Relaxed);
+        if self.counting == Counting::Places {
+            state.room.consume_unfetched();
         }
-        drop(state);
-        waker::wake(sender);
+        if state.reader.is_none() && !state.is_over() {
+            state.reader.get_or_insert_with(|| waker::for_goal(goal));
+            self.channel.parked_early.store(goal.bits(), Relaxed);
+        }
         Some(message)
     }
 
@@ -102,11 +113,11 @@ impl<T> Receiver<T> {
     /// The message that [`poll_front`](Self::poll_front) has found.
     pub(in crate::engine) fn front(&self) -> Option<&T> {
         let urgent = self.ahead.as_ref().and_then(|ahead| ahead.urgent.as_ref());
-        urgent.map(|(message, _)| message).or(self.batch.last())
+        urgent.map(|(message, _)| message).or(self.batch.front())
     }
 
     /// Consumes the message that [`poll_front`](Self::poll_front) has found.
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine) fn take_front(&mut self) -> Option<T> {
         if self.ahead.is_some() {
             return self.take_irregular();
@@ -130,10 +141,10 @@ impl<T> Receiver<T> {
 
     /// Finds the next message, and consumes nothing. Gives `false` at the end of the stream. With no
     /// waker, it is `Pending` without waiting.
-    #[inline(always)]
+    #[inline]
     pub(in crate::engine) fn poll_front(&mut self, waker: Option<&Waker>) -> Poll<bool> {
         let irregular = self.channel.irregular.load(Relaxed) | watch::is_on();
-        if !irregular && !self.batch.is_empty() {
+        if !irregular && self.batch.has_released() {
             return Poll::Ready(true);
         }
         match self.look(waker, irregular) {
@@ -147,9 +158,9 @@ impl<T> Receiver<T> {
             self.leave_span();
         }
         let Self { batch, channel, .. } = self;
+        Backlog::free_if_large(batch);
         let mut state = channel.state.lock();
-        let fetching = batch.is_empty() && !state.backlog.is_empty();
-        if fetching {
+        if batch.is_empty() && !state.backlog.is_empty() {
             self.biased = state.is_by_bias();
             state.backlog.take_batch(batch);
             state.delivered += batch.len() as u64;
@@ -159,9 +170,12 @@ impl<T> Receiver<T> {
             && look_ahead(&mut self.ahead, channel, &mut state, batch.len());
         if has_urgent || !batch.is_empty() {
             drop(state);
-            if fetching && batch.len() > 1 {
-                batch.reverse();
-                coop::spend(batch.len() as u32 - 1);
+            if !batch.has_released() {
+                // One at a time, so that each receive comes here to be recorded.
+                let count = if watch::is_on() { 1 } else { BATCH };
+                if let released @ 2.. = batch.release(count) {
+                    coop::spend(released as u32 - 1);
+                }
             }
             return Poll::Ready(true);
         }

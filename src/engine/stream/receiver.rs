@@ -10,8 +10,10 @@ use futures::stream::{FusedStream, Stream, StreamExt};
 
 use super::channel::{CLOSABLE_OUTSIDE, Channel, INBOX, OUTSIDE};
 use super::entrance::{Close, Entrance};
-use super::reading::Ahead;
-use crate::engine::kernel::coop;
+use super::reading::{Ahead, Counting};
+use crate::engine::kernel::batch::Batch;
+use crate::engine::kernel::goal_id::GoalId;
+use crate::engine::kernel::{coop, fuel, waker, watch};
 use crate::engine::{Error, TryRecvError, blocking};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].
@@ -19,24 +21,23 @@ use crate::engine::{Error, TryRecvError, blocking};
 /// A receive that is given up, as in a `select!`, consumes nothing. Dropping the receiver drops
 /// the unread messages, which fails their reply slots, and makes later sends fail.
 pub struct Receiver<T> {
-    /// Messages already fetched from the channel, the next one last.
-    pub(super) batch: Vec<T>,
+    /// Messages already fetched from the channel. They are released as they are charged for.
+    pub(super) batch: Batch<T>,
     pub(super) channel: Arc<Channel<T>>,
     pub(super) ahead: Option<Box<Ahead<T>>>,
-    /// Whether each message that is received frees a place.
-    pub(super) counted: bool,
+    pub(super) counting: Counting,
     /// Whether this node had the lock's bias when it fetched the batch.
     pub(super) biased: bool,
     terminated: bool,
 }
 
 impl<T> Receiver<T> {
-    pub(super) fn new(channel: Arc<Channel<T>>, counted: bool) -> Self {
+    pub(super) fn new(channel: Arc<Channel<T>>, counting: Counting) -> Self {
         Self {
-            batch: Vec::new(),
+            batch: Batch::new(Vec::new()),
             channel,
             ahead: None,
-            counted,
+            counting,
             biased: false,
             terminated: false,
         }
@@ -98,7 +99,7 @@ impl<T> Receiver<T> {
     /// [joined on](crate::Sender::append) and not reached yet.
     pub fn len(&self) -> usize {
         let peeked = self.ahead.as_ref().is_some_and(|it| it.urgent.is_some());
-        self.channel.len() + usize::from(peeked)
+        self.channel.unfetched() + self.batch.len() + usize::from(peeked)
     }
 
     /// Whether [`len`](Self::len) is zero.
@@ -159,20 +160,31 @@ impl<T> Receiver<T> {
 
     #[inline(never)]
     fn poll_next_slowly(&mut self, waker: &Waker) -> Poll<Option<T>> {
-        if self.is_parked(waker) {
+        let Some(goal) = waker::goal_of(waker).filter(|_| !watch::is_on()) else {
+            return self.poll_next_in_general(waker);
+        };
+        if self.is_parked(goal) {
             return Poll::Pending;
         }
-        self.poll_next_locked(waker)
+        // With no call on this path, no registers are saved for it.
+        if let (true, left @ 2..) = (self.batch.is_empty(), fuel::left())
+            && let Some(mut state) = self.channel.state.lock_if_owner()
+            && let Some(message) = self.take_only(&mut state, goal)
+        {
+            fuel::set(left - 1);
+            return Poll::Ready(Some(message));
+        }
+        self.poll_next_by_mutex(waker, goal)
     }
 
     #[inline(never)]
-    fn poll_next_locked(&mut self, waker: &Waker) -> Poll<Option<T>> {
-        if self.batch.is_empty()
-            && coop::has_fuel()
-            && let Some(message) = self.take_only(waker)
-        {
-            coop::spend(1);
-            return Poll::Ready(Some(message));
+    fn poll_next_by_mutex(&mut self, waker: &Waker, goal: GoalId) -> Poll<Option<T>> {
+        if self.batch.is_empty() && coop::has_fuel() {
+            let only = self.take_only(&mut self.channel.state.lock(), goal);
+            if only.is_some() {
+                coop::spend(1);
+                return Poll::Ready(only);
+            }
         }
         self.poll_next_in_general(waker)
     }
@@ -212,8 +224,6 @@ impl<T> FusedStream for Receiver<T> {
 
 impl<T> Drop for Receiver<T> {
     fn drop(&mut self) {
-        // They are dropped in the order in which they were sent.
-        self.batch.reverse();
         // A loop, so that a long chain of joined streams cannot overflow the stack.
         let mut rest = self.abandon();
         while let Some(mut next) = rest {

@@ -133,15 +133,18 @@ impl Room {
         first
     }
 
-    /// The receiver has handed out all that it had, and takes one message without fetching it.
+    /// Whether receiving a message concerns no sender now.
     #[inline(always)]
-    pub fn consume_unfetched(&mut self) -> Option<Waker> {
-        if !is_counted(self.capacity) {
-            self.demanded = false;
-            return None;
-        }
-        self.allow_for(0);
-        self.release()
+    pub fn is_uncontended(&self) -> bool {
+        self.capacity != 0 && self.line.is_empty()
+    }
+
+    /// The receiver has handed out all that it had, and takes one message without fetching it.
+    /// The room must be [uncontended](Self::is_uncontended).
+    #[inline(always)]
+    pub fn consume_unfetched(&mut self) {
+        self.free = self.free.saturating_add(self.fetched + 1);
+        self.fetched = 0;
     }
 
     /// Frees a place that was reserved and not used.

@@ -6,6 +6,7 @@ use std::task::{Poll, Waker};
 
 use super::Receiver;
 use super::channel::{CLOSABLE_OUTSIDE, Channel, INBOX, MERGED, OUTSIDE};
+use super::reading::Counting;
 use super::room::{self, UNBOUNDED};
 use crate::engine::kernel::cause;
 use crate::engine::kernel::waiters::Ticket;
@@ -20,7 +21,11 @@ impl<T> SendHalf<T> {
     #[track_caller]
     pub fn open(capacity: usize) -> (Self, Receiver<T>) {
         let channel = Channel::new(capacity);
-        let receiver = Receiver::new(channel.clone(), room::is_counted(capacity));
+        let counting = match room::is_counted(capacity) {
+            true => Counting::Places,
+            false => Counting::Nothing,
+        };
+        let receiver = Receiver::new(channel.clone(), counting);
         (Self { channel }, receiver)
     }
 

@@ -18,7 +18,7 @@ use super::Var;
 use super::readers::Readers;
 use super::timer::Timer;
 use crate::engine::kernel::cause::Cause;
-use crate::engine::kernel::goal_id::PackedGoalId;
+use crate::engine::kernel::goal_id::{GoalId, PackedGoalId};
 use crate::engine::kernel::pair::Pair;
 use crate::engine::kernel::waiters::Ticket;
 use crate::engine::kernel::waker;
@@ -93,6 +93,16 @@ impl<T> State<T> {
             Self::Shared(readers, _) => Some(readers.clone()),
             _ => None,
         }
+    }
+
+    /// Makes a goal the reader to be woken, if the variable is unbound and has no other.
+    #[inline]
+    pub fn park_first(&mut self, goal: GoalId) -> bool {
+        let Self::Unbound { reader, .. } = self else {
+            return false;
+        };
+        let reader = reader.get_or_insert_with(|| waker::for_goal(goal));
+        waker::goal_of(reader) == Some(goal)
     }
 
     #[inline]

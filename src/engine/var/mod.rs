@@ -19,7 +19,7 @@ use self::timer::Timer;
 pub use self::writer::Writer;
 use super::kernel::goal_id::{GoalId, PackedGoalId};
 use super::kernel::pair::{Borrowed, Pair};
-use super::kernel::{context, coop, watch};
+use super::kernel::{context, coop, waker, watch};
 use super::stall::Site;
 use super::{Error, SendError, blocking};
 
@@ -151,6 +151,18 @@ impl<T> Var<T> {
     /// Waits until [`is_bound`](Self::is_bound), or the variable fails.
     #[inline(never)]
     fn poll_bound(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        if let Some(goal) = waker::goal_of(cx.waker())
+            && !watch::is_on()
+            && let Some(cell) = &self.cell
+            && cell.try_with(|state| state.park_first(goal)) == Some(true)
+        {
+            return Poll::Pending;
+        }
+        self.poll_bound_in_general(cx)
+    }
+
+    #[inline(never)]
+    fn poll_bound_in_general(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
         while !self.is_bound() {
             if self.park(cx.waker()) {
                 return Poll::Pending;
@@ -161,7 +173,7 @@ impl<T> Var<T> {
     }
 
     /// Leaves a waker for the writer, if this is the one reader of an unbound variable.
-    #[inline(always)]
+    #[inline]
     fn park(&self, waker: &Waker) -> bool {
         let cell = self.cell.as_ref().expect(ALREADY_READ);
         let mut seen = Marks::default();

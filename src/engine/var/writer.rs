@@ -8,7 +8,7 @@ use super::Var;
 use super::cell::{self, Cell, Marks, Outcome, State};
 use crate::engine::error::Reason;
 use crate::engine::kernel::goal_id::{GoalId, PackedGoalId};
-use crate::engine::kernel::job::JobResult;
+use crate::engine::kernel::job::{BindResult, JobResult};
 use crate::engine::kernel::pair::Borrowed;
 use crate::engine::kernel::watch::{self, End, Event};
 use crate::engine::kernel::{cause, waker};
@@ -117,12 +117,6 @@ impl<T> Writer<T> {
         }
     }
 
-    /// Moves the writer out, unless it is spent, and leaves a spent one.
-    #[inline]
-    pub(in crate::engine) fn take(&mut self) -> Option<Self> {
-        self.cell.take().map(Self::new)
-    }
-
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
     /// outcome is built in place, since copying a value that was just written stalls the processor.
     #[inline(always)]
@@ -184,6 +178,15 @@ impl<T> JobResult for Writer<T> {
     fn forget(&mut self, leaving: Borrowed<'_>) {
         let has_no_news = |state: &State<T>| matches!(state, State::Unbound { marks, .. } if !marks.has(Marks::ABORTED));
         self.cell = (self.cell.take()).and_then(|cell| cell.leave_to(leaving, has_no_news));
+    }
+}
+
+impl<T: Send + 'static> BindResult<T> for Writer<T> {
+    #[inline]
+    fn bind_result(self, output: T) {
+        if self.cell.is_some() {
+            self.bind(output);
+        }
     }
 }
 
