@@ -1,10 +1,10 @@
 //! From a spelling as typed to the cells of an answer.
 
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup as Group, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::language::{Language, NO_CUSTOM};
+use super::Language;
 use super::shape::plain_forms;
 
 /// Joins letters of Indic scripts into one shape, so it belongs inside a cell.
@@ -39,8 +39,6 @@ enum Part {
 }
 
 fn part_of(c: char) -> Part {
-    use GeneralCategory as Category;
-    use GeneralCategoryGroup as Group;
     match c {
         'a'..='z' | 'A'..='Z' | '0'..='9' | ZERO_WIDTH_JOINER => Part::Letter,
         '_' | '・' => Part::Gap(','),
@@ -50,8 +48,8 @@ fn part_of(c: char) -> Part {
         '&' | '/' | '\\' | '#' | '%' | '@' | ';' | ':' => Part::Sign,
         _ => match (c.general_category_group(), c.general_category()) {
             (Group::Letter | Group::Mark | Group::Number, _) => Part::Letter,
-            (_, Category::DashPunctuation) => Part::Gap('-'),
-            (Group::Punctuation, _) | (_, Category::Format) => Part::Silent,
+            (_, GeneralCategory::DashPunctuation) => Part::Gap('-'),
+            (Group::Punctuation, _) | (_, GeneralCategory::Format) => Part::Silent,
             _ => Part::Sign,
         },
     }
@@ -93,14 +91,19 @@ impl Alphabet {
     }
 
     fn cells(&self, capitals: &str) -> Vec<String> {
-        let custom = self.language.as_ref().map_or(&NO_CUSTOM, Language::custom);
+        let language = self.language.as_ref();
+        let tag = language.map_or("", Language::primary);
         let mut text = String::with_capacity(capitals.len());
-        for letter in capitals.nfc() {
-            match custom.spelled.iter().find(|(from, _)| *from == letter) {
-                Some((_, spelled)) => text.push_str(spelled),
-                None if custom.keeps.contains(letter) => text.push(letter),
-                None if custom.drops_accents || self.drop_accents => push_bare(letter, &mut text),
-                None => text.push(letter),
+        for capital in capitals.nfc() {
+            let custom = language.and_then(|language| language.drops_accent(capital));
+            match (tag, capital) {
+                ("de", 'Ä') => text.push_str("AE"),
+                ("de", 'Ö') => text.push_str("OE"),
+                ("de", 'Ü') => text.push_str("UE"),
+                // Each final form stands just before its usual one.
+                ("he", 'ך' | 'ם' | 'ן' | 'ף' | 'ץ') => text.extend((capital..).nth(1)),
+                _ if custom.unwrap_or(self.drop_accents) => push_bare(capital, &mut text),
+                _ => text.push(capital),
             }
         }
         let text: String = text.nfc().collect();
@@ -111,7 +114,9 @@ impl Alphabet {
                 _ if grapheme.is_empty() => {}
                 // Unicode lets some Burmese vowel signs stand alone, but they cannot be drawn so.
                 Some(last) if grapheme.starts_with(is_mark) => last.push_str(grapheme),
-                Some(last) if custom.digraph == Some((last, grapheme)) => last.push_str(grapheme),
+                Some(last) if (tag, &**last, grapheme) == ("nl", "I", "J") => {
+                    last.push_str(grapheme)
+                }
                 _ => cells.push(grapheme.to_owned()),
             }
         }
@@ -120,7 +125,7 @@ impl Alphabet {
 }
 
 fn is_mark(c: char) -> bool {
-    !c.is_ascii() && c.general_category_group() == GeneralCategoryGroup::Mark
+    !c.is_ascii() && c.general_category_group() == Group::Mark
 }
 
 /// Drops the accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.

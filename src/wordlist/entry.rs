@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::answer::Alphabet;
-use super::message::quote;
-use super::shape::{self, is_stray_control, one_line};
-use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, Notes, Options, Setting};
+use super::shape::{self, is_stray_control, one_line, unquoted};
+use super::{Error, Notes, Options, Setting, WordList, at_most, quote};
+use super::{MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES};
 
 /// One answer of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,213 +77,178 @@ pub(super) type Drafts = Result<Vec<Draft>, Error>;
 
 impl Draft {
     pub fn new(line: usize, answer: &str, clue: &str, points: &str) -> Self {
-        let [answer, clue, points] = [answer, clue, points].map(|text| text.trim().to_owned());
         Self {
             line,
-            answer,
-            clue,
-            points,
+            answer: answer.trim().to_owned(),
+            clue: clue.trim().to_owned(),
+            points: points.trim().to_owned(),
             id: None,
         }
     }
+
+    /// A message about one of its fields.
+    pub fn said(&self, field: &str, what: &str) -> Error {
+        Error::at(self.line, format!("{field} {} {what}", quote(&self.answer)))
+    }
+
+    /// Refuses fields that no entry can have.
+    fn check(&self) -> Result<(), Error> {
+        let fault = |what| self.said("the answer", what);
+        let control = || fault("holds a control character");
+        let is_stray = |&c: &char| is_stray_control(c) || c == '\u{fffd}';
+        Err(match self.answer.chars().find(is_stray) {
+            Some('\u{fffd}') => fault("lost a letter; type it again and save as UTF-8"),
+            Some('\u{80}'..) => control().advise("from a Mac", Setting::Encoding, "macintosh"),
+            Some(_) => control(),
+            None if shape::is_sheet_error(&self.answer) => fault("is a spreadsheet's error value"),
+            None if self.clue.chars().count() > MAX_CLUE_CHARS => {
+                let excess = format!("has more than {MAX_CLUE_CHARS} characters");
+                self.said("the clue of", &excess)
+            }
+            None => return Ok(()),
+        })
+    }
+
+    fn points(&self) -> Result<u32, Error> {
+        let given = shape::whole_number(&self.points).filter(|&points| points > 0);
+        given
+            .or(self.points.is_empty().then_some(1))
+            .ok_or_else(|| {
+                let (most, found) = (u32::MAX, quote(&self.points));
+                let rule = format!("must be a whole number from 1 to {most}, not {found}");
+                self.said("the points of", &rule)
+            })
+    }
+
+    fn to_entry(&self, alphabet: &Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
+        self.check()?;
+        let (named, aside) = shape::split_aside(&self.answer);
+        let first = shape::first_alternative(named).filter(|_| !self.clue.is_empty());
+        let typed = first.unwrap_or(named);
+        let spelling =
+            unquoted(typed).unwrap_or(typed.trim_matches(['*', '"', '`', ',', ';', ' ']));
+        let answer = alphabet.spell(typed);
+        if answer.cells.is_empty() {
+            let text = [&*self.answer, &self.clue].join(" ");
+            let cause = format!("left out {}, which has no answer", quote(text.trim()));
+            notes.fault(Error::at(self.line, cause + " in letters or digits"));
+            return Ok(None);
+        }
+        if answer.cells.len() > MAX_ANSWER_CELLS {
+            let excess = format!("has more than {MAX_ANSWER_CELLS} letters");
+            return Err(self.said("the answer", &excess));
+        }
+        let word = answer.cells.concat();
+        let read_as = |why: &str| self.said("read", &format!("as {word}{why}"));
+        if let Some(aside) = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration) {
+            notes.warn(read_as(&format!(", without {}", quote(aside))));
+        }
+        if let Some(sign) = answer.lost {
+            notes.warn(read_as(&format!(", without {}", quote(&sign.to_string()))));
+        }
+        if first.is_some() {
+            let why = ", the first of its forms; if it is one answer, put “ and ” round it";
+            notes.warn(read_as(why));
+        }
+        // Spreadsheets write `?` for a letter that the encoding lacks. A question ends in its own.
+        let question = spelling
+            .strip_suffix('?')
+            .filter(|text| text.contains([' ', '¿']));
+        if question.unwrap_or(spelling).contains('?') {
+            notes.warn(read_as("; if ? was a letter, retype it and save as UTF-8"));
+        }
+        if alphabet.drop_accents && alphabet.language.is_none() && typed.contains(['ñ', 'Ñ']) {
+            let lost = read_as(", but Ñ is a letter of its own");
+            notes.warn(lost.advise("to keep it", Setting::Language, "es"));
+        }
+        if self.clue.contains(is_stray_control) {
+            notes.warn(self.said("the clue of", "held control characters, which are left out"));
+        }
+        if shape::is_sheet_error(&self.clue) {
+            notes.warn(self.said("the clue of", "is a spreadsheet's error value"));
+        }
+        Ok(Some(Entry {
+            id: self.id.clone().unwrap_or_else(|| word.to_lowercase()),
+            word,
+            cells: answer.cells,
+            spelling: one_line(spelling),
+            enumeration: answer.enumeration,
+            points: self.points()?,
+            clue: Some(one_line(&self.clue)).filter(|clue| !clue.is_empty()),
+            line: self.line,
+        }))
+    }
 }
 
-/// The alphabet that the options ask for. Only Turkish and its neighbours have `ı`, `İ` and `ğ`,
-/// and there `i` and `ı` must not cross.
-pub(super) fn alphabet(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Alphabet {
+/// Checks and spells the drafts, and merges repeats.
+pub(super) fn finish(
+    drafts: &[Draft],
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<WordList, Error> {
+    /// A few faults in a short list are easier to mend when the rest is shown.
+    const TOLERATED_FAULTS: usize = 5;
+    at_most(drafts.len(), MAX_ENTRIES, "entries")?;
+    let alphabet = alphabet(drafts, options, notes);
+    let (mut entries, mut positions) = (Vec::new(), HashMap::new());
+    for draft in drafts {
+        if let Some(entry) = draft.to_entry(&alphabet, notes)? {
+            let position = *positions.entry(entry.word.clone()).or_insert(entries.len());
+            match entries.get_mut(position) {
+                Some(first) => merge(first, entry, &alphabet, notes),
+                None => entries.push(entry),
+            }
+        }
+    }
+    let faults = notes.faults.len();
+    if faults > TOLERATED_FAULTS.max(drafts.len() / 2) {
+        let mut first = notes.faults.swap_remove(0);
+        first.cause += &format!("; {faults} lines are at fault, which is most of the list");
+        return Err(first);
+    } else if entries.is_empty() {
+        return Err(Error::new("the list has no words"));
+    }
+    // Where most entries have a clue, one without may be a heading or a line that did not split.
+    let bare = Vec::from_iter(entries.iter().filter(|entry| entry.clue.is_none()));
+    for Entry { line, spelling, .. } in bare.iter().filter(|_| bare.len() * 2 <= entries.len()) {
+        notes.warn(Error::at(*line, quote(spelling) + " has no clue"));
+    }
+    if let ([Entry { word, .. }], []) = (&entries[..], &bare[..]) {
+        let cause = format!("the whole list was read as one answer, {word}, and its clue");
+        notes.warn(Error::new(cause));
+    }
+    Ok(WordList {
+        entries,
+        warnings: notes.warnings(),
+        reading: notes.reading.clone(),
+        columns: notes.columns.clone(),
+        alphabet,
+    })
+}
+
+/// Only Turkish and its neighbours have `ı`, `İ` and `ğ`, and there `i` and `ı` must not cross.
+fn alphabet(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Alphabet {
     /// One Turkish name in a long English list is no evidence.
     const TURKISH_SHARE: f32 = 0.1;
     let with = |letters: &[char]| shape::share(drafts, |draft| draft.answer.contains(letters));
-    let language = options.language.clone();
+    let tag = options.language.as_ref().map(|language| language.primary());
     let given = options
         .dotted_i
-        .or(language.as_ref().map(|known| known.has_dotted_i()));
+        .or(tag.map(|tag| matches!(tag, "tr" | "az")));
     let guessed = given.is_none() && with(&['ı', 'İ', 'ğ']) >= TURKISH_SHARE && with(&['i']) > 0.0;
     if guessed {
         let guess = Error::new("the list looks Turkish, so i becomes İ");
         notes.warn(guess.advise("if it is not", Setting::DottedI, "no"));
     }
     Alphabet {
-        language,
+        language: options.language.clone(),
         dotted_i: given.unwrap_or(guessed),
         drop_accents: options.drop_accents,
     }
 }
 
-/// Checks and spells the drafts, and merges repeats.
-pub(super) fn finish(
-    drafts: Vec<Draft>,
-    alphabet: &Alphabet,
-    notes: &mut Notes,
-) -> Result<Vec<Entry>, Error> {
-    /// A few faults in a short list are easier to mend when the rest is shown.
-    const TOLERATED_FAULTS: usize = 5;
-    if drafts.len() > MAX_ENTRIES {
-        return Err(Error::new(format!(
-            "the list has more than {MAX_ENTRIES} entries"
-        )));
-    }
-    let mut entries: Vec<Entry> = Vec::with_capacity(drafts.len());
-    let mut positions: HashMap<String, usize> = HashMap::with_capacity(drafts.len());
-    for draft in &drafts {
-        let Some(entry) = entry_of(draft, alphabet, notes)? else {
-            continue;
-        };
-        let position = *positions.entry(entry.word.clone()).or_insert(entries.len());
-        match entries.get_mut(position) {
-            Some(first) => merge(first, entry, alphabet, notes),
-            None => entries.push(entry),
-        }
-    }
-    if let Some((count, mut first)) = notes.faults.take()
-        && count > TOLERATED_FAULTS.max(drafts.len() / 2)
-    {
-        first.cause += &format!("; {count} lines are at fault, which is most of the list");
-        return Err(first);
-    }
-    warn_of_missing_clues(&entries, notes);
-    match &entries[..] {
-        [] => return Err(Error::new("the list has no words")),
-        [only] if only.clue.is_some() => {
-            let word = &only.word;
-            notes.warn(Error::new(format!(
-                "the whole list was read as one answer, {word}, and its clue"
-            )));
-        }
-        _ => {}
-    }
-    Ok(entries)
-}
-
-fn entry_of(draft: &Draft, alphabet: &Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
-    let (line, typed) = (draft.line, draft.answer.as_str());
-    check_answer(typed, line)?;
-    let (named, aside) = shape::split_aside(typed);
-    let first = shape::first_alternative(named).filter(|_| !draft.clue.is_empty());
-    let spelling = first.unwrap_or(named);
-    let answer = alphabet.spell(spelling);
-    if answer.cells.is_empty() {
-        if let Some(text) = [typed, &draft.clue, &draft.points]
-            .iter()
-            .find(|text| !text.is_empty())
-        {
-            let cause = format!(
-                "left out {}: there is no answer in letters or digits",
-                quote(text)
-            );
-            notes.fault(Error::at(line, cause));
-        }
-        return Ok(None);
-    }
-    if answer.cells.len() > MAX_ANSWER_CELLS {
-        let cause = format!(
-            "the answer {} has more than {MAX_ANSWER_CELLS} letters",
-            quote(typed)
-        );
-        return Err(Error::at(line, cause));
-    }
-    let word = answer.cells.concat();
-    let read_as = |why: &str| Error::at(line, format!("read {} as {word}{why}", quote(typed)));
-    if let Some(aside) = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration) {
-        notes.warn(read_as(&format!(", without {}", quote(aside))));
-    }
-    if first.is_some() {
-        notes.warn(read_as(
-            ", the first of its forms; if it is one answer, put “ and ” round it",
-        ));
-    }
-    if let Some(sign) = answer.lost {
-        notes.warn(read_as(&format!(", without {}", quote(&sign.to_string()))));
-    }
-    if may_have_lost_letter(spelling) {
-        notes.warn(read_as(
-            "; if ? stands for a letter, type that again and save as UTF-8",
-        ));
-    }
-    if alphabet.drop_accents && alphabet.language.is_none() && typed.contains(['ñ', 'Ñ']) {
-        let lost = read_as(", but Ñ is a letter of its own");
-        notes.warn(lost.advise("to keep it", Setting::Language, "es"));
-    }
-    let bare = || spelling.trim_matches(['*', '"', '`', ',', ';', ' ']);
-    Ok(Some(Entry {
-        id: draft.id.clone().unwrap_or_else(|| word.to_lowercase()),
-        word,
-        cells: answer.cells,
-        spelling: one_line(shape::unquoted(spelling).unwrap_or_else(bare)),
-        enumeration: answer.enumeration,
-        points: points_of(draft)?,
-        clue: clue_of(draft, notes)?,
-        line,
-    }))
-}
-
-/// Spreadsheets write `?` for a letter that the chosen encoding lacks. A question ends in its own.
-fn may_have_lost_letter(spelling: &str) -> bool {
-    let spelling = shape::unquoted(spelling).unwrap_or(spelling);
-    let is_question = spelling.contains([' ', '¿']);
-    let rest = spelling.strip_suffix('?').filter(|_| is_question);
-    rest.unwrap_or(spelling).contains('?')
-}
-
-fn check_answer(text: &str, line: usize) -> Result<(), Error> {
-    /// Room for the longest answer with several marks on each letter.
-    const MAX_BYTES: usize = 20 * MAX_ANSWER_CELLS;
-    let fault = |what: &str| Error::at(line, format!("the answer {} {what}", quote(text)));
-    Err(if text.len() > MAX_BYTES {
-        fault("is far too long")
-    } else if text.contains(|c| is_stray_control(c) && !c.is_ascii()) {
-        fault("holds a control character").advise(
-            "if a Mac saved it",
-            Setting::Encoding,
-            "macintosh",
-        )
-    } else if text.contains(is_stray_control) {
-        fault("holds a control character")
-    } else if text.contains(char::REPLACEMENT_CHARACTER) {
-        fault("lost a letter when the file was saved; type it again and save as UTF-8")
-    } else if shape::is_sheet_error(text) {
-        fault("is a spreadsheet's error value")
-    } else {
-        return Ok(());
-    })
-}
-
-fn points_of(draft: &Draft) -> Result<u32, Error> {
-    match shape::whole_number(&draft.points) {
-        Some(points @ 1..) => Ok(points),
-        _ if draft.points.is_empty() => Ok(1),
-        _ => {
-            let (answer, points) = (quote(&draft.answer), quote(&draft.points));
-            let range = format!("a whole number from 1 to {}", u32::MAX);
-            let cause = format!("the points of {answer} must be {range}, not {points}");
-            Err(Error::at(draft.line, cause))
-        }
-    }
-}
-
-fn clue_of(draft: &Draft, notes: &mut Notes) -> Result<Option<String>, Error> {
-    let fault = |what: &str| {
-        Error::at(
-            draft.line,
-            format!("the clue of {} {what}", quote(&draft.answer)),
-        )
-    };
-    if draft.clue.chars().nth(MAX_CLUE_CHARS).is_some() {
-        return Err(fault(&format!("has more than {MAX_CLUE_CHARS} characters")));
-    }
-    if draft.clue.contains(is_stray_control) {
-        notes.warn(fault("held control characters, which are left out"));
-    }
-    if shape::is_sheet_error(&draft.clue) {
-        notes.warn(fault("is a spreadsheet's error value"));
-    }
-    Ok(Some(one_line(&draft.clue)).filter(|clue| !clue.is_empty()))
-}
-
 fn merge(first: &mut Entry, repeat: Entry, alphabet: &Alphabet, notes: &mut Notes) {
-    if first.clue.is_none() {
-        first.clue.clone_from(&repeat.clue);
-    }
+    first.clue = first.clue.take().or(repeat.clue.clone());
     let other_clue = repeat.clue.is_some() && repeat.clue != first.clue;
     let kept = match (other_clue, repeat.points != first.points) {
         (true, true) => ", whose clue and points are kept",
@@ -291,35 +256,16 @@ fn merge(first: &mut Entry, repeat: Entry, alphabet: &Alphabet, notes: &mut Note
         (false, true) => ", whose points are kept",
         (false, false) => "",
     };
-    let (word, merged) = (
-        &first.word,
-        format!("merged with line {}{kept}", first.line),
-    );
-    let accented = Alphabet {
-        language: None,
-        drop_accents: false,
-        ..*alphabet
-    };
+    let Entry { word, line, .. } = &first;
+    let merged = |why| Error::at(repeat.line, format!("{why}; merged with line {line}{kept}"));
+    let mut accented = alphabet.clone();
+    (accented.language, accented.drop_accents) = (None, false);
     if accented.spell(&first.spelling).cells == accented.spell(&repeat.spelling).cells {
-        notes.warn_at(repeat.line, format!("{word} is a repeat; {merged}"));
+        notes.warn(merged(format!("{word} is a repeat")));
     } else {
-        let (one, other) = (quote(&first.spelling), quote(&repeat.spelling));
-        notes.warn_at(
-            repeat.line,
-            format!("without accents, {one} and {other} are both {word}; {merged}"),
-        );
-    }
-}
-
-/// Where most entries have a clue, one without may be a heading or a line that did not split.
-fn warn_of_missing_clues(entries: &[Entry], notes: &mut Notes) {
-    let bare = || entries.iter().filter(|entry| entry.clue.is_none());
-    if bare().count() * 2 <= entries.len() {
-        for entry in bare() {
-            notes.warn_at(
-                entry.line,
-                format!("{} has no clue", quote(&entry.spelling)),
-            );
-        }
+        let both = [&first.spelling, &repeat.spelling]
+            .map(|text| quote(text))
+            .join(" and ");
+        notes.warn(merged(format!("without accents, {both} are both {word}")));
     }
 }

@@ -1,10 +1,8 @@
 //! Languages, and how their crosswords spell.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
-use super::message::quote;
+use super::{Error, quote};
 
 /// The language of a list's answers: a BCP 47 tag such as `de` or `pt-BR`.
 ///
@@ -21,64 +19,26 @@ use super::message::quote;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Language(String);
 
-/// How crosswords in one language spell their capitals.
-pub(super) struct Custom {
-    pub drops_accents: bool,
-    /// Letters in their own right, whose marks are never dropped.
-    pub keeps: &'static str,
-    /// Letters that are written as others.
-    pub spelled: &'static [(char, &'static str)],
-    /// Two letters that share a cell.
-    pub digraph: Option<(&'static str, &'static str)>,
-}
-
-pub(super) const NO_CUSTOM: Custom = Custom {
-    drops_accents: false,
-    ..keeping("")
-};
-
-/// Accents are dropped, except from these letters.
-const fn keeping(keeps: &'static str) -> Custom {
-    Custom {
-        drops_accents: true,
-        keeps,
-        spelled: &[],
-        digraph: None,
-    }
-}
-
-const fn spelling(spelled: &'static [(char, &'static str)]) -> Custom {
-    Custom {
-        spelled,
-        ..keeping("")
-    }
-}
-
-const DUTCH: Custom = Custom {
-    digraph: Some(("I", "J")),
-    ..keeping("")
-};
-const UMLAUTS: &[(char, &str)] = &[('Ä', "AE"), ('Ö', "OE"), ('Ü', "UE")];
-const FINAL_FORMS: &[(char, &str)] = &[('ך', "כ"), ('ם', "מ"), ('ן', "נ"), ('ף', "פ"), ('ץ', "צ")];
-
-/// The tags of each language, its English name and its custom.
-static CUSTOMS: [(&[&str], &str, Custom); 16] = [
-    (&["da"], "Danish", keeping("ÆØÅ")),
-    (&["nl"], "Dutch", DUTCH),
-    (&["en"], "English", keeping("")),
-    (&["fi"], "Finnish", keeping("ÅÄÖ")),
-    (&["fr"], "French", keeping("")),
-    (&["de"], "German", spelling(UMLAUTS)),
-    (&["el"], "Greek", keeping("")),
-    (&["he"], "Hebrew", spelling(FINAL_FORMS)),
-    (&["it"], "Italian", keeping("")),
-    (&["no", "nb", "nn"], "Norwegian", keeping("ÆØÅ")),
-    (&["pt"], "Portuguese", keeping("")),
-    (&["ro"], "Romanian", keeping("")),
-    (&["ru"], "Russian", keeping("")),
-    (&["es"], "Spanish", keeping("Ñ")),
-    (&["sv"], "Swedish", keeping("ÅÄÖ")),
-    (&["tr"], "Turkish", keeping("ÇĞİÖŞÜ")),
+/// The languages whose crosswords drop accents: tag, English name, and the letters that keep theirs.
+const CUSTOMS: [(&str, &str, &str); 18] = [
+    ("da", "Danish", "ÆØÅ"),
+    ("de", "German", ""),
+    ("el", "Greek", ""),
+    ("en", "English", ""),
+    ("es", "Spanish", "Ñ"),
+    ("fi", "Finnish", "ÅÄÖ"),
+    ("fr", "French", ""),
+    ("he", "Hebrew", ""),
+    ("it", "Italian", ""),
+    ("nl", "Dutch", ""),
+    ("no", "Norwegian", "ÆØÅ"),
+    ("nb", "Bokmal", "ÆØÅ"),
+    ("nn", "Nynorsk", "ÆØÅ"),
+    ("pt", "Portuguese", ""),
+    ("ro", "Romanian", ""),
+    ("ru", "Russian", ""),
+    ("sv", "Swedish", "ÅÄÖ"),
+    ("tr", "Turkish", "ÇĞİÖŞÜ"),
 ];
 
 impl Language {
@@ -87,25 +47,14 @@ impl Language {
         &self.0
     }
 
-    fn primary(&self) -> &str {
+    pub(super) fn primary(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
     }
 
-    pub(super) fn custom(&self) -> &'static Custom {
-        let found = CUSTOMS
-            .iter()
-            .find(|(tags, ..)| tags.contains(&self.primary()));
-        found.map_or(&NO_CUSTOM, |(.., custom)| custom)
-    }
-
-    pub(super) fn has_dotted_i(&self) -> bool {
-        matches!(self.primary(), "tr" | "az")
-    }
-}
-
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+    /// Whether its crosswords write a capital without its accent.
+    pub(super) fn drops_accent(&self, capital: char) -> Option<bool> {
+        let (.., kept) = CUSTOMS.iter().find(|(tag, ..)| *tag == self.primary())?;
+        Some(!kept.contains(capital))
     }
 }
 
@@ -113,24 +62,13 @@ impl FromStr for Language {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        const MAX_BYTES: usize = 35;
-        let named = CUSTOMS
-            .iter()
-            .find(|(_, name, _)| name.eq_ignore_ascii_case(text));
-        let mut tag = named.map_or(text, |(tags, ..)| tags[0]).replace('_', "-");
-        let primary = tag.bytes().take_while(u8::is_ascii_alphabetic).count();
-        tag[..primary].make_ascii_lowercase();
-        let is_subtag = |part: &str| {
-            (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        };
-        let language = Self(tag);
-        let is_tag = language.0.len() <= MAX_BYTES && language.0.split('-').all(is_subtag);
-        if is_tag && (2..=3).contains(&primary) && language.primary().len() == primary {
-            return Ok(language);
+        let is_named = |(_, name, _): &&(_, &str, _)| name.eq_ignore_ascii_case(text);
+        let tag = CUSTOMS.iter().find(is_named).map_or(text, |(tag, ..)| tag);
+        match regex!(r"^([a-zA-Z]{2,3})((?:[-_][a-zA-Z0-9]{1,8}){0,4})$").captures(tag) {
+            Some(parts) => Ok(Self(parts[1].to_lowercase() + &parts[2].replace('_', "-"))),
+            None => Err(Error::new(
+                quote(text) + " is no language tag, such as de or pt-BR",
+            )),
         }
-        Err(Error::new(format!(
-            "{} is no language tag, such as de or pt-BR",
-            quote(text)
-        )))
     }
 }

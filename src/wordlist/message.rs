@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{FileColumn, MAX_FIELDS};
+use super::FileColumn;
 
 /// Why a file was not read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,17 +31,12 @@ impl Error {
         }
     }
 
-    pub(super) fn too_many_fields() -> Self {
-        Self::new(format!("the file has more than {MAX_FIELDS} fields"))
-    }
-
     /// Adds advice. An empty `value` leaves the choice to the user.
     pub(super) fn advise(mut self, condition: &str, setting: Setting, value: &str) -> Self {
-        let (condition, value) = (condition.to_owned(), value.to_owned());
         self.advice.push(Advice {
-            condition,
+            condition: condition.into(),
             setting,
-            value,
+            value: value.into(),
         });
         self
     }
@@ -57,10 +52,8 @@ impl Error {
 
     /// The place and the cause, without the advice.
     pub fn message(&self) -> String {
-        match self.line {
-            Some(line) => format!("line {line}: {}", self.cause),
-            None => self.cause.clone(),
-        }
+        let place = self.line.map(|line| format!("line {line}: "));
+        place.unwrap_or_default() + &self.cause
     }
 
     /// The settings that may settle it, one for each thing that the user may have meant.
@@ -145,9 +138,8 @@ impl Advice {
 
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "set {}", self.setting)?;
-        self.value()
-            .map_or(Ok(()), |value| write!(f, " to {value}"))
+        let to = if self.value.is_empty() { "" } else { " to " };
+        write!(f, "set {}{to}{}", self.setting, self.value)
     }
 }
 
@@ -166,6 +158,12 @@ pub enum Setting {
     Sheet,
     DottedI,
     Language,
+}
+
+/// Refuses a file that is past one of the limits.
+pub(super) fn at_most(count: usize, limit: usize, what: &str) -> Result<(), Error> {
+    let excess = || Error::new(format!("the file has more than {limit} {what}"));
+    (count <= limit).then_some(()).ok_or_else(excess)
 }
 
 /// The user's text as a message shows it: quoted, short, and without control characters.

@@ -14,6 +14,14 @@
 //! # Ok::<(), wordlist::Error>(())
 //! ```
 
+/// A regular expression that is compiled when it is first used.
+macro_rules! regex {
+    ($source:expr) => {{
+        static REGEX: std::sync::OnceLock<regex_lite::Regex> = std::sync::OnceLock::new();
+        REGEX.get_or_init(|| regex_lite::Regex::new($source).expect("the pattern is valid"))
+    }};
+}
+
 mod answer;
 mod entry;
 mod formats;
@@ -25,7 +33,6 @@ mod options;
 mod reading;
 mod row;
 mod shape;
-mod source;
 
 pub use entry::Entry;
 pub use language::Language;
@@ -35,7 +42,10 @@ pub use reading::{FileColumn, Reading};
 
 use crate::skeleton::Word;
 use answer::Alphabet;
+use entry::{Draft, Drafts};
+use message::{at_most, quote};
 use reading::Notes;
+use row::{Cell, Row};
 
 /// The size of the largest file that [`read`] takes.
 pub const MAX_BYTES: usize = 8 << 20;
@@ -48,7 +58,7 @@ const MAX_FIELDS: usize = 10 * MAX_ENTRIES;
 /// Far more than a list needs.
 const MAX_COLUMNS: usize = 256;
 /// A workbook's XML is several times as long as the text in it.
-const MAX_UNPACKED_BYTES: usize = 64 << 20;
+const MAX_UNPACKED_MIB: usize = 64;
 /// Longer than any board is wide.
 const MAX_ANSWER_CELLS: usize = 200;
 /// A paragraph. More than that is a quote that was never closed.
@@ -127,25 +137,14 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
         let limit = MAX_BYTES >> 20;
         return Err(Error::new(format!("larger than the limit of {limit} MiB")));
     }
-    let mut notes = Notes::new();
-    let read = formats::read(bytes, options, &mut notes).and_then(|drafts| {
-        let alphabet = entry::alphabet(&drafts, options, &mut notes);
-        Ok((entry::finish(drafts, &alphabet, &mut notes)?, alphabet))
-    });
-    match read {
-        Ok((entries, alphabet)) => Ok(WordList {
-            entries,
-            warnings: notes.warnings(),
-            reading: notes.reading,
-            columns: notes.columns,
-            alphabet,
-        }),
-        Err(error) => Err(error.with_columns(notes.columns)),
-    }
+    let mut notes = Notes::default();
+    formats::read(bytes, options, &mut notes)
+        .and_then(|drafts| entry::finish(&drafts, options, &mut notes))
+        .map_err(|error| error.with_columns(notes.columns))
 }
 
 /// The text that [`read`] would read, unless the file is a workbook or no text at all.
 #[cfg(feature = "web")]
 pub(crate) fn source_text(bytes: &[u8], options: &Options) -> Result<String, Error> {
-    source::text(bytes, options, &mut Notes::new())
+    formats::text(bytes, options, &mut Notes::default())
 }

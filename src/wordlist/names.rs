@@ -1,9 +1,10 @@
 //! What people call their columns and their lists, in the common languages.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::iter::{repeat, zip};
 use std::sync::LazyLock;
 
-use super::shape::{is_small_word, plain_forms, word_count};
+use super::shape::{is_among, is_small_word, plain_forms, word_count};
 
 // In each list an earlier name wins, so `answer` is read before `word` where a table has both.
 
@@ -27,11 +28,11 @@ const CLUE: &str = "clue clues hint hints question questions definition definiti
     翻译 含义 sentence synonym";
 
 const POINTS: &str = "points point pts score scores weight punkte punktzahl gewicht puntos \
-    puntuación puntaje pontos pontuação punti punteggio punten poäng poeng pisteet punkty body \
+    puntuación puntaje pontos pontuação punti punteggio punten poäng poeng pisteet punkty \
     puan очки баллы бали вес βαθμοί נקודות نقاط النقاط अंक 点 点数 得点 分数 점수";
 
 /// Points, if the column holds numbers.
-const VALUE: &str = "value worth marks priority wert valeur valor valore";
+const VALUE: &str = "value worth marks priority wert valeur valor valore body";
 
 /// Columns that are neither answers nor clues.
 const OTHER: &str = "# № n° id no nr num number index idx row col column x y position direction \
@@ -39,7 +40,8 @@ const OTHER: &str = "# № n° id no nr num number index idx row col column x y 
     tags type group level difficulty date created source author language lang pos url image \
     frequency nummer länge laenge kategorie thema quelle numéro longueur catégorie número \
     categoría номер длина категория тема ipa phonetic phonetics pronunciation audio gender \
-    link slug uuid guid deck groups categories topics 音标 词性";
+    link slug uuid guid deck groups categories topics 音标 词性 aliases alias related see refs references \
+    links sources abbreviation abbr";
 
 /// Columns that are clues only if there is nothing better.
 const NOTE: &str = "note notes comment comments example examples usage synonyms antonyms reading \
@@ -52,10 +54,10 @@ const PLAIN: &str = "name title text item front back country capital english \
     русский английский korean greek arabic turkish polish swedish";
 
 /// What a list may be of. Such a word is as likely to be a heading as an answer.
-const TOPIC: &str = "animal animals bird birds insects pets fruit fruits vegetable vegetables food \
+pub const TOPIC: &str = "animal animals bird birds insects pets fruit fruits vegetable vegetables food \
     foods drinks colour colours color colors trees plants flowers sports clothes clothing weather \
     jobs shapes numbers planets countries cities instruments noun nouns verb verbs adjective \
-    adjectives adverbs tiere obst gemüse farben animaux légumes couleurs animales frutas verduras \
+    adjectives adverb adverbs tiere obst gemüse farben animaux légumes couleurs animales frutas verduras \
     colores животные фрукты овощи";
 
 /// Words that teachers put into the title of a list.
@@ -65,7 +67,10 @@ const TITLE: &str = "list wordlist words week unit lesson chapter grade spelling
     palabras semana unidad lección vocabulario crucigrama список слова урок кроссворд";
 
 /// What a row that adds up the points is called.
-const TOTAL: &str = "total totals sum summe gesamt totale итого";
+pub const TOTAL: &str = "total totals sum summe gesamt totale итого";
+
+/// What heads each half of a list of clues.
+pub const DIRECTION: &str = "across down";
 
 static NAMES: LazyLock<HashMap<&str, (Kind, usize)>> = LazyLock::new(|| {
     let lists = [
@@ -77,13 +82,8 @@ static NAMES: LazyLock<HashMap<&str, (Kind, usize)>> = LazyLock::new(|| {
         (Kind::Note, NOTE),
         (Kind::Plain, PLAIN),
     ];
-    let ranked = |(kind, names): (Kind, &'static str)| {
-        names
-            .split_whitespace()
-            .enumerate()
-            .map(move |(rank, name)| (name, (kind, rank)))
-    };
-    lists.into_iter().flat_map(ranked).collect()
+    let named = |(kind, list): (Kind, &'static str)| zip(list.split(' '), zip(repeat(kind), 0..));
+    lists.into_iter().flat_map(named).collect()
 });
 
 /// In a heading of two names, such as `Clue number` or `Word meaning`, the earlier kind decides.
@@ -98,74 +98,42 @@ pub enum Kind {
     Plain,
 }
 
-/// A heading that was understood.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A heading that was understood. Among those of one kind, the least is the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Name {
     pub kind: Kind,
-    /// Among headings of one kind, the least is the best.
-    pub rank: usize,
-    /// The heading is a known name and nothing more, unlike `Spelling word`.
-    pub exact: bool,
+    /// It has more words than the known name, as `Spelling word` does.
+    pub loose: bool,
+    rank: usize,
 }
 
 pub fn name_of(heading: &str) -> Option<Name> {
     const MAX_WORDS: usize = 3;
     const MAX_BYTES: usize = 80;
-    if heading.len() > MAX_BYTES {
-        return None;
+    // `clueText` becomes `clue text`.
+    let mut spaced = String::new();
+    let heading = plain_forms(Some(heading).filter(|text| text.len() <= MAX_BYTES)?);
+    for c in heading.chars().take_while(|c| !matches!(c, '(' | '[')) {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(c);
     }
-    let heading = spaced_lowercase(heading);
-    let before_bracket = heading.split(['(', '[']).next().unwrap_or_default();
-    let words: Vec<&str> = before_bracket
-        .split(|c| " _-/.:*?\"\u{a0}\n".contains(c))
-        .filter(|word| !word.is_empty())
-        .collect();
-    let exact = words.len() == 1;
-    if words.len() > MAX_WORDS || !exact && words.iter().any(|word| is_small_word(word)) {
-        return None;
-    }
+    let spaced = spaced.replace('İ', "i").to_lowercase();
+    let words = spaced.split(|c| " _-/.:*?\"\u{a0}\n".contains(c));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     let &(kind, rank) = words.iter().filter_map(|word| NAMES.get(word)).min()?;
-    Some(Name { kind, rank, exact })
+    let loose = words.len() > 1;
+    let is_phrase = words.len() > MAX_WORDS || loose && words.into_iter().any(is_small_word);
+    (!is_phrase).then_some(Name { kind, loose, rank })
 }
 
 pub fn kind_of(heading: &str) -> Option<Kind> {
     name_of(heading).map(|name| name.kind)
 }
 
-static TOPICS: LazyLock<HashSet<&str>> = LazyLock::new(|| TOPIC.split(' ').collect());
-static TITLES: LazyLock<HashSet<&str>> = LazyLock::new(|| TITLE.split(' ').collect());
-
-fn key(text: &str) -> String {
-    text.trim_end_matches(':').to_lowercase()
-}
-
-pub fn is_topic(text: &str) -> bool {
-    TOPICS.contains(&*key(text))
-}
-
-pub fn is_total(text: &str) -> bool {
-    TOTAL.split(' ').any(|name| name == key(text))
-}
-
-/// Whether the text heads one half of a list of clues.
-pub fn is_direction(text: &str) -> bool {
-    matches!(&*key(text), "across" | "down")
-}
-
 /// Whether the text has several words, one of which is usual in titles.
 pub fn sounds_like_title(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphanumeric());
-    word_count(text) > 1 && words.any(|word| TITLES.contains(&*key(word)))
-}
-
-/// `clueText` becomes `clue text`.
-fn spaced_lowercase(heading: &str) -> String {
-    let mut spaced = String::new();
-    for c in plain_forms(heading).chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(c);
-    }
-    spaced.replace('İ', "i").to_lowercase()
+    word_count(text) > 1 && words.any(|word| is_among(TITLE, word))
 }

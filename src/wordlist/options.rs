@@ -1,6 +1,6 @@
 //! What a caller can say about a file, instead of leaving it to be guessed.
 
-use strum::VariantArray;
+use strum::{Display, EnumString, VariantArray};
 
 use super::{Error, Language};
 
@@ -38,21 +38,30 @@ pub struct Options {
 impl Options {
     /// Whether the file's name ends in one of these extensions.
     pub(super) fn is_named(&self, extensions: &[&str]) -> bool {
-        let name = self
-            .file_name
-            .as_deref()
-            .and_then(|name| name.rsplit_once('.'));
-        name.is_some_and(|(_, extension)| extensions.contains(&&*extension.to_lowercase()))
+        let name = self.file_name.as_deref().unwrap_or_default().to_lowercase();
+        name.rsplit_once('.')
+            .is_some_and(|(_, end)| extensions.contains(&end))
+    }
+
+    /// For rows that a parser gave: they have no title, and the format tells if they have a header.
+    pub(super) fn for_table(&self, headed: bool) -> Self {
+        Self {
+            skip: Some(0),
+            format: self.format.or(Some(Format::Table)),
+            header: self.header.or(Some(headed)),
+            ..self.clone()
+        }
     }
 }
 
 /// The kinds of list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = unknown_format)]
 #[non_exhaustive]
 pub enum Format {
     /// Each line is one answer, which may be a phrase.
+    #[default]
     Lines,
     /// Answers alone, several to a line.
     Words,
@@ -92,7 +101,7 @@ fn unknown_format(_: &str) -> Error {
 
 /// What a column holds. Where a table has several `Word` columns, the second goes with the second
 /// `Clue` and the second `Points`, and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Column {

@@ -1,14 +1,14 @@
 //! The reader's account of a file.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
 
-use super::message::quote;
-use super::shape::one_line;
-use super::{Column, Error, Format, Warning};
+use super::shape::{one_line, unquoted};
+use super::{Column, Error, Format, Warning, quote};
 
 /// How a file was read. It prints as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reading {
     /// The kind of list.
@@ -95,102 +95,65 @@ impl FileColumn {
 }
 
 /// What the reader notes down as it goes.
+#[derive(Default)]
 pub(super) struct Notes {
     pub reading: Reading,
     pub columns: Vec<FileColumn>,
-    kinds: Vec<WarningKind>,
-    /// How many lines gave no sound entry, and the first of them.
-    pub faults: Option<(usize, Error)>,
-}
-
-/// The warnings that one place in the reader gave.
-struct WarningKind {
-    origin: &'static Location<'static>,
-    first: Error,
-    /// The lines of the others.
-    more: Vec<Option<usize>>,
+    /// The warnings of lines that gave no sound entry.
+    pub faults: Vec<Error>,
+    /// Warnings that one place in the reader gave are of one kind.
+    kinds: BTreeMap<&'static Location<'static>, Vec<Error>>,
 }
 
 impl Notes {
-    pub fn new() -> Self {
-        let reading = Reading {
-            format: Format::Lines,
-            encoding: None,
-            sheet: None,
-            separator: None,
-            header_line: None,
-            columns: Vec::new(),
-            title: None,
-        };
-        Self {
-            reading,
-            columns: Vec::new(),
-            kinds: Vec::new(),
-            faults: None,
-        }
-    }
-
     /// Keeps the first of several titles.
     pub fn set_title(&mut self, text: &str) {
-        let title = super::shape::unquoted(text.trim())
-            .unwrap_or_else(|| text.trim_matches(['*', '"', ':', ' ']));
+        let title = unquoted(text.trim()).unwrap_or(text.trim_matches(['*', '"', ':', ' ']));
         if self.reading.title.is_none() {
             self.reading.title = Some(excerpt(title)).filter(|title| !title.is_empty());
         }
     }
 
-    /// Warnings from one call site are of one kind, and are counted instead of repeated.
     #[track_caller]
     pub fn warn(&mut self, warning: Error) {
-        let origin = Location::caller();
-        match self.kinds.iter_mut().find(|kind| kind.origin == origin) {
-            Some(kind) => kind.more.push(warning.line()),
-            None => self.kinds.push(WarningKind {
-                origin,
-                first: warning,
-                more: Vec::new(),
-            }),
-        }
+        let kind = self.kinds.entry(Location::caller());
+        kind.or_default().push(warning);
     }
 
     #[track_caller]
-    pub fn warn_at(&mut self, line: usize, cause: String) {
-        self.warn(Error::at(line, cause));
+    pub fn left_out(&mut self, line: usize, text: &str, why: &str) {
+        self.warn(Error::at(line, format!("left out {} {why}", quote(text))));
     }
 
     /// Warns of a line that gave no sound entry. A reading that is mostly such lines is refused.
     #[track_caller]
     pub fn fault(&mut self, warning: Error) {
-        self.faults.get_or_insert_with(|| (0, warning.clone())).0 += 1;
+        self.faults.push(warning.clone());
         self.warn(warning);
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
-        let mut warnings: Vec<_> = self.kinds.iter().map(WarningKind::counted).collect();
+        let mut warnings: Vec<_> = self.kinds.values().map(|kind| counted(kind)).collect();
         warnings.sort_by_key(Warning::line);
         warnings
     }
 }
 
-impl WarningKind {
-    fn counted(&self) -> Warning {
-        const LINES_SHOWN: usize = 5;
-        let mut lines = self.more.iter().flatten().map(usize::to_string);
-        let shown = lines
-            .by_ref()
-            .take(LINES_SHOWN)
-            .collect::<Vec<_>>()
-            .join(", ");
-        let rest = lines.next().map_or("", |_| ", ...");
-        let mut warning = self.first.clone();
-        warning.cause += &match self.more.len() {
-            0 => String::new(),
-            count if shown.is_empty() => format!(" (and {count} more like it)"),
-            1 => format!(" (and 1 more like it, on line {shown})"),
-            count => format!(" (and {count} more like it, on lines {shown}{rest})"),
-        };
-        Warning(warning)
-    }
+/// The first warning of a kind, with a count of the others.
+fn counted(kind: &[Error]) -> Warning {
+    const LINES_SHOWN: usize = 5;
+    let lines = kind[1..].iter().filter_map(Error::line);
+    let mut lines = lines.map(|line| line.to_string());
+    let shown = Vec::from_iter(lines.by_ref().take(LINES_SHOWN)).join(", ");
+    let rest = lines.next().map_or("", |_| ", ...");
+    let mut warning = kind[0].clone();
+    warning.cause += &match kind.len() - 1 {
+        0 => String::new(),
+        count if shown.is_empty() => format!(" (and {count} more like it)"),
+        1 => format!(" (and 1 more like it, on line {shown})"),
+        count => format!(" (and {count} more like it, on lines {shown}{rest})"),
+    };
+    Warning(warning)
 }
 
 /// The start of a text, on one line.

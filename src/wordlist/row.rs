@@ -1,25 +1,24 @@
-//! Rows of fields, from any kind of file.
+//! Rows of fields, from any kind of file. A line of text is a row of one field.
 
 use std::ops::Range;
 
-use super::Error;
-use super::message::quote;
-use super::shape::whole_number;
+use super::{Error, quote};
 
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
-    /// The separator before it, where that may really be part of a clue.
-    joint: Option<Box<str>>,
-    text: String,
-    /// The number in a sheet's cell, where that is shown in some other way.
-    value: Option<f64>,
+    /// The text with any spaces round it.
+    pub raw: String,
+    /// The separator before it, if that may really be part of a clue. A quoted field has none,
+    /// and neither has a sheet's cell.
+    pub joint: Option<Box<str>>,
+    /// The number in a sheet's cell, however that is shown.
+    pub value: Option<f64>,
 }
 
 impl Cell {
-    /// A field whose bounds are certain: it was quoted, or is a cell of a sheet.
     pub fn whole(text: impl Into<String>) -> Self {
         Self {
-            text: text.into(),
+            raw: text.into(),
             ..Self::default()
         }
     }
@@ -32,32 +31,19 @@ impl Cell {
         }
     }
 
-    pub fn holding(self, value: Option<f64>) -> Self {
-        Self { value, ..self }
-    }
-
     pub fn text(&self) -> &str {
-        self.text.trim()
-    }
-
-    /// The text as points, which a sheet may show as `1,000` or `$5`.
-    pub fn number(&self) -> String {
-        let value = self.value.filter(|_| whole_number(self.text()).is_none());
-        value.map_or_else(|| self.text().to_owned(), |value| value.to_string())
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.text().is_empty()
+        self.raw.trim()
     }
 
     pub fn is_whole(&self) -> bool {
         self.joint.is_none()
     }
 
-    /// Whether a space comes with its separator, as in a sentence.
+    /// Whether it is text with a space at its separator, as in a sentence.
     pub fn follows_space(&self) -> bool {
-        let joint = self.joint.as_deref();
-        joint.is_some_and(|joint| self.text.starts_with(' ') || !matches!(joint, "," | ";" | "|"))
+        let is_spaced =
+            |joint: &str| self.raw.starts_with(' ') || !matches!(joint, "," | ";" | "|");
+        self.joint.as_deref().is_some_and(is_spaced) && !self.text().is_empty()
     }
 }
 
@@ -74,16 +60,23 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(line: usize, cells: Vec<Cell>) -> Self {
+    pub fn of(line: usize, texts: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
             line,
-            cells,
+            cells: texts.into_iter().map(Cell::whole).collect(),
             ..Self::default()
         }
     }
 
-    pub fn of(line: usize, texts: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self::new(line, texts.into_iter().map(Cell::whole).collect())
+    /// The same line, cut into other cells.
+    pub fn cut(&self, cells: impl IntoIterator<Item = Cell>, doubt: f32) -> Self {
+        let cells = Vec::from_iter(cells);
+        let doubt = if cells.len() > 1 { doubt } else { 0.0 };
+        Self {
+            cells,
+            doubt,
+            ..*self
+        }
     }
 
     /// The text in a column, which is empty past the row's end.
@@ -92,11 +85,9 @@ impl Row {
     }
 
     /// The texts that are not empty.
-    pub fn texts(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
-        self.cells
-            .iter()
-            .map(Cell::text)
-            .filter(|text| !text.is_empty())
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let texts = self.cells.iter().map(Cell::text);
+        texts.filter(|text| !text.is_empty())
     }
 
     pub fn first_text(&self) -> &str {
@@ -104,13 +95,13 @@ impl Row {
     }
 
     pub fn joined(&self) -> String {
-        self.texts().collect::<Vec<_>>().join(" ")
+        Vec::from_iter(self.texts()).join(" ")
     }
 
     /// A message with the row's text in the middle.
     pub fn said(&self, before: &str, after: &str) -> Error {
         let text = quote(&self.joined());
-        Error::at(self.line, format!("{before}{text} {after}"))
+        Error::at(self.line, format!("{before} {text} {after}").trim())
     }
 
     pub fn filled(&self) -> usize {
@@ -119,44 +110,40 @@ impl Row {
 
     /// The number of cells up to the last that is not empty.
     pub fn width(&self) -> usize {
-        self.cells
-            .iter()
-            .rposition(|cell| !cell.is_blank())
-            .map_or(0, |last| last + 1)
+        let last = self.cells.iter().rposition(|cell| !cell.text().is_empty());
+        last.map_or(0, |last| last + 1)
+    }
+
+    /// The cells after a separator that may be part of a clue.
+    pub fn typed(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().skip(1).filter(|cell| !cell.is_whole())
     }
 
     /// Whether only some separators have a space after them, as in `lime,Green, sour`.
     pub fn mixes_spacing(&self) -> bool {
-        let later = self.cells.iter().skip(1);
-        let mut typed = later.filter(|cell| !cell.is_whole() && !cell.is_blank());
-        let first = typed.next().map(Cell::follows_space);
-        typed.any(|cell| Some(cell.follows_space()) != first)
-    }
-
-    pub fn shorten(&mut self, cells: usize, bytes: usize) {
-        self.cells.truncate(cells);
-        for Cell { text, .. } in &mut self.cells {
-            text.truncate(text.floor_char_boundary(bytes));
-        }
+        let is_tight = |cell: &Cell| !cell.follows_space() && !cell.text().is_empty();
+        self.typed().any(Cell::follows_space) && self.typed().any(is_tight)
     }
 
     /// Makes one cell of several, with their separators as they were typed.
     pub fn join(&mut self, columns: Range<usize>) {
-        if columns.len() > 1 {
-            let tail: Vec<Cell> = self.cells.drain(columns.start + 1..columns.end).collect();
-            let parts = tail
-                .iter()
-                .flat_map(|cell| [cell.joint.as_deref().unwrap_or(" "), &cell.text]);
-            self.cells[columns.start].text.extend(parts);
+        let tail: Vec<Cell> = self.cells.drain(columns.start + 1..columns.end).collect();
+        for cell in tail {
+            let joint = cell.joint.as_deref().unwrap_or(" ");
+            self.cells[columns.start].raw.extend([joint, &cell.raw]);
         }
     }
 }
 
 /// The texts of a column that are not empty.
-pub fn column(rows: &[Row], index: usize) -> impl Iterator<Item = &str> + Clone {
-    rows.iter()
-        .map(move |row| row.text(index))
-        .filter(|text| !text.is_empty())
+pub fn column(rows: &[Row], index: usize) -> impl Iterator<Item = &str> {
+    let texts = rows.iter().map(move |row| row.text(index));
+    texts.filter(|text| !text.is_empty())
+}
+
+/// The runs of rows between blank lines.
+pub fn sections(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
+    rows.chunk_by(|above, below| below.line <= above.line + 1)
 }
 
 pub fn width(rows: &[Row]) -> usize {

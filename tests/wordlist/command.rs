@@ -61,6 +61,16 @@ fn flags_reach_the_reader() {
 }
 
 #[test]
+fn advice_names_the_flag() {
+    let output = words("dog,perro\ncat,gato\n", &[]);
+    assert!(text(&output.stderr).ends_with("if it does, use --columns clue,word\n"));
+    let output = words("break a leg\nhit the sack\n", &[]);
+    assert!(text(&output.stderr).contains("if it is a phrase, use --format lines"));
+    let output = words("Tür\n", &["--json", "--language", "de"]);
+    assert!(text(&output.stdout).contains("TUER"));
+}
+
+#[test]
 fn a_fault_is_status_2_with_the_file_and_the_line() {
     let output = words("TIN 4\nLEAD 0\n", &[]);
     assert_eq!((output.status.code(), text(&output.stdout)), (Some(2), ""));

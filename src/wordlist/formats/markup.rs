@@ -1,62 +1,76 @@
-//! Plain text from the HTML and XML that other formats hold.
+//! HTML as plain text, and the XML that Moodle exports a glossary as.
+
+use std::fmt::Display;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use quick_xml::events::Event;
 
-use crate::wordlist::entry::Draft;
-use crate::wordlist::message::quote;
-use crate::wordlist::{MAX_CLUE_CHARS, Notes};
+use crate::text::line_at;
+use crate::wordlist::shape::is_among;
+use crate::wordlist::{Draft, Drafts, Error, Notes};
 
 /// The text that a piece of HTML shows, on one line.
 pub fn html_text(html: &str) -> String {
-    const INLINE: &str = "a abbr b code em font i mark ruby s small span strong sub sup u";
+    const INLINE: &str = "a abbr b code em font i mark rb rp rt ruby s small span strong sub sup u";
     let mut emitter = DefaultEmitter::<()>::default();
     emitter.naively_switch_states(true);
     let (mut text, mut hidden) = (String::new(), false);
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         let (name, opens) = match &token {
-            Token::StartTag(tag) => (&tag.name, true),
-            Token::EndTag(tag) => (&tag.name, false),
+            Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), true),
+            Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name), false),
             Token::String(shown) if !hidden => {
                 text += &String::from_utf8_lossy(shown);
                 continue;
             }
             _ => continue,
         };
-        hidden = opens && matches!(name.as_slice(), b"script" | b"style" | b"rt" | b"rp");
-        if !INLINE
-            .split(' ')
-            .any(|inline| inline.as_bytes() == name.as_slice())
-            && !name.starts_with(b"r")
-        {
-            text.push(' ');
-        }
+        hidden = opens && is_among("script style rt rp", &name);
+        text += if is_among(INLINE, &name) { "" } else { " " };
     }
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
-/// The characters of an XML event, if it is text of any kind.
-pub fn xml_text(event: &Event) -> Result<String, quick_xml::escape::EscapeError> {
-    Ok(match event {
-        Event::Text(text) => text.to_string(),
-        Event::CData(text) => text.to_string(),
-        Event::GeneralRef(name) => {
-            quick_xml::escape::unescape(&format!("&{};", &**name))?.into_owned()
+/// Any XML: what is no glossary is then refused as such.
+pub fn is_xml(text: &str) -> bool {
+    regex!(r"^\s*<(\?xml|GLOSSARY|!DOCTYPE)").is_match(text)
+}
+
+pub fn moodle_glossary(text: &str, notes: &mut Notes) -> Drafts {
+    let invalid = |offset: usize, cause: &dyn Display| {
+        let cause = format!("not valid XML: {}", cause.to_string().escape_debug());
+        Error::at(line_at(text, offset), cause)
+    };
+    let mut reader = quick_xml::Reader::from_str(text);
+    let (mut drafts, mut line, mut counted) = (Vec::new(), 1, 0);
+    loop {
+        let offset = text.floor_char_boundary(reader.buffer_position() as usize);
+        (line, counted) = (line + text[counted..offset].matches('\n').count(), offset);
+        let tag = match reader.read_event().map_err(|it| invalid(offset, &it))? {
+            Event::Start(tag) => tag,
+            Event::End(tag) if tag.name().0 == "GLOSSARY" => return Ok(drafts),
+            Event::Eof if text.contains("<GLOSSARY") => {
+                return Err(invalid(offset, &"it is cut off"));
+            }
+            Event::Eof => return Err(super::foreign("XML, but no Moodle glossary")),
+            _ => continue,
+        };
+        // The HTML in a field is escaped, or in a CDATA section, or left as it is.
+        let mut content = || {
+            let raw = reader
+                .read_text(tag.name())
+                .map_err(|it| invalid(offset, &it))?;
+            let inside = raw.trim().strip_prefix("<![CDATA[");
+            let inside = inside.and_then(|rest| rest.strip_suffix("]]>"));
+            let html = quick_xml::escape::unescape(&raw).unwrap_or((*raw).into());
+            Ok(html_text(inside.unwrap_or(&html)))
+        };
+        match (tag.name().0, drafts.last_mut()) {
+            ("ENTRY", _) => drafts.push(Draft::new(line, "", "", "")),
+            ("CONCEPT", Some(draft)) => draft.answer = content()?,
+            ("DEFINITION", Some(draft)) => draft.clue = content()?,
+            ("NAME", None) => notes.set_title(&content()?),
+            _ => {}
         }
-        _ => String::new(),
-    })
-}
-
-/// A glossary's definition may run on for a page. Keeps the sentences that fit in a clue.
-pub fn shorten(draft: &mut Draft, notes: &mut Notes) {
-    if let Some((limit, _)) = draft.clue.char_indices().nth(MAX_CLUE_CHARS) {
-        let end = draft.clue[..limit]
-            .rfind(". ")
-            .map_or(limit, |stop| stop + 1);
-        draft.clue.truncate(end);
-        notes.warn_at(
-            draft.line,
-            format!("shortened the clue of {}", quote(&draft.answer)),
-        );
     }
 }

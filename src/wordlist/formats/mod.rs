@@ -2,97 +2,116 @@
 
 mod anki;
 pub(super) mod csv;
-mod json;
 mod markdown;
 mod markup;
-mod moodle;
 mod terms;
 mod tree;
 mod workbook;
-mod yaml;
 
-use super::entry::Drafts;
-use super::guess::{self, Line};
-use super::{Error, Format, Notes, Options, source};
+use encoding_rs::Encoding;
+
+use super::{Column, Drafts, Error, Format, Notes, Options, Setting, at_most, quote};
+use super::{MAX_CLUE_CHARS, MAX_FIELDS, MAX_LINES};
+use crate::text::{decode, line_at};
 
 pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
-    if options.separator.as_deref() == Some("") {
-        return Err(Error::new("the separator is empty"));
+    use Format::*;
+    let mut options = options.clone();
+    match options.separator.as_deref() {
+        Some("") => return Err(Error::new("the separator is empty")),
+        Some("tab" | "\\t") => options.separator = Some("\t".into()),
+        _ => {}
+    }
+    if options.columns.iter().any(|it| !it.contains(&Column::Word)) {
+        return Err(Error::new("one of the columns must be word"));
     }
     // Inside a format, the option that names it has nothing more to say.
-    let inner = Options {
-        format: options.format.filter(|&format| is_layout(format)),
-        ..options.clone()
-    };
-    if workbook::is_meant(bytes) || matches!(options.format, Some(Format::Xlsx | Format::Ods)) {
-        return workbook::read(bytes, &inner, notes);
+    let is_layout = |format| matches!(format, Lines | Words | Points | Clues | Pairs | Table);
+    let given = options.format.take_if(|format| !is_layout(*format));
+    if bytes.starts_with(b"PK\x03\x04") || matches!(given, Some(Xlsx | Ods)) {
+        // A sheet is read as the CSV file of it would be.
+        options.file_name = Some("sheet.csv".into());
+        return workbook::read(bytes, &options, notes);
+    } else if options.sheet.is_some() {
+        return Err(Error::new("this is text, and only a workbook has sheets"));
     }
-    if options.sheet.is_some() {
-        return Err(Error::new(
-            "only a workbook has sheets, and this is a text file",
-        ));
-    }
-    let text = source::text(bytes, options, notes)?;
-    let guessing = options.format.is_none() && options.separator.is_none();
-    let format = options
-        .format
-        .or_else(|| guessing.then(|| recognize(&text, options)).flatten());
-    let drafts = match format {
-        Some(Format::Terms) => terms::read(&text),
-        Some(Format::Json) => tree::read(json::parse(&text)?, &inner, notes),
-        Some(Format::Yaml) => tree::read(yaml::parse(&text)?, &inner, notes),
-        Some(Format::Markdown) => markdown::read(&text, &inner, notes),
-        Some(Format::Anki) => anki::read(&text, &inner, notes),
-        Some(Format::Moodle) => moodle::read(&text, notes),
-        _ => return read_plain(&text, options, notes),
+    let (text, options) = (&text(bytes, &options, notes)?, &options);
+    let format = match given {
+        Some(format) => format,
+        None if options.format.is_some() || options.separator.is_some() => Table,
+        None if terms::is_meant(text) => Terms,
+        None if tree::is_json(text) => Json,
+        None if markup::is_xml(text) => Moodle,
+        None if anki::has_headers(text) => Anki,
+        None if csv::is_headed_table(text) => Table,
+        None if anki::is_old_export(text) => Anki,
+        None if tree::is_yaml(text, options) => Yaml,
+        None if markdown::is_meant(text, options) => Markdown,
+        None => Table,
     };
-    notes.reading.format = format.unwrap_or(Format::Table);
-    let mut drafts = drafts?;
-    if !matches!(format, Some(Format::Terms | Format::Json)) {
-        drafts
-            .iter_mut()
-            .for_each(|draft| markup::shorten(draft, notes));
+    let mut drafts = match format {
+        Terms => terms::read(text),
+        Json => tree::read(tree::json(text)?, options, notes),
+        Yaml => tree::read(tree::yaml(text)?, options, notes),
+        Markdown => markdown::read(text, options, notes),
+        Anki => anki::read(text, options, notes),
+        Moodle => markup::moodle_glossary(text, notes),
+        _ => return csv::read(text, options, notes),
+    }?;
+    notes.reading.format = format;
+    // A glossary's definition may run on for a page. The sentences that fit are kept.
+    for draft in &mut drafts {
+        if let Some((limit, _)) = draft.clue.char_indices().nth(MAX_CLUE_CHARS) {
+            let stop = draft.clue[..limit].rfind(". ");
+            draft.clue.truncate(stop.map_or(limit, |stop| stop + 1));
+            notes.warn(draft.said("shortened the clue of", "to fit"));
+        }
     }
     Ok(drafts)
 }
 
-fn is_layout(format: Format) -> bool {
-    use Format::{Clues, Lines, Pairs, Points, Table, Words};
-    matches!(format, Lines | Words | Points | Clues | Pairs | Table)
-}
-
-fn recognize(text: &str, options: &Options) -> Option<Format> {
-    Some(match () {
-        _ if terms::is_meant(text) => Format::Terms,
-        _ if json::is_meant(text) => Format::Json,
-        _ if moodle::is_meant(text) => Format::Moodle,
-        _ if anki::has_headers(text) => Format::Anki,
-        _ if csv::is_headed_table(text) => return None,
-        _ if anki::is_old_export(text) => Format::Anki,
-        _ if yaml::is_meant(text, options) => Format::Yaml,
-        _ if markdown::is_meant(text, options) => Format::Markdown,
-        _ => return None,
-    })
-}
-
-fn read_plain(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
-    source::check_length(text, &[',', ';', '\t', '|'])?;
-    let mut lines: Vec<Line> = (1..)
-        .zip(text.lines())
-        .map(|(number, text)| Line::new(number, text))
-        .collect();
-    let is_tabbed = options.format.is_none() && csv::is_headed_table(text);
-    let declared =
-        csv::take_declared_separator(&mut lines, options).or(is_tabbed.then(|| "\t".to_owned()));
-    let options = &Options {
-        separator: options.separator.clone().or(declared),
-        ..options.clone()
+/// The text of a file that should be text.
+pub(super) fn text(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<String, Error> {
+    let begins = |mark: &[u8]| bytes[..mark.len().min(bytes.len())].eq_ignore_ascii_case(mark);
+    match bytes {
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(foreign("an old or protected Office file")),
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => Err(foreign("a picture")),
+        _ if begins(b"PK\x03\x04") => Err(foreign("a ZIP archive")),
+        _ if begins(b"%PDF-") => Err(foreign("a PDF")),
+        _ if begins(b"{\\rtf") => Err(foreign("rich text (RTF)")),
+        _ if begins(b"<!doctype html") || begins(b"<html") => Err(foreign("a web page")),
+        _ => Ok(()),
+    }?;
+    let named = |label: &str| {
+        Encoding::for_label_no_replacement(label.as_bytes())
+            .ok_or_else(|| Error::new(format!("no encoding is called {}", quote(label))))
     };
-    let mut lines = guess::content(&lines, options, notes);
-    if !csv::unwrap_lines(&mut lines)
-        && let Some(rows) = csv::quoted_table(text, &lines, options, notes)
-    {
-        return guess::read_rows(rows, false, options, notes);
+    let given = options.encoding.as_deref().map(named).transpose()?;
+    let decoded = decode(bytes, given);
+    let (text, name) = (decoded.plain(), decoded.encoding);
+    if let Some(offset) = text.find('\0') {
+        let cause = "holds a zero byte, so this is not a text file";
+        return Err(Error::at(line_at(&text, offset), cause));
+    } else if let Some(line) = decoded.damaged_line() {
+        let error = Error::at(line, format!("not valid {name}; repair the line"));
+        return Err(error.advise("if the file has another encoding", Setting::Encoding, ""));
+    } else if given.is_none() && !name.starts_with("UTF") {
+        let mut words = text.split([' ', '\n', '\t', ',', ';']);
+        let sample = quote(words.find(|word| !word.is_ascii()).unwrap_or_default());
+        let guess = Error::new(format!("read as {name}, which gives {sample}"));
+        notes.warn(guess.advise("if that is wrong", Setting::Encoding, ""));
     }
-    guess::read_lines(lines, options, notes)
+    notes.reading.encoding = Some(name);
+    Ok(text)
+}
+
+/// Refuses a text that has too many lines, or too many of the marks that part its fields.
+fn check_length(text: &str, marks: &[char]) -> Result<(), Error> {
+    at_most(text.lines().count(), MAX_LINES, "lines")?;
+    at_most(text.matches(marks).count(), MAX_FIELDS, "fields")
+}
+
+fn foreign(kind: &str) -> Error {
+    let advice = "save the list as UTF-8 text, CSV or xlsx";
+    Error::new(format!("this is {kind}; {advice}"))
 }

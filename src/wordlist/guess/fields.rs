@@ -1,9 +1,10 @@
 //! What it costs to take a text for an answer, or for a clue.
 
-use super::spaces::clue_start;
+use super::separator::first_field;
 use super::weights::*;
-use crate::wordlist::row::Cell;
-use crate::wordlist::shape::{self, Case, case_of, is_number, is_small_word, word_count};
+use crate::wordlist::Cell;
+use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
+use crate::wordlist::shape::{self, case_of, is_number, is_small_word, split_aside, word_count};
 
 /// A long text shows what it is in so many bytes.
 const JUDGED_BYTES: usize = 300;
@@ -13,121 +14,83 @@ const SEPARATOR_ENDS: [char; 12] = ['-', '–', '—', '>', '/', '~', '=', ':', 
 /// Beside a clue, an answer may have a note in brackets or several forms.
 pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
     const COUNTED_WORDS: usize = 5;
-    const LONG: usize = 18;
-    let (text, aside) = shape::split_aside(&text[..text.floor_char_boundary(JUDGED_BYTES)]);
-    let first = shape::first_alternative(text).filter(|_| beside_clue);
-    let text = first.unwrap_or(text);
-    let mut words = text.split_whitespace();
-    let is_ideograph = |c: &char| matches!(c, '\u{4e00}'..='\u{9fff}');
-    let count = words.clone().count() + text.chars().filter(is_ideograph).skip(1).count() / 2;
-    let is_name = shape::is_name(text);
+    let (text, aside) = split_aside(&text[..text.floor_char_boundary(JUDGED_BYTES)]);
+    let form = shape::first_alternative(text).filter(|_| beside_clue);
+    let text = form.unwrap_or(text);
+    let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let ideographs = text
+        .matches(|c| matches!(c, '\u{4e00}'..='\u{9fff}'))
+        .count();
+    let count = (words.len() + ideographs.saturating_sub(1) / 2).clamp(1, COUNTED_WORDS);
+    let (first, is_name) = (words.first().unwrap_or(&""), shape::is_name(text));
+
+    let is_sentence_case = count > 2 && !is_name && case_of(text) == Capitalized;
+    let has_number = matches!(words[..], [first, .., last] if is_number(first) || is_number(last));
+    let is_label = text.len() == 1 || first.contains(char::is_numeric) && !is_number(first);
+    let has_forms = form.is_some() || has(&["/", "@", "~", "\\", "  "]);
+    let has_note = !beside_clue && aside.is_some_and(|aside| !shape::is_enumeration(aside));
+    // `comet-Icy`, but not `Jean-Paul`.
+    let after_hyphen = text.rsplit_once('-').map_or("", |(_, rest)| rest);
+    let hides_clue = case_of(text) == Lower && case_of(after_hyphen) == Capitalized;
     let has_separator = text.contains(|c| ",;:|=\t<>(—–→，；：、".contains(c))
-        || [" - ", "--", " / ", "..."]
-            .iter()
-            .any(|mark| text.contains(mark))
+        || has(&[" - ", "--", " / ", "..."])
         || count > 1 && text.ends_with(SEPARATOR_ENDS);
-    let extra_words = (count.clamp(1, COUNTED_WORDS) - 1) as f32;
-    sum([
-        (
-            true,
-            extra_words * EXTRA_WORD / if is_name { 2.0 } else { 1.0 },
-        ),
-        (words.next().is_some_and(is_small_word), LIKE_PROSE),
-        (
-            count > 2 && !is_name && case_of(text) == Case::Capitalized,
-            LIKE_PROSE / 2.0,
-        ),
-        (
-            !is_name && words.clone().count() > 3 && text.chars().count() > LONG,
-            LIKE_PROSE,
-        ),
-        (
-            shape::ends_like_sentence(text) || text.contains("__"),
-            PUNCTUATED,
-        ),
-        (
-            first.is_some() || text.contains(['/', '@', '~', '\\']) || text.contains("  "),
-            PUNCTUATED,
-        ),
-        (text.len() == 1 || is_label(text), LIKE_LABEL),
-        (words.next_back().is_some_and(is_number), UNUSED_END),
-        (
-            !beside_clue && aside.is_some_and(|aside| !shape::is_enumeration(aside)),
-            UNUSED_END,
-        ),
-        (
-            clue_start(text).is_some() || is_hyphened_clue(text),
-            CASE_CHANGE,
-        ),
-        (
-            has_separator,
-            WRONG_KIND + EXTRA_FIELD * table_separators(text),
-        ),
-        (!text.contains(char::is_alphabetic), WRONG_KIND),
-        (text.is_empty(), WRONG_KIND),
-    ])
+    (count - 1) as f32 * if is_name { SLIGHT / 2.0 } else { SLIGHT }
+        + when(is_sentence_case, TRIFLE)
+        + when(is_small_word(first), SLIGHT)
+        + when(words.len() >= COUNTED_WORDS && !is_name, SLIGHT)
+        + when(is_label, SLIGHT)
+        + when(shape::ends_like_sentence(text) || has(&["__"]), ODD)
+        + when(has_forms, ODD)
+        + when(has_note, UNLIKELY)
+        + when(has_number, ODD)
+        + when(hides_clue || clue_start(text).is_some(), UNLIKELY)
+        + when(has_separator, WRONG + TRIFLE * table_separators(text))
+        + when(!text.contains(char::is_alphabetic), WRONG)
+        + when(text.is_empty(), WRONG)
 }
 
-/// `comet-Icy`, but not `Jean-Paul`.
-fn is_hyphened_clue(text: &str) -> bool {
-    let rest = text.rsplit_once('-').map_or("", |(_, rest)| rest);
-    case_of(text) == Case::Lower && case_of(rest) == Case::Capitalized
+/// Whether a text alone would pass for an answer.
+pub fn is_like_answer(text: &str) -> bool {
+    answer_cost(text, true) < OUTLIER
 }
 
-fn is_label(text: &str) -> bool {
-    let first = text.split(' ').next().unwrap_or_default();
-    first.contains(char::is_numeric) && text.contains(char::is_alphabetic)
+/// The answer that a line would have, if it reads as an entry, and whether a clue follows it.
+pub fn likely_answer(text: &str) -> Option<(&str, bool)> {
+    let start = clue_start(text).filter(|_| !shape::ends_like_sentence(text));
+    let at_case = start.map(|start| (split_after(text, start).0, true));
+    let at_mark = first_field(text).map_or((text, false), |answer| (answer, true));
+    let mut cuts = [at_mark].into_iter().chain(at_case);
+    cuts.find(|(answer, _)| is_like_answer(answer))
 }
 
 pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let text = &cell.text()[..cell.text().floor_char_boundary(JUDGED_BYTES)];
-    let words = word_count(shape::split_aside(text).0);
+    let (words, is_typed) = (word_count(split_aside(text).0), !cell.is_whole());
     let past_note = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let start = past_note.map_or(text, |(_, rest)| rest.trim_start());
-    let is_list = !cell.is_whole() && lists_words(text, answer);
-    let left_over = if cell.is_whole() {
-        0.0
-    } else {
-        table_separators(text)
-    };
-    sum([
-        (words <= 2 && !is_list, TERSE / words.max(1) as f32),
-        (shape::mentions(text, answer), EXAMPLE),
-        (is_reference(text), NO_CLUE),
-        (
-            !cell.is_whole()
-                && (start.starts_with(SEPARATOR_ENDS) || text.ends_with(SEPARATOR_ENDS)),
-            NO_CLUE,
-        ),
-        (is_list, NO_CLUE),
-        (left_over > 0.0, NO_CLUE + EXTRA_FIELD * left_over),
-    ])
-}
-
-/// A link, a file or a pronunciation.
-pub fn is_reference(text: &str) -> bool {
-    let enclosed = |open, close| text.starts_with(open) && text.ends_with(close);
-    text.starts_with("http") && text.contains("://")
-        || [".mp3", ".jpg", ".png"]
-            .iter()
-            .any(|end| text.ends_with(end))
-        || enclosed('/', '/')
-        || enclosed('[', ']')
+    let is_miscut = start.starts_with(SEPARATOR_ENDS) || text.ends_with(SEPARATOR_ENDS);
+    let is_list = is_typed && lists_words(text, answer);
+    let left_over = when(is_typed, table_separators(text));
+    when(words <= 2 && !is_list, SLIGHT / words.max(1) as f32)
+        + when(shape::mentions(text, answer), ODD)
+        + when(is_list || shape::is_reference(text), UNLIKELY)
+        + when(is_typed && is_miscut, UNLIKELY)
+        + when(left_over > 0.0, UNLIKELY + TRIFLE * left_over)
 }
 
 /// Whether the text is like `apple, pear`.
 fn lists_words(text: &str, answer: &str) -> bool {
-    let items = || {
-        text.split([',', ';', '、', '，', '،'])
-            .map(str::trim)
-            .filter(|item| !item.is_empty())
-    };
+    let items = text.split([',', ';', '、', '，', '،']).map(str::trim);
+    let items: Vec<&str> = items.filter(|item| !item.is_empty()).collect();
     let case = case_of(text);
-    items().count() > 1
-        && items().all(|item| case_of(item) == case && item.contains(char::is_alphabetic))
-        && (case == Case::Lower || case == case_of(answer))
-        && shape::mean(items().map(|item| word_count(item) as f32))
-            < if items().count() > 2 { 2.0 } else { 1.5 }
+    let is_alike = |item: &&str| case_of(item) == case && item.contains(char::is_alphabetic);
+    let words = || shape::mean(items.iter().map(|item| word_count(item) as f32));
+    items.len() > 1
+        && items.iter().all(is_alike)
+        && (case == Lower || case == case_of(answer))
+        && words() < if items.len() > 2 { 2.0 } else { 1.5 }
 }
 
 /// How many separators a text holds that prose would not: `a,b`, but not `a, b` or `1,600`.
@@ -136,11 +99,59 @@ fn table_separators(text: &str) -> f32 {
         let after = &text[offset + 1..];
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         let in_number = digits == 3 && text[..offset].ends_with(char::is_numeric);
-        matches!(mark, "\t" | "|")
-            || !after.is_empty() && !after.starts_with([' ', '"']) && !in_number
+        matches!(mark, "\t" | "|") || after.starts_with(|c| c != ' ' && c != '"') && !in_number
     };
-    let text = shape::split_aside(text).0;
-    text.match_indices([',', ';', '|', '\t'])
-        .filter(separates)
-        .count() as f32
+    let marks = split_aside(text).0.match_indices([',', ';', '|', '\t']);
+    marks.filter(separates).count() as f32
+}
+
+/// How many words stand before the clue, if a change of letter case or script shows it.
+pub fn clue_start(text: &str) -> Option<usize> {
+    const LOOKED_AT: usize = 16;
+    const MAX_ANSWER_WORDS: usize = 3;
+    let words = Vec::from_iter(split_aside(text).0.split_whitespace().take(LOOKED_AT));
+    // `der Hund` and `von Neumann` are phrases.
+    let first = *words
+        .first()
+        .filter(|first| words.len() > 2 || !is_small_word(first))?;
+    let has_letters = |word: &str| word.contains(char::is_alphabetic);
+    let is_latin = |word: &str| word.contains(|c: char| c.is_ascii_alphabetic());
+    let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);
+    let may_end_answer = |&index: &usize| {
+        let word = words[index - 1];
+        let is_marked = word.contains([',', ';', ':', '|', '=', '，', '：']);
+        has_letters(word) && !is_marked && (index == 1 || !is_small_word(word))
+    };
+    let begins_clue = |&index: &usize| {
+        let (word, goes_on_small) = (words[index], words[index + 1..].iter().any(is_plain));
+        match (case_of(first), case_of(word)) {
+            _ if !has_letters(word) => word.starts_with("__"),
+            // Chinese and Japanese have no spaces inside a phrase.
+            _ if first.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
+            _ if is_latin(first) != is_latin(word) && word.chars().count() > 1 => true,
+            (Lower, Upper | Capitalized) => true,
+            // The capital of `A` or `A.` says nothing.
+            (Upper, Lower | Capitalized) => first.trim_end_matches('.').chars().count() > 1,
+            (Upper, Upper) => word.chars().count() == 1 && goes_on_small,
+            (Capitalized, Upper | Capitalized) => {
+                (index == 1 || is_small_word(word)) && goes_on_small
+            }
+            _ => false,
+        }
+    };
+    let places = (1..words.len()).take(MAX_ANSWER_WORDS);
+    let mut starts = places.take_while(may_end_answer).filter(begins_clue);
+    let earliest = starts.next()?;
+    // In `Ice Cream A frozen treat` the article says more than the first capital.
+    let is_article = |&index: &usize| case_of(first) == Capitalized && is_small_word(words[index]);
+    starts.find(is_article).or(Some(earliest))
+}
+
+/// Parts a line after so many words.
+pub fn split_after(text: &str, words: usize) -> (&str, &str) {
+    let is_in_word = |c: char| !c.is_whitespace();
+    let rest = (0..words).fold(text, |rest, _| {
+        rest.trim_start().trim_start_matches(is_in_word)
+    });
+    text.split_at(text.len() - rest.len())
 }

@@ -1,122 +1,155 @@
-//! The lines that hold entries: not blank, drawn or commented out.
+//! The lines that hold entries, without comments, rules, bullets and numbering.
 
-use crate::wordlist::entry::Draft;
-use crate::wordlist::message::quote;
-use crate::wordlist::row::Row;
-use crate::wordlist::shape::{is_plain_word, is_sheet_error};
-use crate::wordlist::{Notes, Options};
+use regex_lite::Regex;
+
+use crate::wordlist::names::sounds_like_title;
+use crate::wordlist::shape::{self, Case, case_of, share};
+use crate::wordlist::{Draft, Format, Notes, Options, Row};
 
 const TABLE_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 
-#[derive(Clone, Copy, Debug)]
-pub struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
-    /// As in [`Row`].
-    pub unmarked: bool,
-    indented: bool,
-}
-
-impl<'a> Line<'a> {
-    pub fn new(number: usize, text: &'a str) -> Self {
-        Self {
-            number,
-            text,
-            unmarked: false,
-            indented: false,
-        }
-    }
-
-    /// Its row, with no cells yet.
-    pub fn row(&self) -> Row {
-        Row {
-            unmarked: self.unmarked,
-            indented: self.indented,
-            ..Row::new(self.number, Vec::new())
-        }
-    }
-
-    /// The entry of a line that is exactly `WORD POINTS`.
-    pub fn scored_word(&self) -> Option<Draft> {
-        let (word, points) = self.text.trim().split_once(char::is_whitespace)?;
-        let is_number = points
-            .trim_start()
-            .bytes()
-            .all(|byte| byte.is_ascii_digit());
-        (is_plain_word(word) && is_number).then(|| Draft::new(self.number, word, "", points))
-    }
-}
-
-pub fn content<'a>(lines: &[Line<'a>], options: &Options, notes: &mut Notes) -> Vec<Line<'a>> {
-    let indent = |line: &Line| line.text.len() - line.text.trim_start_matches(' ').len();
-    let semicolons_separate = lines
-        .iter()
-        .any(|line| line.text.trim_start_matches(';').contains(';'));
-    let mut kept: Vec<Line> = Vec::new();
-    for line in lines
-        .iter()
-        .filter(|line| line.number > options.skip.unwrap_or(0))
-    {
-        let text = line.text.trim();
-        if is_comment(text) || text.starts_with(';') && !semicolons_separate {
-            if might_be_entry(text, kept.last()) {
-                notes.warn_at(
-                    line.number,
-                    format!("left out {} as a comment", quote(text)),
-                );
+/// The rows of one cell that numbered lines make.
+pub fn content<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)> + Clone,
+    options: &Options,
+    notes: &mut Notes,
+) -> Vec<Row> {
+    let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
+    let has_semicolons = lines
+        .clone()
+        .any(|(_, text)| text.trim_start_matches(';').contains(';'));
+    let (mut kept, mut above) = (Vec::new(), (0, ""));
+    for (line, raw) in lines.filter(|(line, _)| *line > options.skip.unwrap_or(0)) {
+        let text = raw.trim();
+        if is_comment(text) || text.starts_with(';') && !has_semicolons {
+            // `#hashtag`, or `# of legs,eight` in a table.
+            let in_both = |mark| text.contains(mark) && above.1.contains(mark);
+            if text[1..].starts_with(char::is_alphabetic)
+                || TABLE_SEPARATORS.into_iter().any(in_both)
+            {
+                notes.left_out(line, text, "as a comment");
             }
         } else if !is_decoration(text) {
-            let hangs =
-                |above: &Line| line.number == above.number + 1 && indent(line) > indent(above) + 1;
-            let indented = kept.last().is_some_and(hangs);
-            kept.push(Line {
-                indented,
-                ..without_end_comment(*line)
-            });
+            // Only a bare word or `WORD POINTS` can have a comment after it: in a clue, `#` is text.
+            let before = raw.split(" # ").next().unwrap_or(raw);
+            let mut row = Row::of(line, [word_and_points(before).map_or(raw, |_| before)]);
+            row.indented = line == above.0 + 1 && indent(raw) > indent(above.1) + 1;
+            kept.push(row);
+            above = (line, raw);
         }
     }
     kept
 }
 
+/// `#,word,clue` is a header, `#1 apple` is numbered, and `; a; b` has an empty first field.
 fn is_comment(text: &str) -> bool {
     let first_field = text.split(TABLE_SEPARATORS).next().unwrap_or_default();
-    match text.strip_prefix('#') {
-        // `#,word,clue` is a header, and `#1 apple` is numbered.
-        Some(rest) => {
-            let is_number_sign = first_field.trim_end() == "#" && !rest.is_empty();
-            !is_number_sign
-                && !rest.starts_with(|c: char| c.is_ascii_digit())
-                && !is_sheet_error(first_field)
-        }
-        None if text.starts_with("; ") => !text[1..].contains(';'),
-        None => text.starts_with("//") || text.starts_with("% "),
-    }
-}
-
-/// `#hashtag`, or `# of legs,eight` in a table.
-fn might_be_entry(comment: &str, previous: Option<&Line>) -> bool {
-    let in_both = |&separator: &char| {
-        comment.contains(separator) && previous.is_some_and(|line| line.text.contains(separator))
-    };
-    comment[1..].starts_with(char::is_alphabetic) || TABLE_SEPARATORS.iter().any(in_both)
+    regex!(r"^(//|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])").is_match(text)
+        && !shape::is_sheet_error(first_field)
 }
 
 /// A rule, an empty row, a Markdown fence, or a worksheet's line for the pupil's name.
 fn is_decoration(text: &str) -> bool {
-    let is_stroke =
-        |c: char| c.is_whitespace() || c.is_ascii_punctuation() || "─═—–\u{200b}".contains(c);
-    text.chars().all(is_stroke)
-        || text.starts_with("```")
-        || text.starts_with("Name") && text.contains("Date") && text.ends_with("__")
+    regex!(r"^([[:punct:]\s─═—–\x{200b}]*$|```|Name.*Date.*__$)").is_match(text)
 }
 
-/// Only a bare word or `WORD POINTS` can have a comment after it: in a clue, `#` is text.
-fn without_end_comment(line: Line) -> Line {
-    let before = line
-        .text
-        .split_once(" # ")
-        .map(|(text, _)| Line { text, ..line });
-    before
-        .filter(|before| is_plain_word(before.text.trim()) || before.scored_word().is_some())
-        .unwrap_or(line)
+/// Parts `WORD POINTS`, where the points may be missing.
+fn word_and_points(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let (word, points) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    let is_number = points.trim().bytes().all(|byte| byte.is_ascii_digit());
+    (is_number && word.chars().all(char::is_alphanumeric)).then_some((word, points))
+}
+
+/// A list in which every line is `WORD POINTS` leaves nothing to guess, unless it is a table or
+/// begins with a title such as `Week 12`.
+pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
+    let is_capitalized = |line: &Row| case_of(line.text(0)) == Case::Capitalized;
+    let titled = matches!(lines, [first, second, ..]
+        if is_capitalized(first) && !is_capitalized(second) && sounds_like_title(first.text(0)));
+    let is_told = options.separator.is_some() || options.columns.is_some();
+    let is_table = is_told || lines.iter().all(|line| line.text(0).contains('\t'));
+    let allowed = matches!(options.format, None | Some(Format::Points));
+    let draft = |row: &Row| {
+        let (word, points) = word_and_points(row.text(0))?;
+        (!points.is_empty()).then(|| Draft::new(row.line, word, "", points))
+    };
+    let is_plain = allowed && !titled && !is_table && options.header != Some(true);
+    is_plain.then(|| lines.iter().map(draft).collect())?
+}
+
+/// Takes off bullets and numbering, and gives a line of its own to each item of `1. oak  2. elm`.
+/// Says whether there were any.
+pub fn strip_markers(lines: &mut Vec<Row>) -> bool {
+    let items = |row: &Row| match after_number(row.text(0)) {
+        Some(rest) => {
+            let items = regex!(r"\s\d+[.)] ").split(rest);
+            Vec::from_iter(items.map(|item| Row::of(row.line, [format!("- {item}")])))
+        }
+        None => vec![row.clone()],
+    };
+    if share(lines.iter(), |row| items(row).len() > 1) > 0.6 {
+        *lines = lines.iter().flat_map(items).collect();
+    }
+    // `o` and `§` are Word's bullets of the second and third level, as they are pasted.
+    let bullet = regex!(
+        r"^((?:[•·◦‣▪▫■□●○◆►▸➢➤✓✔☐・\x{f0b7}\x{f0a7}]|[-–—*+>]\s|[o§]\t)\s*(?:\[[ x]\])?)|^(-)[^-\d]"
+    );
+    let letter = regex!(r"^(\(?(?:[a-zA-Z]|[ivxlIVXL]+)[.)])\s");
+    // Neither `3 x 4` nor `3-D` is numbered.
+    let count = regex!(r"^(\d+) +[^\d\s,;|](?:$|\S| \D)|^(\d+-)[^\d\s,;|]{2}");
+    let bulleted = strip(lines, bullet);
+    let labels = |marker: &Regex| {
+        let texts = lines.iter().map(|line| line.text(0));
+        let labels = texts.filter_map(|text| Some(split_marker(marker, text)?.0));
+        Vec::from_iter(labels.map(|label| label.trim_matches(['(', ')', '.', '-']).to_lowercase()))
+    };
+    // `A. Lincoln` has an initial, and `9 tin` has points, so these markers must be in order.
+    let (letters, counts) = (labels(letter).join(" "), labels(count));
+    let counts: Vec<u32> = counts.iter().flat_map(|count| count.parse()).collect();
+    let is_counted =
+        counts.len() > 1 && counts.len() * 2 >= lines.len() && shape::is_index(&counts);
+    strip(lines, number())
+        || (letters.starts_with("a b") || letters.starts_with("i ii")) && strip(lines, letter)
+        || is_counted && strip(lines, count)
+        || bulleted
+}
+
+/// `1.`, `1)`, `(1)`, `#1`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
+fn number() -> &'static Regex {
+    regex!(
+        r"(?xi) ^([(\[\#]? [\d０-９٠-٩]+ (?:\ across|\ down)? [.)\]．、）º°]+ (?:\ ?[-–:]\ )?) (?:\D|$)
+        | ^(\#? \d{1,3} (?:\ across|\ down)? (?::|\ ?[-–])) \ +[^\d\s]
+        | ^(\#\d+) \s"
+    )
+}
+
+pub fn after_number(text: &str) -> Option<&str> {
+    Some(split_marker(number(), text)?.1)
+}
+
+/// Parts a line after the group of the pattern that matched.
+fn split_marker<'a>(marker: &Regex, text: &'a str) -> Option<(&'a str, &'a str)> {
+    let end = marker.captures(text)?.iter().flatten().last()?.end();
+    Some((&text[..end], text[end..].trim_start()))
+}
+
+/// Markers count if half of the lines have them; or a quarter, if there are several, since examples
+/// may stand between the entries.
+fn strip(lines: &mut Vec<Row>, marker: &Regex) -> bool {
+    let rest = |line: &Row| Some(split_marker(marker, line.text(0))?.1.to_owned());
+    let rests: Vec<_> = lines.iter().map(rest).collect();
+    let marked = rests.iter().flatten().filter(|it| !it.is_empty()).count();
+    let usual = marked > 0 && marked * 2 >= lines.len();
+    if !usual && (marked < 2 || marked * 4 < lines.len()) {
+        return false;
+    }
+    for (line, rest) in lines.iter_mut().zip(rests) {
+        match rest {
+            Some(rest) => line.cells[0].raw = rest,
+            None => line.unmarked = usual,
+        }
+    }
+    lines.retain(|line| line.filled() > 0);
+    true
 }

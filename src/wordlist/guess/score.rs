@@ -1,24 +1,20 @@
 //! What a plan costs: each row is taken for the cheapest thing that it can be.
 
-use super::MAX_TITLE_ROWS;
-use super::fields::{answer_cost, clue_cost, is_reference};
-use super::header::Header;
-use super::headings::{Place, is_sectioned};
+use super::fields::{answer_cost, clue_cost};
+use super::header::{Header, has_other_case};
 use super::layout::Layout;
 use super::plan::Plan;
-use super::separator::first_field;
+use super::separator::{Separator, first_field};
 use super::weights::*;
+use super::{MAX_TITLE_ROWS, MOST};
 use crate::wordlist::Column::{Clue, Points, Skip, Word};
-use crate::wordlist::names::Kind;
-use crate::wordlist::row::Row;
-use crate::wordlist::shape::{self, Case, case_of, is_number, mentions, word_count};
-use crate::wordlist::{Format, Options};
+use crate::wordlist::names::{DIRECTION, Kind, TOPIC, sounds_like_title};
+use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
+use crate::wordlist::shape::{self, case_of, is_among, is_number, mentions, share, word_count};
+use crate::wordlist::{Format, Row, row::sections};
 
-/// Further columns are too far from the answer to say anything about it.
-const JUDGED_COLUMNS: usize = 30;
-
-/// An example or the end of a clue stands within so many lines of its entry.
-const ATTACHED_LINES: usize = 20;
+/// The most words in a heading among the entries.
+const MAX_HEADING_WORDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -27,7 +23,9 @@ pub enum Part {
     DoubtfulEntry,
     Title,
     Heading,
+    /// A sentence below an entry, such as an example.
     Remark,
+    /// A wrapped end of the clue above.
     Continuation,
 }
 
@@ -37,58 +35,48 @@ impl Part {
     }
 }
 
-/// How a plan reads some rows.
-pub struct Verdict {
-    pub parts: Vec<Part>,
-    pub cost: f32,
-    /// What the median entry costs.
-    pub usual: f32,
-}
-
 impl Plan<'_> {
-    /// Judges rows that have been fitted to the plan.
-    pub fn judge(&self, rows: &[Row], options: &Options) -> Verdict {
+    /// The part of each row, which has been fitted to the plan, and the cost of them all.
+    pub fn judge(&self, rows: &[Row]) -> (Vec<Part>, f32) {
         let costs: Vec<f32> = rows.iter().map(|row| self.entry_cost(row)).collect();
         // The first row may be a title.
         let usual = median(&costs[usize::from(rows.len() > 1)..]);
-        let guessing = options.skip.is_none();
+        let guessing = self.options.skip.is_none();
         let sectioned = guessing && is_sectioned(rows);
-        let (mut parts, mut cost) = (Vec::with_capacity(rows.len()), 0.0);
-        let mut entries: Vec<&Row> = Vec::new();
-        for (index, (row, &entry)) in rows.iter().zip(&costs).enumerate() {
+        let (mut parts, mut entries) = (Vec::new(), Vec::new());
+        let mut total = usual * self.header.rows() as f32;
+        for (index, (row, entry)) in rows.iter().zip(costs).enumerate() {
             let at_top =
                 guessing && entries.is_empty() && index < MAX_TITLE_ROWS && !self.has_header();
-            let place = match index == 0 || row.line > rows[index - 1].line + 1 {
-                true if sectioned => Place::Section,
-                _ if at_top => Place::Top,
-                _ => Place::Elsewhere,
-            };
-            let heading = usual.min(entry) + self.heading_cost(row, &rows[index + 1..], place);
-            let (part, price) = match entries.last().and_then(|above| self.attached(row, above)) {
-                Some((part, price)) if price < entry.min(heading) => (part, price),
+            let opens = sectioned && (index == 0 || row.line > rows[index - 1].line + 1);
+            let heading = usual.min(entry) + self.heading_cost(&rows[index..], at_top, opens);
+            let (part, cost) = match entries.last().and_then(|&above| self.attached(row, above)) {
+                Some((part, cost)) if cost < entry.min(heading) => (part, cost),
                 _ if heading < entry && at_top => (Part::Title, HEADING),
                 _ if heading < entry => (Part::Heading, HEADING),
-                _ if heading < entry + CLOSE && at_top => (Part::DoubtfulEntry, entry + IRREGULAR),
+                _ if heading < entry + CLOSE && at_top => (Part::DoubtfulEntry, entry + ODD),
                 _ => (Part::Entry, entry),
             };
             entries.extend(part.is_entry().then_some(row));
             parts.push(part);
-            cost += price;
+            total += cost;
         }
-        let is_long = |row: &Row| row.filled() > 1 && self.roles.contains(&Clue) || usual > CLOSE;
-        let is_lone = matches!(entries[..], [only] if is_long(only));
-        let ends_short = rows.last().map(Row::filled) < rows.first().map(Row::filled);
-        let is_named = matches!(self.header, Header::Named(_));
-        cost += sum([
+        if self.roles.is_empty() {
             // The last line of a run of answers holds what is left over.
-            (self.roles.is_empty() && ends_short, -ALL_ANSWERS),
-            (
-                !self.roles.is_empty() && is_lone,
-                LONE_ENTRY + EXTRA_FIELD * self.positions(Skip).count() as f32,
-            ),
-            (is_named, NAMED_COLUMNS * (rows.len() + 1) as f32),
-        ]);
-        Verdict { parts, cost, usual }
+            let ends_short = rows.last().map(Row::filled) < rows.first().map(Row::filled);
+            total -= when(ends_short, ALL_ANSWERS);
+        } else if self.has_header() {
+            let names_answers = self.columns.iter().any(|column| column.is(Kind::Word));
+            let is_named = names_answers && matches!(self.header, Header::Sure(_));
+            total -= when(is_named, HEADING * (rows.len() + 1) as f32);
+        } else if let [only] = entries[..]
+            && (usual > CLOSE || only.filled() > 1 && self.roles.contains(&Clue))
+        {
+            // A list of one entry is more likely a line of several answers.
+            let commas = only.joined().matches(", ").count().saturating_sub(1);
+            total += UNLIKELY + TRIFLE * self.positions(Skip).count() as f32 + ODD * commas as f32;
+        }
+        (parts, total)
     }
 
     /// The answers in a row, with their asides.
@@ -97,129 +85,178 @@ impl Plan<'_> {
             return vec![row.text(word)];
         }
         let mut answers: Vec<&str> = row.texts().collect();
+        // `Colours: red, green, and blue.`
         if let [first, .., last] = &mut answers[..] {
-            *first = label(first).map_or(first, |(_, answer)| answer);
-            // `red, green, and blue.`
-            if let Some(rest) = last.strip_prefix("and ") {
-                *last = rest.trim_end_matches('.');
-            }
+            *first = first.split_once(": ").map_or(first, |(_, answer)| answer);
+            let rest = last.strip_prefix("and ");
+            *last = rest.map_or(last, |rest| rest.trim_end_matches('.'));
         }
         answers
     }
 
     fn entry_cost(&self, row: &Row) -> f32 {
-        let fields = match self.position(Word) {
-            Some(word) => self.columns_cost(row, word),
-            None => self.every_field_cost(row),
-        };
-        row.doubt + fields + sum([(row.unmarked, UNMARKED), (row.mixes_spacing(), IRREGULAR)])
-    }
-
-    fn every_field_cost(&self, row: &Row) -> f32 {
-        use Case::{Capitalized, Lower, Upper};
+        let cuts = row.doubt + when(row.unmarked, WRONG) + when(row.mixes_spacing(), ODD);
+        if let Some(word) = self.position(Word) {
+            return cuts + self.columns_cost(row, word);
+        }
         let answers = self.answers(row);
-        let cases: Vec<Case> = answers.iter().take(2).map(|text| case_of(text)).collect();
-        let has_clue = matches!(
-            cases[..],
-            [Lower, Capitalized] | [Upper, Lower | Capitalized]
-        );
+        let cases: Vec<_> = answers.iter().take(2).map(|text| case_of(text)).collect();
+        let has_clue = matches!(cases[..], [Lower | Upper, Capitalized] | [Upper, Lower]);
         let texts: f32 = answers.iter().map(|text| answer_cost(text, false)).sum();
-        let like_clue = has_clue || row.mixes_spacing();
-        ALL_ANSWERS + texts + sum([(like_clue, CASE_CHANGE), (answers.len() == 2, TERSE)])
+        (cuts + texts + ALL_ANSWERS)
+            + when(has_clue || row.mixes_spacing(), UNLIKELY)
+            + when(answers.len() == 2, SLIGHT)
     }
 
     fn columns_cost(&self, row: &Row, word: usize) -> f32 {
+        /// Further columns are too far from the answer to say anything about it.
+        const JUDGED: usize = 30;
+        /// The share of repeats that makes a column a category, such as a part of speech.
+        const CATEGORY: f32 = 0.4;
         let answer = row.text(word);
         let has_clue = self.positions(Clue).any(|clue| !row.text(clue).is_empty());
-        let mut cost = answer_cost(answer, has_clue) + REPEATED * self.columns[word].repeats;
-        let (mut unread, mut text_before) = (0, false);
-        for index in 0..row.cells.len().max(self.roles.len()).min(JUDGED_COLUMNS) {
+        let mut cost = answer_cost(answer, has_clue) + UNLIKELY * self.columns[word].repeats;
+        let (mut unread, mut text_before) = (0.0, false);
+        for index in 0..row.cells.len().max(self.roles.len()).min(JUDGED) {
             let (text, profile) = (row.text(index), self.columns.get(index));
             match (self.roles.get(index).unwrap_or(&Skip), profile) {
-                (Clue | Points, Some(column)) if text.is_empty() => cost += MISSING * column.filled,
-                (Points, _) if !is_number(text) => cost += WRONG_KIND,
+                (Clue | Points, Some(column)) if text.is_empty() => cost += ODD * column.filled,
+                (Points, _) if !is_number(text) => cost += WRONG,
                 (Clue, _) => {
                     text_before |= index < word && !text.ends_with('?');
                     cost += self.clue_column_cost(row, index, word);
                 }
-                (Skip, Some(column)) if !column.is_text() || column.is_category() => {}
-                (Skip, _) if !text.is_empty() && !is_reference(text) && !mentions(text, answer) => {
+                (Skip, Some(column)) if !column.is_text() || column.repeats > CATEGORY => {}
+                (Skip, _)
+                    if !text.is_empty()
+                        && !shape::is_reference(text)
+                        && !mentions(text, answer) =>
+                {
                     text_before |= index < word && !text.contains(char::is_numeric);
-                    unread += 1;
+                    unread += 1.0;
                 }
                 _ => {}
             }
         }
-        let is_later = text_before && self.columns[word].kind() != Some(Kind::Word);
+        let is_later = text_before && !self.columns[word].is(Kind::Word);
         let in_pairs = self.layout.format() == Format::Pairs;
-        let is_typed = row.cells.iter().skip(1).any(|cell| !cell.is_whole());
         let is_short = row.cells.len() < self.roles.len() && self.roles.last() == Some(&Skip);
-        cost + sum([
-            (is_later, ANSWER_LATER / if in_pairs { 2.0 } else { 1.0 }),
-            (unread > 0, UNREAD + EXTRA_FIELD * (unread - 1) as f32),
-            (is_typed && is_short, IRREGULAR),
-        ])
+        cost + when(is_later, if in_pairs { SLIGHT } else { ODD })
+            + when(unread > 0.0, UNLIKELY + TRIFLE * (unread - 1.0))
+            + when(is_short && row.typed().count() > 0, ODD)
     }
 
     fn clue_column_cost(&self, row: &Row, clue: usize, word: usize) -> f32 {
-        let (text, answer, profile) = (row.text(clue), row.text(word), &self.columns[clue]);
-        let is_small = case_of(text) == Case::Lower && case_of(answer) == Case::Capitalized;
+        let (text, answer, column) = (row.text(clue), row.text(word), &self.columns[clue]);
         // German nouns have capitals, and some clues never do, so it takes a second sign.
-        let is_telling = if clue < word {
-            word_count(text) == 1
-        } else {
-            answer.contains(' ')
-        };
+        let is_small = case_of(text) == Lower && case_of(answer) == Capitalized;
+        let is_telling =
+            clue < word && word_count(text) <= 2 || clue > word && answer.contains(' ');
         // A clue that was cut off on weak evidence may hold a better place for the cut.
-        let at_space = matches!(self.layout, Layout::Clues { .. });
+        let at_space = matches!(self.layout, Layout::Clues(_));
         let at_comma = self.layout.format() == Format::Table && row.doubt == PROSE_CUT;
-        let misses_cut = (at_space || at_comma) && first_field(text).1
+        let is_bare = at_space && row.doubt == BARE_CUT;
+        let misses_cut = (at_space || at_comma) && first_field(text).is_some()
             || at_space && (text.contains("  ") || shape::split_aside(text).1.is_some())
-            || at_space && row.doubt == SPACE_CUT && (text.contains(", ") || text.contains("; "));
-        sum([
-            (true, clue_cost(&row.cells[clue], answer)),
-            (true, REPEATED * profile.repeats),
-            (true, CLUE_LATER * clue.saturating_sub(word + 1) as f32),
-            (is_small && is_telling, SMALL_CLUE),
-            (misses_cut, UNUSED_END),
-            (misses_cut && row.doubt == SPACE_CUT, UNUSED_END),
-            (profile.kind() == Some(Kind::Note), EXAMPLE),
-        ])
+            || is_bare && (text.contains(", ") || text.contains("; "));
+        clue_cost(&row.cells[clue], answer)
+            + UNLIKELY * column.repeats
+            + TRIFLE / 5.0 * clue.saturating_sub(word + 1) as f32
+            + when(is_small && is_telling, SLIGHT)
+            + when(misses_cut, if is_bare { WRONG } else { ODD })
+            + when(column.is(Kind::Note), ODD)
     }
 
     /// What a line with no separator can be to the entry above it.
     fn attached(&self, row: &Row, entry: &Row) -> Option<(Part, f32)> {
+        const REACH: usize = 20;
         let is_unsplit = matches!(self.layout, Layout::Separated(_)) && row.cells.len() == 1;
-        if !is_unsplit
-            || row.line > entry.line + ATTACHED_LINES
-            || entry.text(self.position(Clue)?).is_empty()
-        {
-            return None;
-        }
-        let (text, answer) = (row.text(0), entry.text(self.position(Word)?));
-        let is_small = case_of(text) == Case::Lower;
-        let is_example = mentions(text, answer) && !is_small;
+        let has_clue = !entry.text(self.position(Clue)?).is_empty();
+        let text =
+            (is_unsplit && has_clue && row.line <= entry.line + REACH).then(|| row.text(0))?;
+        let is_small = case_of(text) == Lower;
+        let is_example = !is_small && mentions(text, entry.text(self.position(Word)?));
         if !is_example && (row.indented || row.unmarked && is_small) {
-            return Some((Part::Continuation, CONTINUATION));
+            return Some((Part::Continuation, SLIGHT));
         }
-        let least_words = if shape::ends_like_sentence(text) {
-            3
-        } else {
-            5
-        };
-        (is_example || word_count(text) >= least_words).then_some((Part::Remark, REMARK))
+        let words = word_count(text);
+        let is_sentence = words > 4 || words > 2 && shape::ends_like_sentence(text);
+        (is_example || is_sentence).then_some((Part::Remark, UNLIKELY))
+    }
+
+    /// The cost, beyond that of the usual entry, of taking the first of these rows for a title or
+    /// a heading. With no sign of one it is infinite, so that none is left out only for being poor.
+    fn heading_cost(&self, rows: &[Row], at_top: bool, opens_section: bool) -> f32 {
+        /// In a long list, one capital among the first few words says little.
+        const COMPARED: usize = 200;
+        let (row, below) = (&rows[0], &rows[1..rows.len().min(COMPARED)]);
+        let (text, format) = (row.first_text().trim_matches('*'), self.layout.format());
+        // A label is like `Trees:`, or is `Across` among clues.
+        let has_colon = |row: &Row| row.first_text().trim_matches('*').ends_with(':');
+        let is_short = row.filled() == 1 && word_count(text) <= MAX_HEADING_WORDS;
+        let lost_colon = self.layout == Layout::Separated(Separator(":")) && row.cells.len() == 2;
+        let has_clues = self
+            .positions(Clue)
+            .any(|clue| self.columns[clue].filled >= 0.5);
+        let is_label = has_colon(row) && (at_top || is_short) && !below.iter().all(has_colon)
+            || is_short && has_clues && (lost_colon || is_among(DIRECTION, text));
+        if below.is_empty() || !(is_label || at_top || opens_section) {
+            return f32::INFINITY;
+        }
+        // The rows just below a title may be more of it, and later sections have their own.
+        let section = sections(below).next().filter(|_| opens_section);
+        let compared = section.unwrap_or(&below[(below.len() / 3).min(MAX_TITLE_ROWS)..]);
+        let unlike = stands_out(text, compared);
+        if is_label || unlike && matches!(text, "Title" | "Name" | "Date" | "Topic" | "Class") {
+            return SIGN;
+        }
+        // `Week 7` and `My crossword` may have been cut in two.
+        let is_cut =
+            is_number(row.text(1)) || format == Format::Clues && word_count(row.text(1)) < 2;
+        let whole = if is_cut { row.joined() } else { text.into() };
+        let titled = sounds_like_title(&whole);
+        let is_firmly_cut = format != Format::Clues || row.doubt != BARE_CUT && !titled;
+        let is_as_full = |other: &Row| (2..=row.filled()).contains(&other.filled());
+        let double_spaced = sections(below).count() * 2 > below.len() + 1 || below.len() == 1;
+        let gap = below[0].line > row.line + 1 && !double_spaced && format != Format::Pairs;
+        let all_split = format == Format::Table && share(compared, |row| row.filled() > 1) >= MOST;
+        let signs = when(is_firmly_cut && compared.iter().any(is_as_full), HEADING)
+            + when(case_of(text) == Lower, -SIGN)
+            + when(gap || opens_section, SIGN)
+            + when(row.cells.len() == 1 && all_split, SIGN)
+            + when(unlike, SIGN)
+            + when(titled, 1.5 * SIGN)
+            + when(titled && whole.contains(char::is_numeric), SIGN);
+        HEADING + signs + when(signs >= 0.0 && !row.unmarked, f32::INFINITY)
     }
 }
 
-/// Parts `Trees: oak`, at the start of a line of answers, into its label and the answer.
-pub fn label(text: &str) -> Option<(&str, &str)> {
-    text.split_once(": ")
+/// Whether blank lines part the list, and every part begins with a row that is unlike the rest.
+fn is_sectioned(rows: &[Row]) -> bool {
+    let is_title = |row: &Row| sounds_like_title(&row.joined());
+    let has_heading = |section: &[Row]| {
+        let (head, entries) = (section[0].first_text(), &section[1..]);
+        let is_only_title = is_title(&section[0]) && !entries.iter().any(is_title);
+        let is_unlike = is_only_title || stands_out(head, entries);
+        entries.len() > 1 && word_count(head) <= MAX_HEADING_WORDS && is_unlike
+    };
+    let sections = || sections(rows).filter(|section| section.len() > 1);
+    sections().count() > 1 && sections().all(has_heading)
+}
+
+/// Whether a text is unlike those below it: in its case, as their topic, or as the only plural.
+fn stands_out(text: &str, below: &[Row]) -> bool {
+    let texts = || below.iter().map(Row::first_text);
+    let is_plural = |it: &str| it.ends_with('s') && !it.ends_with("ss") && !it.contains(' ');
+    has_other_case(text, texts())
+        || is_among(TOPIC, text) && !texts().any(|other| is_among(TOPIC, other))
+        || is_plural(text) && below.len() > 1 && !texts().any(is_plural)
 }
 
 /// The lower one, of an even number.
 pub fn median(values: &[f32]) -> f32 {
     let mut values = values.to_vec();
     values.sort_unstable_by(f32::total_cmp);
-    values.truncate(values.len().div_ceil(2));
-    values.pop().unwrap_or(0.0)
+    let middle = values.len().saturating_sub(1) / 2;
+    values.get(middle).copied().unwrap_or(0.0)
 }

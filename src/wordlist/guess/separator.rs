@@ -2,78 +2,47 @@
 
 use std::ops::Range;
 
-use super::lines::Line;
 use super::weights::{CASE_CUT, FAINT_CUT, FIRM_CUT, PROSE_CUT};
-use crate::wordlist::row::{Cell, Row};
-use crate::wordlist::shape::{self, share};
+use crate::wordlist::shape::{is_enumeration, share, split_aside};
+use crate::wordlist::{Cell, Row};
 
 /// Any dash or run of dashes that is not a hyphen inside a word: editors swap them as people type.
 const DASH: &str = " - ";
-const DASHES: [char; 3] = ['-', '–', '—'];
-/// Two or more spaces.
-const WIDE_GAP: &str = "  ";
-/// `word (clue)`.
-const BRACKET: &str = "(";
-/// `word-clue`, with no space on either side.
-const HYPHEN: &str = "-";
-/// The space after the question in `What has a tail? comet`.
-const QUESTION: &str = "? ";
-/// `What has a tail? Answer: comet`.
-pub const ANSWER_LABEL: &str = "Answer:";
-
+/// As in `What has a tail? Answer: comet`.
+pub const ANSWER: &str = "Answer:";
 /// The earlier wins a tie, so one that begins with another comes before it.
 const FIRM: [&str; 21] = [
-    "\t",
-    ANSWER_LABEL,
-    ";",
-    "|",
-    "；",
-    " -> ",
-    "->",
-    "=>",
-    "→",
-    DASH,
-    "=",
-    "::",
-    ":",
-    "：",
-    ",",
-    "，",
-    "、",
-    "،",
-    "؛",
-    " / ",
-    "~",
+    "\t", ANSWER, ";", "|", "；", " -> ", "->", "=>", "→", DASH, "=", "::", ":", "：", ",", "，",
+    "、", "،", "؛", " / ", "~",
 ];
 /// These also turn up inside answers, so they separate only if most lines have them.
 const FAINT: [&str; 14] = [
-    "...", "…", "/", WIDE_GAP, BRACKET, QUESTION, HYPHEN, "__", ">", "@", "#", "\\", "^", "*",
+    "...", "…", "/", "  ", "(", "? ", "-", "__", ">", "@", "#", "\\", "^", "*",
 ];
-/// Those that people mix within one list.
-const MIXED: [&str; 4] = ["\t", DASH, ":", "="];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Separator<'a>(pub &'a str);
 
 impl Separator<'_> {
-    pub const TAB: Self = Self("\t");
-
-    /// The usual separators that split enough of the lines to be worth scoring.
-    pub fn found_in(lines: &[Line]) -> impl Iterator<Item = Self> {
-        let usual = FIRM.into_iter().chain(FAINT).map(Self);
-        let occurs = |separator: &Self| {
-            lines.iter().any(|line| separator.find(line.text).is_some()) || separator.0 == BRACKET
-        };
-        usual.filter(occurs).filter(|separator| {
-            let rows: Vec<Row> = lines.iter().map(|line| separator.split(line)).collect();
-            let split = || rows.iter().filter(|row| row.filled() > 1);
-            let needed = match () {
-                _ if FAINT.contains(&separator.0) => 0.5,
-                _ if split().all(|row| row.doubt == PROSE_CUT) => 0.3,
-                _ => 0.0,
+    /// The few usual separators that split the most lines, if they split enough to be worth scoring.
+    pub fn found_in(lines: &[Row]) -> Vec<Self> {
+        const TRIED: usize = 6;
+        let mut found = Vec::new();
+        for separator in FIRM.into_iter().chain(FAINT).map(Self) {
+            let rows = lines.iter().map(|line| separator.split(line));
+            let split: Vec<Row> = rows.filter(|row| row.filled() > 1).collect();
+            let needed = match FAINT.contains(&separator.0) {
+                true => 0.5,
+                false if share(&split, |row| row.doubt == PROSE_CUT) == 1.0 => 0.3,
+                false => 0.0,
             };
-            share(&rows, |row| row.filled() > 1) > needed
-        })
+            if split.len() as f32 > needed * lines.len() as f32 {
+                found.push((split.len(), separator));
+            }
+        }
+        let outdone = |count| found.iter().filter(|(other, _)| *other > count).count();
+        let best = found.iter().filter(|(count, _)| outdone(*count) < TRIED);
+        best.map(|(_, separator)| *separator).collect()
     }
 
     /// Whether spreadsheets write it, and so put quotes round the fields that contain it.
@@ -81,153 +50,103 @@ impl Separator<'_> {
         matches!(self.0, "," | ";" | "\t" | "|")
     }
 
-    /// At least as many as the times that it cuts the text.
-    pub fn count_in(self, text: &str) -> usize {
-        match self.0 {
-            DASH => text.matches(DASHES).count(),
-            mark => text.matches(mark).count(),
-        }
-    }
-
     fn find(self, text: &str) -> Option<Range<usize>> {
-        let run_end = |start: usize, marks: &[char]| {
-            text.len() - text[start..].trim_start_matches(marks).len()
+        const DASHES: [char; 3] = ['-', '–', '—'];
+        let run = |start: usize, from: usize, marks: &[char]| {
+            start..text.len() - text[from..].trim_start_matches(marks).len()
         };
+        let byte = |start: usize| start..start + 1;
         match self.0 {
             DASH => text.match_indices(DASHES).find_map(|(start, _)| {
-                let end = run_end(start, &DASHES);
-                let spaced = text[..start].ends_with(' ') || text[end..].starts_with(' ');
-                (spaced || end - start > 1).then_some(start..end)
+                let dash = run(start, start, &DASHES);
+                let spaced = text[..start].ends_with(' ') || text[dash.end..].starts_with(' ');
+                (spaced || dash.len() > 1).then_some(dash)
             }),
             // The last hyphen of the first word, as in `x-ray-Sees bones`.
-            HYPHEN => text
-                .split_once(' ')?
-                .0
-                .rfind('-')
-                .map(|start| start..start + 1),
+            "-" => text.split_once(' ')?.0.rfind('-').map(byte),
+            "? " => text.find("? ").map(|mark| byte(mark + 1)),
+            // The comma of `(3,5)` parts nothing.
             "," => {
-                let mut commas = text.match_indices(',').map(|(start, _)| start..start + 1);
-                commas.find(|comma| !is_in_enumeration(text, comma.start))
+                let in_lengths = |comma: &Range<usize>| {
+                    text[..comma.start].ends_with(char::is_numeric)
+                        && regex!(r"^[\d, -]{1,16}\)").is_match(&text[comma.end..])
+                };
+                let mut commas = text.match_indices(',').map(|(start, _)| byte(start));
+                commas.find(|comma| !in_lengths(comma))
             }
-            QUESTION => text.find(QUESTION).map(|start| start + 1..start + 2),
-            mark if self.is_csv() => text.find(mark).map(|start| start..start + 1),
+            mark if self.is_csv() => text.find(mark).map(byte),
             // A row of dots, spaces or the like is one separator, however long.
-            mark => text.find(mark).map(|start| {
-                let last = mark
-                    .chars()
-                    .next_back()
-                    .filter(|last| !last.is_alphanumeric());
-                start..run_end(start + mark.len(), last.as_slice())
-            }),
+            mark => {
+                let last = mark.chars().last().filter(|last| !last.is_alphanumeric());
+                text.find(mark)
+                    .map(|start| run(start, start + mark.len(), last.as_slice()))
+            }
         }
     }
 
-    fn split(self, line: &Line) -> Row {
-        let mut row = line.row();
-        row.cells = match self.0 {
-            BRACKET => split_bracket(line.text.trim()),
-            "\t" => self.cells(line.text),
-            _ => self.cells(line.text.trim()),
-        };
-        row.doubt = match self.0 {
-            _ if row.cells.len() == 1 => 0.0,
-            QUESTION | WIDE_GAP => CASE_CUT,
-            "，" | "、" => PROSE_CUT,
-            mark if FAINT.contains(&mark) => FAINT_CUT,
-            "," | ";"
-                if row.cells[1..]
-                    .iter()
-                    .all(|cell| cell.is_blank() || cell.follows_space())
-                    && row.filled() > 1 =>
-            {
-                PROSE_CUT
+    fn split(self, line: &Row) -> Row {
+        let cells = match (self.0, split_aside(line.text(0))) {
+            ("(", (before, Some(aside))) if !is_enumeration(aside) => {
+                let mut inside = aside.chars();
+                let _brackets = (inside.next(), inside.next_back());
+                vec![Cell::whole(before), Cell::whole(inside.as_str())]
             }
+            ("(", _) => line.cells.clone(),
+            ("\t", _) => self.cells(&line.cells[0].raw).collect(),
+            _ => self.cells(line.text(0)).collect(),
+        };
+        let mut later = cells.iter().skip(1).filter(|cell| !cell.text().is_empty());
+        let doubt = match self.0 {
+            "? " | "  " => CASE_CUT,
+            "，" | "、" => PROSE_CUT,
+            "," | ";" if later.clone().count() > 0 && later.all(Cell::follows_space) => PROSE_CUT,
+            mark if FAINT.contains(&mark) => FAINT_CUT,
             _ => FIRM_CUT,
         };
-        row
+        line.cut(cells, doubt)
     }
 
     /// Splits a line as people type it: a quote counts only if it encloses a whole field.
-    fn cells(self, mut rest: &str) -> Vec<Cell> {
-        let (mut cells, mut joint) = (Vec::new(), "");
-        loop {
-            let quoted = self.is_csv().then(|| self.quoted_field(rest)).flatten();
-            let from = quoted.as_ref().map_or(0, |(_, end)| *end);
-            let may_cut = self.0 != HYPHEN || cells.is_empty();
-            let next = self.find(&rest[from..]).filter(|_| may_cut);
-            let end = next.as_ref().map_or(rest.len(), |next| from + next.start);
-            cells.push(match quoted {
-                Some((text, _)) => Cell::whole(text),
+    pub fn cells(self, text: &str) -> impl Iterator<Item = Cell> {
+        let mut next = Some(("", text));
+        std::iter::from_fn(move || {
+            let (joint, rest) = next?;
+            let quoted = regex!(r#"^ *"((?:[^"]|"")*)" *($|[,;\t|])"#);
+            let may_be_quoted = self.is_csv() && rest.trim_start().starts_with('"');
+            let field = may_be_quoted.then(|| quoted.captures(rest)).flatten();
+            let field = field.filter(|field| ["", self.0].contains(&&field[2]));
+            let from = field
+                .as_ref()
+                .map_or(0, |field| field[0].len() - field[2].len());
+            let cut = self
+                .find(&rest[from..])
+                .filter(|_| self.0 != "-" || joint.is_empty());
+            let end = cut.as_ref().map_or(rest.len(), |cut| from + cut.start);
+            next = cut.map(|cut| rest[end..].split_at(cut.len()));
+            Some(match field {
+                Some(field) => Cell::whole(field[1].replace("\"\"", "\"")),
                 None => Cell::after(joint, &rest[..end]),
-            });
-            let Some(next) = next else { return cells };
-            (joint, rest) = rest[end..].split_at(next.len());
-        }
-    }
-
-    /// The text of a quoted field at the start of `text`, and where its closing quote ends.
-    fn quoted_field(self, text: &str) -> Option<(String, usize)> {
-        let inside = text.trim_start_matches(' ').strip_prefix('"')?;
-        let mut length = inside.find('"')?;
-        while inside[length + 1..].starts_with('"') {
-            length += 2 + inside[length + 2..].find('"')?;
-        }
-        let after = &inside[length + 1..];
-        let next = after.trim_start_matches(' ');
-        let field = || {
-            (
-                inside[..length].replace("\"\"", "\""),
-                text.len() - after.len(),
-            )
-        };
-        (next.is_empty() || next.starts_with(self.0)).then(field)
+            })
+        })
     }
 
     /// As [`split`](Self::split), but a typed list may change its separator from line to line.
-    pub fn split_loosely(self, line: &Line) -> Row {
+    pub fn split_loosely(self, line: &Row) -> Row {
         let row = self.split(line);
-        if row.cells.len() > 1 || self.is_csv() && self.0 != "\t" || line.text.starts_with('"') {
+        let is_strict = self.is_csv() && self.0 != "\t" || line.text(0).starts_with('"');
+        if row.cells.len() > 1 || is_strict {
             return row;
         }
-        let others = MIXED.into_iter().map(|other| Separator(other).split(line));
-        let nearest = others
-            .filter(|other| other.filled() > 1)
-            .min_by_key(|other| other.text(0).len());
-        nearest.map_or(row, |other| Row {
-            doubt: FAINT_CUT,
-            ..other
-        })
+        let others = ["\t", DASH, ":", "="].map(|other| Separator(other).split(line));
+        let split = others.into_iter().filter(|other| other.filled() > 1);
+        let nearest = split.min_by_key(|other| other.text(0).len());
+        nearest.map_or(row, |other| line.cut(other.cells, FAINT_CUT))
     }
 }
 
-/// The text before the first firm separator, and whether there is one.
-pub fn first_field(text: &str) -> (&str, bool) {
-    let marks = FIRM
-        .into_iter()
-        .filter(|mark| ![",", ";", "，", "、"].contains(mark));
-    let first = marks
-        .filter_map(|mark| Separator(mark).find(text))
-        .map(|found| found.start)
-        .min();
-    (text[..first.unwrap_or(text.len())].trim(), first.is_some())
-}
-
-fn split_bracket(text: &str) -> Vec<Cell> {
-    match shape::split_aside(text) {
-        (before, Some(aside)) if !shape::is_enumeration(aside) => {
-            let inside = &aside[aside.ceil_char_boundary(1)..];
-            let inside = &inside[..inside.floor_char_boundary(inside.len() - 1)];
-            vec![Cell::whole(before), Cell::whole(inside)]
-        }
-        _ => vec![Cell::whole(text)],
-    }
-}
-
-/// Whether the comma at `offset` is that of `(3,5)`.
-fn is_in_enumeration(text: &str, offset: usize) -> bool {
-    const REACH: usize = 16;
-    let is_outside = |byte: &u8| !byte.is_ascii_digit() && !b",- ".contains(byte);
-    let (before, after) = text.as_bytes().split_at(offset);
-    before.iter().rev().take(REACH).copied().find(is_outside) == Some(b'(')
-        && after.iter().take(REACH).copied().find(is_outside) == Some(b')')
+/// The text before the first firm separator that is no comma or the like, if there is one.
+pub fn first_field(text: &str) -> Option<&str> {
+    let marks = FIRM.into_iter().filter(|mark| !",;，、".contains(mark));
+    let found = marks.filter_map(|mark| Separator(mark).find(text));
+    Some(text[..found.map(|cut| cut.start).min()?].trim())
 }

@@ -7,130 +7,121 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
-use zip::ZipArchive;
+use crate::wordlist::{Cell, Drafts, Error, Format, Notes, Options, Row, Setting};
+use crate::wordlist::{MAX_FIELDS, MAX_UNPACKED_MIB, at_most, guess, quote};
 
-use crate::wordlist::entry::Drafts;
-use crate::wordlist::guess::{self, Line};
-use crate::wordlist::message::quote;
-use crate::wordlist::row::{Cell, Row};
-use crate::wordlist::{Error, Format, MAX_FIELDS, MAX_UNPACKED_BYTES, Notes, Options, Setting};
-
-const MAX_SHEETS: usize = 100;
-
-pub(super) fn is_meant(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
+#[derive(Default)]
+struct Sheet {
+    name: String,
+    hidden: bool,
+    rows: BTreeMap<usize, Row>,
+    /// The warnings about cells whose look depends on the computer that shows them.
+    unsure: Vec<Error>,
 }
 
-pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
-    let mut collector = Collector::default();
-    let format = unpack(bytes, &mut collector)?;
-    let mut rows = choose_sheet(collector.sheets, options, notes)?;
+/// Collects the cells of a workbook, and refuses it as soon as they pass a limit.
+#[derive(Default)]
+struct Workbook {
+    sheets: Vec<Sheet>,
+    cells: usize,
+    text_bytes: usize,
+}
+
+impl Workbook {
+    fn begin(&mut self, name: String, hidden: bool) -> Result<(), Error> {
+        const MAX_SHEETS: usize = 100;
+        self.sheets.push(Sheet {
+            name,
+            hidden,
+            ..Sheet::default()
+        });
+        at_most(self.sheets.len(), MAX_SHEETS, "sheets")
+    }
+
+    /// Rows and columns count from 0.
+    fn add(&mut self, row: usize, column: usize, cell: &Cell) -> Result<(), Error> {
+        self.text_bytes += cell.raw.len();
+        check_unpacked(self.text_bytes as u64)?;
+        if let Some(sheet) = self.sheets.last_mut().filter(|_| !cell.text().is_empty()) {
+            let empty = Row::of(row + 1, [""; 0]);
+            let cells = &mut sheet.rows.entry(row).or_insert(empty).cells;
+            self.cells += (column + 1).saturating_sub(cells.len());
+            at_most(self.cells, MAX_FIELDS, "fields")?;
+            cells.resize(cells.len().max(column + 1), Cell::default());
+            cells[column] = cell.clone();
+        }
+        Ok(())
+    }
+
+    fn unpack(&mut self, bytes: &[u8]) -> Result<Format, Error> {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        let mut total = 0;
+        for index in 0..archive.len() {
+            // The declared size refuses an honest giant at once, and unpacking catches the others.
+            let part = archive.by_index(index).map_err(damaged)?;
+            check_unpacked(part.size())?;
+            let mut part = part.take(((MAX_UNPACKED_MIB as u64) << 20) + 1);
+            total += io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
+            check_unpacked(total)?;
+        }
+        if archive.index_for_name("xl/workbook.xml").is_some() {
+            return xlsx::collect(bytes, self).map(|()| Format::Xlsx);
+        }
+        let content = archive.by_name("content.xml").ok().map(io::read_to_string);
+        let is_sheet = |xml: &String| xml.contains("<office:spreadsheet");
+        let other = || super::foreign("a ZIP archive or a document, but no xlsx or ods workbook");
+        let content = content.transpose().map_err(damaged)?.filter(is_sheet);
+        ods::collect(&content.ok_or_else(other)?, self).map(|()| Format::Ods)
+    }
+}
+
+pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
+    let mut workbook = Workbook::default();
+    let format = workbook.unpack(bytes)?;
+    let mut sheets = workbook.sheets;
+    if let Some(name) = &options.sheet {
+        let named = sheets
+            .iter()
+            .position(|it| it.name.to_lowercase() == name.to_lowercase());
+        let numbered = (0..sheets.len()).find(|index| name.parse() == Ok(index + 1));
+        let missing = || Error::new(format!("the workbook has no sheet {}", quote(name)));
+        sheets = vec![sheets.swap_remove(named.or(numbered).ok_or_else(missing)?)];
+    } else {
+        sheets.retain(|sheet| !sheet.hidden && !sheet.rows.is_empty());
+    }
+    let rows_of = |sheet: &Sheet| {
+        let rows = sheet.rows.range(options.skip.unwrap_or(0)..);
+        Vec::from_iter(rows.map(|(_, row)| row.clone()))
+    };
+    // The first sheet with a header is the list. Failing that, notes are shorter than their list.
+    let merit = |it: &Sheet| match guess::has_header(&rows_of(it)) {
+        true => usize::MAX,
+        false => it.rows.len(),
+    };
+    let Some(best) = (0..sheets.len()).rev().max_by_key(|&at| merit(&sheets[at])) else {
+        return Ok(Vec::new());
+    };
+    let (sheet, others) = (sheets.remove(best), sheets);
+    if !others.is_empty() {
+        let others = Vec::from_iter(others.iter().map(|other| quote(&other.name))).join(", ");
+        let name = quote(&sheet.name);
+        let choice = format!("read the sheet {name} and left out {others}");
+        notes.warn(Error::new(choice).advise("for another", Setting::Sheet, ""));
+    }
+    sheet.unsure.iter().for_each(|it| notes.warn(it.clone()));
+    notes.reading.sheet = Some(sheet.name.clone());
+    let mut rows = rows_of(&sheet);
     let is_lone = |row: &Row| row.filled() == 1 && row.width() == rows[0].width();
     let drafts = if options.columns.is_none() && rows.iter().all(is_lone) {
         // One column may hold pasted lines, with clues of their own.
-        let lines: Vec<Line> = rows
-            .iter()
-            .map(|row| Line::new(row.line, row.first_text()))
-            .collect();
-        guess::read_lines(guess::content(&lines, options, notes), options, notes)
+        let lines = rows.iter().map(|row| (row.line, row.first_text()));
+        guess::read_lines(guess::content(lines, options, notes), options, notes)
     } else {
         rows.retain(|row| row.filled() > 1 || !row.first_text().starts_with("# "));
-        guess::read_rows(rows, false, options, notes)
+        guess::read_rows(&rows, options, notes)
     };
     notes.reading.format = format;
     drafts
-}
-
-fn unpack(bytes: &[u8], collector: &mut Collector) -> Result<Format, Error> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut room = MAX_UNPACKED_BYTES as u64;
-    for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        // The declared size refuses an honest giant at once, and unpacking catches the others.
-        let size = match part.size() > room {
-            true => part.size(),
-            false => io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?,
-        };
-        room = room.checked_sub(size).ok_or_else(too_large)?;
-    }
-    if archive.index_for_name("xl/workbook.xml").is_some() {
-        xlsx::collect(bytes, collector)?;
-        return Ok(Format::Xlsx);
-    }
-    let content = archive.by_name("content.xml").ok().map(io::read_to_string);
-    match content.transpose().map_err(damaged)? {
-        Some(content) if content.contains("<office:spreadsheet") => {
-            ods::collect(&content, collector).map(|()| Format::Ods)
-        }
-        _ => Err(Error::new(
-            "this is a ZIP archive or a document, but no xlsx or ods workbook; save the list as text or CSV",
-        )),
-    }
-}
-
-/// The rows of the sheet that was asked for, or else of the one most like a list.
-fn choose_sheet(
-    sheets: Vec<Sheet>,
-    options: &Options,
-    notes: &mut Notes,
-) -> Result<Vec<Row>, Error> {
-    let wanted = options.sheet.as_deref().map(str::to_lowercase);
-    let is_named = |sheet: &Sheet| wanted == Some(sheet.name.to_lowercase());
-    let has_name = sheets.iter().any(is_named);
-    let mut tables: Vec<(Sheet, Vec<Row>)> = Vec::new();
-    for (mut sheet, number) in sheets.into_iter().zip(1..) {
-        let is_wanted = match &wanted {
-            Some(_) if has_name => is_named(&sheet),
-            Some(name) => name.parse() == Ok(number),
-            None => !sheet.hidden && !sheet.rows.is_empty(),
-        };
-        if is_wanted {
-            let rows = sheet.rows.split_off(&options.skip.unwrap_or(0)).into_iter();
-            tables.push((
-                sheet,
-                rows.map(|(index, cells)| Row::new(index + 1, cells))
-                    .collect(),
-            ));
-        }
-    }
-    // The first sheet with a header is the list. Failing that, notes are shorter than their list.
-    let merit = |rows: &[Row]| {
-        if guess::has_header(rows) {
-            usize::MAX
-        } else {
-            rows.len()
-        }
-    };
-    let Some(best) = (0..tables.len())
-        .rev()
-        .max_by_key(|&index| merit(&tables[index].1))
-    else {
-        let missing =
-            |name: &String| Error::new(format!("the workbook has no sheet {}", quote(name)));
-        return options
-            .sheet
-            .as_ref()
-            .map_or(Ok(Vec::new()), |name| Err(missing(name)));
-    };
-    let (sheet, rows) = tables.remove(best);
-    let others: Vec<String> = tables.iter().map(|(other, _)| quote(&other.name)).collect();
-    if !others.is_empty() {
-        let choice = format!(
-            "read the sheet {} and left out {}",
-            quote(&sheet.name),
-            others.join(", ")
-        );
-        notes.warn(Error::new(choice).advise("for another", Setting::Sheet, ""));
-    }
-    for (row, text) in sheet.unsure {
-        let cause = format!(
-            "read a cell as {}, but the sheet may show it otherwise",
-            quote(&text)
-        );
-        notes.warn_at(row + 1, cause + "; to be sure, type it as text");
-    }
-    notes.reading.sheet = Some(sheet.name);
-    Ok(rows)
 }
 
 fn damaged(cause: impl Display) -> Error {
@@ -138,61 +129,7 @@ fn damaged(cause: impl Display) -> Error {
     Error::new(format!("the workbook cannot be read: {cause}"))
 }
 
-fn too_large() -> Error {
-    Error::new(format!(
-        "the workbook unpacks to more than {} MiB",
-        MAX_UNPACKED_BYTES >> 20
-    ))
-}
-
-#[derive(Default)]
-struct Sheet {
-    name: String,
-    hidden: bool,
-    /// The rows that hold something, by their number from 0.
-    rows: BTreeMap<usize, Vec<Cell>>,
-    /// The row and text of each cell whose look depends on the computer that shows it.
-    unsure: Vec<(usize, String)>,
-}
-
-/// Collects the cells of a workbook, and refuses it as soon as they pass a limit.
-#[derive(Default)]
-struct Collector {
-    sheets: Vec<Sheet>,
-    cells: usize,
-    text_bytes: usize,
-}
-
-impl Collector {
-    fn begin(&mut self, name: &str, hidden: bool) -> Result<(), Error> {
-        if self.sheets.len() == MAX_SHEETS {
-            return Err(Error::new(format!(
-                "the workbook has more than {MAX_SHEETS} sheets"
-            )));
-        }
-        self.sheets.push(Sheet {
-            name: name.to_owned(),
-            hidden,
-            ..Sheet::default()
-        });
-        Ok(())
-    }
-
-    fn add(&mut self, row: usize, column: usize, cell: &Cell) -> Result<(), Error> {
-        self.text_bytes += cell.text().len();
-        if self.text_bytes > MAX_UNPACKED_BYTES {
-            return Err(too_large());
-        }
-        let Some(sheet) = self.sheets.last_mut().filter(|_| !cell.is_blank()) else {
-            return Ok(());
-        };
-        let cells = sheet.rows.entry(row).or_default();
-        self.cells += (column + 1).saturating_sub(cells.len());
-        if self.cells > MAX_FIELDS {
-            return Err(Error::too_many_fields());
-        }
-        cells.resize(cells.len().max(column + 1), Cell::default());
-        cells[column] = cell.clone();
-        Ok(())
-    }
+fn check_unpacked(bytes: u64) -> Result<(), Error> {
+    let mebibytes = bytes.div_ceil(1 << 20).try_into().unwrap_or(usize::MAX);
+    at_most(mebibytes, MAX_UNPACKED_MIB, "MiB when it is unpacked")
 }
