@@ -110,14 +110,13 @@ impl Draft {
     }
 
     fn points(&self) -> Result<u32, Error> {
-        let given = shape::whole_number(&self.points).filter(|&points| points > 0);
-        given
-            .or(self.points.is_empty().then_some(1))
-            .ok_or_else(|| {
-                let (most, found) = (u32::MAX, quote(&self.points));
-                let rule = format!("must be a whole number from 1 to {most}, not {found}");
-                self.said("the points of", &rule)
-            })
+        let (most, found) = (u32::MAX, quote(&self.points));
+        let rule = || format!("must be a whole number from 1 to {most}, not {found}");
+        match shape::whole_number(&self.points) {
+            Some(points @ 1..) => Ok(points),
+            _ if self.points.is_empty() => Ok(1),
+            _ => Err(self.said("the points of", &rule())),
+        }
     }
 
     fn to_entry(&self, alphabet: &Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
@@ -151,9 +150,8 @@ impl Draft {
             notes.warn(read_as(why));
         }
         // Spreadsheets write `?` for a letter that the encoding lacks. A question ends in its own.
-        let question = spelling
-            .strip_suffix('?')
-            .filter(|text| text.contains([' ', '¿']));
+        let is_question = |text: &&str| text.contains([' ', '¿']);
+        let question = spelling.strip_suffix('?').filter(is_question);
         if question.unwrap_or(spelling).contains('?') {
             notes.warn(read_as("; if ? was a letter, retype it and save as UTF-8"));
         }
@@ -232,9 +230,8 @@ fn alphabet(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Alphabet 
     const TURKISH_SHARE: f32 = 0.1;
     let with = |letters: &[char]| shape::share(drafts, |draft| draft.answer.contains(letters));
     let tag = options.language.as_ref().map(|language| language.primary());
-    let given = options
-        .dotted_i
-        .or(tag.map(|tag| matches!(tag, "tr" | "az")));
+    let custom = tag.map(|tag| matches!(tag, "tr" | "az"));
+    let given = options.dotted_i.or(custom);
     let guessed = given.is_none() && with(&['ı', 'İ', 'ğ']) >= TURKISH_SHARE && with(&['i']) > 0.0;
     if guessed {
         let guess = Error::new("the list looks Turkish, so i becomes İ");
@@ -263,9 +260,7 @@ fn merge(first: &mut Entry, repeat: Entry, alphabet: &Alphabet, notes: &mut Note
     if accented.spell(&first.spelling).cells == accented.spell(&repeat.spelling).cells {
         notes.warn(merged(format!("{word} is a repeat")));
     } else {
-        let both = [&first.spelling, &repeat.spelling]
-            .map(|text| quote(text))
-            .join(" and ");
+        let both = quote(&first.spelling) + " and " + &quote(&repeat.spelling);
         notes.warn(merged(format!("without accents, {both} are both {word}")));
     }
 }

@@ -25,7 +25,7 @@ const CLUE: &str = "clue clues hint hints question questions definition definiti
     petunjuk подсказка вопрос определение описание значение підказка питання визначення ορισμός \
     ερώτηση רמז הגדרה تلميح التلميح التعريف السؤال संकेत प्रश्न अर्थ ヒント カギ 問題 意味 提示 线索 释义 \
     问题 힌트 뜻 문제 translation übersetzung traduction traducción перевод meanings translations \
-    翻译 含义 sentence synonym";
+    翻译 含义 desc gloss trans sentence synonym";
 
 const POINTS: &str = "points point pts score scores weight punkte punktzahl gewicht puntos \
     puntuación puntaje pontos pontuação punti punteggio punten poäng poeng pisteet punkty \

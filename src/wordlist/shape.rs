@@ -126,14 +126,15 @@ pub fn is_enumeration(text: &str) -> bool {
     regex!(r"^\([\d, -]*\)$").is_match(text)
 }
 
-/// Parts `run (verb)` into `run` and `(verb)`.
+/// Parts `run (verb)` into `run` and `(verb)`, and `run /rʌn/` into `run` and `/rʌn/`.
 pub fn split_aside(text: &str) -> (&str, Option<&str>) {
-    let is_closed = |(_, close): &(char, char)| text.ends_with(*close);
-    let brackets = [('(', ')'), ('[', ']'), ('（', '）')]
-        .into_iter()
-        .find(is_closed);
-    match brackets.and_then(|(open, _)| text.find(open)) {
-        Some(start @ 1..) => (text[..start].trim_end(), Some(&text[start..])),
+    const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('（', '）')];
+    let brackets = BRACKETS.iter().find(|(_, close)| text.ends_with(*close));
+    let opened = brackets.and_then(|(open, _)| text.find(*open));
+    let before = text[..opened.unwrap_or(text.len())].trim_end();
+    let spoken = before.strip_suffix('/').and_then(|rest| rest.find(" /"));
+    match spoken.or(opened) {
+        Some(start @ 1..) => (text[..start].trim_end(), Some(text[start..].trim_start())),
         _ => (text, None),
     }
 }

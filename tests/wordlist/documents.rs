@@ -49,6 +49,8 @@ fn markdown_in_its_usual_shapes() {
         ("", "**{W}:** {C}\n\n"),
         ("", "**{W}** {C}\n"),
         ("", "**{W}**  \n{C}\n\n"),
+        ("", "**{W}**\n{C}\n"),
+        ("", "### {W} /tuːl/\n{C}\n\n"),
         ("", "{W}\n: {C}\n\n"),
         ("", "- **{W}**\n  - {C}\n"),
         (
@@ -67,6 +69,7 @@ fn markdown_in_its_usual_shapes() {
         "- `{W}` - {C}\n",
         "{W} - {C}\n",
         "- {W}\n  - {C}\n",
+        "<dl>\n  <dt>{W}</dt>\n  <dd>{C}</dd>\n</dl>\n",
     ] {
         let text = format!("---\nlayout: page\n---\n# Tools\n\n{}", tools(pattern));
         assert_tools(&text, Some("tools.md"), Format::Markdown);
@@ -227,4 +230,24 @@ fn labels_beside_the_entries_of_a_tree_are_left_out() {
         tools(r#"{"word": "{W}", "hint": "{C}", "rhymes": ["law"]},"#)
     );
     assert_tools(&text, None, Format::Json);
+}
+
+#[test]
+fn an_array_of_meanings_is_no_list_of_words() {
+    let record = r#"{"name": "{W}", "trans": ["{C}"], "seen": ["We used it on Monday."]}"#;
+    assert_tools(&tools(&format!("{record}\n")), None, Format::Json);
+    let text = "saw:\n- to cut\n- to part\nawl:\n- a pointed tool\nvice: it holds work\n";
+    let list = read_with(text, |options| options.format = Some(Format::Yaml));
+    assert_eq!(
+        summary(&list),
+        "SAW=to cut | AWL=a pointed tool | VICE=it holds work"
+    );
+}
+
+#[test]
+fn a_markdown_header_that_looks_like_an_entry_is_pointed_out() {
+    let text = "| saw | it cuts wood |\n|---|---|\n| awl | it makes holes |\n| vice | it grips |";
+    assert!(warnings(&read(text)).contains("line 1: took \"saw it cuts wood\" for a header"));
+    let list = read_with(text, |options| options.header = Some(false));
+    assert_eq!((list.entries().len(), &*warnings(&list)), (3, ""));
 }

@@ -414,6 +414,11 @@ fn sections_and_remarks() {
     let sections = "BRASS\ntuba\nhorn\n\nSTRINGS\nharp\nlute";
     assert_warned(&[
         (sections, four, "line 5: left out \"STRINGS\""),
+        (
+            "[Brass]\ntuba=It is low\nhorn=It is coiled\n\n[Strings]\nharp=It is tall\nlute=It is old",
+            "TUBA=It is low | HORN=It is coiled | HARP=It is tall | LUTE=It is old",
+            "line 5: left out \"[Strings]\"",
+        ),
         ("Week 1\nTuba\nHorn\n\nWeek 2\nHarp\nLute", four, "line 5"),
         (
             "1. tuba\n2. horn\nBonus round\n3. harp",
@@ -485,6 +490,27 @@ fn initials_dimensions_and_acronyms_stay_whole() {
             "NASA=the space agency of the USA | NHS=it heals the UK",
         ),
     ]);
+}
+
+#[test]
+fn a_pronunciation_is_no_part_of_the_answer() {
+    assert_warned(&[
+        (
+            "harp /hɑːp/ - It is tall\nlute /luːt/ (noun) - It is old",
+            "HARP=It is tall | LUTE=It is old",
+            "without \"/hɑːp/\"",
+        ),
+        (
+            "harp [hɑːp] n. 竖琴\nhorn [hɔːn] n. 号角",
+            "HARP=[hɑːp] n. 竖琴 | HORN=[hɔːn] n. 号角",
+            "",
+        ),
+    ]);
+}
+
+#[test]
+fn a_header_shows_that_two_words_are_answer_and_clue() {
+    assert_warned(&[("Word Clue\nsol sun\nmar sea", "SOL=sun | MAR=sea", "line 2")]);
 }
 
 #[test]

@@ -29,9 +29,9 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
     // A spreadsheet that opened a CSV file as one column saves each line in quotes.
     let wrapped = regex!(r#"^"[^",;]*[,;]([^" ][^"]*)?"$"#);
     if lines.iter().all(|line| wrapped.is_match(line.text(0))) {
-        lines
-            .iter_mut()
-            .for_each(|line| line.cells[0].raw.retain(|c| c != '"'));
+        for line in &mut lines {
+            line.cells[0].raw.retain(|c| c != '"');
+        }
     } else if let Some((separator, rows)) = quoted_table(text, &lines, &options) {
         notes.reading.separator = Some(separator.into());
         return guess::read_rows(&rows, &options, notes);
@@ -108,12 +108,9 @@ pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
     text += &line(["answer", "clue", "points"]);
     for entry in entries {
         let (clue, points) = (entry.clue().unwrap_or_default(), entry.points().to_string());
-        let safe = if clue.starts_with('"') {
-            &quoted(clue)
-        } else {
-            clue
-        };
-        text += &line([&guarded(entry.spelling()), safe, &points]);
+        let in_quotes = clue.starts_with('"').then(|| quoted(clue));
+        let clue = in_quotes.as_deref().unwrap_or(clue);
+        text += &line([&guarded(entry.spelling()), clue, &points]);
     }
     text
 }

@@ -30,6 +30,7 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
     let is_label = text.len() == 1 || first.contains(char::is_numeric) && !is_number(first);
     let has_forms = form.is_some() || has(&["/", "@", "~", "\\", "  "]);
     let has_note = !beside_clue && aside.is_some_and(|aside| !shape::is_enumeration(aside));
+    let is_no_word = !text.contains(char::is_alphabetic) || shape::is_reference(text);
     // `comet-Icy`, but not `Jean-Paul`.
     let after_hyphen = text.rsplit_once('-').map_or("", |(_, rest)| rest);
     let hides_clue = case_of(text) == Lower && case_of(after_hyphen) == Capitalized;
@@ -47,7 +48,7 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
         + when(has_number, ODD)
         + when(hides_clue || clue_start(text).is_some(), UNLIKELY)
         + when(has_separator, WRONG + TRIFLE * table_separators(text))
-        + when(!text.contains(char::is_alphabetic), WRONG)
+        + when(is_no_word, WRONG)
         + when(text.is_empty(), WRONG)
 }
 
@@ -126,6 +127,7 @@ pub fn clue_start(text: &str) -> Option<usize> {
         let (word, goes_on_small) = (words[index], words[index + 1..].iter().any(is_plain));
         match (case_of(first), case_of(word)) {
             _ if !has_letters(word) => word.starts_with("__"),
+            _ if shape::is_reference(word) => true,
             // Chinese and Japanese have no spaces inside a phrase.
             _ if first.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
             _ if is_latin(first) != is_latin(word) && word.chars().count() > 1 => true,

@@ -15,9 +15,8 @@ pub fn content<'a>(
     notes: &mut Notes,
 ) -> Vec<Row> {
     let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
-    let has_semicolons = lines
-        .clone()
-        .any(|(_, text)| text.trim_start_matches(';').contains(';'));
+    let has_semicolon = |(_, text): (_, &str)| text.trim_start_matches(';').contains(';');
+    let has_semicolons = lines.clone().any(has_semicolon);
     let (mut kept, mut above) = (Vec::new(), (0, ""));
     for (line, raw) in lines.filter(|(line, _)| *line > options.skip.unwrap_or(0)) {
         let text = raw.trim();

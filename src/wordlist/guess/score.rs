@@ -67,7 +67,9 @@ impl Plan<'_> {
             total -= when(ends_short, ALL_ANSWERS);
         } else if self.has_header() {
             let names_answers = self.columns.iter().any(|column| column.is(Kind::Word));
-            let is_named = names_answers && matches!(self.header, Header::Sure(_));
+            // A header of several names speaks against lines that are not cut.
+            let fits = self.layout != Layout::Lines || self.options.header.is_some();
+            let is_named = names_answers && fits && matches!(self.header, Header::Sure(_));
             total -= when(is_named, HEADING * (rows.len() + 1) as f32);
         } else if let [only] = entries[..]
             && (usual > CLOSE || only.filled() > 1 && self.roles.contains(&Clue))
@@ -191,14 +193,16 @@ impl Plan<'_> {
         const COMPARED: usize = 200;
         let (row, below) = (&rows[0], &rows[1..rows.len().min(COMPARED)]);
         let (text, format) = (row.first_text().trim_matches('*'), self.layout.format());
-        // A label is like `Trees:`, or is `Across` among clues.
-        let has_colon = |row: &Row| row.first_text().trim_matches('*').ends_with(':');
+        // A label is like `Trees:` or `[Trees]`, or is `Across` among clues.
+        let is_marked = |row: &Row| {
+            let text = row.first_text().trim_matches('*');
+            text.ends_with(':') || text.starts_with('[') && text.ends_with(']')
+        };
         let is_short = row.filled() == 1 && word_count(text) <= MAX_HEADING_WORDS;
         let lost_colon = self.layout == Layout::Separated(Separator(":")) && row.cells.len() == 2;
-        let has_clues = self
-            .positions(Clue)
-            .any(|clue| self.columns[clue].filled >= 0.5);
-        let is_label = has_colon(row) && (at_top || is_short) && !below.iter().all(has_colon)
+        let is_filled = |clue: usize| self.columns[clue].filled >= 0.5;
+        let has_clues = self.positions(Clue).any(is_filled);
+        let is_label = is_marked(row) && (at_top || is_short) && !below.iter().all(is_marked)
             || is_short && has_clues && (lost_colon || is_among(DIRECTION, text));
         if below.is_empty() || !(is_label || at_top || opens_section) {
             return f32::INFINITY;
@@ -215,7 +219,10 @@ impl Plan<'_> {
             is_number(row.text(1)) || format == Format::Clues && word_count(row.text(1)) < 2;
         let whole = if is_cut { row.joined() } else { text.into() };
         let titled = sounds_like_title(&whole);
-        let is_firmly_cut = format != Format::Clues || row.doubt != BARE_CUT && !titled;
+        let is_firmly_cut = match format {
+            Format::Clues => row.doubt != BARE_CUT && !titled,
+            _ => !(is_cut && titled && unlike),
+        };
         let is_as_full = |other: &Row| (2..=row.filled()).contains(&other.filled());
         let double_spaced = sections(below).count() * 2 > below.len() + 1 || below.len() == 1;
         let gap = below[0].line > row.line + 1 && !double_spaced && format != Format::Pairs;
@@ -226,7 +233,7 @@ impl Plan<'_> {
             + when(row.cells.len() == 1 && all_split, SIGN)
             + when(unlike, SIGN)
             + when(titled, 1.5 * SIGN)
-            + when(titled && whole.contains(char::is_numeric), SIGN);
+            + when(titled && whole.contains(char::is_numeric), 0.7 * SIGN);
         HEADING + signs + when(signs >= 0.0 && !row.unmarked, f32::INFINITY)
     }
 }

@@ -52,12 +52,13 @@ impl Block {
 
     /// Whether it is a term and nothing more, with the next block as what is said about it.
     fn heads(&self, next: &Self) -> bool {
-        let is_bold = split_aside(self.text.trim_end_matches(JOINTS)).0.len() <= self.term;
+        let named = split_aside(self.text.trim_end_matches(JOINTS)).0;
+        let is_bold = self.term > 0 && named.len() <= self.term;
         let is_bare = || is_bold || self.answer().is_some() && !self.has_clue() && self.term == 0;
         match (self.kind, next.kind) {
             (Kind::Item(1), Kind::Item(2..) | Kind::Wrapped) => is_bare(),
             (_, Kind::Heading(_)) => false,
-            (Kind::Paragraph, _) => self.term > 0 && is_bold && next.term < next.text.len(),
+            (Kind::Paragraph | Kind::Wrapped, _) => is_bold && next.term < next.text.len(),
             _ => false,
         }
     }
@@ -66,7 +67,9 @@ impl Block {
 pub fn blocks(text: &str) -> Result<Vec<Block>, Error> {
     // Each of these may cost the parser a node.
     crate::wordlist::formats::check_length(text, &['|', '*', '_', '[', '>', '<', '`', '-'])?;
-    let mut blocks = parse(text)?;
+    // A definition list in HTML is read as terms in bold.
+    let text = regex!(r"[ \t]*</?d[dl]>").replace_all(text, "");
+    let mut blocks = parse(&regex!(r" *<dt>(.*?)</dt>").replace_all(&text, "**$1** "))?;
     blocks.retain(|block| !block.text.trim().is_empty() || !block.table.is_empty());
     let mut after_term = false;
     for index in 0..blocks.len() {

@@ -4,7 +4,8 @@ mod blocks;
 mod glossary;
 
 use crate::wordlist::names::kind_of;
-use crate::wordlist::{Column, Draft, Drafts, Notes, Options, Row, guess};
+use crate::wordlist::shape::{Case, case_of};
+use crate::wordlist::{Column, Draft, Drafts, Notes, Options, Row, Setting, guess};
 use blocks::{Block, JOINTS, Kind, TERM_LEVEL, blocks};
 
 /// In any list, `#` begins a comment and `-` is a bullet, so it takes more than those.
@@ -107,9 +108,7 @@ fn read_lists(blocks: Vec<Block>, options: &Options, notes: &mut Notes) -> Draft
     }
     if !texts.is_empty() {
         // A block of code holds several lines.
-        let lines = texts
-            .iter()
-            .flat_map(|(line, text)| (*line..).zip(text.lines()));
+        let lines = texts.iter().flat_map(|(at, it)| (*at..).zip(it.lines()));
         let lines = guess::content(lines, options, notes);
         drafts.extend(guess::read_lines(lines, options, notes)?);
     }
@@ -120,7 +119,14 @@ fn read_lists(blocks: Vec<Block>, options: &Options, notes: &mut Notes) -> Draft
 fn read_table(mut rows: Vec<Row>, options: &Options, notes: &mut Notes) -> Drafts {
     let (first, line) = (&rows[0], rows[0].line);
     let is_named = first.texts().any(|text| kind_of(text).is_some());
-    let mut options = options.for_table(is_named || guess::may_be_header(first));
+    // Every table must have a header, so some put their first entry there, in small letters.
+    let is_small = case_of(&first.joined()) == Case::Lower;
+    let headed = is_named || guess::may_be_header(first);
+    if headed && !is_named && is_small && options.header.is_none() {
+        let guess = first.said("took", "for a header");
+        notes.warn(guess.advise("if it is an entry", Setting::Header, "no"));
+    }
+    let mut options = options.for_table(headed);
     // A script may count the empty field before the first `|`.
     if let Some(roles) = &mut options.columns
         && (roles.len() == first.cells.len() + 1 && roles[0] == Column::Skip)
@@ -134,9 +140,8 @@ fn read_table(mut rows: Vec<Row>, options: &Options, notes: &mut Notes) -> Draft
 /// The line of a block, with a tab after a term in bold and after any `(note)` on it.
 fn as_line(block: &Block) -> String {
     let (term, rest) = block.text.split_at(block.term);
-    let noted = regex!(r"^\s*(\([^)]*\))\s*[-:：–—=→.,]")
-        .captures(rest)
-        .and_then(|it| it.get(1));
+    let noted = regex!(r"^\s*(\([^)]*\))\s*[-:：–—=→.,]").captures(rest);
+    let noted = noted.and_then(|groups| groups.get(1));
     let (note, clue) = rest.split_at(noted.map_or(0, |note| note.end()));
     match term.trim_end_matches(JOINTS) {
         "" => block.text.clone(),

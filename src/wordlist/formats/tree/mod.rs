@@ -65,6 +65,11 @@ impl Node {
         self.shape == Shape::Array && self.children.iter().all(Self::is_text)
     }
 
+    /// Whether it is an array of clues or examples.
+    fn is_prose(&self) -> bool {
+        self.is_flat_array() && !self.holds_entries()
+    }
+
     /// The best name for the answer becomes [`ANSWER`], so that all entries have it in one column.
     fn fields(&self) -> Vec<(&str, &str)> {
         let mut fields = Vec::from_iter(self.children.iter().map(|it| (&*it.key, it.text())));
@@ -96,7 +101,7 @@ impl Node {
     fn is_record(&self) -> bool {
         let is_detail = |field: &Self| {
             let is_named = matches!(field.kind, Some(Kind::Other | Kind::Note | Kind::Clue));
-            field.is_text() || is_named && !field.has_entry()
+            field.is_text() || (is_named || field.is_prose()) && !field.has_entry()
         };
         let mut fields = self.children.iter();
         let is_flat = fields.clone().all(is_detail) || fields.any(Self::names_answer);
@@ -147,8 +152,11 @@ impl Node {
         let has_list = self.children.iter().any(is_list);
         // Many keys with a word or two each are words with their translations, and not groups.
         let is_brief = |it: &Self| it.is_flat_array() && it.children.len() < 3;
-        let is_dictionary =
-            !named && self.children.len() > 3 && share(&self.children, is_brief) > 0.5;
+        let is_defined = |it: &Self| it.kind.is_none() && (it.is_prose() || it.is_text());
+        let is_short = |it: &Self| it.is_text() || it.is_prose() || is_brief(it);
+        let is_dictionary = !named
+            && (self.children.len() > 3 && share(&self.children, is_brief) > 0.5
+                || share(&self.children, is_defined) > 0.6 && self.children.iter().all(is_short));
         let is_wrapper = named && self.children.len() > 1 || has_list && !is_dictionary;
         for child in &self.children {
             let (line, key) = (child.line, &*child.key);

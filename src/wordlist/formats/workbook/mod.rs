@@ -80,9 +80,8 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
     let format = workbook.unpack(bytes)?;
     let mut sheets = workbook.sheets;
     if let Some(name) = &options.sheet {
-        let named = sheets
-            .iter()
-            .position(|it| it.name.to_lowercase() == name.to_lowercase());
+        let is_named = |it: &Sheet| it.name.to_lowercase() == name.to_lowercase();
+        let named = sheets.iter().position(is_named);
         let numbered = (0..sheets.len()).find(|index| name.parse() == Ok(index + 1));
         let missing = || Error::new(format!("the workbook has no sheet {}", quote(name)));
         sheets = vec![sheets.swap_remove(named.or(numbered).ok_or_else(missing)?)];
