@@ -151,6 +151,7 @@ pub fn first_alternative(text: &str) -> Option<&str> {
     let is_form = |form: &str| {
         (1..=2).contains(&word_count(form))
             && form.contains(char::is_alphabetic)
+            && !form.contains(['\t', ':', '=', '|'])
             && matches!(case_of(form), Case::Lower | Case::None)
     };
     (forms().all(is_form) && unquoted(text).is_none()).then_some(first)

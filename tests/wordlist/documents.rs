@@ -50,6 +50,8 @@ fn markdown_in_its_usual_shapes() {
         ("", "**{W}** {C}\n"),
         ("", "**{W}**  \n{C}\n\n"),
         ("", "**{W}**\n{C}\n"),
+        ("", "## {W} - a hand tool\n{C}\n\n"),
+        ("", "- ### {W}\n  {C}\n"),
         ("", "### {W} /tuːl/\n{C}\n\n"),
         ("", "{W}\n: {C}\n\n"),
         ("", "- **{W}**\n  - {C}\n"),
@@ -250,4 +252,18 @@ fn a_markdown_header_that_looks_like_an_entry_is_pointed_out() {
     assert!(warnings(&read(text)).contains("line 1: took \"saw it cuts wood\" for a header"));
     let list = read_with(text, |options| options.header = Some(false));
     assert_eq!((list.entries().len(), &*warnings(&list)), (3, ""));
+}
+
+#[test]
+fn a_definition_may_lead_into_a_list() {
+    let text = "## saw\nIt cuts wood. Two kinds:\n\n- rip\n\n## awl\nIt makes holes.\n\n## vice\nIt grips.";
+    assert!(summary(&read(text)).starts_with("SAW=It cuts wood. Two kinds: | AWL"));
+}
+
+#[test]
+fn a_card_keeps_its_own_lists_and_maps() {
+    for details in ["sold_by: [Acme, Bolt]", "forms: {one: tool, many: tools}"] {
+        let card = format!("- name: {{W}}\n  description: {{C}}\n  {details}\n");
+        assert_tools(&tools(&card), None, Format::Yaml);
+    }
 }

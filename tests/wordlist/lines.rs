@@ -514,6 +514,15 @@ fn a_header_shows_that_two_words_are_answer_and_clue() {
 }
 
 #[test]
+fn several_forms_of_an_answer_do_not_hide_the_tab_after_them() {
+    assert_warned(&[(
+        "small, little\tklein\nbig\tgroß\nfast/quick\tschnell\nslow\tlangsam",
+        "SMALL=klein | BIG=groß | FAST=schnell | SLOW=langsam",
+        "the first of its forms",
+    )]);
+}
+
+#[test]
 fn nothing_to_read() {
     assert_refused(&[
         ("", "no words"),

@@ -41,6 +41,7 @@ pub fn moodle_glossary(text: &str, notes: &mut Notes) -> Drafts {
         let cause = format!("not valid XML: {}", cause.to_string().escape_debug());
         Error::at(line_at(text, offset), cause)
     };
+    let is_glossary = text.contains("<GLOSSARY");
     let mut reader = quick_xml::Reader::from_str(text);
     let (mut drafts, mut line, mut counted) = (Vec::new(), 1, 0);
     loop {
@@ -49,17 +50,14 @@ pub fn moodle_glossary(text: &str, notes: &mut Notes) -> Drafts {
         let tag = match reader.read_event().map_err(|it| invalid(offset, &it))? {
             Event::Start(tag) => tag,
             Event::End(tag) if tag.name().0 == "GLOSSARY" => return Ok(drafts),
-            Event::Eof if text.contains("<GLOSSARY") => {
-                return Err(invalid(offset, &"it is cut off"));
-            }
+            Event::Eof if is_glossary => return Err(invalid(offset, &"it is cut off")),
             Event::Eof => return Err(super::foreign("XML, but no Moodle glossary")),
             _ => continue,
         };
         // The HTML in a field is escaped, or in a CDATA section, or left as it is.
         let mut content = || {
-            let raw = reader
-                .read_text(tag.name())
-                .map_err(|it| invalid(offset, &it))?;
+            let raw = reader.read_text(tag.name());
+            let raw = raw.map_err(|it| invalid(offset, &it))?;
             let inside = raw.trim().strip_prefix("<![CDATA[");
             let inside = inside.and_then(|rest| rest.strip_suffix("]]>"));
             let html = quick_xml::escape::unescape(&raw).unwrap_or((*raw).into());

@@ -19,9 +19,8 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
     let text = form.unwrap_or(text);
     let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
     let words: Vec<&str> = text.split_whitespace().collect();
-    let ideographs = text
-        .matches(|c| matches!(c, '\u{4e00}'..='\u{9fff}'))
-        .count();
+    let is_ideograph = |c| matches!(c, '\u{4e00}'..='\u{9fff}');
+    let ideographs = text.matches(is_ideograph).count();
     let count = (words.len() + ideographs.saturating_sub(1) / 2).clamp(1, COUNTED_WORDS);
     let (first, is_name) = (words.first().unwrap_or(&""), shape::is_name(text));
 
@@ -112,9 +111,8 @@ pub fn clue_start(text: &str) -> Option<usize> {
     const MAX_ANSWER_WORDS: usize = 3;
     let words = Vec::from_iter(split_aside(text).0.split_whitespace().take(LOOKED_AT));
     // `der Hund` and `von Neumann` are phrases.
-    let first = *words
-        .first()
-        .filter(|first| words.len() > 2 || !is_small_word(first))?;
+    let may_be_answer = |first: &&str| words.len() > 2 || !is_small_word(first);
+    let first = words.first().copied().filter(may_be_answer)?;
     let has_letters = |word: &str| word.contains(char::is_alphabetic);
     let is_latin = |word: &str| word.contains(|c: char| c.is_ascii_alphabetic());
     let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);

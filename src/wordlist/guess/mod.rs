@@ -59,9 +59,7 @@ fn read(rows: &[Row], layouts: &[Layout], options: &Options, notes: &mut Notes) 
     }
     candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let (best, others) = candidates.split_first().ok_or_else(|| no_answers(1))?;
-    let rivals = others
-        .iter()
-        .filter_map(|rival| Some((best.margin(rival)?, rival)));
+    let rivals = others.iter().filter_map(|it| Some((best.margin(it)?, it)));
     let closest = rivals.min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0));
     let doubt = closest.map(|((margin, line), rival)| best.doubt(rival, margin, line));
     best.plan.apply(rows, doubt.transpose()?, notes)

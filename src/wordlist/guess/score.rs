@@ -129,11 +129,8 @@ impl Plan<'_> {
                     cost += self.clue_column_cost(row, index, word);
                 }
                 (Skip, Some(column)) if !column.is_text() || column.repeats > CATEGORY => {}
-                (Skip, _)
-                    if !text.is_empty()
-                        && !shape::is_reference(text)
-                        && !mentions(text, answer) =>
-                {
+                (Skip, _) if shape::is_reference(text) || mentions(text, answer) => {}
+                (Skip, _) if !text.is_empty() => {
                     text_before |= index < word && !text.contains(char::is_numeric);
                     unread += 1.0;
                 }

@@ -115,12 +115,9 @@ impl Separator<'_> {
             let may_be_quoted = self.is_csv() && rest.trim_start().starts_with('"');
             let field = may_be_quoted.then(|| quoted.captures(rest)).flatten();
             let field = field.filter(|field| ["", self.0].contains(&&field[2]));
-            let from = field
-                .as_ref()
-                .map_or(0, |field| field[0].len() - field[2].len());
-            let cut = self
-                .find(&rest[from..])
-                .filter(|_| self.0 != "-" || joint.is_empty());
+            let from = field.as_ref().map_or(0, |it| it[0].len() - it[2].len());
+            let may_cut = self.0 != "-" || joint.is_empty();
+            let cut = self.find(&rest[from..]).filter(|_| may_cut);
             let end = cut.as_ref().map_or(rest.len(), |cut| from + cut.start);
             next = cut.map(|cut| rest[end..].split_at(cut.len()));
             Some(match field {

@@ -38,9 +38,10 @@ impl Block {
     /// Its answer, if it reads as an entry and not as prose.
     pub fn answer(&self) -> Option<&str> {
         let text = self.text.trim();
+        let unnumbered = || after_number(text).unwrap_or(text);
         match self.kind {
             _ if text.is_empty() => None,
-            Kind::Heading(_) => Some(after_number(text).unwrap_or(text).trim_matches([':', '：'])),
+            Kind::Heading(_) => regex!(r" [-–—] |:( |$)|：").split(unnumbered()).next(),
             _ if self.term > 0 => Some(self.text[..self.term].trim_matches(JOINTS)),
             _ => Some(likely_answer(text)?.0),
         }
@@ -67,9 +68,12 @@ impl Block {
 pub fn blocks(text: &str) -> Result<Vec<Block>, Error> {
     // Each of these may cost the parser a node.
     crate::wordlist::formats::check_length(text, &['|', '*', '_', '[', '>', '<', '`', '-'])?;
-    // A definition list in HTML is read as terms in bold.
-    let text = regex!(r"[ \t]*</?d[dl]>").replace_all(text, "");
-    let mut blocks = parse(&regex!(r" *<dt>(.*?)</dt>").replace_all(&text, "**$1** "))?;
+    let as_bold = |tag: &regex_lite::Captures| if tag[0].contains('t') { "**" } else { "" };
+    let mut blocks = match text.contains("<dt>") {
+        // A definition list in HTML is read as terms in bold.
+        true => parse(&regex!(r"[ \t]*</?d[dl]>| *</?dt>").replace_all(text, as_bold))?,
+        false => parse(text)?,
+    };
     blocks.retain(|block| !block.text.trim().is_empty() || !block.table.is_empty());
     let mut after_term = false;
     for index in 0..blocks.len() {
@@ -123,6 +127,7 @@ fn parse(text: &str) -> Result<Vec<Block>, Error> {
                 }
                 _ => {}
             },
+            Event::End(TagEnd::Heading(_)) => next = Some(Kind::Paragraph),
             Event::End(TagEnd::List(_)) => depth -= 1,
             Event::End(TagEnd::Strong) if take(&mut in_term) => block.term = block.text.len(),
             Event::End(TagEnd::TableCell) => {

@@ -62,7 +62,7 @@ fn definition(body: &[Block]) -> Option<String> {
             (_, Some(Label::Clue)) if !rest.is_empty() => return Some(rest.to_owned()),
             // A part of speech or a pronunciation may come first.
             _ if is_among(TOPIC, text.trim_matches(['(', ')'])) || is_reference(&text) => {}
-            _ if text.is_empty() || text.ends_with(':') => {}
+            _ if text.is_empty() || text.ends_with(':') && !text.contains(". ") => {}
             _ => first = first.or(Some(text)),
         }
     }

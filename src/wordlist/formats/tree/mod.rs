@@ -99,9 +99,14 @@ impl Node {
 
     /// Whether an item of an array is one entry, rather than a group of them.
     fn is_record(&self) -> bool {
-        let is_detail = |field: &Self| {
-            let is_named = matches!(field.kind, Some(Kind::Other | Kind::Note | Kind::Clue));
-            field.is_text() || (is_named || field.is_prose()) && !field.has_entry()
+        let is_side =
+            |it: &&Self| it.is_text() && matches!(it.kind, Some(Kind::Clue | Kind::Plain));
+        let is_card = self.children.iter().filter(is_side).count() > 1;
+        let is_detail = |field: &Self| match field.kind {
+            _ if field.is_text() => true,
+            Some(Kind::Other | Kind::Note | Kind::Clue) => !field.has_entry(),
+            Some(Kind::Word) => false,
+            _ => field.is_prose() || is_card && field.children.iter().all(Self::is_text),
         };
         let mut fields = self.children.iter();
         let is_flat = fields.clone().all(is_detail) || fields.any(Self::names_answer);

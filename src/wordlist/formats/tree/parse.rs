@@ -20,9 +20,8 @@ pub fn is_json(text: &str) -> bool {
 
 /// `word: clue` lines are a list whether or not they are valid YAML, so it takes nesting to be sure.
 pub fn is_yaml(text: &str, options: &Options) -> bool {
-    let lines = text
-        .lines()
-        .filter(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    let is_content = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+    let lines = text.lines().filter(is_content);
     let is_key = |line: &str| line.contains(": ") || line.ends_with(':');
     let nests = |(above, below): (&str, &str)| {
         let (above, indented) = (above.trim(), below.starts_with(' '));
@@ -41,9 +40,8 @@ pub fn is_yaml(text: &str, options: &Options) -> bool {
 
 /// Every value in the text: one, or one a line. Comments and Markdown fences may stand round it.
 pub fn json(text: &str) -> Result<Vec<Node>, Error> {
-    let start = regex!(r"^(\s|//.*\n|```.*\n)*")
-        .find(text)
-        .map_or(0, |found| found.end());
+    let preamble = regex!(r"^(\s|//.*\n|```.*\n)*").find(text);
+    let start = preamble.map_or(0, |found| found.end());
     let above = text[..start].matches('\n').count();
     let mut rest = text[start..].trim_end().trim_end_matches('`');
     let invalid = |line: usize, error: serde_json::Error| {
