@@ -26,7 +26,6 @@ where
 {
     let (writer, result) = result_of(place, site);
     let job = BoxedJob::computation(future, writer);
-    let result = Some(result);
     (job, JoinHandle { result, place })
 }
 
@@ -35,8 +34,8 @@ where
 ///
 /// Dropping the handle lets the goal run on.
 pub struct JoinHandle<T> {
-    /// Absent only while the handle is taken apart.
-    result: Option<Var<T>>,
+    /// With no `Option` round it, the handle fits in two registers.
+    result: Var<T>,
     /// Where the goal was put, if on the spawner's own node.
     pub(super) place: Option<GoalId>,
 }
@@ -54,12 +53,12 @@ impl<T> JoinHandle<T> {
     /// # }
     /// ```
     pub fn abort(&self) {
-        self.result.iter().for_each(Var::abort_goal);
+        self.result.abort_goal();
     }
 
     /// Whether the goal has ended, in whatever way.
     pub fn is_finished(&self) -> bool {
-        self.result.as_ref().is_none_or(Var::is_settled)
+        self.result.is_settled()
     }
 
     /// Blocks a plain thread until the goal has ended. In async code, `await` the handle.
@@ -71,13 +70,13 @@ impl<T> JoinHandle<T> {
     /// it, as [`Writer::outside`](crate::Writer::outside) does.
     #[must_use = "the declaration is for whoever awaits the handle"]
     pub fn outside(mut self) -> Self {
-        self.result = self.result.take().map(Var::outside);
+        self.result = self.result.take().outside();
         self
     }
 
     /// The result as a variable, which can have many readers and take part in a choice.
     pub fn into_var(mut self) -> Var<T> {
-        self.result.take().expect("the handle is whole")
+        self.result.take()
     }
 }
 
@@ -85,13 +84,13 @@ impl<T> Future for JoinHandle<T> {
     type Output = Result<T, Error>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        Pin::new(self.result.as_mut().expect("the handle is whole")).poll(cx)
+        Pin::new(&mut self.result).poll(cx)
     }
 }
 
 impl<T> FusedFuture for JoinHandle<T> {
     fn is_terminated(&self) -> bool {
-        self.result.as_ref().is_none_or(Var::is_terminated)
+        self.result.is_terminated()
     }
 }
 
@@ -100,8 +99,8 @@ impl<T> Drop for JoinHandle<T> {
     /// If the slot has another goal by now, or this is another node, asking is harmless.
     #[inline]
     fn drop(&mut self) {
-        if let (Some(result), Some(place)) = (self.result.take(), self.place) {
-            result.drop_with(|reader| {
+        if let Some(place) = self.place {
+            self.result.take().drop_with(|reader| {
                 context::with_table(|table| table.forget_result(place, reader));
             });
         }

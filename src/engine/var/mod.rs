@@ -110,6 +110,14 @@ impl<T> Var<T> {
         }
     }
 
+    /// Moves the reader out, and leaves a spent one.
+    #[inline]
+    pub(super) fn take(&mut self) -> Self {
+        Self {
+            cell: self.cell.take(),
+        }
+    }
+
     pub(super) fn is_settled(&self) -> bool {
         let marks = |cell| cell::with_marks(cell, |_| ());
         self.cell.as_ref().and_then(marks).is_none()
