@@ -70,14 +70,15 @@ impl<T> Address<T> {
         self.apply().sending(message).await
     }
 
+    /// Waits for room for one message, as [`BoundedSender::reserve`](crate::BoundedSender::reserve)
+    /// does. The span that goes with it is the one in which the permit is used.
+    pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
+        self.apply().granted().await
+    }
+
     /// Sends a message if there is room now, and otherwise gives it back.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
         self.apply().try_send(message)
-    }
-
-    /// Waits for room for one message. Dropping this future loses only the turn in the line.
-    pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        self.apply().granted().await
     }
 
     /// Waits for room, sends the message that `request` builds around a reply slot, and waits for

@@ -147,7 +147,7 @@ impl<T> BoundedSender<T> {
         }
     }
 
-    /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
+    /// Ends the stream with a stated reason, as [`Sender::fail`](crate::Sender::fail) does.
     pub fn fail(self, reason: impl Into<Reason>) {
         self.half.fail(Error::new(reason));
     }
