@@ -2,7 +2,7 @@
 //! `cargo bench --manifest-path benches/actors/Cargo.toml --bench actors`
 
 #[path = "../../engine/meter.rs"]
-#[expect(dead_code, reason = "only the CPU time is needed here")]
+#[expect(unused_imports, reason = "only the CPU time is needed here")]
 mod meter;
 mod on_actix;
 mod on_kameo;

@@ -11,7 +11,7 @@ use futures::future::BoxFuture;
 use tokio::runtime::Builder;
 
 use self::channels::MESSAGES;
-use self::services::{On, REQUESTS};
+use self::services::{ECHOES, On, REQUESTS};
 
 const SAMPLES: usize = 5;
 
@@ -25,7 +25,7 @@ struct Row {
 
 type Workload = (&'static str, fn() -> Row);
 
-const WORKLOADS: [Workload; 8] = [
+const WORKLOADS: [Workload; 9] = [
     ("ask-from-task", || asks(1, On::Task, 1)),
     ("ask-from-tasks", || asks(2, On::Task, 100)),
     ("ask-from-goals", || asks(2, On::Goal, 100)),
@@ -33,6 +33,7 @@ const WORKLOADS: [Workload; 8] = [
     ("bounded", || bounded(1, On::Goal, 1)),
     ("bounded-fan-in", || bounded(2, On::Goal, 16)),
     ("bounded-from-tasks", || bounded(2, On::Task, 16)),
+    ("echo", echo),
     ("uneven", uneven),
 ];
 
@@ -59,6 +60,18 @@ fn bounded(threads: usize, on: On, producers: u64) -> Row {
             ("kanal", channels::kanal(producers).boxed()),
             ("tachyonix", channels::tachyonix(producers).boxed()),
             ("crossfire", channels::crossfire(producers).boxed()),
+        ],
+    }
+}
+
+fn echo() -> Row {
+    Row {
+        threads: 2,
+        operations: ECHOES,
+        answer: ECHOES,
+        runs: vec![
+            ("klique", services::echo(On::Goal).boxed()),
+            ("tokio", services::echo(On::Task).boxed()),
         ],
     }
 }

@@ -1,14 +1,19 @@
-//! What a service asks of an engine: requests from tasks, and uneven work on every core.
+//! What a service asks of an engine: requests from tasks, sockets, and uneven work on every core.
 
 use std::hint::black_box;
 
 use futures::future::{BoxFuture, join_all};
 use futures::{FutureExt, StreamExt};
 use klique::{Group, Nodes, Writer};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, copy};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, oneshot};
 
 pub const REQUESTS: u64 = 200_000;
 const BOUND: usize = 256;
+
+pub const ECHOES: u64 = 40_000;
+const CONNECTIONS: u64 = 40;
 
 const PROCESSES: u64 = 1000;
 /// A chain of this many multiplications takes about 20 µs.
@@ -127,6 +132,29 @@ pub async fn uneven_tokio() -> u64 {
         });
         (0..load(process)).for_each(|n| work.try_send(n).unwrap());
         result
+    }))
+    .await
+}
+
+/// Plain tasks send numbers over the loopback, and await each from the server of their connection.
+pub async fn echo(server: On) -> u64 {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let place = listener.local_addr().unwrap();
+    let mut clients = Vec::new();
+    for _ in 0..CONNECTIONS {
+        clients.push(TcpStream::connect(place).await.unwrap());
+        let (mut input, mut output) = listener.accept().await.unwrap().0.into_split();
+        drop(server.spawn(async move { copy(&mut input, &mut output).await.unwrap() }));
+    }
+    sum(clients.into_iter().map(|mut socket| {
+        On::Task.spawn(async move {
+            let mut total = 0;
+            for n in 0..ECHOES / CONNECTIONS {
+                socket.write_u64(n).await.unwrap();
+                total += u64::from(socket.read_u64().await.unwrap() == n);
+            }
+            total
+        })
     }))
     .await
 }
