@@ -267,3 +267,10 @@ fn a_card_keeps_its_own_lists_and_maps() {
         assert_tools(&tools(&card), None, Format::Yaml);
     }
 }
+
+#[test]
+fn a_colour_code_in_markdown_is_pointed_out() {
+    let text =
+        "| n | word | clue |\n|-|-|-|\n\x1b[32m| 1 | saw | It cuts |\n| 2 | awl | It bores |";
+    assert!(warnings(&read(text)).contains("line 3: holds a terminal's colour code"));
+}

@@ -390,3 +390,9 @@ fn the_reading_is_accounted_for() {
         r#"a table, in UTF-8; separator ";"; title "Fruit quiz"; header on line 3; columns skip,clue,word"#
     );
 }
+
+#[test]
+fn an_unnamed_index_shows_a_header_with_further_columns() {
+    let list = read(",answer,Checked\n0,OAK,yes\n1,ELM,yes\n2,ASH,yes");
+    assert_eq!(summary(&list), "OAK | ELM | ASH");
+}

@@ -107,7 +107,7 @@ fn names_columns(row: &Row) -> bool {
     let names = row.texts().filter_map(name_of).filter(counts);
     let (words, others): (Vec<_>, Vec<_>) = names.partition(|name| name.kind == Kind::Word);
     // A table of data leaves the heading of its row numbers empty.
-    let has_other = !others.is_empty() || row.text(0).is_empty() && row.width() == 2;
+    let has_other = !others.is_empty() || row.text(0).is_empty() && may_be_header(&row);
     !words.is_empty() && has_other && !row.texts().any(is_number)
 }
 

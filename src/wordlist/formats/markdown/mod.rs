@@ -5,7 +5,7 @@ mod glossary;
 
 use crate::wordlist::names::kind_of;
 use crate::wordlist::shape::{Case, case_of};
-use crate::wordlist::{Column, Draft, Drafts, Notes, Options, Row, Setting, guess};
+use crate::wordlist::{Column, Draft, Drafts, Error, Notes, Options, Row, Setting, guess};
 use blocks::{Block, JOINTS, Kind, TERM_LEVEL, blocks};
 
 /// In any list, `#` begins a comment and `-` is a bullet, so it takes more than those.
@@ -13,7 +13,8 @@ pub fn is_meant(text: &str, options: &Options) -> bool {
     /// Among more lines than this to each, a few that begin in bold are no sign of Markdown.
     const LINES_TO_TERMS: usize = 8;
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
-    let is_rule = |line: &str| line.contains('|') && regex!(r"^[-|: ]*--[-|: ]*$").is_match(line);
+    let rule = regex!(r"^[-|: ]*(--|\|-\|)[-|: ]*$");
+    let is_rule = |line: &str| line.contains('|') && rule.is_match(line);
     let is_bold =
         |line: &&str| line.contains("**") && regex!(r"^([-+ .\d]|\* )*\*\*").is_match(line);
     let bold = lines().filter(is_bold).count();
@@ -27,6 +28,11 @@ pub fn is_meant(text: &str, options: &Options) -> bool {
 }
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
+    if let Some((line, _)) = (1..).zip(text.lines()).find(|(_, it)| it.contains('\x1b')) {
+        let cause =
+            "holds a terminal's colour code, which can hide a bullet or shift a table's row";
+        notes.warn(Error::at(line, cause));
+    }
     let mut blocks = blocks(text)?;
     blocks.retain(|block| block.line > options.skip.unwrap_or(0));
     let terms = glossary::terms(&blocks);
