@@ -1,12 +1,11 @@
 //! `klique query`, and what every command has in common.
 #![cfg(feature = "cli")]
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
 use klique::term::Term;
 
-const LONG_LIST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lists/nature.txt");
 const CONTEST_WORDS: &str = r#"
     [word(fifth,"FIFTH",5), word(gener,"GENERATION",17), word(klic,"KLIC",13), word(speed,"SPEED",4),
      word(cont,"CONTEST",9), word(prob,"PROBLEM",4), word(solut,"SOLUTION",15), word(yours,"YOURS",3),
@@ -209,6 +208,9 @@ fn a_closed_pipe_ends_a_command_quietly() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_a_search_with_its_best_result() {
+    use std::io::{BufRead, BufReader};
+
+    const LONG_LIST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lists/nature.txt");
     let mut child = start(&[
         "skeleton", "solve", LONG_LIST, "--size", "20", "--json", "--time", "none",
     ]);
