@@ -1,35 +1,138 @@
 //! Anchors: the letters of the board on which another word can hang.
 
-use super::board::{Board, runs_around};
+use super::board::{Board, Gap, runs_around};
 use super::hooks::HookSet;
 use super::lexicon::{HORIZON, Lexicon};
-use super::weights::Weights;
+use super::network::{Evaluator, FEATURE_ROWS, Features, Prospects};
+use super::space::Space;
 use crate::skeleton::placement::{Cell, Placement};
 
 /// Beyond this many fitting words, more are of no interest.
 pub(super) const PLENTY: u64 = 48;
 
-/// How many words fit on an anchor: those that touch nothing, the worthy ones among them, the
-/// worthy ones that cross a second letter too, and the worthy ones that touch a parallel word.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Prospects(u64);
+/// The kinds of fitting words that are counted, and the scale on which they are.
+const KINDS: usize = 8;
+const GRADES: usize = 8;
+const GRADE_OF: [u8; 21] = [
+    0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 7,
+];
 
-impl Prospects {
-    pub(super) const KINDS: usize = 4;
-    pub(super) const GRADES: usize = 6;
+/// On each side of an anchor, the features count this many empty cells, cells past those, and
+/// free corners along a flank.
+const LONGEST_RUN: u32 = 8;
+const LONGEST_BEYOND: u32 = 5;
+const LONGEST_FLANK: u32 = 4;
+/// Where the rows of a side's three features begin, and how many rows a side has.
+const BEYOND_ROW: u32 = 3 * (LONGEST_RUN + 1);
+const FLANK_ROW: u32 = BEYOND_ROW + LONGEST_BEYOND + 1;
+const SIDE_ROWS: u32 = FLANK_ROW + (LONGEST_FLANK + 1) * (LONGEST_FLANK + 1);
+const SIDE_ROW: u32 = (KINDS * GRADES) as u32;
+const NEIGHBOUR_ROW: u32 = SIDE_ROW + 2 * SIDE_ROWS;
+const _: () = assert!(NEIGHBOUR_ROW as usize + 9 == FEATURE_ROWS);
 
-    /// One of the counts, on a scale of 0, 1, 2-3, 4-7, 8-15 and more.
+/// A look at what fits on a cell.
+pub(super) struct Survey {
+    features: Features,
+    reach: [u8; 2],
+}
+
+impl Survey {
+    /// `None` if no word fits on `cell`.
     #[inline(always)]
-    pub(super) fn grade(self, kind: usize) -> usize {
-        let count = u32::from((self.0 >> (16 * kind)) as u16);
-        ((u32::BITS - count.leading_zeros()) as usize).min(Self::GRADES - 1)
+    pub(super) fn of(
+        board: &Board,
+        space: &Space,
+        lexicon: &Lexicon,
+        cell: Cell,
+        touches: u32,
+    ) -> Option<Self> {
+        let gap = board.gap(cell, touches)?;
+        if gap.room[0] + gap.room[1] + 1 < lexicon.shortest {
+            return None;
+        }
+        let short_of_letters = runs_around(!gap.letters, cell.pos);
+        let counts = count_words(board, lexicon, &gap, short_of_letters)?;
+        let mut features = [0; _];
+        for kind in 0..KINDS {
+            let count = usize::from((counts[kind / 4] >> (16 * (kind % 4))) as u16);
+            features[kind] = (kind * GRADES) as u8 + GRADE_OF[count.min(GRADE_OF.len() - 1)];
+        }
+
+        let free = space.free_around(board, cell);
+        let flank = |free: u64| {
+            let before = runs_around(free, cell.pos)[0];
+            [before, runs_around(free >> 1, cell.pos)[1]].map(|run| run.min(LONGEST_FLANK))
+        };
+        let flanks = [flank(free[1]), flank(free[4])];
+        // The shorter side comes first, so that a mirror image has the same features.
+        let is_swapped = gap.clear[0] > gap.clear[1];
+        for side in 0..2 {
+            let run = gap.clear[side].min(short_of_letters[side]);
+            let beyond = gap.room[side] - run;
+            let stop = u32::from(beyond > 0) + u32::from(gap.clear[side] > run);
+            let (one, other) = (flanks[0][side], flanks[1][side]);
+            let first = SIDE_ROW + SIDE_ROWS * u32::from(is_swapped == (side == 0));
+            let rows = [
+                3 * run.min(LONGEST_RUN) + stop,
+                BEYOND_ROW + beyond.min(LONGEST_BEYOND),
+                FLANK_ROW + one.min(other) * (LONGEST_FLANK + 1) + one.max(other),
+            ];
+            for index in 0..3 {
+                features[KINDS + 3 * side + index] = (first + rows[index]) as u8;
+            }
+        }
+        // The next letter of the anchor's own word is missing, open or crossed.
+        let neighbour = |offset| {
+            let (along, crossing) = board.cover.line(cell, offset);
+            (crossing >> (cell.pos % 64) & 1) + 3 * (along >> (cell.pos % 64) & 1)
+        };
+        features[KINDS + 6] = NEIGHBOUR_ROW as u8 + (neighbour(-1) + neighbour(1)) as u8;
+
+        let [before, after] = gap.room.map(|cells| cells.min(HORIZON as u32) as u8);
+        Some(Self {
+            features,
+            reach: [cell.pos - before, cell.pos + after],
+        })
     }
+}
+
+/// How many words of each kind fit in `gap`, 16 bits for each, or `None` if no word does.
+#[inline(always)]
+fn count_words(
+    board: &Board,
+    lexicon: &Lexicon,
+    gap: &Gap,
+    short_of_letters: [u32; 2],
+) -> Option<[u64; 2]> {
+    let (mut counts, mut any) = ([0; 2], HookSet::EMPTY);
+    for shelf in lexicon.shelves(board.letter(gap.cell)) {
+        let page = &lexicon.pages[shelf.page];
+        let fitting = board.fitting(lexicon, gap, shelf);
+        if fitting.is_empty() {
+            continue;
+        }
+        let clear = fitting & page.within(gap.clear);
+        let (worthy, touching) = (clear & page.worthy, fitting & !clear);
+        let bridging = !page.within(short_of_letters);
+        let flush = !page.within(gap.clear.map(|cells| cells.saturating_sub(1)));
+        counts[0] += HookSet::sizes([clear, worthy, worthy & bridging, touching & page.worthy]);
+        counts[1] += HookSet::sizes([
+            clear & page.prime,
+            clear & bridging,
+            touching & bridging,
+            worthy & flush,
+        ]);
+        any = any | fitting;
+        if counts[0] & 0xffff >= PLENTY {
+            break;
+        }
+    }
+    (!any.is_empty()).then_some(counts)
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Anchor {
-    /// What the anchor adds to the promise of a layout.
-    pub(super) worth: f32,
+    pub(super) prospects: Prospects,
     /// When the sweep reaches it.
     pub(super) turn: u16,
     /// Seen along the word that would hang on it.
@@ -38,53 +141,21 @@ pub(super) struct Anchor {
     reach: [u8; 2],
     /// Whether some word fits without touching a parallel one.
     pub(super) is_clear: bool,
+    #[cfg(test)]
+    pub(super) features: Features,
 }
 
 impl Anchor {
-    /// The prospects of `cell` and its reach, or `None` if no word fits on it.
     #[inline(always)]
-    pub(super) fn survey(
-        board: &Board,
-        lexicon: &Lexicon,
-        cell: Cell,
-        touches: u32,
-    ) -> Option<(Prospects, [u8; 2])> {
-        let gap = board.gap(cell, touches)?;
-        if gap.room[0] + gap.room[1] + 1 < lexicon.shortest {
-            return None;
-        }
-        let short_of_letters = runs_around(!gap.letters, cell.pos);
-        let (mut counts, mut any) = (0, HookSet::EMPTY);
-        for shelf in lexicon.shelves(board.letter(cell)) {
-            let page = &lexicon.pages[shelf.page];
-            let fitting = board.fitting(lexicon, &gap, shelf);
-            let clear = fitting & page.within(gap.clear);
-            let worthy = clear & page.worthy;
-            let bridging = worthy & !page.within(short_of_letters);
-            counts += HookSet::sizes([clear, worthy, bridging, fitting & !clear & page.worthy]);
-            any = any | fitting;
-            if counts & 0xffff >= PLENTY {
-                break;
-            }
-        }
-        let [before, after] = gap.room.map(|cells| cells.min(HORIZON as u32) as u8);
-        (!any.is_empty()).then_some((Prospects(counts), [cell.pos - before, cell.pos + after]))
-    }
-
-    #[inline(always)]
-    pub(super) fn new(
-        cell: Cell,
-        turn: u16,
-        (prospects, reach): (Prospects, [u8; 2]),
-        weights: &Weights,
-    ) -> Self {
-        let worth = weights.anchor(prospects);
+    pub(super) fn new(cell: Cell, turn: u16, survey: &Survey, evaluator: &Evaluator) -> Self {
         Self {
-            worth,
+            prospects: evaluator.prospects(&survey.features),
             turn,
             cell,
-            reach,
-            is_clear: prospects.grade(0) > 0,
+            reach: survey.reach,
+            is_clear: survey.features[0] > 0,
+            #[cfg(test)]
+            features: survey.features,
         }
     }
 

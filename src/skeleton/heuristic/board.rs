@@ -108,6 +108,12 @@ impl Board {
         self.letters.get(cell)
     }
 
+    /// Whether a word of the direction of `cell` covers it.
+    #[inline(always)]
+    pub(super) fn is_along_a_word(&self, cell: Cell) -> bool {
+        self.cover.line(cell, 0).0 >> (cell.pos % 64) & 1 == 1
+    }
+
     /// Whether `cell` and a neighbour on its line are a pair of letters that no word covers.
     #[inline(always)]
     pub(super) fn is_stray(&self, cell: Cell) -> bool {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::beam::{Beam, Style};
 use super::board::Disc;
 use super::chains;
+use super::difficulty::Difficulties;
 use super::islands::nearest_island;
 use super::model::{Draft, Model};
+use super::prices::Aim;
 use super::ruin::clear;
 use super::sweep::Sweep;
 use crate::random::Rng;
@@ -17,15 +19,15 @@ use crate::skeleton::{Layout, Size};
 use crate::vector::Instructions;
 
 /// The most corners by which chance changes a word's value for one run.
-const NOISE: f32 = 0.3;
+pub(super) const NOISE: f32 = 0.3;
 /// The bonus that a required word starts with, and gains whenever a run leaves it out.
 const URGENCY: f32 = 3.0;
 /// The part of its bonus that a word keeps from one such run to the next.
 const URGENCY_KEPT: f32 = 0.95;
 /// On how many anchors a layout tries words.
-const ANCHORS: u32 = 3;
+pub(super) const ANCHORS: u32 = 3;
 /// Enough for the blocks that natural words form.
-const TOUCHES: u32 = 2;
+pub(super) const TOUCHES: u32 = 2;
 /// One rebuilding in so many has no limit on anchors or touches, to keep every layout in reach.
 const UNBRIDLED_ONE_IN: usize = 16;
 /// The radius of a clearing is this, and up to [`RADIUS_SPREAD`] more.
@@ -36,7 +38,7 @@ const CLEARING_FRINGE: f32 = 10.0;
 /// A rebuilt layout that is this many corners worse is kept one time in e.
 const HEAT: f32 = 1.0;
 /// A run hopes to leave this share of the corners free that the best layout does.
-const HOPED_WASTE: f32 = 0.8;
+pub(super) const HOPED_WASTE: f32 = 0.8;
 
 /// A sweep that leaves this share of the board unused, beyond the usual waste, has sealed itself in.
 const SEALED: f32 = 0.3;
@@ -64,6 +66,7 @@ pub(super) struct Builder {
     urgencies: Vec<f32>,
     /// A bonus for each word that leads to a valuable one.
     chain_bonuses: Vec<f32>,
+    difficulties: Difficulties,
     manner: Manner,
     /// A bonus for each letter in a sweep, since very short words leave no anchors.
     stretch: f32,
@@ -97,6 +100,7 @@ impl Builder {
                 .filter(|start| model.has_all_pins(start))
                 .unwrap_or_else(|| model.draft(Vec::new())),
             chain_bonuses: vec![0.0; instance.entries.len()],
+            difficulties: Difficulties::new(instance.entries.len()),
             manner: Manner::FromACorner,
             stretch: 0.0,
             has_missed_pins: false,
@@ -131,7 +135,7 @@ impl Builder {
             Manner::FromACorner | Manner::Solid => Sweep::mowing(size, &mut self.rng),
         };
         let style = Style {
-            sweep,
+            sweep: sweep.suited_to(self.model.prices.aim, &mut self.rng),
             focus: Disc::EVERYWHERE,
             anchors: ANCHORS,
             touches: if is_solid {
@@ -204,19 +208,15 @@ impl Builder {
     }
 
     fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
-        let bias = |((urgency, bonus), entry): ((&f32, &f32), &Entry)| {
-            urgency
-                + bonus
+        let bias = |(word, entry): (usize, &Entry)| {
+            self.urgencies[word]
+                + self.chain_bonuses[word]
+                + self.difficulties.bonuses[word]
                 + self.stretch * entry.letters.len().min(STRETCHED_LENGTH) as f32
                 + NOISE * self.rng.unit()
         };
-        let biases: Vec<f32> = self
-            .urgencies
-            .iter()
-            .zip(&self.chain_bonuses)
-            .zip(&self.model.instance.entries)
-            .map(bias)
-            .collect();
+        let entries = self.model.instance.entries.iter();
+        let biases: Vec<f32> = entries.enumerate().map(bias).collect();
         self.beam.start(kept, style, &biases, width, &mut self.rng);
         self.steps += (5 + kept.len() / 2 + biases.len() / 100) as u64;
     }
@@ -229,6 +229,10 @@ impl Builder {
             return true;
         }
         let found = self.beam.best();
+        let is_first_run = self.sweeping.is_some_and(|(_, kept)| kept == 0);
+        if is_first_run && self.model.prices.aim == Aim::EveryWord {
+            self.difficulties.learn(&found.placements);
+        }
         if self.resume(&found, width) {
             return true;
         }

@@ -39,6 +39,8 @@ pub(super) struct Page {
     pub(super) hooks: [Hook; HookSet::CAPACITY],
     /// The hooks of the words that are worth their room.
     pub(super) worthy: HookSet,
+    /// Those of the words that gain most by being laid now.
+    pub(super) prime: HookSet,
     /// By offset and class: the hooks whose word has that letter there, or ends well short of it.
     agreeing: [[HookSet; CLASSES]; 2 * HORIZON + 2],
     /// The hooks with at most so many letters before them, and after them.
@@ -50,6 +52,7 @@ impl Page {
         let mut page = Self {
             hooks: [Hook::default(); HookSet::CAPACITY],
             worthy: HookSet::EMPTY,
+            prime: HookSet::EMPTY,
             agreeing: [[HookSet::EMPTY; CLASSES]; 2 * HORIZON + 2],
             at_most: [[HookSet::EMPTY; Size::MAX_SIDE]; 2],
         };
@@ -61,6 +64,9 @@ impl Page {
             );
             if prices.is_worthy(hook.word.into()) {
                 page.worthy.toggle(slot);
+            }
+            if prices.is_prime(hook.word.into()) {
+                page.prime.toggle(slot);
             }
         }
         for sets in &mut page.at_most {

@@ -6,10 +6,14 @@ mod beam;
 mod board;
 mod builder;
 mod chains;
+mod difficulty;
+#[cfg(test)]
+mod fitting;
 mod hooks;
 mod islands;
 mod lexicon;
 mod model;
+mod network;
 mod portfolio;
 mod prices;
 mod ruin;

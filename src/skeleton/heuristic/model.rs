@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::lexicon::Lexicon;
-use super::prices::Prices;
+use super::network::Network;
+use super::prices::{Aim, Prices};
+use super::weights::Weights;
 use crate::search::Pace;
 use crate::skeleton::Layout;
 use crate::skeleton::instance::{Entry, Instance};
@@ -14,29 +16,25 @@ pub(super) struct Model {
     pub(super) instance: Arc<Instance>,
     pub(super) prices: Prices,
     pub(super) lexicon: Lexicon,
+    pub(super) network: Arc<Network>,
     /// The number of required words.
     pub(super) required: u16,
 }
 
 impl Model {
-    pub(super) async fn new(instance: Arc<Instance>, pace: &mut Pace) -> Self {
-        Self::priced(Prices::new(&instance), instance, pace).await
+    pub(super) async fn new(instance: Arc<Instance>, aim: Aim, pace: &mut Pace) -> Self {
+        Self::with_weights(instance, aim, Weights::shipped(), pace).await
     }
 
-    /// The same, but the beam takes each word to be worth its length.
-    pub(super) async fn by_length(&self, pace: &mut Pace) -> Self {
-        let mut entries = self.instance.entries.clone();
-        for entry in &mut entries {
-            entry.points = entry.letters.len() as u32;
-        }
-        let mut prices = Prices::of(&entries, &self.instance);
-        // Scores are still in points.
-        prices.corner = self.prices.corner;
-        Self::priced(prices, Arc::clone(&self.instance), pace).await
-    }
-
-    async fn priced(prices: Prices, instance: Arc<Instance>, pace: &mut Pace) -> Self {
+    pub(super) async fn with_weights(
+        instance: Arc<Instance>,
+        aim: Aim,
+        weights: &Weights,
+        pace: &mut Pace,
+    ) -> Self {
+        let prices = Prices::new(&instance, aim, weights);
         Self {
+            network: Arc::clone(&weights.network),
             lexicon: Lexicon::new(&instance, &prices, pace).await,
             required: instance
                 .entries

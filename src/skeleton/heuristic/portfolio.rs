@@ -2,13 +2,15 @@
 //!
 //! An improver works in rounds, each longer than the one before. Where the board holds only a part
 //! of the list, a round is one wide sweep and a spell of rebuilding. Where it holds nearly all, what
-//! counts is the last few words, so rounds grow slowly and end with the annealer.
+//! counts is the last few words, so rounds grow slowly, and add the annealer and sweeps that aim
+//! at every word.
 
 use std::sync::Arc;
 
 use super::annealer::Annealer;
 use super::builder::{Builder, Manner};
 use super::model::Model;
+use super::prices::Aim;
 use crate::random::Rng;
 use crate::search::{self, CurrentSlice, Pace, Step, Task};
 use crate::skeleton::Layout;
@@ -22,19 +24,23 @@ const FIRST_SWEEP: u64 = 1_500;
 /// Each sweep gets this many times the steps of the one before.
 const GROWTH: u64 = 8;
 /// The part of a round that its sweep takes.
-const SWEEP_SHARE: f32 = 0.87;
+const SWEEP_SHARE: f32 = 0.92;
 /// A caller's start layout is rebuilt first: for a third of the budget, or this many steps.
 const START_SPELL: u64 = 1_000_000;
 const REBUILDING_WIDTH: usize = 30;
 /// Bounds the memory: the widths of all beams together, times the board's shorter side, on which
 /// the number of a layout's anchors depends.
-const TOTAL_BREADTH: usize = 1_000_000;
+const TOTAL_BREADTH: usize = 3_000_000;
 /// A wider beam would take too long between two looks at the clock.
-const WIDEST: usize = 40_000;
+const WIDEST: usize = 120_000;
 /// A layout with this share of the words holds nearly all.
 const NEARLY_ALL: f32 = 0.7;
 /// With this share, the search mostly aims at every word, whatever their points.
-const ALL_IN_REACH: f32 = 0.83;
+const ALL_IN_REACH: f32 = 0.8;
+/// On a tight board that aim gets this many times the steps of the round's sweep for points.
+const EVERY_WORD_SPELL: u64 = 6;
+/// A sweep for every word takes one step for so many that have been spent.
+const SPENT_TO_SWEEP: u64 = 64;
 /// The index of a list with more letters takes so long that a lone word is offered first.
 const QUICKLY_INDEXED: usize = 50_000;
 
@@ -62,7 +68,7 @@ pub(super) fn constructor(
         if instance.letters() > QUICKLY_INDEXED {
             offer_best_word();
         }
-        let model = Arc::new(Model::new(Arc::clone(&instance), &mut pace).await);
+        let model = Arc::new(Model::new(Arc::clone(&instance), Aim::Points, &mut pace).await);
         let (seed, threads) = slice.with(|slice| (slice.seed(), slice.threads()));
         let mut builder = Builder::new(Arc::clone(&model), instructions, seed);
         builder.start_extending(NARROWEST);
@@ -93,7 +99,7 @@ pub(super) fn constructor(
             let improver = search::paced("skeleton improver", async move |pace, slice| {
                 let improver = Improver {
                     builder: Builder::new(Arc::clone(&model), instructions, seed),
-                    by_length: None,
+                    every_word: None,
                     instructions,
                     annealer: None,
                     rng: Rng::new(!seed),
@@ -114,8 +120,8 @@ pub(super) fn constructor(
 struct Improver {
     model: Arc<Model>,
     builder: Builder,
-    /// A builder that values words by their length, since the long ones are the hard ones.
-    by_length: Option<Builder>,
+    /// A builder that aims at every word, whatever their points.
+    every_word: Option<Builder>,
     instructions: Instructions,
     annealer: Option<Annealer>,
     rng: Rng,
@@ -146,7 +152,7 @@ impl Improver {
     /// One wide sweep beats many narrow ones, so rounds grow fast, and under a deadline the last
     /// takes all the time that is left. Returns the steps for the next round.
     async fn round_for_the_best_words(&mut self, steps: u64) -> u64 {
-        let is_last = self.left() / GROWTH < steps;
+        let is_last = self.left() / (2 * GROWTH) < steps;
         let steps = if is_last {
             (self.left() as f32 * SWEEP_SHARE) as u64
         } else {
@@ -165,29 +171,47 @@ impl Improver {
 
     async fn round_for_the_last_words(&mut self, steps: u64) -> u64 {
         let steps = steps.min(self.left() / 3).max(FIRST_SWEEP);
-        let is_central = self.model.is_roomy() && self.rng.below(2) == 0;
-        let manner = if is_central {
+        let manner = self.random_manner();
+        self.sweep(manner, steps).await;
+        self.rebuild(steps / 4).await;
+        self.anneal(steps / 2).await;
+        if self.is_all_in_reach() {
+            let spell = if self.model.is_roomy() {
+                1
+            } else {
+                EVERY_WORD_SPELL
+            };
+            self.seek_every_word(steps.saturating_mul(spell)).await;
+        }
+        steps.saturating_add(steps / 4)
+    }
+
+    /// Many narrow sweeps beat a wide one here, since each learns from those before.
+    async fn seek_every_word(&mut self, steps: u64) {
+        let mut other = match self.every_word.take() {
+            Some(builder) => builder,
+            None => {
+                let instance = Arc::clone(&self.model.instance);
+                let model = Model::new(instance, Aim::EveryWord, &mut self.pace).await;
+                Builder::new(Arc::new(model), self.instructions, self.rng.next_u64())
+            }
+        };
+        std::mem::swap(&mut self.builder, &mut other);
+        let until = self.now().saturating_add(steps);
+        while self.now() < until {
+            let manner = self.random_manner();
+            self.sweep(manner, FIRST_SWEEP + self.spent / SPENT_TO_SWEEP)
+                .await;
+        }
+        self.every_word = Some(std::mem::replace(&mut self.builder, other));
+    }
+
+    fn random_manner(&mut self) -> Manner {
+        if self.model.is_roomy() && self.rng.below(2) == 0 {
             Manner::FromTheCentre
         } else {
             Manner::FromACorner
-        };
-        if self.is_all_in_reach() && self.rng.below(4) > 0 {
-            let mut other = match self.by_length.take() {
-                Some(builder) => builder,
-                None => {
-                    let model = self.model.by_length(&mut self.pace).await;
-                    Builder::new(Arc::new(model), self.instructions, self.rng.next_u64())
-                }
-            };
-            std::mem::swap(&mut self.builder, &mut other);
-            self.sweep(manner, steps).await;
-            self.by_length = Some(std::mem::replace(&mut self.builder, other));
-        } else {
-            self.sweep(manner, steps).await;
         }
-        self.rebuild(steps / 6).await;
-        self.anneal(steps / 2).await;
-        steps.saturating_add(steps / 4)
     }
 
     /// The share of the words that the best layout holds.
@@ -232,10 +256,10 @@ impl Improver {
         const PRIOR_STEPS: u64 = 2_000;
         /// Allows for an error in the number of words left.
         const SPARE_LEVELS: f32 = 4.0;
+        const STEPS_A_FIRST_WORD: usize = 50;
         let (began, tried_before) = (self.now(), self.builder.layouts_tried());
-        // First words are soon forgotten, so a few hundred are enough.
-        self.builder
-            .start_sweeping(manner, (steps as usize / 100).clamp(NARROWEST, 400));
+        let first_words = (steps as usize / STEPS_A_FIRST_WORD).clamp(NARROWEST, self.widest);
+        self.builder.start_sweeping(manner, first_words);
         loop {
             let took = self.now().saturating_sub(began);
             let tried = self.builder.layouts_tried() - tried_before;

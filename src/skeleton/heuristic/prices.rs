@@ -1,26 +1,31 @@
 //! What room is worth, and so what each word is worth in room.
 
-use super::weights::Weights;
+use super::weights::{Setting, Settings, Traits, Weights};
 use crate::skeleton::instance::{Entry, Instance};
 
 /// A word adds two corners a letter, less this for the crossings that it usually makes.
 const SHARED_CORNERS: f32 = 2.34;
-/// A corner is worth these shares of what it earns in the middle and in the last of the words
-/// that would fill the board best.
-const MIDDLE_SHARE: f32 = 0.09;
-const LAST_SHARE: f32 = 1.02;
 /// The share of the corners that stays free, for each corner that the usual word adds.
 const WASTE: f32 = 0.0073;
 /// Further crossings and blocks shrink the words of a good layout to this share of their size.
 const USUAL_SQUEEZE: f32 = 0.85;
+/// Words that add so many corners each are short, and long.
+const SHORT_SIZE: f32 = 3.0;
+const LONG_SIZE: f32 = 12.0;
 /// No word counts for more corners than this, so that sums of them keep their precision.
 const PRICELESS: f32 = 2000.0;
-/// A word that falls this many corners short of paying for its room is rarely placed.
-const WORTHY_SHORTFALL: f32 = 1.64;
-/// Within this many corners of paying for its room, a word may or may not be placed.
-const DOUBT: f32 = 1.51;
 /// Makes a required word one that is sure to pay for its room.
 const REQUIRED_SURPLUS: f32 = 6.0;
+/// A word that is expected to gain this many corners is as sure to be placed as any.
+const SURE_GAIN: f32 = 4.0;
+
+/// What a search is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Aim {
+    Points,
+    /// Every word is taken to be required, so the hard ones go first.
+    EveryWord,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Price {
@@ -30,54 +35,98 @@ pub(super) struct Price {
     pub(super) early: f32,
     /// How far its value exceeds the room that it takes.
     pub(super) surplus: f32,
+    /// How much commoner its letters are than the usual letter, from -1 up.
+    pub(super) ease: f32,
+}
+
+impl Price {
+    /// What laying it gains in the middle of a sweep.
+    fn urgency(self) -> f32 {
+        self.surplus + 0.75 * self.early
+    }
 }
 
 pub(super) struct Prices {
     pub(super) words: Vec<Price>,
+    pub(super) aim: Aim,
     /// The points that one corner is worth.
     pub(super) corner: f32,
     /// The corners that a word of a good layout adds.
     pub(super) word_size: f32,
+    /// The same on a scale from 0 for short words to 1 for long ones.
+    pub(super) length: f32,
+    /// How unequal the words of a good layout are in what they gain, from 0 to 1.
+    pub(super) spread: f32,
     /// A guess at the corners that a good layout leaves free.
     pub(super) left_free: f32,
-    pub(super) weights: Weights,
+    #[cfg(test)]
+    pub(super) traits: Traits,
+    pub(super) settings: Settings,
+    /// The least urgency of a prime word.
+    prime: f32,
 }
 
 impl Prices {
-    pub(super) fn new(instance: &Instance) -> Self {
-        Self::of(&instance.entries, instance)
-    }
-
-    /// `entries` are those of `instance`, perhaps with other points.
-    pub(super) fn of(entries: &[Entry], instance: &Instance) -> Self {
+    pub(super) fn new(instance: &Instance, aim: Aim, weights: &Weights) -> Self {
         let corners = ((instance.size.rows() + 1) * (instance.size.cols() + 1)) as f32;
-        let packed = best_packing(entries, corners);
+        let packed = best_packing(&instance.entries, corners);
         let taken: f32 = packed.iter().copied().map(size).sum();
-        let word_size = (USUAL_SQUEEZE * taken / packed.len() as f32).max(1.0);
-        let weights = Weights::for_word_size(word_size);
-        let corner = corner_price(&packed);
+        let usual_size = taken / packed.len() as f32;
+        let word_size = (USUAL_SQUEEZE * usual_size).max(1.0);
+        let length = (1.0 / word_size - 1.0 / SHORT_SIZE) / (1.0 / LONG_SIZE - 1.0 / SHORT_SIZE);
+        let length = length.clamp(0.0, 1.0);
+        let chosen = chosen_from(&packed);
+        let share_packed = packed.len() as f32 / instance.entries.len() as f32;
+        let traits = traits(aim, length, share_packed, chosen);
+        let settings = weights.settings_for(&traits);
+        let corner = match aim {
+            Aim::Points => corner_price(chosen, &settings),
+            Aim::EveryWord => packed.iter().copied().map(points).sum::<f32>() / taken,
+        };
 
         let price = |(entry, ease): (&Entry, f32)| {
             // Every solution has the points of the required words, so they do not count.
-            let value = match entry.required {
+            let value = match entry.required || aim == Aim::EveryWord {
                 true => size(entry) + REQUIRED_SURPLUS,
                 false => (points(entry) / corner).min(PRICELESS),
             };
             let surplus = value - size(entry);
-            let expected = (surplus + (surplus * surplus + DOUBT * DOUBT).sqrt()) / 2.0;
-            let early = weights.early[0] * expected + weights.early[1] * ease * expected.min(4.0);
+            let likely =
+                surplus + settings[Setting::Chance] + settings[Setting::ChanceByEase] * ease;
+            let doubt = settings[Setting::Doubt];
+            let expected = (likely + (likely * likely + doubt * doubt).sqrt()) / 2.0;
+            let handiness = settings[Setting::EarlyEase] * ease
+                + settings[Setting::EarlyLength] * (size(entry) / usual_size - 1.0);
             Price {
                 value,
-                early,
+                early: settings[Setting::EarlySurplus] * expected
+                    + handiness * expected.min(SURE_GAIN),
                 surplus,
+                ease,
             }
         };
+        let words: Vec<Price> = instance
+            .entries
+            .iter()
+            .zip(eases(instance))
+            .map(price)
+            .collect();
+        let mut urgencies: Vec<f32> = words.iter().map(|price| price.urgency()).collect();
+        urgencies.sort_by(|one, other| other.total_cmp(one));
+        let prime = urgencies[packed.len() / 3];
+        let spread = prime - urgencies[(packed.len() * 3 / 2).min(words.len() - 1)];
         Self {
-            words: entries.iter().zip(eases(instance)).map(price).collect(),
+            words,
+            aim,
             corner,
             word_size,
+            length,
+            spread: spread / (spread + 3.0),
             left_free: (corners - taken).max(corners * (WASTE * word_size).min(0.5)),
-            weights,
+            #[cfg(test)]
+            traits,
+            settings,
+            prime,
         }
     }
 
@@ -90,7 +139,11 @@ impl Prices {
     }
 
     pub(super) fn is_worthy(&self, word: usize) -> bool {
-        self.words[word].surplus > -WORTHY_SHORTFALL
+        self.words[word].surplus > -self.settings[Setting::WorthyShortfall]
+    }
+
+    pub(super) fn is_prime(&self, word: usize) -> bool {
+        self.words[word].urgency() >= self.prime
     }
 }
 
@@ -125,18 +178,34 @@ fn best_packing(entries: &[Entry], mut corners: f32) -> Vec<&Entry> {
     packed
 }
 
-fn corner_price(packed: &[&Entry]) -> f32 {
-    let required = packed.partition_point(|entry| entry.required);
-    let chosen = if required < packed.len() {
-        &packed[required..]
-    } else {
-        packed
-    };
-    MIDDLE_SHARE * density(chosen[chosen.len() / 2])
-        + LAST_SHARE * density(chosen[chosen.len() - 1])
+/// Those of the `packed` words that the search may choose, or all if it has no choice.
+fn chosen_from<'a>(packed: &'a [&'a Entry]) -> &'a [&'a Entry] {
+    match packed.partition_point(|entry| entry.required) {
+        required if required < packed.len() => &packed[required..],
+        _ => packed,
+    }
 }
 
-/// For each word, how much commoner its letters are than the usual letter, from -1 up.
+/// Beside one trait for each aim, three say how long the words are, how uneven their points, and
+/// how few there are to choose from. Each is scaled to be near 0 for a usual list.
+fn traits(aim: Aim, length: f32, share_packed: f32, chosen: &[&Entry]) -> Traits {
+    if aim == Aim::EveryWord {
+        return [0.0, 0.0, 0.0, 0.0, 1.0];
+    }
+    let evenness = density(chosen[chosen.len() - 1]) / density(chosen[chosen.len() / 4]);
+    let scarcity = (4.0 * share_packed - 1.4).min(1.0);
+    [1.0, 3.0 * length - 1.8, 1.5 - 3.0 * evenness, scarcity, 0.0]
+}
+
+fn corner_price(chosen: &[&Entry], settings: &Settings) -> f32 {
+    let (middle, last) = (
+        density(chosen[chosen.len() / 2]),
+        density(chosen[chosen.len() - 1]),
+    );
+    let lead = 1.0 - last / middle;
+    last * (settings[Setting::Price] + settings[Setting::PriceByLead] * lead).max(0.1)
+}
+
 fn eases(instance: &Instance) -> impl Iterator<Item = f32> {
     let letters = || instance.entries.iter().flat_map(|entry| &entry.letters);
     let mut counts = vec![0.0; instance.alphabet];

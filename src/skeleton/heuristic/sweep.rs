@@ -1,5 +1,6 @@
 //! The order in which a beam works its way over the board.
 
+use super::prices::Aim;
 use crate::random::Rng;
 use crate::skeleton::Size;
 use crate::skeleton::placement::Cell;
@@ -10,6 +11,9 @@ const LANE: usize = 16;
 /// A board up to this high is a single lane.
 const ONE_LANE: usize = 24;
 
+/// The slants of a front: the time that it takes to advance by a row, and by a column.
+const SLANTS: [[u16; 2]; 7] = [[1, 1], [2, 3], [3, 2], [1, 2], [2, 1], [1, 4], [4, 1]];
+
 /// A diagonal front that sets out from one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sweep {
@@ -17,6 +21,7 @@ pub(super) struct Sweep {
     /// The front runs up one lane of so many rows, and down the next.
     lane_width: u8,
     lane_length: u8,
+    slant: [u16; 2],
 }
 
 impl Sweep {
@@ -36,6 +41,7 @@ impl Sweep {
             origin,
             lane_width,
             lane_length: size.cols() as u8,
+            slant: SLANTS[0],
         }
     }
 
@@ -45,7 +51,17 @@ impl Sweep {
             origin,
             lane_width: u8::MAX,
             lane_length: 0,
+            slant: SLANTS[0],
         }
+    }
+
+    /// A search for every word sweeps many times, and had better fail in a new way each time.
+    pub(super) fn suited_to(self, aim: Aim, rng: &mut Rng) -> Self {
+        if aim == Aim::Points || self.lane_length > 0 {
+            return self;
+        }
+        let slant = SLANTS[rng.below(SLANTS.len())];
+        Self { slant, ..self }
     }
 
     /// When the front reaches `cell`.
@@ -69,6 +85,7 @@ impl Sweep {
                     length - 1 - along
                 };
         }
-        (along + u16::from(down)) * 64 + u16::from(down)
+        let down = u16::from(down);
+        (self.slant[0] * down + self.slant[1] * along) * 64 + down
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::beam::{Beam, Style};
 use super::board::{Board, Disc};
 use super::model::Model;
+use super::prices::Aim;
 use super::ruin::clear;
 use super::space::Space;
 use super::sweep::Sweep;
@@ -33,7 +34,8 @@ fn random_model(rng: &mut Rng) -> Arc<Model> {
         .map(|spelling| Word::new(spelling, spelling, rng.below(9) as u32));
     let problem = Problem::new(Size::new(rows, cols).unwrap(), words).unwrap();
     let instance = Arc::new(Instance::new(&problem));
-    Arc::new(Pace::run(async |pace| Model::new(instance, pace).await).0)
+    let aim = [Aim::Points, Aim::EveryWord][rng.below(2)];
+    Arc::new(Pace::run(async |pace| Model::new(instance, aim, pace).await).0)
 }
 
 fn random_cell(size: Size, rng: &mut Rng) -> Cell {
@@ -183,23 +185,34 @@ fn the_census_counts_what_a_plain_loop_counts() {
                 );
             }
         }
-        let count = |high: usize, wide: usize| {
+        let marks = [(); 3].map(|()| random_cell(size, &mut rng));
+        let is_near = |&(row, col): &(usize, usize)| {
+            let is_near = |corner: usize, cell: u8| (corner + 2).wrapping_sub(cell.into()) < 6;
+            marks
+                .iter()
+                .any(|mark| is_near(row, mark.line) && is_near(col, mark.pos))
+        };
+        let count = |near_only: bool, high: usize, wide: usize| {
             let is_clear = |&(row, col): &(usize, usize)| {
                 (0..high * wide).all(|index| {
                     is_free.get(&(row + index / wide, col + index % wide)) == Some(&true)
                 })
             };
-            corners().filter(is_clear).count() as u32
+            let counted = corners().filter(|corner| !near_only || is_near(corner));
+            counted.filter(is_clear).count() as u32
         };
-        let expected = [
-            count(1, 1),
-            count(1, 2) + count(2, 1),
-            count(2, 2),
-            count(2, 4) + count(4, 2),
-        ];
-        assert_eq!(
-            Space::new(size).census(&board_with(&model, &words)),
-            expected
-        );
+        let expected = [false, true].map(|near_only| {
+            let count = |high, wide| count(near_only, high, wide);
+            [
+                count(1, 1),
+                count(1, 2) + count(2, 1),
+                count(2, 2),
+                count(2, 4) + count(4, 2),
+            ]
+        });
+        let (mut space, board) = (Space::new(size), board_with(&model, &words));
+        marks.into_iter().for_each(|mark| space.mark(mark));
+        assert_eq!(space.census(&board), expected);
+        assert_eq!(space.census(&board), [expected[0], [0; 4]]);
     }
 }

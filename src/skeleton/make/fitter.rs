@@ -57,10 +57,8 @@ impl Fitter {
                         .places()
                         .iter()
                         .map(|place| rescored(place.word(), true));
-                    let found = self
-                        .attempt(&Problem::new(board, words).ok()?, for_area)
-                        .await;
-                    if !found.is_some_and(|found| self.submit(&found, &best)) {
+                    let problem = Problem::new(board, words).ok()?;
+                    if !self.attempt(&problem, for_area, &best).await {
                         cut /= 2.0;
                         for_area = for_area.saturating_mul(2).min(u64::MAX / WORDS_TO_AREA);
                     } else if is_short {
@@ -69,8 +67,9 @@ impl Fitter {
                     }
                 }
                 None if is_short => {
+                    // With nothing else to do, one long search beats several that each start afresh.
                     self.seek_words(for_words).await?;
-                    for_words = for_words.saturating_mul(2);
+                    for_words = for_words.saturating_mul(if may_shrink { 2 } else { 16 });
                 }
                 None => return Some(()),
             }
@@ -102,27 +101,25 @@ impl Fitter {
                 .start_from(best.0.places().iter().map(centred))
                 .ok()?;
         }
-        if let Some(found) = self.attempt(&problem, steps_a_word).await {
-            self.submit(&found, &best.0);
-        }
+        self.attempt(&problem, steps_a_word, &best.0).await;
         Some(())
     }
 
-    async fn attempt(&mut self, problem: &Problem, steps_a_word: u64) -> Option<Arc<Layout>> {
-        let left = self.slice.with(|slice| slice.steps_left());
+    /// Says whether it found the best puzzle so far. A long thin one needs more words than `best`.
+    async fn attempt(&mut self, problem: &Problem, steps_a_word: u64, best: &Layout) -> bool {
+        let (job, slice, mut is_won) = (&self.job, &self.slice, false);
+        let left = slice.with(|slice| slice.steps_left());
         let steps = steps_a_word.saturating_mul(problem.words().len() as u64);
-        let steps = steps.min(left.map_or(u64::MAX, |left| (left / 2).max(FIRST_STEPS)));
-        run_island(problem, steps, self.rng.next_u64(), &mut self.pace).await
-    }
-
-    /// Says whether `found` is the best so far. A long thin puzzle needs more words for that.
-    fn submit(&self, found: &Layout, best: &Layout) -> bool {
-        let puzzle = self.job.frame_rescored(found);
-        let is_wanted =
-            found.places().len() > best.places().len() || self.job.is_shapely(puzzle.0.size());
-        is_wanted
-            && self
-                .slice
-                .with(|slice| self.job.referee.submit(puzzle, 0, slice))
+        let steps = steps.min(left.map_or(u64::MAX, |left| (left / 4 * 3).max(FIRST_STEPS)));
+        let submit = |found: &Layout| {
+            if found.places().len() >= best.places().len() {
+                let puzzle = job.frame_rescored(found);
+                is_won |= (found.places().len() > best.places().len()
+                    || job.is_shapely(puzzle.0.size()))
+                    && slice.with(|slice| job.referee.submit(puzzle, 0, slice));
+            }
+        };
+        run_island(problem, steps, self.rng.next_u64(), &mut self.pace, submit).await;
+        is_won
     }
 }

@@ -130,7 +130,7 @@ impl Keeper {
             .clone()
             .start_from(problem.pins().to_vec())
             .unwrap_or(problem);
-        let found = run_island(&pinned, steps, self.rng.next_u64(), pace).await?;
+        let found = run_island(&pinned, steps, self.rng.next_u64(), pace, |_| ()).await?;
         let puzzle = self.job.frame_rescored(&found);
         slice.with(|slice| {
             self.job

@@ -185,16 +185,22 @@ struct Job {
     referee: Referee,
 }
 
-/// The best layout that the heuristics of `solve` find in `steps`.
+/// The best layout that the heuristics of `solve` find in `steps`. `improved` sees each better one.
 async fn run_island(
     problem: &Problem,
     steps: u64,
     seed: u64,
     pace: &mut Pace,
+    mut improved: impl FnMut(&Layout),
 ) -> Option<Arc<Layout>> {
     let mut search = Nested::start(steps, seed, problem.island());
     pace.work(1000 * problem.words().len()).await;
+    let mut score = None;
     while let Some(steps) = search.run_slice() {
+        if let Some(best) = search.best().filter(|best| Some(best.score()) > score) {
+            score = Some(best.score());
+            improved(&best);
+        }
         pace.work(1000 * steps as usize).await;
     }
     search.best()

@@ -107,15 +107,21 @@ async fn no_layout_is_worse_than_the_best_word_alone() {
 #[tokio::test]
 async fn a_grid_with_every_letter_crossed_is_rebuilt() {
     let pattern = [
-        "....#....",
-        "....#....",
-        ".........",
-        "...#...##",
-        "....#....",
-        "##...#...",
-        ".........",
-        "....#....",
-        "....#....",
+        "....#.....#....",
+        "....#.....#....",
+        "..........#....",
+        "###....#.......",
+        "......#....####",
+        ".....#.........",
+        "....#....#.....",
+        "...#.......#...",
+        ".....#....#....",
+        ".........#.....",
+        "####....#......",
+        ".......#....###",
+        "....#..........",
+        "....#.....#....",
+        "....#.....#....",
     ];
     let mut rng = fastrand::Rng::with_seed(16);
     let mut letter = |cell| {
@@ -126,7 +132,7 @@ async fn a_grid_with_every_letter_crossed_is_rebuilt() {
         }
     };
     let rows = pattern.map(|row| row.chars().map(&mut letter).collect::<String>());
-    let columns: Vec<String> = (0..9)
+    let columns: Vec<String> = (0..15)
         .map(|col| rows.iter().map(|row| &row[col..=col]).collect())
         .collect();
     let runs = rows.iter().chain(&columns).flat_map(|line| line.split('#'));
@@ -135,10 +141,21 @@ async fn a_grid_with_every_letter_crossed_is_rebuilt() {
         .map(|run| word(run, 1))
         .collect();
     assert_eq!(
-        best(&problem(9, 9, words.clone()), 100_000)
+        best(&problem(15, 15, words.clone()), 500_000)
             .await
             .places()
             .len(),
         words.len()
     );
+}
+
+#[tokio::test]
+async fn the_words_of_a_tight_layout_go_back_on_its_board() {
+    for seed in 0..3 {
+        let words = random_words(seed, 50, 3..=8, ENGLISH);
+        let planted = best(&problem(9, 12, words), 5_000).await;
+        let words = planted.places().iter().map(|place| place.word().clone());
+        let found = best(&problem(9, 12, words), 300_000).await;
+        assert_eq!(found.score(), planted.score());
+    }
 }

@@ -1,13 +1,14 @@
 //! The quick look at every word that could come next.
 
-use super::judge::Verdict;
+use super::judge::{Verdict, total_prospects};
 use super::shortlist::Move;
-use super::{Beam, Node};
+use super::stage::{PASSED_TERM, STRAYS_INPUT};
+use super::{Beam, Merit, Node};
 use crate::skeleton::bits::ones;
 use crate::skeleton::heuristic::anchor::{Anchor, PLENTY};
 use crate::skeleton::heuristic::board::Gap;
 use crate::skeleton::heuristic::model::Model;
-use crate::skeleton::heuristic::weights::dot;
+use crate::skeleton::heuristic::network::{MOVE_TERMS, OPENING_TERMS, PROSPECTS, dot};
 use crate::skeleton::placement::{Cell, Placement};
 
 /// The corners that a linking run pays for each cell that it comes nearer to its goal.
@@ -28,28 +29,30 @@ struct Opening {
 impl Beam {
     /// Shortlists moves from `node`, the next of the children. Says whether there were any.
     #[inline(always)]
-    pub(super) fn expand(&mut self, model: &Model, node: &Node, verdict: Verdict) -> bool {
+    pub(super) fn expand(&mut self, model: &Model, node: &Node, verdict: &Verdict) -> bool {
         let (first, end) = (node.anchors.start as usize, node.anchors.end as usize);
-        let (mut promise, mut any, mut anchors_left) = (verdict.promise, false, self.style.anchors);
+        let (mut any, mut anchors_left) = (false, self.style.anchors);
         for index in first..end {
             let anchor = self.children.anchors[index];
-            let mut opening = Opening {
+            let passed = match verdict.stray {
+                Some(stray) if stray != anchor.cell => continue,
+                Some(_) => {
+                    anchors_left = 0;
+                    &[]
+                }
+                None => {
+                    anchors_left -= u32::from(anchor.is_clear);
+                    &self.children.anchors[first..index]
+                }
+            };
+            let terms = opening_terms(verdict, passed, anchor);
+            let opening = Opening {
                 cell: anchor.cell,
-                promise: promise - anchor.worth,
-                passed: 0,
-                tried: 0,
+                promise: verdict.base + dot(&self.stage.evaluator.opening, &terms),
+                passed: passed.len() as u16,
+                tried: in_line_with(anchor.cell, passed),
                 adrift: node.adrift,
             };
-            match verdict.stray {
-                Some(stray) if stray != anchor.cell => continue,
-                Some(_) => anchors_left = 0,
-                None => {
-                    opening.passed = (index - first) as u16;
-                    opening.tried = in_line_with(anchor.cell, &self.children.anchors[first..index]);
-                    promise = opening.promise;
-                    anchors_left -= u32::from(anchor.is_clear);
-                }
-            }
             any |= self.try_words(model, &opening);
             if anchors_left == 0 {
                 break;
@@ -73,10 +76,10 @@ impl Beam {
                 words_seen += 1;
                 let placement = hooks[slot].on(cell);
                 let merit = self.merits[usize::from(placement.word)];
-                let mut promise = (opening.promise
-                    + self.weights.allure * f32::from(placement.len))
-                    + (merit.value + self.earliness * merit.early)
-                    + dot(self.weights.glance, glance(placement, &gap, &free));
+                let terms = move_terms(placement, merit, &gap, &free);
+                let mut promise = opening.promise
+                    + (merit.value + self.stage.earliness * merit.early)
+                    + dot(&self.stage.evaluator.moving, &terms);
                 if opening.adrift != 0 {
                     promise += self.lure_of_islands(model, placement, opening.adrift);
                 }
@@ -149,20 +152,51 @@ fn in_line_with(cell: Cell, anchors: &[Anchor]) -> u64 {
     positions
 }
 
-/// What can be seen of a move without making it, in the order of `Weights::glance`.
+/// What is known of all moves on `anchor` that give up the anchors `passed`.
 #[inline(always)]
-fn glance(placement: Placement, gap: &Gap, free: &[u64; 4]) -> [u32; 4] {
+pub(super) fn opening_terms(
+    verdict: &Verdict,
+    passed: &[Anchor],
+    anchor: Anchor,
+) -> [f32; OPENING_TERMS] {
+    let mut terms = [0.0; _];
+    terms[..PASSED_TERM].copy_from_slice(&[
+        verdict.correction,
+        verdict.inputs[STRAYS_INPUT],
+        f32::from(u8::from(verdict.stray.is_some())),
+    ]);
+    terms[PASSED_TERM] = passed.len().min(4) as f32;
+    terms[4..8].copy_from_slice(&verdict.inputs[PROSPECTS..2 * PROSPECTS]);
+    terms[8..12].copy_from_slice(&total_prospects(passed));
+    terms[12..].copy_from_slice(&total_prospects(&[anchor]));
+    terms
+}
+
+/// What can be seen of a move without making it.
+#[inline(always)]
+pub(super) fn move_terms(
+    placement: Placement,
+    merit: Merit,
+    gap: &Gap,
+    free: &[u64; 6],
+) -> [f32; MOVE_TERMS] {
     let cells = placement.mask();
     let corners = cells | cells << 1;
-    let with_ends = corners | corners << 1 | corners >> 1;
-    let count = u64::count_ones;
-    let taken = count(corners & free[1]) + count(corners & free[2]);
-    let flanks = count(corners & free[0] & free[1]) + count(corners & free[2] & free[3]);
-    let ends = count(with_ends & free[1]) + count(with_ends & free[2]) - taken;
-    [
-        taken,
-        flanks + ends,
-        count(cells & gap.letters),
-        count(cells & gap.touching),
-    ]
+    let ends = (corners << 1 | corners >> 1) & !corners;
+    let on_both_sides =
+        |bits: u64, one: u64, other: u64| (bits & one).count_ones() + (bits & other).count_ones();
+    let flanks = [free[1] & free[2], free[3] & free[4]];
+    let counts = [
+        on_both_sides(corners, free[2], free[3]),
+        on_both_sides(corners, flanks[0], flanks[1]),
+        on_both_sides(corners, flanks[0] & !free[0], flanks[1] & !free[5]),
+        on_both_sides(ends, free[2], free[3]),
+        (cells & gap.letters).count_ones(),
+        (cells & gap.touching).count_ones(),
+        placement.len.into(),
+        0,
+    ];
+    let mut terms = counts.map(|count| count as i32 as f32);
+    terms[MOVE_TERMS - 1] = merit.anchors;
+    terms
 }

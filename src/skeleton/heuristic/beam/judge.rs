@@ -1,11 +1,12 @@
 //! The close look at a layout whose last word has just been laid.
 
 use super::shortlist::Move;
+use super::stage::{STRAYS_INPUT, nearness_of_end};
 use super::{Beam, Node};
 use crate::skeleton::bits::{ones, scramble};
-use crate::skeleton::heuristic::anchor::Anchor;
+use crate::skeleton::heuristic::anchor::{Anchor, Survey};
 use crate::skeleton::heuristic::model::Model;
-use crate::skeleton::heuristic::weights::dot;
+use crate::skeleton::heuristic::network::{FIXED_ONE, FRONT, Inputs, PROSPECTS, dot};
 use crate::skeleton::placement::{Cell, Placement};
 
 /// The most corners that joining an island counts for: enough to go out of one's way for it.
@@ -13,9 +14,19 @@ const ISLAND_REWARD: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Verdict {
-    pub(super) promise: f32,
+    /// The two parts of the promise: words and room, and the network's correction.
+    pub(super) base: f32,
+    pub(super) correction: f32,
+    pub(super) inputs: Inputs,
     /// A letter in a pair that no word covers.
     pub(super) stray: Option<Cell>,
+}
+
+impl Verdict {
+    #[inline]
+    pub(super) fn promise(&self) -> f32 {
+        self.base + self.correction
+    }
 }
 
 /// The new layout's anchors while they are gathered.
@@ -23,6 +34,8 @@ pub(super) struct Gathering {
     first: usize,
     stray: Option<Cell>,
     strays: u32,
+    /// The letters that have just lost their last chance to be crossed.
+    unchecked: u16,
     /// No word can cover one of the strays.
     pub(super) is_doomed: bool,
 }
@@ -65,10 +78,11 @@ impl Beam {
         if gathering.is_doomed {
             return None;
         }
+        node.value -= self.stage.unchecked_cost * f32::from(gathering.unchecked + chosen.passed);
         if gathering.stray.is_none() && node.standing > self.record.standing {
             self.set_record(&node, placement);
         }
-        let verdict = self.appraise(&mut node, &gathering)?;
+        let verdict = self.appraise(model, &mut node, &gathering)?;
         Some((node, verdict))
     }
 
@@ -78,6 +92,7 @@ impl Beam {
             first: self.children.anchors.len(),
             stray: None,
             strays: 0,
+            unchecked: 0,
             is_doomed: false,
         }
     }
@@ -87,13 +102,24 @@ impl Beam {
     fn gather(&mut self, model: &Model, cell: Cell, gathering: &mut Gathering) {
         self.shelves_seen += model.lexicon.shelves(self.board.letter(cell)).len();
         let is_stray = self.board.is_stray(cell);
-        let Some(survey) = Anchor::survey(&self.board, &model.lexicon, cell, self.style.touches)
-        else {
+        let Some(survey) = Survey::of(
+            &self.board,
+            &self.space,
+            &model.lexicon,
+            cell,
+            self.style.touches,
+        ) else {
             gathering.is_doomed |= is_stray;
+            gathering.unchecked += u16::from(!self.board.is_along_a_word(cell));
             return;
         };
         gathering.note(cell, is_stray);
-        let anchor = Anchor::new(cell, self.style.sweep.turn(cell), survey, &self.weights);
+        let anchor = Anchor::new(
+            cell,
+            self.style.sweep.turn(cell),
+            &survey,
+            &self.stage.evaluator,
+        );
         let anchors = &mut self.children.anchors;
         let mut place = anchors.len();
         anchors.push(anchor);
@@ -150,22 +176,46 @@ impl Beam {
     /// `None` if a layout with the same anchors promised as much: the two differ only behind the
     /// front, and would go on alike.
     #[inline(always)]
-    pub(super) fn appraise(&mut self, node: &mut Node, gathering: &Gathering) -> Option<Verdict> {
+    pub(super) fn appraise(
+        &mut self,
+        model: &Model,
+        node: &mut Node,
+        gathering: &Gathering,
+    ) -> Option<Verdict> {
         let anchors = &self.children.anchors[gathering.first..];
         node.anchors = gathering.first as u32..self.children.anchors.len() as u32;
-        let (mut worth, mut signature) = (0.0, node.adrift);
+        let mut signature = node.adrift;
         for anchor in anchors {
-            worth += anchor.worth;
             let place = u64::from(anchor.turn) << 1 | u64::from(anchor.cell.dir);
             signature ^= scramble(place << 32 | u64::from(self.board.letter(anchor.cell)));
+            self.space.mark(anchor.cell);
         }
-        let shapes = self.space.census(&self.board);
-        self.free = shapes[0] as f32;
-        let promise = node.value
-            + self.earliness * node.early
-            + worth
-            + dot(self.weights.shapes, shapes)
-            + self.weights.risk(gathering.strays, anchors.len());
+        let [shapes, near] = self
+            .space
+            .census(&self.board)
+            .map(|counts| counts.map(|count| count as i32 as f32));
+        self.free += (shapes[0] - self.free) / 4.0;
+        let base =
+            node.value + self.stage.earliness * node.early + dot(&self.stage.shapes, &shapes);
+
+        let mut inputs = [0.0; _];
+        inputs[..PROSPECTS].copy_from_slice(&total_prospects(anchors));
+        inputs[PROSPECTS..2 * PROSPECTS]
+            .copy_from_slice(&total_prospects(&anchors[..anchors.len().min(FRONT)]));
+        inputs[STRAYS_INPUT..].copy_from_slice(&[
+            gathering.strays as f32 / 2.0,
+            4.0 / (2 + anchors.len()) as f32,
+            anchors.len() as f32 / 16.0,
+            4.0 * nearness_of_end(
+                (shapes[0] - self.style.left_free).max(0.0) / model.prices.word_size,
+            ),
+            (near[0] - near[2]) / 16.0,
+            (2.0 * near[0] - near[1]) / 16.0,
+            (2.0 * near[2] - near[3]) / 16.0,
+            near[2] / 32.0,
+        ]);
+        let correction = self.stage.evaluator.layout(&inputs);
+        let promise = base + correction;
 
         let slot = signature as usize & (self.fronts.len() - 1);
         let (signature, seen) = ((signature >> 32) as u32, &mut self.fronts[slot]);
@@ -174,10 +224,23 @@ impl Beam {
         }
         *seen = (signature, promise);
         Some(Verdict {
-            promise,
+            base,
+            correction,
+            inputs,
             stray: gathering.stray,
         })
     }
+}
+
+#[inline(always)]
+pub(super) fn total_prospects(anchors: &[Anchor]) -> [f32; PROSPECTS] {
+    let mut total = [0_i32; PROSPECTS];
+    for anchor in anchors {
+        for (total, prospect) in total.iter_mut().zip(anchor.prospects) {
+            *total += i32::from(prospect);
+        }
+    }
+    total.map(|total| total as f32 / FIXED_ONE)
 }
 
 impl Gathering {

@@ -5,15 +5,19 @@
 //! word; the pairs of letters that this makes are then covered before anything else.
 
 mod expand;
+#[cfg(test)]
+pub(super) mod journal;
 mod judge;
 mod shortlist;
+mod stage;
 mod start;
 mod tree;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::shortlist::{Move, Shortlist};
+use self::shortlist::{Cutoff, Move, Shortlist};
+use self::stage::Stage;
 use self::tree::Tree;
 use super::anchor::Anchor;
 use super::board::{Board, Disc};
@@ -21,7 +25,6 @@ use super::islands::{Islands, MAX_ISLANDS};
 use super::model::{Draft, Model, Standing};
 use super::space::Space;
 use super::sweep::Sweep;
-use super::weights::{Weights, earliness};
 use crate::skeleton::bits::ones;
 use crate::skeleton::placement::Placement;
 use crate::vector::Instructions;
@@ -73,6 +76,8 @@ struct Level {
 struct Merit {
     value: f32,
     early: f32,
+    /// How many common letters it brings.
+    anchors: f32,
 }
 
 /// The best legal layout of a run so far.
@@ -90,17 +95,18 @@ pub(super) struct Beam {
     space: Space,
     islands: Islands,
     merits: Vec<Merit>,
-    weights: Weights,
-    /// How much of a word's `early` price applies at this level.
-    earliness: f32,
-    /// The free corners of a layout of this level.
+    stage: Stage,
+    /// The free corners of a layout of this level, smoothed.
     free: f32,
+    /// The words that a layout of this level has not used.
+    unused: usize,
     tree: Tree,
     parents: Level,
     children: Level,
     /// The moves that lead from `parents` to `children`, and how many of them have been made.
     moves: Vec<Move>,
     moves_made: usize,
+    cutoff: Cutoff,
     /// The moves that will lead on from `children`.
     shortlist: Shortlist,
     /// The signature and promise of some children, by signature.
@@ -112,6 +118,8 @@ pub(super) struct Beam {
     shelves_seen: usize,
     batch_steps: usize,
     layouts_tried: u64,
+    #[cfg(test)]
+    pub(super) journal: Option<journal::Journal>,
 }
 
 impl Beam {
@@ -123,6 +131,7 @@ impl Beam {
         }
         if self.moves_made == self.moves.len() {
             self.tree.descend();
+            self.unused = self.unused.saturating_sub(1);
             self.begin_level(width);
         }
         self.batch_steps = 0;
@@ -143,26 +152,26 @@ impl Beam {
         self.children.nodes.clear();
         self.children.anchors.clear();
         self.shortlist.close(&mut self.moves);
+        self.cutoff = Cutoff::new(self.shortlist.bar);
         self.shortlist.open(width);
         self.moves_made = 0;
         self.fronts.clear();
         self.fronts
             .resize((2 * self.moves.len()).next_power_of_two(), (0, f32::MIN));
-        self.take_stock();
-    }
-
-    /// Sets the weights by how much room is left.
-    fn take_stock(&mut self) {
         let words_left = self.words_left();
-        self.weights = self.model.prices.weights.towards_the_end(words_left);
-        if self.style.is_solid {
-            self.weights = self.weights.solid();
+        self.stage
+            .enter(&self.model, words_left, self.unused, self.style.is_solid);
+        #[cfg(test)]
+        if let Some(journal) = &mut self.journal {
+            journal.begin_level(self.stage.context);
         }
-        self.earliness = earliness(words_left);
     }
 
     /// A guess at the number of levels to come.
     pub(super) fn words_left(&self) -> f32 {
+        if self.style.is_solid {
+            return self.unused as f32;
+        }
         (self.free - self.style.left_free).max(0.0) / self.model.prices.word_size
     }
 
@@ -185,7 +194,7 @@ impl Beam {
     /// Ends the run, and counts the corners that `placements` leave free.
     pub(super) fn free_corners(&mut self, placements: &[Placement]) -> f32 {
         self.lay_out(placements);
-        self.space.census(&self.board)[0] as f32
+        self.space.census(&self.board)[0][0] as f32
     }
 
     pub(super) fn has_lumped_islands(&self) -> bool {
@@ -196,10 +205,18 @@ impl Beam {
     fn make(&mut self, model: &Model, chosen: Move) {
         self.tree
             .visit(chosen.parent, &mut self.board, &model.lexicon);
+        #[cfg(test)]
+        self.note_move(chosen);
         self.board.toggle(&model.lexicon, chosen.placement);
         let first_anchor = self.children.anchors.len();
-        match self.judge(model, chosen) {
-            Some((child, verdict)) if self.expand(model, &child, verdict) => {
+        let judged = self.judge(model, chosen);
+        #[cfg(test)]
+        self.note_verdict(judged.as_ref());
+        match judged {
+            Some((child, verdict))
+                if self.cutoff.admits(chosen, verdict.promise())
+                    && self.expand(model, &child, &verdict) =>
+            {
                 self.children.nodes.push(child);
                 self.tree.grow(chosen.placement);
             }

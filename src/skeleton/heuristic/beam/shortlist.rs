@@ -69,3 +69,33 @@ impl Shortlist {
         self.bar = bar;
     }
 }
+
+/// Tells the moves that would have made the shortlist if their true promise had been known.
+/// The others are not worth the look at their own moves, which is half of the work.
+pub(super) struct Cutoff {
+    /// The least estimate that made it.
+    bar: f32,
+    /// By how much the promises have exceeded their estimates in all, and how many there were.
+    excess: f32,
+    count: f32,
+}
+
+impl Cutoff {
+    /// So many moves pass before their mean excess is trusted.
+    const SAMPLE: f32 = 16.0;
+
+    pub(super) fn new(bar: f32) -> Self {
+        Self {
+            bar,
+            excess: 0.0,
+            count: 0.0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn admits(&mut self, chosen: Move, promise: f32) -> bool {
+        self.excess += promise - chosen.promise;
+        self.count += 1.0;
+        self.count < Self::SAMPLE || promise > self.bar + self.excess / self.count
+    }
+}

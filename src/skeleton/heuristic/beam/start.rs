@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::shortlist::{Move, Shortlist};
+use super::shortlist::{Cutoff, Move, Shortlist};
+use super::stage::Stage;
 use super::tree::Tree;
 use super::{Beam, Level, Merit, Node, Record, Style};
 use crate::random::Rng;
-use crate::skeleton::heuristic::anchor::Anchor;
+use crate::skeleton::Size;
+use crate::skeleton::heuristic::anchor::Survey;
 use crate::skeleton::heuristic::board::Board;
 use crate::skeleton::heuristic::islands::Islands;
 use crate::skeleton::heuristic::model::{Model, Standing};
@@ -17,6 +19,8 @@ use crate::vector::Instructions;
 
 /// Little is known about a first word, so chance has this many corners' say in choosing it.
 const FIRST_WORD_LUCK: f32 = 3.55;
+/// A first word comes within so many cells of the sweep's origin.
+const NEAR_ORIGIN: usize = 2;
 
 impl Beam {
     /// A beam with no run under way.
@@ -33,14 +37,15 @@ impl Beam {
             space: Space::new(size),
             islands: Islands::new(),
             merits: Vec::new(),
-            weights: model.prices.weights.clone(),
-            earliness: 0.0,
+            stage: Stage::new(&model),
             free: 0.0,
+            unused: 0,
             tree: Tree::default(),
             parents: Level::default(),
             children: Level::default(),
             moves: Vec::new(),
             moves_made: 0,
+            cutoff: Cutoff::new(f32::MIN),
             shortlist: Shortlist::default(),
             fronts: Vec::new(),
             record: Record {
@@ -52,6 +57,8 @@ impl Beam {
             shelves_seen: 0,
             batch_steps: 0,
             layouts_tried: 0,
+            #[cfg(test)]
+            journal: None,
             model,
         }
     }
@@ -75,14 +82,18 @@ impl Beam {
                 .words
                 .iter()
                 .zip(biases)
-                .map(|(price, bias)| Merit {
+                .zip(&model.instance.entries)
+                .map(|((price, bias), entry)| Merit {
                     value: price.value + bias,
                     early: price.early,
+                    anchors: price.ease * entry.letters.len() as f32,
                 }),
         );
         self.free = self.free_corners(kept);
-        let board = &self.board;
-        let is_anchor = |cell| Anchor::survey(board, &model.lexicon, cell, style.touches).is_some();
+        self.unused = self.merits.len() - kept.len();
+        let (board, space) = (&self.board, &self.space);
+        let is_anchor =
+            |cell| Survey::of(board, space, &model.lexicon, cell, style.touches).is_some();
         self.islands.chart(&model, kept, |&cell| {
             board.is_stray(cell) || style.focus.contains(cell) && is_anchor(cell)
         });
@@ -126,53 +137,64 @@ impl Beam {
     fn set_out_from_largest_island(&mut self, model: &Model, root: &mut Node) {
         let mut gathering = self.begin_gathering();
         self.join(model, 1, root, &mut gathering);
-        if let (false, Some(verdict)) = (gathering.is_doomed, self.appraise(root, &gathering)) {
+        if let (false, Some(verdict)) =
+            (gathering.is_doomed, self.appraise(model, root, &gathering))
+        {
             if verdict.stray.is_none() {
                 (self.record.standing, self.record.adrift) = (root.standing, root.adrift);
             }
-            self.expand(model, root, verdict);
+            self.expand(model, root, &verdict);
         }
     }
 
-    /// Shortlists each word in each direction, over or next to the origin of the sweep.
+    /// Shortlists each word at each place near the origin of the sweep.
     fn try_first_words(&mut self, model: &Model, rng: &mut Rng) {
         let (size, origin) = (model.instance.size, self.style.sweep.origin);
-        let directions = [
-            (origin, size.rows(), size.cols()),
-            (origin.turned(), size.cols(), size.rows()),
-        ];
-        for (word, merit) in (0..).zip(&self.merits) {
-            let len = model.entry(word).letters.len();
-            for (origin, lines, positions) in directions {
-                let Some(last_start) = positions.checked_sub(len) else {
-                    continue;
-                };
-                let line = (usize::from(origin.line) + rng.below(3))
-                    .saturating_sub(1)
-                    .min(lines - 1) as u8;
-                let pos = usize::from(origin.pos)
-                    .saturating_sub(rng.below(len))
-                    .min(last_start) as u8;
-                let placement = Placement {
-                    word,
-                    start: Cell {
-                        line,
-                        pos,
-                        ..origin
-                    },
-                    len: len as u8,
-                };
-                let promise = merit.value + self.earliness * merit.early - 2.0 * len as f32
-                    + FIRST_WORD_LUCK * rng.unit();
-                self.shortlist.push(Move {
-                    promise,
-                    parent: 0,
-                    placement,
-                    passed: 0,
-                });
+        let mut starts_by_length = vec![None; size.longer_side() + 1];
+        for (word, merit) in self.merits.iter().enumerate() {
+            let len = model.entry(word as u16).letters.len();
+            let promise = merit.value + self.stage.earliness * merit.early - 2.0 * len as f32;
+            if promise + FIRST_WORD_LUCK <= self.shortlist.bar {
+                continue;
+            }
+            let starts =
+                starts_by_length[len].get_or_insert_with(|| starts_near(origin, len, size));
+            for &(start, away) in starts.iter() {
+                let promise = promise - 2.0 * away as f32 + FIRST_WORD_LUCK * rng.unit();
+                if promise > self.shortlist.bar {
+                    self.shortlist.push(Move {
+                        promise,
+                        parent: 0,
+                        placement: Placement::new(word, start, len),
+                        passed: 0,
+                    });
+                }
             }
         }
     }
+}
+
+/// Where a word of `len` letters can start so as to pass near `origin`, and how near.
+fn starts_near(origin: Cell, len: usize, size: Size) -> Vec<(Cell, usize)> {
+    let mut starts = Vec::new();
+    for (origin, lines, positions) in [
+        (origin, size.rows(), size.cols()),
+        (origin.turned(), size.cols(), size.rows()),
+    ] {
+        let (dir, origin_line, origin_pos) = origin.indices();
+        for line in
+            origin_line.saturating_sub(NEAR_ORIGIN)..lines.min(origin_line + NEAR_ORIGIN + 1)
+        {
+            for pos in 0..(positions + 1).saturating_sub(len) {
+                let nearest = origin_pos.clamp(pos, pos + len - 1);
+                let away = line.abs_diff(origin_line) + nearest.abs_diff(origin_pos);
+                if away <= NEAR_ORIGIN {
+                    starts.push((Cell::new(dir, line, pos), away));
+                }
+            }
+        }
+    }
+    starts
 }
 
 /// The standing of the empty layout.
