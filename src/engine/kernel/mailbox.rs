@@ -4,6 +4,7 @@
 
 use std::mem;
 use std::ops::Deref;
+use std::panic::RefUnwindSafe;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
@@ -61,6 +62,9 @@ pub(crate) struct Mailbox {
     state: Lock<State>,
     pub(super) bias: Bias,
 }
+
+// No user's code runs under the lock, so a user's panic leaves the state whole.
+impl RefUnwindSafe for Mailbox {}
 
 /// A node's part in the protocol of `biased`. It is written for each message, so it has a cache
 /// line to itself.
