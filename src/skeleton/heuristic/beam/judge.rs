@@ -82,7 +82,7 @@ impl Beam {
         if gathering.stray.is_none() && node.standing > self.record.standing {
             self.set_record(&node, placement);
         }
-        let verdict = self.appraise(model, &mut node, &gathering)?;
+        let verdict = self.appraise(&mut node, &gathering)?;
         Some((node, verdict))
     }
 
@@ -176,12 +176,7 @@ impl Beam {
     /// `None` if a layout with the same anchors promised as much: the two differ only behind the
     /// front, and would go on alike.
     #[inline(always)]
-    pub(super) fn appraise(
-        &mut self,
-        model: &Model,
-        node: &mut Node,
-        gathering: &Gathering,
-    ) -> Option<Verdict> {
+    pub(super) fn appraise(&mut self, node: &mut Node, gathering: &Gathering) -> Option<Verdict> {
         let anchors = &self.children.anchors[gathering.first..];
         node.anchors = gathering.first as u32..self.children.anchors.len() as u32;
         let mut signature = node.adrift;
@@ -206,9 +201,7 @@ impl Beam {
             gathering.strays as f32 / 2.0,
             4.0 / (2 + anchors.len()) as f32,
             anchors.len() as f32 / 16.0,
-            4.0 * nearness_of_end(
-                (shapes[0] - self.style.left_free).max(0.0) / model.prices.word_size,
-            ),
+            4.0 * nearness_of_end(self.room_in_words(shapes[0])),
             (near[0] - near[2]) / 16.0,
             (2.0 * near[0] - near[1]) / 16.0,
             (2.0 * near[2] - near[3]) / 16.0,

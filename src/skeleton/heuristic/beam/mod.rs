@@ -172,7 +172,13 @@ impl Beam {
         if self.style.is_solid {
             return self.unused as f32;
         }
-        (self.free - self.style.left_free).max(0.0) / self.model.prices.word_size
+        self.room_in_words(self.free)
+    }
+
+    /// How many more words a layout with `free` corners is likely to take.
+    #[inline(always)]
+    fn room_in_words(&self, free: f32) -> f32 {
+        (free - self.style.left_free).max(0.0) / self.model.prices.word_size
     }
 
     pub(super) fn standing(&self) -> Standing {

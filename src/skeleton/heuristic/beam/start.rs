@@ -137,9 +137,7 @@ impl Beam {
     fn set_out_from_largest_island(&mut self, model: &Model, root: &mut Node) {
         let mut gathering = self.begin_gathering();
         self.join(model, 1, root, &mut gathering);
-        if let (false, Some(verdict)) =
-            (gathering.is_doomed, self.appraise(model, root, &gathering))
-        {
+        if let (false, Some(verdict)) = (gathering.is_doomed, self.appraise(root, &gathering)) {
             if verdict.stray.is_none() {
                 (self.record.standing, self.record.adrift) = (root.standing, root.adrift);
             }

@@ -36,7 +36,7 @@ const NETWORK_RATE: f32 = 0.004;
 const SETTINGS_RATE: f32 = 0.6;
 
 #[test]
-#[ignore = "takes ten minutes in a release build, and writes weights.txt"]
+#[ignore = "takes six minutes in a release build, and writes weights.txt"]
 fn fit_the_weights() {
     let (language, mut rng) = (Language::new(), Rng::new(1));
     let mut weights = first_weights(&mut rng);
