@@ -52,6 +52,11 @@ def _launch(name: str) -> Browser:
         channel="moz-firefox",
         executable_path=_installed("firefox-esr"),
         downloads_path=_firefox_downloads.name,
+        # A saved file would open in a tab, which takes the focus and logs beside the page.
+        firefox_user_prefs={
+            "pdfjs.disabled": True,
+            "browser.download.viewableInternally.enabledTypes": "",
+        },
     )
 
 
