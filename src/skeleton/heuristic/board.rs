@@ -87,6 +87,12 @@ impl Board {
         self.unused.fill(!HookSet::EMPTY);
     }
 
+    /// From now on, gaps lie within these positions of the lines of each direction.
+    #[inline(always)]
+    pub(super) fn confine(&mut self, positions: [u64; 2]) {
+        self.whole_line = positions;
+    }
+
     /// Puts a word on the board, or takes it off again.
     #[inline(always)]
     pub(super) fn toggle(&mut self, lexicon: &Lexicon, placement: Placement) {
@@ -170,6 +176,26 @@ impl Board {
         hooks
     }
 
+    /// Whether a word that the lexicon found for `gap` really fits, and each pair of letters that
+    /// it makes can be covered.
+    #[inline(always)]
+    pub(super) fn is_viable(
+        &self,
+        lexicon: &Lexicon,
+        placement: Placement,
+        gap: &Gap,
+        touches: u32,
+    ) -> bool {
+        let start = placement.start;
+        for pos in ones(placement.mask() & gap.touching) {
+            let letter = lexicon.spelling(placement.word)[pos - usize::from(start.pos)].letter;
+            if !self.could_cover(lexicon, start.at(pos).turned(), letter, touches - 1) {
+                return false;
+            }
+        }
+        lexicon.is_exact || self.agrees_with(lexicon, placement)
+    }
+
     /// Settles what an inexact lexicon leaves open about a placement that it found fitting.
     #[inline(always)]
     pub(super) fn agrees_with(&self, lexicon: &Lexicon, placement: Placement) -> bool {
@@ -184,13 +210,7 @@ impl Board {
 
     /// Whether some word could run through `cell` if it held `letter`.
     #[inline(always)]
-    pub(super) fn could_cover(
-        &self,
-        lexicon: &Lexicon,
-        cell: Cell,
-        letter: Letter,
-        touches: u32,
-    ) -> bool {
+    fn could_cover(&self, lexicon: &Lexicon, cell: Cell, letter: Letter, touches: u32) -> bool {
         let Some(gap) = self.gap(cell, touches) else {
             return false;
         };

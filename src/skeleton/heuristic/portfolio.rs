@@ -2,12 +2,13 @@
 //!
 //! An improver works in rounds, each longer than the one before. Where the board holds only a part
 //! of the list, a round is one wide sweep and a spell of rebuilding. Where it holds nearly all, what
-//! counts is the last few words, so rounds grow slowly, and add the annealer and sweeps that aim
-//! at every word.
+//! counts is the last few words, so rounds grow slowly, and add the annealer and two beams that
+//! aim at every word.
 
 use std::sync::Arc;
 
 use super::annealer::Annealer;
+use super::beam::FloatingBeam;
 use super::builder::{Builder, Manner};
 use super::model::Model;
 use super::prices::Aim;
@@ -41,6 +42,8 @@ const ALL_IN_REACH: f32 = 0.8;
 const EVERY_WORD_SPELL: u64 = 6;
 /// A sweep for every word takes one step for so many that have been spent.
 const SPENT_TO_SWEEP: u64 = 64;
+/// And a run of the floating beam tries one layout for so many.
+const SPENT_TO_FLOATING_RUN: u64 = 32;
 /// The index of a list with more letters takes so long that a lone word is offered first.
 const QUICKLY_INDEXED: usize = 50_000;
 
@@ -100,6 +103,7 @@ pub(super) fn constructor(
                 let improver = Improver {
                     builder: Builder::new(Arc::clone(&model), instructions, seed),
                     every_word: None,
+                    floating: None,
                     instructions,
                     annealer: None,
                     rng: Rng::new(!seed),
@@ -122,6 +126,7 @@ struct Improver {
     builder: Builder,
     /// A builder that aims at every word, whatever their points.
     every_word: Option<Builder>,
+    floating: Option<FloatingBeam>,
     instructions: Instructions,
     annealer: Option<Annealer>,
     rng: Rng,
@@ -181,7 +186,12 @@ impl Improver {
             } else {
                 EVERY_WORD_SPELL
             };
-            self.seek_every_word(steps.saturating_mul(spell)).await;
+            let mut steps = steps.saturating_mul(spell);
+            if FloatingBeam::suits(&self.model) {
+                steps /= 2;
+                self.float(steps).await;
+            }
+            self.seek_every_word(steps).await;
         }
         steps.saturating_add(steps / 4)
     }
@@ -204,6 +214,24 @@ impl Improver {
                 .await;
         }
         self.every_word = Some(std::mem::replace(&mut self.builder, other));
+    }
+
+    /// Like [`Self::seek_every_word`], with layouts that grow on all sides.
+    async fn float(&mut self, steps: u64) {
+        let (model, until) = (Arc::clone(&self.model), self.now().saturating_add(steps));
+        while self.now() < until {
+            let beam = self
+                .floating
+                .get_or_insert_with(|| FloatingBeam::new(Arc::clone(&model), self.instructions));
+            let steps = FIRST_SWEEP + self.spent / SPENT_TO_FLOATING_RUN;
+            let width = steps as usize / model.instance.entries.len();
+            let width = width.clamp(NARROWEST, self.widest);
+            let (words, steps) = beam.run(width, &mut self.rng, &mut self.pace).await;
+            self.spent += steps;
+            if let Ok(layout) = model.instance.layout(words) {
+                self.slice.offer(layout);
+            }
+        }
     }
 
     fn random_manner(&mut self) -> Manner {

@@ -4,7 +4,6 @@ use super::judge::{Verdict, total_prospects};
 use super::shortlist::Move;
 use super::stage::{PASSED_TERM, STRAYS_INPUT};
 use super::{Beam, Merit, Node};
-use crate::skeleton::bits::ones;
 use crate::skeleton::heuristic::anchor::{Anchor, PLENTY};
 use crate::skeleton::heuristic::board::Gap;
 use crate::skeleton::heuristic::model::Model;
@@ -22,7 +21,6 @@ struct Opening {
     passed: u16,
     /// Anchors of this line that were tried just before, so that a word over them is no new move.
     tried: u64,
-
     adrift: u64,
 }
 
@@ -85,7 +83,9 @@ impl Beam {
                 }
                 if promise > self.shortlist.bar
                     && placement.mask() & opening.tried == 0
-                    && self.is_viable(model, placement, &gap)
+                    && self
+                        .board
+                        .is_viable(lexicon, placement, &gap, self.style.touches)
                 {
                     let parent = self.children.nodes.len() as u32;
                     self.shortlist.push(Move {
@@ -120,24 +120,6 @@ impl Beam {
             .cells()
             .map(|cell| cell.distance(self.style.sweep.origin));
         reward - PULL * f32::from(distances.min().unwrap_or(0))
-    }
-
-    /// Whether the word really fits, and each pair of letters that it makes can be covered.
-    #[inline(always)]
-    fn is_viable(&self, model: &Model, placement: Placement, gap: &Gap) -> bool {
-        let (lexicon, start) = (&model.lexicon, placement.start);
-        for pos in ones(placement.mask() & gap.touching) {
-            let letter = lexicon.spelling(placement.word)[pos - usize::from(start.pos)].letter;
-            if !self.board.could_cover(
-                lexicon,
-                start.at(pos).turned(),
-                letter,
-                self.style.touches - 1,
-            ) {
-                return false;
-            }
-        }
-        lexicon.is_exact || self.board.agrees_with(lexicon, placement)
     }
 }
 

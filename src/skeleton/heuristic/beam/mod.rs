@@ -5,6 +5,8 @@
 //! word; the pairs of letters that this makes are then covered before anything else.
 
 mod expand;
+mod floating;
+mod frame;
 #[cfg(test)]
 pub(super) mod journal;
 mod judge;
@@ -16,6 +18,7 @@ mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(super) use self::floating::FloatingBeam;
 use self::shortlist::{Cutoff, Move, Shortlist};
 use self::stage::Stage;
 use self::tree::Tree;
