@@ -33,6 +33,11 @@ impl Rng {
         (self.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
 
+    /// `usual`, changed either way by a factor of up to e to the power `spread`.
+    pub(crate) fn vary(&mut self, usual: f32, spread: f32) -> f32 {
+        usual * (spread * (2.0 * self.unit() - 1.0)).exp()
+    }
+
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

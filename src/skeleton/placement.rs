@@ -134,6 +134,11 @@ impl Placement {
         span(self.start.pos.into(), self.len.into())
     }
 
+    pub(super) fn crosses(self, other: Self) -> bool {
+        let reaches = |one: Self, other: Self| one.mask() >> other.start.line & 1 == 1;
+        self.start.dir != other.start.dir && reaches(self, other) && reaches(other, self)
+    }
+
     pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
         ones(self.mask()).map(move |pos| self.start.at(pos))
     }

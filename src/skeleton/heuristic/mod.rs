@@ -9,6 +9,7 @@ mod chains;
 mod difficulty;
 #[cfg(test)]
 mod fitting;
+mod floating;
 mod hooks;
 mod islands;
 mod lexicon;

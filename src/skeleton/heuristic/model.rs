@@ -51,18 +51,19 @@ impl Model {
         &self.instance.entries[usize::from(word)]
     }
 
+    /// The standing of the empty layout.
+    pub(super) fn empty_standing(&self) -> Standing {
+        Standing {
+            missing: Reverse(self.required),
+            points: 0,
+        }
+    }
+
     pub(super) fn draft(&self, placements: Vec<Placement>) -> Draft {
-        let entries = || {
-            placements
-                .iter()
-                .map(|placement| self.entry(placement.word))
-        };
-        let standing = Standing {
-            missing: Reverse(
-                self.required - entries().filter(|entry| entry.required).count() as u16,
-            ),
-            points: entries().map(|entry| u64::from(entry.points)).sum(),
-        };
+        let entries = placements
+            .iter()
+            .map(|placement| self.entry(placement.word));
+        let standing = entries.fold(self.empty_standing(), Standing::with);
         Draft {
             placements,
             standing,
@@ -100,6 +101,15 @@ pub(super) struct Standing {
 }
 
 impl Standing {
+    /// With one more word.
+    #[inline(always)]
+    pub(super) fn with(self, entry: &Entry) -> Self {
+        Self {
+            missing: Reverse(self.missing.0 - u16::from(entry.required)),
+            points: self.points + u64::from(entry.points),
+        }
+    }
+
     pub(super) fn is_complete(self) -> bool {
         self.missing.0 == 0
     }

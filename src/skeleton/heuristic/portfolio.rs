@@ -8,8 +8,8 @@
 use std::sync::Arc;
 
 use super::annealer::Annealer;
-use super::beam::FloatingBeam;
 use super::builder::{Builder, Manner};
+use super::floating::FloatingSearch;
 use super::model::Model;
 use super::prices::Aim;
 use crate::random::Rng;
@@ -34,6 +34,8 @@ const REBUILDING_WIDTH: usize = 30;
 const TOTAL_BREADTH: usize = 3_000_000;
 /// A wider beam would take too long between two looks at the clock.
 const WIDEST: usize = 120_000;
+/// A floating beam is this many times narrower at most, since its layouts keep all their anchors.
+const FLOATING_BULK: usize = 16;
 /// A layout with this share of the words holds nearly all.
 const NEARLY_ALL: f32 = 0.7;
 /// With this share, the search mostly aims at every word, whatever their points.
@@ -126,7 +128,7 @@ struct Improver {
     builder: Builder,
     /// A builder that aims at every word, whatever their points.
     every_word: Option<Builder>,
-    floating: Option<FloatingBeam>,
+    floating: Option<FloatingSearch>,
     instructions: Instructions,
     annealer: Option<Annealer>,
     rng: Rng,
@@ -187,9 +189,9 @@ impl Improver {
                 EVERY_WORD_SPELL
             };
             let mut steps = steps.saturating_mul(spell);
-            if FloatingBeam::suits(&self.model) {
-                steps /= 2;
-                self.float(steps).await;
+            if FloatingSearch::suits(&self.model) {
+                steps /= 3;
+                self.float(2 * steps).await;
             }
             self.seek_every_word(steps).await;
         }
@@ -220,17 +222,13 @@ impl Improver {
     async fn float(&mut self, steps: u64) {
         let (model, until) = (Arc::clone(&self.model), self.now().saturating_add(steps));
         while self.now() < until {
-            let beam = self
-                .floating
-                .get_or_insert_with(|| FloatingBeam::new(Arc::clone(&model), self.instructions));
-            let steps = FIRST_SWEEP + self.spent / SPENT_TO_FLOATING_RUN;
-            let width = steps as usize / model.instance.entries.len();
-            let width = width.clamp(NARROWEST, self.widest);
-            let (words, steps) = beam.run(width, &mut self.rng, &mut self.pace).await;
-            self.spent += steps;
-            if let Ok(layout) = model.instance.layout(words) {
-                self.slice.offer(layout);
-            }
+            let search = self.floating.get_or_insert_with(|| {
+                FloatingSearch::new(Arc::clone(&model), self.instructions, self.rng.next_u64())
+            });
+            let layouts = FIRST_SWEEP + self.spent / SPENT_TO_FLOATING_RUN;
+            let width = layouts as usize / model.instance.entries.len();
+            let width = width.min(self.widest / FLOATING_BULK).max(NARROWEST);
+            self.spent += search.attempt(width, &mut self.pace, &self.slice).await;
         }
     }
 
@@ -242,10 +240,11 @@ impl Improver {
         }
     }
 
-    /// The share of the words that the best layout holds.
+    /// The share of the words that the best layout holds, or that the first will have to.
     fn share_placed(&self) -> f32 {
         let best = self.slice.with(|slice| slice.best());
-        best.map_or(0, |best| best.places().len()) as f32 / self.model.instance.entries.len() as f32
+        let words = best.map_or(self.model.required.into(), |best| best.places().len());
+        words as f32 / self.model.instance.entries.len() as f32
     }
 
     fn holds_nearly_all(&self) -> bool {

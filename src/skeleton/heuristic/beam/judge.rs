@@ -46,12 +46,8 @@ impl Beam {
     pub(super) fn judge(&mut self, model: &Model, chosen: Move) -> Option<(Node, Verdict)> {
         let placement = chosen.placement;
         let mut node = self.parents.nodes[chosen.parent as usize].clone();
-        let (entry, merit) = (
-            model.entry(placement.word),
-            self.merits[usize::from(placement.word)],
-        );
-        node.standing.points += u64::from(entry.points);
-        node.standing.missing.0 -= u16::from(entry.required);
+        let merit = self.merits[usize::from(placement.word)];
+        node.standing = node.standing.with(model.entry(placement.word));
         node.value += merit.value;
         node.early += merit.early;
 

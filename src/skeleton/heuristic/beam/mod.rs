@@ -5,8 +5,6 @@
 //! word; the pairs of letters that this makes are then covered before anything else.
 
 mod expand;
-mod floating;
-mod frame;
 #[cfg(test)]
 pub(super) mod journal;
 mod judge;
@@ -18,10 +16,10 @@ mod tree;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use self::floating::FloatingBeam;
-use self::shortlist::{Cutoff, Move, Shortlist};
+use self::shortlist::Cutoff;
+pub(super) use self::shortlist::{Move, Shortlist};
 use self::stage::Stage;
-use self::tree::Tree;
+pub(super) use self::tree::Tree;
 use super::anchor::Anchor;
 use super::board::{Board, Disc};
 use super::islands::{Islands, MAX_ISLANDS};

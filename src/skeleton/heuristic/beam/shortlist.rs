@@ -4,28 +4,28 @@ use crate::skeleton::placement::Placement;
 
 /// One more word on one of the layouts of a level.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Move {
+pub(crate) struct Move {
     /// An estimate of the promise of the new layout.
-    pub(super) promise: f32,
+    pub(crate) promise: f32,
     /// The number of the layout within its level.
-    pub(super) parent: u32,
-    pub(super) placement: Placement,
+    pub(crate) parent: u32,
+    pub(crate) placement: Placement,
     /// How many of the parent's first anchors the move gives up for good.
-    pub(super) passed: u16,
+    pub(crate) passed: u16,
 }
 
 /// Keeps the most promising moves, in the order in which they came.
 #[derive(Default)]
-pub(super) struct Shortlist {
+pub(crate) struct Shortlist {
     moves: Vec<Move>,
     width: usize,
     /// A move must promise more than this to have a chance.
-    pub(super) bar: f32,
+    pub(crate) bar: f32,
     scratch: Vec<f32>,
 }
 
 impl Shortlist {
-    pub(super) fn open(&mut self, width: usize) {
+    pub(crate) fn open(&mut self, width: usize) {
         self.moves.clear();
         self.moves.reserve_exact(2 * width);
         self.width = width;
@@ -33,7 +33,7 @@ impl Shortlist {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, candidate: Move) {
+    pub(crate) fn push(&mut self, candidate: Move) {
         self.moves.push(candidate);
         if self.moves.len() >= 2 * self.width {
             self.trim();
@@ -41,7 +41,7 @@ impl Shortlist {
     }
 
     /// Swaps the chosen moves into `chosen`.
-    pub(super) fn close(&mut self, chosen: &mut Vec<Move>) {
+    pub(crate) fn close(&mut self, chosen: &mut Vec<Move>) {
         if self.moves.len() > self.width {
             self.trim();
         }

@@ -1,6 +1,5 @@
 //! How a run of the beam begins.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::shortlist::{Cutoff, Move, Shortlist};
@@ -12,7 +11,7 @@ use crate::skeleton::Size;
 use crate::skeleton::heuristic::anchor::Survey;
 use crate::skeleton::heuristic::board::Board;
 use crate::skeleton::heuristic::islands::Islands;
-use crate::skeleton::heuristic::model::{Model, Standing};
+use crate::skeleton::heuristic::model::Model;
 use crate::skeleton::heuristic::space::Space;
 use crate::skeleton::placement::{Cell, Placement};
 use crate::vector::Instructions;
@@ -49,7 +48,7 @@ impl Beam {
             shortlist: Shortlist::default(),
             fronts: Vec::new(),
             record: Record {
-                standing: nothing(&model),
+                standing: model.empty_standing(),
                 adrift: u64::MAX,
                 added: Vec::new(),
             },
@@ -98,7 +97,7 @@ impl Beam {
             board.is_stray(cell) || style.focus.contains(cell) && is_anchor(cell)
         });
         self.record = Record {
-            standing: nothing(&model),
+            standing: model.empty_standing(),
             adrift: u64::MAX,
             added: Vec::new(),
         };
@@ -108,7 +107,7 @@ impl Beam {
         self.begin_level(width);
 
         let mut root = Node {
-            standing: nothing(&model),
+            standing: model.empty_standing(),
             value: 0.0,
             early: 0.0,
             adrift: self.islands.set(),
@@ -193,12 +192,4 @@ fn starts_near(origin: Cell, len: usize, size: Size) -> Vec<(Cell, usize)> {
         }
     }
     starts
-}
-
-/// The standing of the empty layout.
-fn nothing(model: &Model) -> Standing {
-    Standing {
-        missing: Reverse(model.required),
-        points: 0,
-    }
 }

@@ -15,7 +15,7 @@ struct Branch {
 }
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     /// In preorder. Every leaf has `height` words.
     branches: Vec<Branch>,
     grown: Vec<Branch>,
@@ -34,7 +34,7 @@ pub(super) struct Tree {
 
 impl Tree {
     /// Leaves a single leaf without words.
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.grown.clear();
         self.laid.clear();
         self.path.clear();
@@ -44,7 +44,7 @@ impl Tree {
     }
 
     /// Makes the leaves that were added the current level.
-    pub(super) fn descend(&mut self) {
+    pub(crate) fn descend(&mut self) {
         std::mem::swap(&mut self.branches, &mut self.grown);
         self.grown.clear();
         self.height += 1;
@@ -62,7 +62,7 @@ impl Tree {
 
     /// Lays out `leaf` on the board. Leaves must be visited in rising order.
     #[inline(always)]
-    pub(super) fn visit(&mut self, leaf: u32, board: &mut Board, lexicon: &Lexicon) {
+    pub(crate) fn visit(&mut self, leaf: u32, board: &mut Board, lexicon: &Lexicon) {
         while self.leaves_read <= leaf {
             let branch = self.branches[self.branches_read];
             let depth = usize::from(branch.depth);
@@ -85,7 +85,7 @@ impl Tree {
 
     /// Adds the current leaf with one more word to the next level.
     #[inline(always)]
-    pub(super) fn grow(&mut self, placement: Placement) {
+    pub(crate) fn grow(&mut self, placement: Placement) {
         for depth in self.shared_with_grown..self.path.len() {
             self.grown.push(Branch {
                 depth: depth as u16,
@@ -99,7 +99,7 @@ impl Tree {
         });
     }
 
-    pub(super) fn path(&self) -> &[Placement] {
+    pub(crate) fn path(&self) -> &[Placement] {
         &self.path
     }
 }

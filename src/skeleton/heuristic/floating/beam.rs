@@ -1,40 +1,25 @@
-//! A beam search for every word, whose layouts have no place on the board until the end.
-//!
-//! A sweep starts in a corner, where a tight layout looks like any other. Here a layout starts
-//! with any word and grows on all sides, within a [`Frame`] no larger than the board. So the beam
-//! finds the densest cluster first, which chance explains least, and builds the rest around it.
+//! A beam search whose layouts grow on all sides, within a [`Frame`] no larger than the board.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::frame::Frame;
-use super::shortlist::{Move, Shortlist};
-use super::tree::Tree;
-use crate::random::Rng;
+use super::worths::Worths;
 use crate::search::Pace;
 use crate::skeleton::Size;
 use crate::skeleton::bits::{ones, scramble};
+use crate::skeleton::heuristic::beam::{Move, Shortlist, Tree};
 use crate::skeleton::heuristic::board::{Board, Gap};
-use crate::skeleton::heuristic::builder::{NOISE, TOUCHES};
-use crate::skeleton::heuristic::difficulty::Difficulties;
+use crate::skeleton::heuristic::builder::TOUCHES;
 use crate::skeleton::heuristic::hooks::HookSet;
-use crate::skeleton::heuristic::model::Model;
+use crate::skeleton::heuristic::model::{Draft, Model, Standing};
 use crate::skeleton::placement::{Cell, Placement};
 use crate::vector::Instructions;
 
-/// What a crossing is worth, in corners, and how much less for each factor e in the other uses of
-/// its letter.
-const CROSSING: f32 = 4.5;
-const COMMONNESS: f32 = 0.5;
-/// For each pair of letters side by side, which will bring a crossing.
+/// The corners for each pair of letters side by side, which will bring a crossing.
 const PAIR: f32 = 1.5;
-/// For each cell of the frame.
-const AREA: f32 = 0.1;
 /// For each anchor on which a word fits without touching another.
 const CLEAR_ANCHOR: f32 = 0.25;
-/// Long words and words of rare letters go first.
-const LETTER: f32 = 0.7;
-const EASE: f32 = 3.0;
 /// The work of a layout and of each of its anchors, in nanoseconds.
 const LAYOUT_WORK: usize = 300;
 const ANCHOR_WORK: usize = 60;
@@ -44,7 +29,7 @@ const BATCH: usize = 32;
 #[derive(Clone)]
 struct Node {
     worth: f32,
-    points: u64,
+    standing: Standing,
     frame: Frame,
     anchors: Range<usize>,
 }
@@ -63,16 +48,18 @@ struct Fit {
     hooks: HookSet,
 }
 
-pub(in crate::skeleton::heuristic) struct FloatingBeam {
+/// What the anchors of a layout promise.
+struct Outlook {
+    worth: f32,
+    /// A letter in a pair that no word covers, which the next word must.
+    stray: Option<Cell>,
+}
+
+pub(super) struct FloatingBeam {
     model: Arc<Model>,
     instructions: Instructions,
     /// Twice as long as the real board, so that a layout can grow any way from its middle.
     board: Board,
-    /// For each letter.
-    crossing_worths: Vec<f32>,
-    /// For each word.
-    merits: Vec<f32>,
-    difficulties: Difficulties,
     tree: Tree,
     parents: Level,
     children: Level,
@@ -81,56 +68,43 @@ pub(in crate::skeleton::heuristic) struct FloatingBeam {
     shortlisted: Vec<u64>,
     /// Those of the layout on the board.
     fits: Vec<Fit>,
-    /// The points and the words of the best legal layout of this run.
-    record: (u64, Vec<Placement>),
+    /// The best legal layout of this run.
+    record: Draft,
 }
 
 impl FloatingBeam {
-    /// Whether the board is tight, no pin gives the layout a place, and twice the board fits a
-    /// bitboard.
-    pub(in crate::skeleton::heuristic) fn suits(model: &Model) -> bool {
-        !model.is_roomy()
-            && model.instance.pins.is_empty()
-            && 2 * model.instance.size.longer_side() <= Size::MAX_SIDE
-    }
-
-    pub(in crate::skeleton::heuristic) fn new(
-        model: Arc<Model>,
-        instructions: Instructions,
-    ) -> Self {
-        let instance = &model.instance;
-        let side = 2 * instance.size.longer_side();
-        let worth = |letter| {
-            let uses = model.lexicon.words_with(letter as _).count();
-            CROSSING - COMMONNESS * (uses.max(2) as f32 - 1.0).ln()
-        };
+    pub(super) fn new(model: Arc<Model>, instructions: Instructions) -> Self {
+        let side = 2 * model.instance.size.longer_side();
         Self {
             instructions,
             board: Board::new(Size::clamped(side, side), &model.lexicon),
-            crossing_worths: (0..instance.alphabet).map(worth).collect(),
-            merits: Vec::new(),
-            difficulties: Difficulties::new(instance.entries.len()),
             tree: Tree::default(),
             parents: Level::default(),
             children: Level::default(),
             shortlist: Shortlist::default(),
             shortlisted: Vec::new(),
             fits: Vec::new(),
-            record: (0, Vec::new()),
-            model: Arc::clone(&model),
+            record: model.draft(Vec::new()),
+            model,
         }
     }
 
-    /// Returns the best layout that it met, on the real board, and the steps that it took.
-    pub(in crate::skeleton::heuristic) async fn run(
+    /// Adds words to `kept`, of which each crosses one before it. Returns the best layout that it
+    /// met, on the real board, and the steps that it took.
+    pub(super) async fn run(
         &mut self,
+        kept: &[Placement],
+        worths: &Worths,
         width: usize,
-        rng: &mut Rng,
         pace: &mut Pace,
-    ) -> (Vec<Placement>, u64) {
+    ) -> (Draft, u64) {
         let model = Arc::clone(&self.model);
-        let (mut moves, mut total_work) = (self.start(rng), 0);
+        let mut kept = centred(kept, model.instance.size.longer_side() as u8);
+        let (mut moves, mut total_work) = (self.start(), 0);
         while !moves.is_empty() {
+            if let Some(word) = kept.next() {
+                moves = vec![move_from_first_layout(word)];
+            }
             self.shortlist.open(width);
             self.shortlisted.clear();
             self.shortlisted.resize((8 * width).next_power_of_two(), 0);
@@ -140,7 +114,7 @@ impl FloatingBeam {
                     #[inline(always)]
                     || {
                         for &chosen in batch {
-                            work += self.make(&model, chosen);
+                            work += self.make(&model, worths, chosen);
                         }
                     },
                 );
@@ -151,49 +125,43 @@ impl FloatingBeam {
             self.parents = std::mem::take(&mut self.children);
             self.shortlist.close(&mut moves);
         }
-        let (_, words) = std::mem::take(&mut self.record);
-        self.difficulties.learn(&words);
-        (Frame::moor(words, model.instance.size), total_work / 1000)
+        let mut best = self.record.clone();
+        Frame::move_into_corner(&mut best.placements, model.instance.size);
+        (best, total_work.div_ceil(1000))
     }
 
     /// Returns the first moves: each word, across the middle.
-    fn start(&mut self, rng: &mut Rng) -> Vec<Move> {
-        let instance = &self.model.instance;
-        let middle = instance.size.longer_side();
+    fn start(&mut self) -> Vec<Move> {
         self.tree.clear();
         self.board.clear();
+        self.record = self.model.draft(Vec::new());
         self.parents.nodes = vec![Node {
             worth: 0.0,
-            points: 0,
+            standing: self.record.standing,
             frame: Frame::EMPTY,
             anchors: 0..0,
         }];
-        self.merits.clear();
-        let first_move = |(word, len): (usize, usize)| {
-            let hardness = LETTER * len as f32 - EASE * self.model.prices.words[word].ease;
-            self.merits
-                .push(hardness + self.difficulties.bonuses[word] + NOISE * rng.unit());
-            Move {
-                promise: 0.0,
-                parent: 0,
-                placement: Placement::new(word, Cell::new(0, middle, middle - len / 2), len),
-                passed: 0,
-            }
-        };
-        let lengths = instance.entries.iter().map(|entry| entry.letters.len());
-        lengths.enumerate().map(first_move).collect()
+        let middle = self.model.instance.size.longer_side();
+        let across_the_middle =
+            |(word, len)| Placement::new(word, Cell::new(0, middle, middle - len / 2), len);
+        let entries = self.model.instance.entries.iter();
+        let lengths = entries.map(|entry| entry.letters.len()).enumerate();
+        lengths
+            .map(across_the_middle)
+            .map(move_from_first_layout)
+            .collect()
     }
 
     /// Makes a move, and shortlists those that follow it. Returns the work.
     #[inline(always)]
-    fn make(&mut self, model: &Model, chosen: Move) -> usize {
+    fn make(&mut self, model: &Model, worths: &Worths, chosen: Move) -> usize {
         let (lexicon, placement) = (&model.lexicon, chosen.placement);
         self.tree.visit(chosen.parent, &mut self.board, lexicon);
         let parent = &self.parents.nodes[chosen.parent as usize];
         let (inherited, first) = (parent.anchors.clone(), self.children.anchors.len());
         let mut node = Node {
-            worth: parent.worth + self.gain(placement),
-            points: parent.points + u64::from(model.entry(placement.word).points),
+            worth: parent.worth + self.gain(worths, placement),
+            standing: parent.standing.with(model.entry(placement.word)),
             frame: parent.frame.with(placement),
             anchors: first..first,
         };
@@ -208,16 +176,17 @@ impl FloatingBeam {
 
         let mut leads_on = false;
         if let Some(outlook) = self.survey(model, first) {
-            if outlook.stray.is_none() && node.points >= self.record.0 {
-                self.record.0 = node.points;
-                self.record.1.clear();
-                self.record.1.extend(self.tree.path());
-                self.record.1.push(placement);
+            if outlook.stray.is_none() && node.standing >= self.record.standing {
+                self.record.standing = node.standing;
+                self.record.placements.clear();
+                self.record.placements.extend(self.tree.path());
+                self.record.placements.push(placement);
             }
             for index in 0..self.fits.len() {
                 let fit = self.fits[index];
                 if outlook.stray.is_none_or(|stray| stray == fit.gap.cell) {
-                    leads_on |= self.try_words(model, (&node, placement), outlook.worth, &fit);
+                    leads_on |=
+                        self.try_words(model, worths, (&node, placement), outlook.worth, &fit);
                 }
             }
         }
@@ -234,10 +203,10 @@ impl FloatingBeam {
 
     /// The worth of a word that is not on the board yet, and of its crossings.
     #[inline(always)]
-    fn gain(&self, placement: Placement) -> f32 {
-        let mut gain = self.merits[usize::from(placement.word)];
+    fn gain(&self, worths: &Worths, placement: Placement) -> f32 {
+        let mut gain = worths.words[usize::from(placement.word)];
         for pos in ones(self.board.cover.crossed(placement)) {
-            gain += self.crossing_worths[self.board.letter(placement.start.at(pos)) as usize];
+            gain += worths.crossings[self.board.letter(placement.start.at(pos)) as usize];
         }
         gain
     }
@@ -285,6 +254,7 @@ impl FloatingBeam {
     fn try_words(
         &mut self,
         model: &Model,
+        worths: &Worths,
         (node, last): (&Node, Placement),
         outlook: f32,
         fit: &Fit,
@@ -294,8 +264,8 @@ impl FloatingBeam {
             let placement = lexicon.pages[fit.page].hooks[slot].on(fit.gap.cell);
             let frame = node.frame.with(placement);
             let pairs = (placement.mask() & fit.gap.touching).count_ones();
-            let promise = node.worth + outlook + self.gain(placement) + PAIR * pairs as f32
-                - AREA * frame.area() as f32;
+            let promise = node.worth + outlook + self.gain(worths, placement) + PAIR * pairs as f32
+                - worths.cell_cost * frame.area() as f32;
             if promise > self.shortlist.bar
                 && frame.fits(model.instance.size)
                 && self.board.is_viable(lexicon, placement, &fit.gap, TOUCHES)
@@ -328,9 +298,29 @@ impl FloatingBeam {
     }
 }
 
-/// What the anchors of a layout promise.
-struct Outlook {
-    worth: f32,
-    /// A letter in a pair that no word covers, which the next word must.
-    stray: Option<Cell>,
+fn move_from_first_layout(placement: Placement) -> Move {
+    Move {
+        promise: 0.0,
+        parent: 0,
+        placement,
+        passed: 0,
+    }
+}
+
+/// `words`, moved so that the first starts in row and column `middle`.
+fn centred(words: &[Placement], middle: u8) -> impl Iterator<Item = Placement> {
+    words.iter().map(move |&word| {
+        let first = words[0].start;
+        let origin = if first.dir == word.start.dir {
+            first
+        } else {
+            first.turned()
+        };
+        let start = Cell {
+            line: word.start.line + middle - origin.line,
+            pos: word.start.pos + middle - origin.pos,
+            ..word.start
+        };
+        Placement { start, ..word }
+    })
 }

@@ -79,14 +79,13 @@ impl Frame {
     }
 
     /// Moves `words` into the first corner of a board that their frame fits.
-    pub(super) fn moor(mut words: Vec<Placement>, board: Size) -> Vec<Placement> {
+    pub(super) fn move_into_corner(words: &mut [Placement], board: Size) {
         let frame = words.iter().copied().fold(Self::EMPTY, Self::with);
-        for word in &mut words {
+        for word in words {
             word.start = frame.relative(word.start);
             if !frame.fits_upright(board) {
                 *word = word.mirrored();
             }
         }
-        words
     }
 }
