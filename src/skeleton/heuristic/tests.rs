@@ -19,8 +19,15 @@ use crate::vector::Instructions;
 
 /// Boards, word lengths and alphabets on both sides of each limit of the lexicon.
 fn random_model(rng: &mut Rng) -> Arc<Model> {
-    let (rows, cols, longest) =
-        [(5, 4, 4), (9, 12, 7), (20, 20, 19), (64, 6, 40), (7, 64, 9)][rng.below(5)];
+    let shapes = [(5, 4, 4), (9, 12, 7), (20, 20, 19), (64, 6, 40), (7, 64, 9)];
+    random_model_of(shapes[rng.below(shapes.len())], rng)
+}
+
+/// For a board of so many rows and columns, and words of up to so many letters.
+pub(super) fn random_model_of(
+    (rows, cols, longest): (usize, usize, usize),
+    rng: &mut Rng,
+) -> Arc<Model> {
     let alphabet = [2, 5, 20, 70][rng.below(4)];
     let mut spelling = || -> String {
         let letter = |index| char::from_u32(0x4e00 + index as u32).unwrap();

@@ -150,17 +150,23 @@ async fn a_grid_with_every_letter_crossed_is_rebuilt() {
 }
 
 #[tokio::test]
-async fn the_words_of_most_tight_layouts_go_back_on_their_board() {
+async fn the_words_of_most_tight_layouts_go_back_on_their_board_required_or_not() {
     let mut missed = Vec::new();
     for seed in 0..6 {
         let words = random_words(seed, 50, 3..=8, ENGLISH);
         let planted = best(&problem(9, 12, words), 5_000).await;
-        let words = planted.places().iter().map(|place| place.word().clone());
-        let found = best(&problem(9, 12, words), 300_000).await;
-        if found.score() != planted.score() {
-            missed.push(seed);
+        let words = || planted.places().iter().map(|place| place.word());
+        let optional = problem(9, 12, words().cloned());
+        let required = words()
+            .try_fold(optional.clone(), |problem, word| problem.require(word.id()))
+            .unwrap();
+        for problem in [optional, required] {
+            let report = run(problem.island(), 300_000).await;
+            if report.outcome().best().map(|found| found.score()) != Some(planted.score()) {
+                missed.push(seed);
+            }
         }
     }
-    // About one in sixteen needs more steps.
+    // Now and then one needs more steps.
     assert!(missed.len() <= 1, "missed with seeds {missed:?}");
 }

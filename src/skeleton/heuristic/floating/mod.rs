@@ -6,6 +6,8 @@
 
 mod beam;
 mod frame;
+#[cfg(test)]
+mod tests;
 mod worths;
 
 use std::sync::Arc;
@@ -20,6 +22,8 @@ use crate::skeleton::placement::Placement;
 use crate::skeleton::{Layout, Size};
 use crate::vector::Instructions;
 
+/// Sweeps do better with more words, since they look only at the anchors along their front.
+const MOST_WORDS: usize = 45;
 /// Some lists want a few wide runs and some many narrow ones, so chance changes the width of each
 /// by a factor of up to e to this power.
 const WIDTH_SPREAD: f32 = 1.2;
@@ -38,9 +42,10 @@ pub(super) struct FloatingSearch {
 }
 
 impl FloatingSearch {
-    /// Whether the board is tight, no pin gives the layout a place, and there is room to float.
+    /// Whether a short list is tight on its board, with no pin to give the layout a place.
     pub(super) fn suits(model: &Model) -> bool {
-        !model.is_roomy()
+        model.instance.entries.len() <= MOST_WORDS
+            && !model.is_roomy()
             && model.instance.pins.is_empty()
             && 2 * model.instance.size.longer_side() <= Size::MAX_SIDE
     }
@@ -99,28 +104,37 @@ impl FloatingSearch {
     }
 }
 
+/// A word that is not in a cluster yet.
+struct Outsider {
+    word: Placement,
+    distance: i32,
+    /// With the words of the cluster.
+    crossings: i32,
+}
+
 /// The words around a random cell of a layout, each crossing one before it.
 fn cluster(words: &[Placement], rng: &mut Rng) -> Vec<Placement> {
     let first = rng.below(words.len());
-    let centre = (words[first].start)
-        .at(usize::from(words[first].start.pos) + rng.below(words[first].len.into()));
+    let (start, len) = (words[first].start, words[first].len);
+    let centre = start.at(usize::from(start.pos) + rng.below(len.into()));
     let distance = |word: &Placement| word.cells().map(|cell| cell.distance(centre)).min();
-    // Each word, how far away it is, and how many of the cluster's words it crosses.
-    let mut rest: Vec<(Placement, i32, i32)> = words
-        .iter()
-        .map(|word| (*word, distance(word).map_or(0, i32::from), 0))
-        .collect();
+    let outsider = |&word| Outsider {
+        word,
+        distance: distance(&word).map_or(0, i32::from),
+        crossings: 0,
+    };
+    let mut rest: Vec<Outsider> = words.iter().map(outsider).collect();
     let count = (words.len() as f32 * (LEAST_KEPT + KEPT_SPREAD * rng.unit())) as usize;
     let (mut cluster, mut next) = (Vec::new(), Some(first));
     while let Some(index) = next.filter(|_| cluster.len() < count) {
-        let (taken, ..) = rest.swap_remove(index);
+        let taken = rest.swap_remove(index).word;
         cluster.push(taken);
-        for (word, _, crossings) in &mut rest {
-            *crossings += i32::from(word.crosses(taken));
+        for outsider in &mut rest {
+            outsider.crossings += i32::from(outsider.word.crosses(taken));
         }
         next = (0..rest.len())
-            .filter(|&index| rest[index].2 > 0)
-            .min_by_key(|&index| rest[index].1 - rest[index].2);
+            .filter(|&index| rest[index].crossings > 0)
+            .min_by_key(|&index| rest[index].distance - rest[index].crossings);
     }
     cluster
 }
