@@ -10,12 +10,22 @@ pub(super) fn insert(set: &mut [u64], bit: usize) {
     set[bit / 64] |= 1 << (bit % 64);
 }
 
+#[inline]
 pub(super) fn remove(set: &mut [u64], bit: usize) {
     set[bit / 64] &= !(1 << (bit % 64));
 }
 
 pub(super) fn contains(set: &[u64], bit: usize) -> bool {
     set[bit / 64] >> (bit % 64) & 1 != 0
+}
+
+#[inline(always)]
+pub(super) fn count(set: &[u64]) -> usize {
+    let mut count = 0;
+    for block in set {
+        count += block.count_ones() as usize;
+    }
+    count
 }
 
 /// The blocks that hold `bits`.

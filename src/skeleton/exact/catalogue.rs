@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::bits;
+use super::roots::{self, Root};
 use crate::skeleton::bits::scramble;
 use crate::skeleton::instance::{Entry, Instance, Letter};
 use crate::skeleton::placement::{Cell, Placement};
@@ -14,6 +15,12 @@ const MOST_PLACEMENTS: usize = 1 << 18;
 /// What a required word is worth besides its points: more than any list has in all. A layout
 /// that lacks one then falls short of every floor, and the bounds need no second case.
 const REQUIRED_BONUS: u64 = 1 << 45;
+/// See [`Catalogue::branches_per_root`].
+const MANY_PLACEMENTS: usize = 4_000;
+const DEALS: usize = 8;
+/// See [`Catalogue::suits_graphs`].
+const MOST_FOR_GRAPHS: usize = 1 << 14;
+const ROOMY: f32 = 0.33;
 
 /// A placement touches the top row.
 pub(super) const TOP: u8 = 1;
@@ -23,23 +30,33 @@ pub(super) const LEFT: u8 = 2;
 /// A placement, with what the bounds ask of it. Lines are numbered through the rows and then the columns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
-    /// The word's points, and its bonus if it is required.
-    pub(super) value: u64,
-    pub(super) entry: u16,
-    /// The word's position in [`Catalogue::order`].
+    pub(super) placement: Placement,
+    pub(super) points: u32,
+    is_required: bool,
+    /// The word's position in [`decision_order`].
     pub(super) rank: u16,
     /// Placements with the same anchor claim the same cell of a line, so a layout has one at most.
     pub(super) anchor: u16,
     pub(super) line: u8,
-    pub(super) start: u8,
-    pub(super) len: u8,
     pub(super) edges: u8,
 }
 
 impl Candidate {
+    /// The word's points, and its bonus if it is required.
+    #[inline]
+    pub(super) fn value(&self) -> u64 {
+        u64::from(self.points) + u64::from(self.is_required) * REQUIRED_BONUS
+    }
+
+    /// The order of the words on a line. Short words first make the best cliques.
+    pub(super) fn word_key(&self) -> (u8, u32, u16) {
+        (self.placement.len, self.points, self.placement.word)
+    }
+
     /// Its positions along its line.
     pub(super) fn span(&self) -> Range<usize> {
-        self.start.into()..usize::from(self.start + self.len)
+        let start = usize::from(self.placement.start.pos);
+        start..start + usize::from(self.placement.len)
     }
 }
 
@@ -61,12 +78,7 @@ pub(in crate::skeleton) struct Catalogue {
     pub(super) placements: Vec<Candidate>,
     /// Where each line's placements begin, and last where they all end.
     line_starts: Vec<usize>,
-    /// The entries in the order that the search decides them.
-    pub(super) order: Vec<u16>,
-    /// The placements that a layout may grow from, in that order.
-    pub(super) roots: Vec<usize>,
-    /// For each rank, the value of the words from that rank on.
-    value_from: Vec<u64>,
+    pub(super) roots: Vec<Root>,
     /// By first letter, and sorted.
     pub(super) bigrams: Vec<Vec<Bigram>>,
     /// The bonuses of all required words.
@@ -91,25 +103,18 @@ impl Catalogue {
             return None;
         }
         let (rows, cols) = useful_size(&instance);
-        let order = decision_order(&instance);
-        let mut value_from = vec![0; order.len() + 1];
-        for (rank, &entry) in order.iter().enumerate().rev() {
-            value_from[rank] = value_from[rank + 1] + value(&instance.entries[usize::from(entry)]);
-        }
         let mut catalogue = Self {
             rows,
             cols,
             placements: Vec::with_capacity(count),
             line_starts: vec![0],
-            order,
             roots: Vec::new(),
-            value_from,
             bigrams: bigrams(&instance),
             bonus: instance.problem.required().len() as u64 * REQUIRED_BONUS,
             instance,
         };
         catalogue.list_placements();
-        catalogue.list_roots();
+        catalogue.roots = roots::list(&catalogue);
         Some(catalogue)
     }
 
@@ -148,8 +153,8 @@ impl Catalogue {
         )
     }
 
-    pub(super) fn letters(&self, placement: &Candidate) -> &[Letter] {
-        &self.instance.entries[usize::from(placement.entry)].letters
+    pub(super) fn letters(&self, candidate: &Candidate) -> &[Letter] {
+        &self.instance.entries[usize::from(candidate.placement.word)].letters
     }
 
     /// The first cell of `line`.
@@ -160,26 +165,53 @@ impl Catalogue {
         }
     }
 
-    pub(super) fn placement(&self, candidate: &Candidate) -> Placement {
-        let start = self.head(candidate.line.into()).at(candidate.start.into());
-        Placement {
-            word: candidate.entry,
-            start,
-            len: candidate.len,
+    /// The line that `cell` is seen along.
+    pub(super) fn line_of(&self, cell: Cell) -> usize {
+        usize::from(cell.dir) * self.rows + usize::from(cell.line)
+    }
+
+    pub(super) fn letters_per_cell(&self) -> f32 {
+        self.instance.letters() as f32 / (self.rows * self.cols) as f32
+    }
+
+    /// Whether nodes should move to graphs. With too many placements a graph takes too long to
+    /// fill, and on a roomy board its bounds say no more than a count of the words.
+    pub(super) fn suits_graphs(&self) -> bool {
+        self.placements.len() <= MOST_FOR_GRAPHS && self.letters_per_cell() >= ROOMY
+    }
+
+    /// Into how many branches a root's children are dealt. Each branch reviews the root afresh,
+    /// which pays only where it is the one root, or has much below it.
+    pub(super) fn branches_per_root(&self) -> usize {
+        if self.roots.len() == 1 || self.placements.len() > MANY_PLACEMENTS {
+            DEALS
+        } else {
+            1
         }
     }
 
     /// A hash of what the numbers of the branches depend on.
     pub(super) fn fingerprint(&self) -> u64 {
-        let order = self.order.iter().map(|&entry| usize::from(entry));
-        let numbers = order.chain(self.roots.iter().copied());
+        let roots = self.roots.iter().map(|root| root.index);
+        let numbers = roots.chain([self.branches_per_root(), self.suits_graphs().into()]);
         numbers.fold(0, |hash, number| scramble(hash ^ number as u64))
     }
 
-    /// Whether the word of `root` and those after it in the order have `floor` points, and every
-    /// required word among them.
-    pub(super) fn may_reach(&self, root: usize, floor: u64) -> bool {
-        self.value_from[usize::from(self.placements[root].rank)] >= self.bonus + floor
+    /// Whether the words that are left at `root` have `floor` points, and every required word
+    /// among them.
+    pub(super) fn may_reach(&self, root: &Root, floor: u64) -> bool {
+        root.value_left >= self.bonus + floor
+    }
+
+    /// On a square board, a layout and its mirror image in the diagonal are equally good.
+    pub(super) fn has_mirror_images(&self) -> bool {
+        self.can_slide() && self.rows == self.cols
+    }
+
+    /// The image of a placement on a row, if mirror images are equally good.
+    pub(super) fn mirror_image(&self, index: usize) -> Option<usize> {
+        self.has_mirror_images()
+            .then(|| index + self.line_starts[self.rows])
     }
 
     /// Without pins, any layout can be slid until it touches the top row and the left column.
@@ -188,6 +220,14 @@ impl Catalogue {
     }
 
     fn list_placements(&mut self) {
+        let mut words: Vec<(u16, u16)> = decision_order(&self.instance)
+            .into_iter()
+            .zip(0..)
+            .collect();
+        words.sort_by_key(|&(entry, _)| {
+            let word = &self.instance.entries[usize::from(entry)];
+            (word.letters.len(), word.points, entry)
+        });
         for line in 0..self.lines() {
             let (parallel, crossing) = self.sides(line);
             let (along, beside) = if line < self.rows {
@@ -196,20 +236,19 @@ impl Catalogue {
                 (TOP, LEFT)
             };
             let line_edge = if line == parallel.start { beside } else { 0 };
-            for (&entry, rank) in self.order.iter().zip(0..) {
+            for &(entry, rank) in &words {
                 let word = &self.instance.entries[usize::from(entry)];
                 let len = word.letters.len();
                 for start in 0..(crossing.len() + 1).saturating_sub(len) {
                     self.placements.push(Candidate {
-                        value: value(word),
-                        entry,
+                        points: word.points,
+                        is_required: word.required,
+                        placement: Placement::new(entry.into(), self.head(line).at(start), len),
                         rank,
                         anchor: (line * ANCHORS_PER_LINE
                             + anchor(start..start + len + 1, crossing.len() + 1))
                             as u16,
                         line: line as u8,
-                        start: start as u8,
-                        len: len as u8,
                         edges: line_edge | if start == 0 { along } else { 0 },
                     });
                 }
@@ -217,21 +256,11 @@ impl Catalogue {
             self.line_starts.push(self.placements.len());
         }
     }
+}
 
-    fn list_roots(&mut self) {
-        // On a square board, a layout and its mirror image in the diagonal are equally good.
-        let mirrors = self.can_slide() && self.rows == self.cols;
-        let lines = if mirrors { self.rows } else { self.lines() };
-        let mut by_rank = vec![Vec::new(); self.order.len()];
-        for index in self.on(0..lines) {
-            by_rank[usize::from(self.placements[index].rank)].push(index);
-        }
-        self.roots = by_rank.concat();
-        if let Some(&pin) = self.instance.pins.first() {
-            let is_pin = |&root: &usize| self.placement(&self.placements[root]) == pin;
-            self.roots = self.roots.iter().copied().filter(is_pin).collect();
-        }
-    }
+/// `lines` and the line on either side, as far as `limits` go.
+pub(super) fn widen(lines: Range<usize>, limits: Range<usize>) -> Range<usize> {
+    lines.start.saturating_sub(1).max(limits.start)..(lines.end + 1).min(limits.end)
 }
 
 /// A line's cells and the blank after its last.
@@ -250,10 +279,6 @@ fn anchor(claimed: Range<usize>, cells: usize) -> usize {
             return middle;
         }
     }
-}
-
-fn value(entry: &Entry) -> u64 {
-    u64::from(entry.points) + u64::from(entry.required) * REQUIRED_BONUS
 }
 
 /// The board, less what even a chain of all the words could not reach.

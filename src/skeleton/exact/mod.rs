@@ -2,8 +2,18 @@
 
 mod bits;
 mod catalogue;
+mod chains;
+mod cliques;
+mod graph;
+mod matrix;
+mod narrowing;
+mod need;
+mod prospects;
 mod reach;
 mod relations;
+mod review;
+mod roots;
+mod sieve;
 mod tree;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};

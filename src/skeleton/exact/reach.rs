@@ -1,21 +1,15 @@
-//! The bound at a node: what the placements that can still be connected may add.
+//! The bound at a node that has no graph: what the placements that can still be connected may add.
 
 use super::bits;
 use super::catalogue::{ANCHORS_PER_LINE, Candidate, Catalogue};
+use super::need::Need;
+use super::prospects::Prospects;
 use super::relations::Relations;
 
 /// One bound may take this many nanoseconds. After that it gives up and prunes nothing.
 const MOST_WORK: u64 = 200_000;
 /// The work of counting a placement in and following its crossings, in nanoseconds.
 const VISIT_WORK: u64 = 30;
-
-/// What the words yet to be placed must bring.
-#[derive(Clone, Copy)]
-pub(super) struct Need {
-    pub(super) value: u64,
-    /// The edges of the board that they must touch.
-    pub(super) edges: u8,
-}
 
 /// Scratch space for a walk along crossings.
 pub(super) struct Reach {
@@ -37,25 +31,25 @@ struct Tally {
 
 impl Tally {
     #[inline]
-    fn add(&mut self, placement: &Candidate) {
-        let counted = &mut self.word_values[usize::from(placement.rank)];
-        self.by_word += placement.value - std::mem::replace(counted, placement.value);
-        let best = &mut self.anchor_values[usize::from(placement.anchor)];
-        let gain = placement.value.saturating_sub(*best);
+    fn add(&mut self, candidate: &Candidate) {
+        let counted = &mut self.word_values[usize::from(candidate.placement.word)];
+        self.by_word += candidate.value() - std::mem::replace(counted, candidate.value());
+        let best = &mut self.anchor_values[usize::from(candidate.anchor)];
+        let gain = candidate.value().saturating_sub(*best);
         *best += gain;
         self.by_anchor += gain;
-        self.edges |= placement.edges;
+        self.edges |= candidate.edges;
     }
 
     fn meets(&self, need: Need) -> bool {
-        self.by_word.min(self.by_anchor) >= need.value && need.edges & !self.edges == 0
+        need.is_met_by(self.by_word.min(self.by_anchor), self.edges)
     }
 
     fn clear<'a>(&mut self, added: impl Iterator<Item = &'a Candidate>) {
         (self.by_word, self.by_anchor, self.edges) = (0, 0, 0);
-        for placement in added {
-            self.word_values[usize::from(placement.rank)] = 0;
-            self.anchor_values[usize::from(placement.anchor)] = 0;
+        for candidate in added {
+            self.word_values[usize::from(candidate.placement.word)] = 0;
+            self.anchor_values[usize::from(candidate.anchor)] = 0;
         }
     }
 }
@@ -66,7 +60,7 @@ impl Reach {
             by_word: 0,
             by_anchor: 0,
             edges: 0,
-            word_values: vec![0; catalogue.order.len()],
+            word_values: vec![0; catalogue.instance.entries.len()],
             anchor_values: vec![0; catalogue.lines() * ANCHORS_PER_LINE],
         };
         Self {
@@ -81,7 +75,7 @@ impl Reach {
     pub(super) fn may_meet(
         &mut self,
         need: Need,
-        (open, touched): (&[u64], &[u64]),
+        Prospects { open, touched }: &Prospects,
         (catalogue, relations): (&Catalogue, &mut Relations),
         work: &mut u64,
     ) -> bool {

@@ -4,10 +4,9 @@
 //! those that it rules out. The two are that the words connect, and that letters which touch side
 //! by side get a word across them; [`Tree`](super::Tree) sees to both.
 
-use std::ops::Range;
-
 use super::bits;
-use super::catalogue::{Candidate, Catalogue};
+use super::catalogue::{Candidate, Catalogue, widen};
+use super::prospects::Prospects;
 
 /// The memory for remembered rows, before it is rounded up. It holds all those of 5,700 placements.
 const CACHE_BYTES: usize = 8 << 20;
@@ -18,6 +17,18 @@ const PAIR_WORK: u64 = 10;
 pub(super) struct Row<'a> {
     pub(super) clashes: &'a [u64],
     pub(super) crosses: &'a [u64],
+}
+
+impl Row<'_> {
+    /// Changes `prospects` as putting down the placement does.
+    pub(super) fn place(&self, prospects: &mut Prospects) {
+        for (open, clashes) in prospects.open.iter_mut().zip(self.clashes) {
+            *open &= !clashes;
+        }
+        for (touched, crosses) in prospects.touched.iter_mut().zip(self.crosses) {
+            *touched |= crosses;
+        }
+    }
 }
 
 /// The rows of a catalogue, each worked out when it is first wanted.
@@ -88,18 +99,14 @@ fn compare_with_all(catalogue: &Catalogue, index: usize, sets: &mut [u64]) -> u6
     for line in 0..catalogue.lines() {
         let on_line = catalogue.on(line..line + 1);
         let placements = &catalogue.placements[on_line.clone()];
-        let from = placements.partition_point(|other| other.rank < this.rank);
-        let to = placements.partition_point(|other| other.rank <= this.rank);
+        let from = placements.partition_point(|other| other.word_key() < this.word_key());
+        let to = placements.partition_point(|other| other.word_key() <= this.word_key());
         for same_word in on_line.start + from..on_line.start + to {
             bits::insert(clashes, same_word);
         }
     }
+    bits::remove(clashes, index);
     (beside.len() + athwart.len() + catalogue.blocks()) as u64
-}
-
-/// `lines` and the line on either side, as far as `limits` go.
-fn widen(lines: Range<usize>, limits: Range<usize>) -> Range<usize> {
-    lines.start.saturating_sub(1).max(limits.start)..(lines.end + 1).min(limits.end)
 }
 
 /// For placements on the same line or on neighbouring lines.
@@ -127,7 +134,9 @@ fn can_run_parallel(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -
         bigrams[bigrams.partition_point(|bigram| bigram.second < second)..]
             .iter()
             .take_while(|bigram| bigram.second == second)
-            .filter(|bigram| bigram.entry != upper.entry && bigram.entry != lower.entry)
+            .filter(|bigram| {
+                bigram.entry != upper.placement.word && bigram.entry != lower.placement.word
+            })
             .any(|bigram| bigram.before <= room_before && bigram.after <= room_after)
     })
 }
@@ -142,10 +151,10 @@ enum Meeting {
 fn meet(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -> Meeting {
     // Where the lines meet, counted from the blank before the word.
     let offset = |of: &Candidate, against: &Candidate| {
-        (catalogue.crossed_lines(against).1 + 1).wrapping_sub(of.start.into())
+        (catalogue.crossed_lines(against).1 + 1).wrapping_sub(of.span().start)
     };
     let (in_one, in_other) = (offset(one, other), offset(other, one));
-    if in_one > usize::from(one.len) + 1 || in_other > usize::from(other.len) + 1 {
+    if in_one > one.span().len() + 1 || in_other > other.span().len() + 1 {
         return Meeting::Apart;
     }
     let letter = |of, offset: usize| catalogue.letters(of).get(offset.wrapping_sub(1));
