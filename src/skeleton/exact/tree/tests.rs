@@ -24,6 +24,10 @@ impl Seeker for Collector {
     }
 
     fn found(&mut self, tree: &Tree) {
+        // A shifted copy may be met on the way to another layout, or not.
+        if tree.nodes[tree.depth].edges_missing != 0 {
+            return;
+        }
         let layout = tree.catalogue.instance.layout(tree.placements());
         let score = layout.expect("the layout is legal").score();
         let place = |placement: Placement| (placement.word, placement.start.indices());
@@ -70,7 +74,8 @@ fn random_problem(
         let letters = (0..len).map(|_| char::from(b'A' + rng.below(alphabet) as u8));
         spellings.insert(letters.collect::<String>());
     }
-    let word = |spelling| Word::new(spelling, spelling, rng.below(8).saturating_sub(1) as u32);
+    let word =
+        |spelling: &String| Word::new(spelling, spelling, rng.below(8).saturating_sub(1) as u32);
     Problem::new(size, spellings.iter().map(word)).unwrap()
 }
 
@@ -106,8 +111,9 @@ fn assert_graphs_lose_nothing(catalogue: &Arc<Catalogue>, branches: &[usize], sl
         floor,
         false,
     );
+    // A root alone is in each of its branches.
     assert!(
-        expected.is_sorted_by(|one, next| one < next),
+        expected.is_sorted_by(|one, next| one < next || one.1.len() == 1),
         "a layout is met twice"
     );
     let mut impatient = tree(Instructions::fastest(), true);
