@@ -4,7 +4,6 @@
 //! between them. No layout then scores more than the sum of the prices.
 
 use super::bits;
-use super::catalogue::Candidate;
 use super::matrix::{Lane, Matrix};
 use crate::vector::Instructions;
 
@@ -30,7 +29,7 @@ impl Cliques {
         &mut self,
         points: u64,
         open: &[u64],
-        tables: (&[Candidate], &Matrix),
+        tables: (impl Fn(usize) -> u32, &Matrix),
         instructions: Instructions,
         work: &mut u64,
     ) -> bool {
@@ -45,13 +44,13 @@ impl Cliques {
         &mut self,
         points: u64,
         open: &[u64],
-        (candidates, clashes): (&[Candidate], &Matrix),
+        (points_of, clashes): (impl Fn(usize) -> u32, &Matrix),
         work: &mut u64,
     ) -> bool {
-        self.unpaid.resize(candidates.len(), 0);
+        self.unpaid.resize(64 * open.len(), 0);
         for (at, &block) in open.iter().enumerate() {
             for index in bits::members(at, block) {
-                self.unpaid[index] = candidates[index].points;
+                self.unpaid[index] = points_of(index);
             }
         }
         open.clone_into(&mut self.owed);
@@ -93,5 +92,52 @@ impl Cliques {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Rng;
+    use crate::skeleton::bits::{ones, scramble};
+
+    #[test]
+    fn no_set_without_a_clash_beats_the_bound() {
+        const PLACEMENTS: usize = 3 * Lane::BITS;
+        let mut rng = Rng::new(1);
+        let (mut cliques, mut clashes) = (Cliques::default(), Matrix::default());
+        clashes.reshape(PLACEMENTS, PLACEMENTS);
+        let clash =
+            |one: usize, other: usize| one != other && scramble((one * other) as u64) % 3 > 0;
+        let points_of = |index: usize| index as u32 % 7;
+        let mut exact = 0;
+        for _ in 0..200 {
+            let members: Vec<usize> = (0..8)
+                .map(|eighth| (eighth * PLACEMENTS + rng.below(PLACEMENTS)) / 8)
+                .collect();
+            let mut open = [0; PLACEMENTS / 64];
+            for &member in &members {
+                bits::insert(&mut open, member);
+                let mut row = [0; PLACEMENTS / 64];
+                for &other in members.iter().filter(|&&other| clash(member, other)) {
+                    bits::insert(&mut row, other);
+                }
+                clashes.set_row(member, &row);
+            }
+            let subset = |chosen: u64| ones(chosen).map(|at| members[at]);
+            let best = (0..1 << members.len())
+                .filter(|&chosen| {
+                    subset(chosen).all(|one| subset(chosen).all(|other| !clash(one, other)))
+                })
+                .map(|chosen| u64::from(subset(chosen).map(points_of).sum::<u32>()))
+                .fold(0, u64::max);
+            let mut may_bring = |points| {
+                let tables = (points_of, &clashes);
+                cliques.may_bring(points, &open, tables, Instructions::fastest(), &mut 0)
+            };
+            assert!(may_bring(best), "{members:?}");
+            exact += usize::from(!may_bring(best + 1));
+        }
+        assert!(exact > 50, "{exact}");
     }
 }

@@ -22,6 +22,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(super) use catalogue::Catalogue;
 pub(super) use tree::{Seeker, Tree};
 
+use self::roots::Order;
 use super::Layout;
 use super::instance::Instance;
 use crate::search::{self, CurrentSlice, Piece, PieceSource, Proof, Prover, Slice, Step, Task};
@@ -33,8 +34,6 @@ const FEW_PLACEMENTS: usize = 4_000;
 const FEW_WORDS: usize = 14;
 /// The work that a proof gets before its progress is judged, in steps.
 const TRIAL_STEPS: u64 = 20_000;
-/// Later branches have fewer words to choose from, so the first ones overstate the whole.
-const LATER_BRANCHES_CHEAPER_BY: u64 = 16;
 /// With no deadline, a proof is worth full priority if it may end within this many steps.
 const PATIENCE: u64 = 60_000_000;
 /// The work between two reviews of a task's priority, in nanoseconds.
@@ -125,8 +124,8 @@ impl Exact {
         let branches =
             Tree::branches(&self.catalogue, floor).div_ceil((self.sharers)().max(1)) as u64;
         let entered = self.branches_entered.load(Relaxed);
-        let needed =
-            spent / entered.max(1) * branches.saturating_sub(entered) / LATER_BRANCHES_CHEAPER_BY;
+        let overstatement = Order::of(&self.catalogue).overstatement();
+        let needed = spent / entered.max(1) * branches.saturating_sub(entered) / overstatement;
         let available = slice.steps_left().unwrap_or(PATIENCE.max(spent)).max(1);
         (needed / available + 1)
             .ilog2()

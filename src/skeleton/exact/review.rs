@@ -51,7 +51,8 @@ impl Review {
             || self.chains.walk(graph, board, prospects, self.patience),
         );
         self.has_words_for(need, &prospects.open, graph, work) && {
-            let tables = (&graph.candidates[..], &self.chains.ruled_out);
+            let points_of = |index: usize| graph.candidates[index].points;
+            let tables = (points_of, &self.chains.ruled_out);
             self.cliques.may_bring(
                 need.points,
                 &prospects.open,

@@ -12,6 +12,35 @@ use crate::skeleton::Size;
 /// With this many letters for each cell, a good layout leaves out any word as soon as another.
 const CROWDED: f32 = 1.1;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    /// Where most words fit or some are required, the search ends once a few words have had their
+    /// turn.
+    ByWord,
+    /// On a crowded board nearly all roots get a turn. Those that are in the way of most go first:
+    /// they leave little to search, and without them the rest falls apart.
+    ByTraffic,
+}
+
+impl Order {
+    pub(super) fn of(catalogue: &Catalogue) -> Self {
+        let is_crowded = catalogue.letters_per_cell() >= CROWDED;
+        if is_crowded && catalogue.suits_graphs() && catalogue.bonus == 0 {
+            Self::ByTraffic
+        } else {
+            Self::ByWord
+        }
+    }
+
+    /// Later roots have less to choose from, so the first ones overstate the whole by this factor.
+    pub(super) fn overstatement(self) -> u64 {
+        match self {
+            Self::ByWord => 16,
+            Self::ByTraffic => 4,
+        }
+    }
+}
+
 pub(super) struct Root {
     pub(super) index: usize,
     /// The value of the words that have this root or a later one.
@@ -30,7 +59,7 @@ pub(super) fn list(catalogue: &Catalogue) -> Vec<Root> {
         by_rank[usize::from(catalogue.placements[index].rank)].push(index);
     }
     let mut indices = by_rank.concat();
-    if goes_by_traffic(catalogue) {
+    if Order::of(catalogue) == Order::ByTraffic {
         let traffic = Traffic::new(catalogue);
         indices.sort_by_cached_key(|&index| Reverse(traffic.around(&catalogue.placements[index])));
     }
@@ -39,14 +68,6 @@ pub(super) fn list(catalogue: &Catalogue) -> Vec<Root> {
         roots.retain(|root| catalogue.placements[root.index].placement == pin);
     }
     roots
-}
-
-/// Where most words fit or some are required, the roots go word by word, since the search ends
-/// once a few words have had their turn. On a crowded board nearly all roots get one. Those that
-/// are in the way of most go first there: they leave little to search, and without them the rest
-/// falls apart.
-fn goes_by_traffic(catalogue: &Catalogue) -> bool {
-    catalogue.suits_graphs() && catalogue.bonus == 0 && catalogue.letters_per_cell() >= CROWDED
 }
 
 fn with_values_left(catalogue: &Catalogue, indices: &[usize]) -> Vec<Root> {
