@@ -81,11 +81,11 @@ impl Cliques {
             for &member in &self.clique {
                 eligible = eligible & clashes[member];
             }
-            for at in 0..Lane::BLOCKS {
+            for (at, owed) in owed.iter_mut().enumerate() {
                 let (mut block, from) = (eligible.0[at], strip * Lane::BLOCKS + at);
                 while let Some(index) = bits::members(from, block).next() {
                     unpaid[index] = unpaid[index].saturating_sub(price);
-                    owed[at] ^= u64::from(unpaid[index] == 0) << (index % 64);
+                    *owed ^= u64::from(unpaid[index] == 0) << (index % 64);
                     block &= clashes[index].0[at];
                     eligible = eligible & clashes[index];
                     self.clique.push(index);
@@ -107,8 +107,9 @@ mod tests {
         let mut rng = Rng::new(1);
         let (mut cliques, mut clashes) = (Cliques::default(), Matrix::default());
         clashes.reshape(PLACEMENTS, PLACEMENTS);
-        let clash =
-            |one: usize, other: usize| one != other && scramble((one * other) as u64) % 3 > 0;
+        let clash = |one: usize, other: usize| {
+            one != other && !scramble((one * other) as u64).is_multiple_of(3)
+        };
         let points_of = |index: usize| index as u32 % 7;
         let mut exact = 0;
         for _ in 0..200 {

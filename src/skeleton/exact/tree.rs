@@ -101,8 +101,8 @@ pub(in crate::skeleton) struct Tree {
     is_fresh: bool,
     /// Pins whose clashes are yet to be closed on the empty board.
     pins_left: Vec<usize>,
-    /// How many roots are closed on the empty board, once the pins are settled.
-    roots_closed: Option<usize>,
+    /// How many roots are closed on the empty board. With none, the pins are yet to be applied there.
+    roots_closed: usize,
     /// The placements among which the deepest node picks.
     choices: Vec<usize>,
     /// Estimated nanoseconds, not yet reported.
@@ -157,7 +157,7 @@ impl Tree {
             deal: 0,
             is_fresh: false,
             pins_left,
-            roots_closed: None,
+            roots_closed: 0,
             choices: Vec::new(),
             work: 3 * catalogue.placements.len() as u64,
             catalogue,
@@ -219,20 +219,18 @@ impl Tree {
             return false;
         };
         let open = &mut self.nodes[0].prospects.open;
-        let closed = self.roots_closed.replace(turn + 1);
-        let closed = closed
-            .filter(|&closed| closed <= turn + 1)
-            .unwrap_or_else(|| {
-                open.copy_from_slice(&self.allowed);
-                0
-            });
-        for root in &catalogue.roots[closed..turn + 1] {
+        if !(1..=turn + 1).contains(&self.roots_closed) {
+            open.copy_from_slice(&self.allowed);
+            self.roots_closed = 0;
+        }
+        for root in &catalogue.roots[self.roots_closed..=turn] {
             bits::remove(open, root.index);
             if let Some(image) = catalogue.mirror_image(root.index) {
                 bits::remove(open, image);
             }
             self.work += 2;
         }
+        self.roots_closed = turn + 1;
         self.deal = branch % catalogue.branches_per_root();
         if bits::contains(&self.allowed, root.index) {
             self.descend(root.index);
