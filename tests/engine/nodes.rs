@@ -25,6 +25,39 @@ async fn a_goal_stays_on_its_parents_node_unless_placed() {
     assert_ne!(Node::current(), home);
 }
 
+/// A tokio worker runs the task that was just woken first, so a node that slept between requests
+/// would get them one by one.
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn tasks_that_keep_asking_are_served_together() {
+    let (clients, asks) = (20, 10);
+    let (requests, mut inbox) = klique::merger::<Writer<()>>();
+    let (first_sent, mut firsts) = tokio::sync::mpsc::unbounded_channel();
+    for _ in 0..clients {
+        let (requests, first_sent) = (requests.input(), first_sent.clone());
+        tokio::spawn(async move {
+            let mut reply = requests.ask(|slot| slot);
+            first_sent.send(()).unwrap();
+            for _ in 1..asks {
+                reply.await.unwrap();
+                reply = requests.ask(|slot| slot);
+            }
+        });
+    }
+    drop(requests);
+    for _ in 0..clients {
+        firsts.recv().await.unwrap();
+    }
+    let server = spawn(async move {
+        let (mut batch, mut batches) = (Vec::new(), Vec::new());
+        while inbox.recv_many(&mut batch, clients).await.unwrap() > 0 {
+            batches.push(batch.len());
+            batch.drain(..).for_each(|slot| slot.bind(()));
+        }
+        batches
+    });
+    assert_eq!(server.await.unwrap(), vec![clients; asks]);
+}
+
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn two_nodes_run_at_the_same_time() {
     let barrier = Arc::new(Barrier::new(2));

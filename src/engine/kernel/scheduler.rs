@@ -10,6 +10,7 @@ use super::mailbox::{Handle, Letter, Mailbox};
 pub(crate) use super::runner::Polled;
 use super::runner::{Runner, table};
 use super::table::Table;
+use super::waker::take_replies_to_tasks;
 use super::{arena, cause, context};
 use crate::engine::Error;
 #[cfg(feature = "test-util")]
@@ -23,6 +24,10 @@ const MOST_POLLS_UNTIMED: u32 = 64;
 
 /// The length of a turn on a seeded node, where the clock must decide nothing.
 const POLLS_IN_SEEDED_TURN: u32 = 64;
+
+/// Tasks that get replies are likely to ask again. After a turn that answered so many, the node lines
+/// up behind them and serves them together. Asleep, it would be woken for each of their requests.
+const REPLIES_TO_STAY_AWAKE: u32 = 3;
 
 pub(crate) struct Scheduler {
     /// Absent while it is lent to the thread, during a turn.
@@ -109,6 +114,12 @@ impl Scheduler {
                     share_work();
                     runner.mailbox.pause();
                     return Poll::Ready(TurnEnd::Yield);
+                }
+                if take_replies_to_tasks() >= REPLIES_TO_STAY_AWAKE {
+                    runner.mailbox.pause();
+                    // Not `yield_now`, which would poll tokio's I/O driver first.
+                    waker.wake_by_ref();
+                    return Poll::Pending;
                 }
                 if !ready!(sleep(runner.mailbox, waker)) {
                     return Poll::Ready(TurnEnd::Finished);

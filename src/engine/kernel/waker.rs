@@ -5,14 +5,20 @@
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::ptr;
 use std::task::{RawWaker, RawWakerVTable, Waker};
 
 use super::context;
 use super::goal_id::GoalId;
+use super::sync::per_thread;
 
 static VTABLE: RawWakerVTable = RawWakerVTable::new(raw, wake_raw, wake_raw, |_| ());
+
+per_thread! {
+    static REPLIES_TO_TASKS: Cell<u32> = Cell::new(0);
+}
 
 #[inline]
 fn raw(data: *const ()) -> RawWaker {
@@ -53,16 +59,35 @@ pub(super) fn clone(waker: &Waker) -> Waker {
 #[inline]
 pub(crate) fn wake(waker: Option<Waker>) {
     if let Some(waker) = waker {
-        wake_one(waker);
+        wake_one::<false>(waker);
     }
 }
 
+/// The same for the reader of a variable that has been settled.
+#[inline]
+pub(crate) fn wake_with_reply(waker: Option<Waker>) {
+    if let Some(waker) = waker {
+        wake_one::<true>(waker);
+    }
+}
+
+/// How many replies this thread has given to others than goals, since it last asked.
+#[inline]
+pub(super) fn take_replies_to_tasks() -> u32 {
+    REPLIES_TO_TASKS.with(Cell::take)
+}
+
 #[inline(never)]
-fn wake_one(waker: Waker) {
+fn wake_one<const IS_REPLY: bool>(waker: Waker) {
     let waker = ManuallyDrop::new(waker);
     match goal_of(&waker) {
         Some(goal) => context::wake(goal),
-        None => ManuallyDrop::into_inner(waker).wake(),
+        None => {
+            if IS_REPLY {
+                REPLIES_TO_TASKS.with(|count| count.set(count.get().saturating_add(1)));
+            }
+            ManuallyDrop::into_inner(waker).wake();
+        }
     }
 }
 

@@ -134,7 +134,7 @@ impl<T> Writer<T> {
             ));
             None
         });
-        waker::wake(waiter);
+        waker::wake_with_reply(waiter);
         let undelivered = outcome(content?);
         match readers {
             Some(readers) => readers.settle(undelivered),
