@@ -44,6 +44,8 @@ mod web;
 pub mod nats;
 
 mod dimensions;
+#[cfg(any(feature = "wordlist", feature = "gamefile"))]
+mod html;
 mod panics;
 mod random;
 #[cfg(any(feature = "wordlist", feature = "gamefile"))]

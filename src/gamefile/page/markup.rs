@@ -3,11 +3,12 @@
 //! Only tables, their cells, images and a few phrases count. Whatever a browser or a user's script
 //! has put between them is passed over, and end tags other than `</table>` are not needed.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::{StartTag, Token};
 
 use super::script::Script;
 use super::{Cells, Error, Symbol};
 use crate::gamefile::MAX_SHAPES;
+use crate::html;
 use crate::shapeshifter::{Position, Shape};
 
 /// The real game's shapes are at most 5 by 5. The limit keeps a sparse table from growing large.
@@ -40,10 +41,8 @@ pub(super) struct Cycle {
 
 impl Page {
     pub(super) fn scan(html: &str) -> Result<Self, Error> {
-        let mut emitter = DefaultEmitter::<usize>::new_with_span();
-        emitter.naively_switch_states(true);
         let mut scanner = Scanner::default();
-        for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+        for token in html::tokens(html) {
             scanner
                 .take(token)
                 .map_err(|error| error.at(html, scanner.offset))?;

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::Token;
 use quick_xml::events::Event;
 
+use crate::html;
 use crate::text::line_at;
 use crate::wordlist::shape::is_among;
 use crate::wordlist::{Draft, Drafts, Error, Notes};
@@ -12,10 +13,8 @@ use crate::wordlist::{Draft, Drafts, Error, Notes};
 /// The text that a piece of HTML shows, on one line.
 pub fn html_text(html: &str) -> String {
     const INLINE: &str = "a abbr b code em font i mark rb rp rt ruby s small span strong sub sup u";
-    let mut emitter = DefaultEmitter::<()>::default();
-    emitter.naively_switch_states(true);
     let (mut text, mut hidden) = (String::new(), false);
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+    for token in html::tokens(html) {
         let (name, opens) = match &token {
             Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), true),
             Token::EndTag(tag) => (String::from_utf8_lossy(&tag.name), false),
