@@ -165,13 +165,23 @@ async fn a_forwarded_variable_gives_what_its_source_gets() {
 
 #[tokio::test]
 async fn a_ring_of_forwards_is_an_error() {
-    let ((first, one), (second, two)) = (var::<u8>(), var());
-    first.forward(two);
-    second.forward(one.clone());
-    assert_eq!(
-        one.await.unwrap_err().to_string(),
-        "the variable was forwarded to itself"
-    );
+    let lengthen = |end: Var<u8>, links: usize, kept: &mut Vec<Var<u8>>| {
+        (0..links).fold(end, |source, link| {
+            let (writer, reader) = var();
+            writer.forward(source);
+            kept.extend((link % 3 == 1).then(|| reader.clone()));
+            reader
+        })
+    };
+    for (ring, tail) in [(0, 0), (1, 0), (2, 5), (9, 0), (40, 3), (3, 40)] {
+        let ((closing, entrance), mut kept) = (var(), Vec::new());
+        closing.forward(lengthen(entrance.clone(), ring, &mut kept));
+        let start = lengthen(entrance, tail, &mut kept);
+        for reader in [start].into_iter().chain(kept) {
+            let error = reader.await.unwrap_err().to_string();
+            assert_eq!(error, "the variable was forwarded to itself");
+        }
+    }
 }
 
 #[tokio::test]

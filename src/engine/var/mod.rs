@@ -5,7 +5,6 @@ mod readers;
 mod timer;
 mod writer;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::mem;
 use std::panic::Location;
@@ -206,8 +205,9 @@ impl<T> Var<T> {
     /// Follows forwarded and shared variables, to a cell that is unbound or has the value.
     #[cold]
     fn poll_follow(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        // A ring of forwarded variables can be entered only through one with several readers.
-        let mut visited = BTreeMap::new();
+        // A ring of forwarded variables can be entered only through one with several readers. Brent's
+        // method finds it: each of those is compared with the last whose number was a power of two.
+        let (mut landmark, mut visited) = (None, 0_usize);
         let error = loop {
             let cell = self.cell.as_ref().expect(ALREADY_READ);
             let site = cell.site();
@@ -221,9 +221,13 @@ impl<T> Var<T> {
                     let poll = readers.poll(cx.waker(), &mut ticket, site);
                     cell.with(|state| *state = State::Shared(readers.clone(), ticket));
                     let outcome = ready!(poll);
-                    if let Some(ring) = visited.insert(Arc::as_ptr(&readers), readers) {
-                        ring.break_ring();
+                    if landmark.as_ref().map(Arc::as_ptr) == Some(Arc::as_ptr(&readers)) {
+                        readers.break_ring();
                         break Error::circular();
+                    }
+                    visited += 1;
+                    if visited.is_power_of_two() {
+                        landmark = Some(readers);
                     }
                     outcome
                 }
