@@ -255,6 +255,7 @@ impl Catalogue {
             }
             self.line_starts.push(self.placements.len());
         }
+        debug_assert!((self.placements).is_sorted_by_key(|it| (it.line, it.word_key())));
     }
 }
 
