@@ -1,11 +1,8 @@
 //! `klique worker`, and the `--nats` flags that it shares with the searches.
 
 use std::path::PathBuf;
-use std::pin::pin;
 use std::sync::OnceLock;
 use std::time::Duration;
-
-use futures::FutureExt;
 
 use super::budget::{SearchFlags, pool, thread_count};
 use super::signals::asked_to_stop;
@@ -111,12 +108,7 @@ impl Work {
         if let Some(threads) = self.threads {
             worker = worker.pool(&pool(threads)?);
         }
-        // Polled once now, so that a signal that follows the announcement finds its handler.
-        let mut signal = pin!(asked_to_stop().fuse());
-        if let Some(asked) = signal.as_mut().now_or_never() {
-            return Ok(asked.map(|()| Status::Answer)?);
-        }
-        let stop = signal.map(drop);
+        let stop = asked_to_stop()?;
         output::note(format_args!("working for {}", cluster.address()));
         worker.run_until(stop).await?;
         Ok(Status::Answer)

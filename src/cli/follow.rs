@@ -20,24 +20,31 @@ pub(super) enum Update<S> {
     Tick,
 }
 
-/// Reads a search to its end, passing on each solution. Ctrl-C or SIGTERM ends it with its
-/// best result.
+/// Reads a search to its end, passing on each solution. A signal or a closed pipe ends it with
+/// its best result, which the caller may still have to save.
 pub(super) async fn follow<S: Solution>(
     mut solutions: Solutions<S>,
     mut on_update: impl FnMut(Update<S>, &Solutions<S>) -> Result<(), Failure>,
 ) -> Result<Report<S>, Failure> {
-    let mut interrupt = pin!(asked_to_stop().fuse());
+    let mut interrupt = pin!(asked_to_stop()?.fuse());
     let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + TICK, TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
-        tokio::select! {
+        let update = tokio::select! {
             biased;
-            Ok(()) = &mut interrupt => solutions.stop(),
+            () = &mut interrupt => {
+                solutions.stop();
+                continue;
+            }
             next = solutions.next() => match next {
-                Some(solution) => on_update(Update::Better(solution), &solutions)?,
+                Some(solution) => Update::Better(solution),
                 None => break,
             },
-            _ = ticks.tick() => on_update(Update::Tick, &solutions)?,
+            _ = ticks.tick() => Update::Tick,
+        };
+        match on_update(update, &solutions) {
+            Err(Failure::ClosedPipe) => solutions.stop(),
+            shown => shown?,
         }
     }
     // The callback may own progress on the terminal, which must go before a warning is printed.

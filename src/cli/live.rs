@@ -8,6 +8,7 @@ use crossterm::terminal::{self, Clear, ClearType};
 use unicode_width::UnicodeWidthChar;
 
 use super::output::printable;
+use super::signals::printing;
 
 /// A block of lines at the foot of the terminal. Dropping it wipes the block.
 pub(super) struct Live {
@@ -50,7 +51,7 @@ impl Live {
             self.lines_drawn += 1;
         }
         queue!(frame, Clear(ClearType::FromCursorDown))?;
-        io::stderr().write_all(&frame)
+        printing(|| io::stderr().write_all(&frame))
     }
 }
 

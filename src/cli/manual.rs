@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 
-use super::{Failure, Status, output};
+use super::{Failure, Status, files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -52,7 +52,7 @@ impl Manual {
         while let Some(command) = commands.pop() {
             commands.extend(command.get_subcommands().cloned());
             let page = Man::new(command);
-            output::write_file(&folder.join(page.get_filename()), &render(&page)?)?;
+            files::write(&folder.join(page.get_filename()), &render(&page)?)?;
         }
         Ok(Status::Answer)
     }

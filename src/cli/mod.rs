@@ -3,6 +3,7 @@
 
 mod budget;
 mod child;
+mod files;
 mod follow;
 mod input;
 mod live;
@@ -92,14 +93,10 @@ impl Command {
 /// Runs `klique` on the process's arguments.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
-    match block_on(command.run()).flatten() {
-        Ok(status) => status.into(),
-        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Message(message)) => {
-            output::note(format_args!("error: {message}"));
-            ExitCode::from(2)
-        }
-    }
+    status::exit(block_on(command.run()).flatten(), |message| {
+        output::note(format_args!("error: {message}"));
+        ExitCode::from(2)
+    })
 }
 
 /// One thread is enough for a front end: searches have the pool's.

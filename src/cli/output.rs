@@ -1,14 +1,14 @@
-//! Standard output, standard error and files.
+//! Standard output and standard error.
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Failure;
+use super::signals::printing;
+
+static PIPE_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line of results and flushes it.
 pub(super) fn line(text: impl Display) -> Result<(), Failure> {
@@ -28,18 +28,24 @@ pub(super) fn with_stdout(
     write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> io::Result<()>,
 ) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write(&mut out)
-        .and_then(|()| out.flush())
-        .map_err(|cause| match cause.kind() {
-            ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::about("standard output", cause),
-        })
+    printing(move || write(&mut out).and_then(|()| out.flush())).map_err(|cause| {
+        if cause.kind() != ErrorKind::BrokenPipe {
+            return Failure::about("standard output", cause);
+        }
+        PIPE_CLOSED.store(true, Ordering::Relaxed);
+        Failure::ClosedPipe
+    })
+}
+
+/// Whether some results were lost because nobody reads standard output any more.
+pub(super) fn pipe_closed() -> bool {
+    PIPE_CLOSED.load(Ordering::Relaxed)
 }
 
 /// Tells the user something on standard error.
 pub(super) fn note(text: impl Display) {
     // With standard error gone there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+    let _ = printing(|| writeln!(io::stderr(), "{}", printable(&text.to_string())));
 }
 
 pub(super) fn warn(text: impl Display) {
@@ -54,55 +60,4 @@ pub(super) fn printable(text: &str) -> Cow<'_, str> {
     } else {
         text.into()
     }
-}
-
-/// Writes a file whole or not at all: a failure leaves what was there before.
-pub(super) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    write_files([(path, bytes)])
-}
-
-/// Replaces no file until all are on the disk, so that a full one leaves no old and new mixed.
-pub(super) fn write_files<'a>(
-    files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
-) -> Result<(), Failure> {
-    let mut drafts = Vec::new();
-    for (path, bytes) in files {
-        let draft = draft(path, bytes).map_err(|cause| Failure::about(path.display(), cause))?;
-        drafts.extend(draft.map(|draft| (path, draft)));
-    }
-    for (path, (draft, destination)) in drafts {
-        let replaced = draft.persist(destination);
-        replaced.map_err(|failed| Failure::about(path.display(), failed.error))?;
-    }
-    Ok(())
-}
-
-/// A temporary file that holds `bytes`, and the file that it is to replace. A device or a pipe
-/// cannot be replaced, and is written to at once.
-fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    // Write through a link rather than over it.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&path).ok();
-    if existing
-        .as_ref()
-        .is_some_and(|existing| !existing.is_file())
-    {
-        // A folder gives the right error this way too.
-        return fs::write(&path, bytes).map(|()| None);
-    }
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    // Opening it ourselves gives it an ordinary file's permissions, not a temporary file's.
-    let draft = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), |name| {
-        fs::File::create_new(name)
-    })?;
-    // Written through the draft itself, an error would name the temporary file.
-    let mut file = draft.as_file();
-    file.write_all(bytes)?;
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
-    }
-    file.sync_all()?;
-    Ok(Some((draft, path)))
 }

@@ -1,11 +1,8 @@
 //! `klique serve`.
 
 use std::num::NonZero;
-use std::pin::pin;
-use std::task::Poll;
 use std::time::Duration;
 
-use futures::poll;
 use tokio::net::TcpListener;
 
 use super::budget::parse_duration;
@@ -49,12 +46,8 @@ impl Serve {
         if !address.ip().is_loopback() {
             output::warn("anyone who can reach this address can use the page");
         }
-        // From its first poll it catches the signals, so do that before anyone is told the address.
-        let mut stop = pin!(signals::asked_to_stop());
-        if let Poll::Ready(asked) = poll!(&mut stop) {
-            asked?;
-            return Ok(Status::Answer);
-        }
+        // Whoever is told the address may send a signal at once.
+        let stop = signals::asked_to_stop()?;
         output::line(format_args!("http://{address}/"))?;
 
         let names = self.allow_host.iter().map(String::as_str).chain([host]);

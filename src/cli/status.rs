@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use super::{output, signals};
 use crate::search::Outcome;
 
 /// The exit status of a command that did its job.
@@ -36,7 +37,7 @@ impl From<Status> for ExitCode {
 pub(super) enum Failure {
     /// Bad usage or input: status 2.
     Message(String),
-    /// Nobody reads the output any more, which is no error.
+    /// Nobody reads the output any more, which needs no message.
     ClosedPipe,
 }
 
@@ -48,6 +49,19 @@ impl Failure {
     /// A failure at `place`, which is usually a file's name.
     pub(super) fn about(place: impl Display, cause: impl Display) -> Self {
         Self::Message(format!("{place}: {cause}"))
+    }
+}
+
+/// Ends a program. `complain` reports a failure and gives its status. If any output was lost the
+/// program dies of SIGPIPE, as other Unix tools do, so that status 0 always means a whole answer.
+pub(super) fn exit(
+    ended: Result<impl Into<ExitCode>, Failure>,
+    complain: impl FnOnce(String) -> ExitCode,
+) -> ExitCode {
+    match ended {
+        Ok(status) if !output::pipe_closed() => status.into(),
+        Ok(_) | Err(Failure::ClosedPipe) => signals::die_of_closed_pipe(),
+        Err(Failure::Message(message)) => complain(message),
     }
 }
 

@@ -1,18 +1,27 @@
 //! `klique query`, and what every command has in common.
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod endings;
+#[cfg(all(unix, feature = "export"))]
+mod files;
+#[cfg(unix)]
+#[path = "../support/signals.rs"]
+mod signals;
+
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
 use klique::term::Term;
 
+const KLIQUE: &str = env!("CARGO_BIN_EXE_klique");
 const CONTEST_WORDS: &str = r#"
     [word(fifth,"FIFTH",5), word(gener,"GENERATION",17), word(klic,"KLIC",13), word(speed,"SPEED",4),
      word(cont,"CONTEST",9), word(prob,"PROBLEM",4), word(solut,"SOLUTION",15), word(yours,"YOURS",3),
      word(winner,"WINNER",21), word(or,"OR",1), word(loser,"LOSER",2)]"#;
 
 fn start(arguments: &[&str]) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_klique"));
+    let mut command = Command::new(KLIQUE);
     command
         .args(arguments)
         .stdin(Stdio::piped())
@@ -189,55 +198,6 @@ fn a_file_name_cannot_command_the_terminal() {
         status == 2 && error.contains("no\u{fffd}[2Jfile"),
         "{error}"
     );
-}
-
-#[test]
-fn a_closed_pipe_ends_a_command_quietly() {
-    let mut child = start(&["query", "-"]);
-    drop(child.stdout.take());
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(b"lo:game([redraw(O)])")
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_ends_a_search_with_its_best_result() {
-    use std::io::{BufRead, BufReader};
-
-    const LONG_LIST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lists/nature.txt");
-    let mut child = start(&[
-        "skeleton", "solve", LONG_LIST, "--size", "20", "--json", "--time", "none",
-    ]);
-    let mut lines = BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    let first = lines.next().unwrap();
-    assert!(
-        Command::new("kill")
-            .args(["-INT", &child.id().to_string()])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let lines: Vec<serde_json::Value> = [first]
-        .into_iter()
-        .chain(lines)
-        .map(|line| line.parse().unwrap())
-        .collect();
-    let [.., best, last] = &lines[..] else {
-        panic!("no last line")
-    };
-    assert_eq!(
-        (&last["outcome"], &last["score"]),
-        (&"interrupted".into(), &best["score"])
-    );
-    assert!(child.wait().unwrap().success());
 }
 
 #[test]

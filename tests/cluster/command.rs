@@ -8,11 +8,12 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::server::Running;
+use crate::signals::{heeding, send};
 use crate::{Bystander, Server};
 
 pub fn klique(url: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_klique"));
-    command
+    heeding(&mut command)
         .args(arguments)
         .args(["--nats", url])
         .env_remove("NATS_TOKEN");
@@ -167,12 +168,12 @@ fn solutions_larger_than_a_payload_reach_the_caller() {
 #[ignore = "needs nats-server"]
 fn a_worker_drains_on_sigterm_as_on_ctrl_c() {
     let server = Server::start();
-    for signal in ["-TERM", "-INT"] {
+    for signal in [libc::SIGTERM, libc::SIGINT] {
         let mut worker = worker(&server);
         let flags = ["--size", "20", "--time", "none"];
         let mut caller = Caller::start(&server, "skeleton", LONG_LIST, &flags);
         caller.line().unwrap();
-        worker.signal(signal);
+        send(&worker.0, signal);
         assert_eq!(worker.0.wait().unwrap().code(), Some(0), "{signal}");
     }
 }

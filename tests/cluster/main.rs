@@ -11,6 +11,8 @@ mod process;
 mod search;
 mod server;
 mod sign_in;
+#[path = "../support/signals.rs"]
+mod signals;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -10,14 +10,6 @@ use tempfile::TempDir;
 /// A child process that is killed when this is dropped.
 pub struct Running(pub Child);
 
-impl Running {
-    pub fn signal(&self, name: &str) {
-        let kill = format!("kill {name} {}", self.0.id());
-        let sent = Command::new("sh").args(["-c", &kill]).status();
-        assert!(sent.unwrap().success());
-    }
-}
-
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
@@ -79,7 +71,7 @@ impl Server {
 
     /// Stops the server dead with its sockets open, as when its machine loses power.
     pub fn pause(&self) {
-        self.process.as_ref().unwrap().signal("-STOP");
+        crate::signals::send(&self.process.as_ref().unwrap().0, libc::SIGSTOP);
     }
 
     pub fn restart_with(&mut self, config: &str) {

@@ -68,11 +68,17 @@ fn wrong_arguments_get_the_usage() {
             "usage: enum length ones\n"
         );
     }
-    assert!(
-        run(ENUM, "99999999999 1", "")
-            .complaint()
-            .contains("at most")
-    );
+}
+
+#[test]
+fn a_length_past_the_limit_is_told_the_limit() {
+    for arguments in ["100000001 1", "99999999999999999999999 1"] {
+        assert_eq!(
+            run(ENUM, arguments, "").complaint(),
+            "Too large -- length may be at most 100000000\n"
+        );
+    }
+    assert_eq!(run(ENUM, "3 99999999999999999999999", "").answer(), "");
 }
 
 #[test]
@@ -87,5 +93,5 @@ fn an_endless_listing_starts_at_once_and_ends_quietly_when_the_pipe_closes() {
     child.stdout.take().unwrap().read_exact(&mut first).unwrap();
     assert!(first == ("0".repeat(50_000) + &"1".repeat(50_000) + "\n").as_bytes());
     let end = child.wait_with_output().unwrap();
-    assert!(end.status.success() && end.stderr.is_empty(), "{end:?}");
+    assert!(!end.status.success() && end.stderr.is_empty(), "{end:?}");
 }

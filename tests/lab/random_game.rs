@@ -58,11 +58,27 @@ fn a_bad_value_is_named_after_the_usage() {
             format!("{USAGE}{second_line}")
         );
     }
-    for arguments in ["2000000000 2000000000 9 y", "22000 22000 1 1 y"] {
-        assert!(
-            run(RANDOM_GAME, arguments, "")
-                .complaint()
-                .contains("Too large")
+}
+
+#[test]
+fn a_game_past_a_limit_is_told_that_limit() {
+    for (arguments, limit) in [
+        (
+            "3 3 99999999999999999999999 y",
+            "nshapes may be at most 1000000",
+        ),
+        (
+            "3000000000 3000000000 9 y",
+            "rows * cols may be at most 25000000",
+        ),
+        (
+            "1000 1000 501 1 y",
+            "rows * cols * nshapes may be at most 500000000",
+        ),
+    ] {
+        assert_eq!(
+            run(RANDOM_GAME, arguments, "").complaint(),
+            format!("Too large -- {limit}\n")
         );
     }
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
-use crate::commands::{KLIQUE, Run, lights, run, signal};
+use crate::commands::{KLIQUE, Run, lights, run};
+use crate::signals::{heeding, send};
 
 fn check(flags: &[&str], script: &str) -> Run {
     let script = format!(r#"game() {{ "$0" lights stream "$@"; }}; {script}"#);
@@ -134,10 +135,10 @@ fn a_missing_program_is_bad_usage() {
 
 #[test]
 fn no_descendant_outlives_a_verdict_or_a_signal() {
-    for (ending, signal_name, status) in [
+    for (ending, signal, status) in [
         ("echo wrong", None, 1),
-        (":", Some("TERM"), 3),
-        (":", Some("INT"), 3),
+        (":", Some(libc::SIGTERM), 3),
+        (":", Some(libc::SIGINT), 3),
     ] {
         let folder = tempfile::tempdir().unwrap();
         let pipe = fs::canonicalize(&folder).unwrap().join("pipe");
@@ -150,7 +151,7 @@ fn no_descendant_outlives_a_verdict_or_a_signal() {
         );
         let script = format!(r#"exec 3>"$0"; sleep 600 & echo started >&3; {ending}; wait"#);
         let mut command = lights(&["check", "--time", "10m", "--", "sh", "-c", &script]);
-        let mut checker = command
+        let mut checker = heeding(&mut command)
             .arg(&pipe)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -159,7 +160,7 @@ fn no_descendant_outlives_a_verdict_or_a_signal() {
 
         let mut held_open = BufReader::new(File::open(&pipe).unwrap());
         held_open.read_line(&mut String::new()).unwrap();
-        signal_name.inspect(|name| signal(&checker, name));
+        signal.inspect(|&signal| send(&checker, signal));
         assert_eq!(checker.wait().unwrap().code(), Some(status));
         // The pipe ends only when the shell and its `sleep` are both gone.
         assert_eq!(held_open.read(&mut [0]).unwrap(), 0);

@@ -164,31 +164,21 @@ fn solve_tells_no_from_not_yet_and_from_bad_input() {
 }
 
 #[cfg(unix)]
-pub fn signal(child: &std::process::Child, name: &str) {
-    let kill = format!("kill -s {name} {}", child.id());
-    assert!(
-        Command::new("sh")
-            .args(["-c", &kill])
-            .status()
-            .unwrap()
-            .success()
-    );
-}
-
-#[cfg(unix)]
 #[test]
-fn ctrl_c_ends_solve_with_its_best_solution_and_another_does_not_cut_it_short() {
+fn ctrl_c_ends_solve_with_its_best_solution() {
     use std::io::Read;
 
-    // The answer is longer than a pipe holds, so it is still being printed at the second signal.
+    use crate::signals::{heeding, send};
+
     let mut command = lights(&["solve", "--size", "639", "--time", "none", "--json"]);
-    let mut solver = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut solver = heeding(&mut command)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut out = BufReader::new(solver.stdout.take().unwrap());
     out.skip_until(b'\n').unwrap();
-    signal(&solver, "INT");
+    send(&solver, libc::SIGINT);
     let mut text = Vec::new();
-    out.read_until(b'[', &mut text).unwrap();
-    signal(&solver, "INT");
     out.read_to_end(&mut text).unwrap();
     assert!(solver.wait().unwrap().success());
 

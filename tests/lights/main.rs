@@ -11,3 +11,6 @@ mod check;
 mod commands;
 #[cfg(all(feature = "cli", unix))]
 mod play;
+#[cfg(all(feature = "cli", unix))]
+#[path = "../support/signals.rs"]
+mod signals;

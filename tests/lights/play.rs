@@ -13,7 +13,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::ptr::null_mut;
 
-use crate::commands::{lights, run, signal};
+use crate::commands::{lights, run};
+use crate::signals::{heeding, send};
 
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?1049l";
 const PATIENCE_MS: i32 = 60_000;
@@ -28,7 +29,7 @@ struct Session {
 
 impl Session {
     fn start(arguments: &[&str]) -> Self {
-        let mut session = Self::of(&mut lights(&[&["play"], arguments].concat()));
+        let mut session = Self::of(heeding(&mut lights(&[&["play"], arguments].concat())));
         session.expect("Moves: 0");
         session
     }
@@ -168,9 +169,9 @@ fn the_terminal_is_restored_on_ctrl_c_and_on_signals() {
     assert!(session.is_raw());
     session.press("\x03", LEAVE_ALTERNATE_SCREEN);
     session.assert_ends_restored(0);
-    for name in ["INT", "TERM", "HUP", "QUIT"] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT] {
         let mut session = Session::start(&[]);
-        signal(&session.player, name);
+        send(&session.player, signal);
         session.expect(LEAVE_ALTERNATE_SCREEN);
         session.assert_ends_restored(3);
     }

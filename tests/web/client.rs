@@ -32,6 +32,8 @@ impl Server {
     }
 
     pub fn run(mut klique: Command, flags: &[&str]) -> Self {
+        #[cfg(unix)]
+        crate::signals::heeding(&mut klique);
         let mut child = klique
             .args(["serve", "--port", "0"])
             .args(flags)

@@ -7,4 +7,7 @@ mod connections;
 mod games;
 mod limits;
 mod serving;
+#[cfg(unix)]
+#[path = "../support/signals.rs"]
+mod signals;
 mod skeleton;

@@ -82,7 +82,7 @@ fn a_signal_ends_each_search_with_its_best_and_lets_a_request_finish() {
 
     use crate::client::{LONG_LIST, LONG_SEARCH, Reply, wait_until};
 
-    for signal in ["INT", "TERM"] {
+    for signal in [libc::SIGINT, libc::SIGTERM] {
         let mut server = Server::start();
         let _idle = server.connect();
         let game = server.post("/api/lights", "").location();
@@ -95,8 +95,7 @@ fn a_signal_ends_each_search_with_its_best_and_lets_a_request_finish() {
             .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
             .unwrap();
 
-        let kill = format!("kill -{signal} {}", server.child.id());
-        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        crate::signals::send(&server.child, signal);
         assert_eq!(search.lines().1["outcome"], "interrupted");
         click.write_all(br#"{"click":{"row":0,"col":0}}"#).unwrap();
         assert_eq!(Reply::read(click).json()["lit"], 22);

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
+use super::{saturated, within_limit};
 use crate::cli::{Failure, output};
 use crate::shapeshifter::lab::BitStrings;
 
@@ -14,16 +15,12 @@ const LONGEST_STRING: usize = 100_000_000;
 pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
     let numbers: Vec<Option<usize>> = arguments
         .iter()
-        .map(|word| word.to_str()?.parse().ok())
+        .map(|word| saturated(word.to_str()?.parse()))
         .collect();
     let [Some(length), Some(ones)] = numbers[..] else {
         return Err(Failure::new(USAGE));
     };
-    if length > LONGEST_STRING {
-        return Err(Failure::new(format_args!(
-            "{USAGE}\nThe length may be at most {LONGEST_STRING}"
-        )));
-    }
+    within_limit("length", length, LONGEST_STRING)?;
     let mut strings = BitStrings::new(length, ones);
     let mut lines = Vec::new();
     output::with_stdout(|out| {

@@ -8,10 +8,11 @@ mod solver;
 mod tester;
 
 use std::ffi::OsString;
+use std::num::{IntErrorKind, ParseIntError};
 use std::process::ExitCode;
 use std::str::FromStr;
 
-use super::{Failure, output};
+use super::{Failure, output, status};
 use crate::shapeshifter::lab::MODULUS;
 use crate::shapeshifter::{Board, Error};
 
@@ -42,14 +43,10 @@ pub fn tester() -> ExitCode {
 
 fn run(program: fn(&[OsString]) -> Result<ExitCode, Failure>) -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    match program(&arguments) {
-        Ok(status) => status,
-        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Message(message)) => {
-            output::note(message);
-            ExitCode::FAILURE
-        }
-    }
+    status::exit(program(&arguments), |message| {
+        output::note(message);
+        ExitCode::FAILURE
+    })
 }
 
 /// A grid given as one argument for each row.
@@ -64,9 +61,26 @@ fn grid(rows: &[OsString]) -> Result<Board, Failure> {
 }
 
 /// The integer with which `word` starts, as C++ reads one: `1x`, `+1` and `1.5` are all 1.
-fn leading_integer<T: FromStr>(word: &str) -> Option<T> {
+fn leading_integer<T: FromStr>(word: &str) -> Result<T, T::Err> {
     let word = word.trim_ascii_start();
     let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
     let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-    word[..word.len() - rest.len()].parse().ok()
+    word[..word.len() - rest.len()].parse()
+}
+
+/// A count that is too large to hold is still a count, and is past every limit.
+fn saturated(count: Result<usize, ParseIntError>) -> Option<usize> {
+    match count {
+        Err(cause) if *cause.kind() == IntErrorKind::PosOverflow => Some(usize::MAX),
+        count => count.ok(),
+    }
+}
+
+fn within_limit(name: &str, count: usize, limit: usize) -> Result<(), Failure> {
+    if count > limit {
+        return Err(Failure::new(format_args!(
+            "Too large -- {name} may be at most {limit}"
+        )));
+    }
+    Ok(())
 }

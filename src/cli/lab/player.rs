@@ -96,8 +96,8 @@ impl Move {
             [rows @ .., row, col] if (1..=board.rows()).contains(&rows.len()) => (rows, row, col),
             _ => return Err("too many or too few words"),
         };
-        let col = leading_integer(col).ok_or("last word must be a number")?;
-        let row = leading_integer(row).ok_or("penultimate word must be a number")?;
+        let col = leading_integer(col).or(Err("last word must be a number"))?;
+        let row = leading_integer(row).or(Err("penultimate word must be a number"))?;
         if Shape::from_rows(&rows[..1]).is_ok_and(|first_row| first_row.cols() > board.cols()) {
             return Err("the shape's first row is too large.");
         }

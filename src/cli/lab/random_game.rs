@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::SystemTime;
 
-use super::leading_integer;
+use super::{leading_integer, saturated, within_limit};
 use crate::cli::{Failure, output};
 use crate::shapeshifter::lab::{self, Start};
 
@@ -25,7 +25,7 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
     let rows = count(rows, "rows")?;
     let cols = count(cols, "cols")?;
     let shapes = count(shapes, "nshapes")?;
-    let seed = match leading_integer::<i64>(&seed.to_string_lossy()).ok_or_else(|| bad("seed"))? {
+    let seed = match leading_integer::<i64>(&seed.to_string_lossy()).map_err(|_| bad("seed"))? {
         0 => seed_from_clock(),
         // Like srand48, keep the low 32 bits.
         seed => seed as u32,
@@ -36,15 +36,13 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
         _ => return Err(bad("solvable")),
     };
     let cells = rows.saturating_mul(cols);
-    if shapes > MOST_SHAPES
-        || cells > MOST_CELLS
-        || cells.saturating_mul(shapes) > MOST_CELLS_TIMES_SHAPES
-    {
-        return Err(Failure::new(format_args!(
-            "{USAGE}\nToo large -- nshapes may be at most {MOST_SHAPES}, rows * cols at most {MOST_CELLS}, \
-             and rows * cols * nshapes at most {MOST_CELLS_TIMES_SHAPES}"
-        )));
-    }
+    within_limit("nshapes", shapes, MOST_SHAPES)?;
+    within_limit("rows * cols", cells, MOST_CELLS)?;
+    within_limit(
+        "rows * cols * nshapes",
+        cells.saturating_mul(shapes),
+        MOST_CELLS_TIMES_SHAPES,
+    )?;
 
     let game = lab::random_game(rows, cols, shapes, seed, start)?;
     output::with_stdout(|out| {
@@ -61,8 +59,8 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
 }
 
 fn count(word: &OsStr, name: &str) -> Result<usize, Failure> {
-    match leading_integer::<i32>(&word.to_string_lossy()) {
-        Some(count @ 1..) => Ok(count as usize),
+    match saturated(leading_integer(&word.to_string_lossy())) {
+        Some(count @ 1..) => Ok(count),
         _ => Err(bad(name)),
     }
 }

@@ -1,6 +1,6 @@
 //! `klique lights solve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 use std::time::Duration;
 
 use super::setup::read_board;
@@ -11,7 +11,7 @@ use crate::cli::live::Live;
 use crate::cli::{Failure, Status, output};
 use crate::lights::{self, Board, Size, Solution};
 use crate::output_lines::lights::{Last, Shorter};
-use crate::search::{Outcome, Report};
+use crate::search::Outcome;
 
 /// Most boards are proved at once; this ends the search on those that never could be.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -57,7 +57,12 @@ impl Solve {
             Ok(())
         })
         .await?;
-        print_unless_interrupted(report, json).await
+        if json {
+            output::json(&Last::new(&report))?;
+        } else {
+            print(report.outcome())?;
+        }
+        Ok(Status::of(report.outcome()))
     }
 }
 
@@ -71,24 +76,6 @@ fn progress(fewest: Option<usize>, elapsed: Duration, time_limit: Option<Duratio
             limit.saturating_sub(elapsed).as_secs_f64()
         ),
         None => format!("{best}, after {:.0} s", elapsed.as_secs_f64()),
-    }
-}
-
-/// A huge board takes minutes to scroll by, so on a terminal Ctrl-C still works after the search.
-/// A file or a pipe always gets the whole answer.
-async fn print_unless_interrupted(report: Report<Solution>, json: bool) -> Result<Status, Failure> {
-    let status = Status::of(report.outcome());
-    let printing = tokio::task::spawn_blocking(move || {
-        if json {
-            output::json(&Last::new(&report))
-        } else {
-            print(report.outcome())
-        }
-    });
-    tokio::select! {
-        biased;
-        printed = printing => printed?.map(|()| status),
-        Ok(()) = tokio::signal::ctrl_c(), if io::stdout().is_terminal() => Ok(Status::NoAnswer),
     }
 }
 

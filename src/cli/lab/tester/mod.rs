@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::cli::budget::parse_duration;
 use crate::cli::input::Input;
 use crate::cli::signals::asked_to_stop;
-use crate::cli::{Failure, block_on, output};
+use crate::cli::{Failure, block_on, files, output};
 use crate::gamefile;
 use crate::shapeshifter::Game;
 use program::{Fault, run_trusted};
@@ -36,7 +36,7 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode, Failure> {
     let verdict = block_on(async {
         tokio::select! {
             biased;
-            Ok(()) = asked_to_stop() => Err(Failure::new("No verdict -- interrupted")),
+            () = asked_to_stop()? => Err(Failure::new("No verdict -- interrupted")),
             verdict = test.judge() => verdict,
         }
     });
@@ -123,7 +123,7 @@ impl Test<'_> {
 }
 
 fn save(name: &str, bytes: &[u8]) -> Result<(), Failure> {
-    output::write_file(Path::new(name), bytes)
+    files::write(Path::new(name), bytes)
 }
 
 fn without_positions(answer: &str) -> String {

@@ -40,7 +40,7 @@ impl Check {
         // Losing the race drops the contestant, which kills it.
         tokio::select! {
             biased;
-            Ok(()) = asked_to_stop() => {
+            () = asked_to_stop()? => {
                 output::note("Interrupted before a verdict.");
                 Ok(Status::NoAnswer)
             }

@@ -38,7 +38,7 @@ impl Play {
         // Signals are caught before the screen is opened, and losing the race drops it.
         tokio::select! {
             biased;
-            Ok(()) = asked_to_stop() => Ok(Status::NoAnswer),
+            () = asked_to_stop()? => Ok(Status::NoAnswer),
             result = player.play() => result.map(|()| Status::Answer),
         }
     }

@@ -11,6 +11,7 @@ use futures::StreamExt;
 
 use super::modes::Modes;
 use crate::Receiver;
+use crate::cli::signals::printing;
 
 /// For a terminal that does not tell, in lines and columns.
 const USUAL_SIZE: (usize, usize) = (24, 80);
@@ -56,8 +57,7 @@ impl Screen {
         }
         queue!(frame, Clear(ClearType::FromCursorDown))?;
         let mut out = io::stdout();
-        out.write_all(&frame)?;
-        out.flush()
+        printing(|| out.write_all(&frame).and_then(|()| out.flush()))
     }
 
     pub(super) async fn next_input(&mut self) -> io::Result<Event> {

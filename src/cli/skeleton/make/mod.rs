@@ -34,6 +34,9 @@ pub(in crate::cli) struct Make {
     /// Files to write: .pdf, .svg, .html, .ipuz, .puz or .txt [default: print the puzzle as text]
     #[arg(short, long, value_name = "OUT", num_args = 1..)]
     output: Vec<PathBuf>,
+    /// Replace a .txt file even if it holds something other than a puzzle
+    #[arg(long)]
+    force: bool,
     /// The board, like 15 or 12x18 [default: as small as can be found]
     #[arg(long, value_name = "RxC")]
     size: Option<Size>,
@@ -57,7 +60,7 @@ impl Make {
         let targets = self
             .output
             .iter()
-            .map(|path| Target::new(path, &self.list.file));
+            .map(|path| Target::new(path, &self.list.file, self.force));
         let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
         let list = self.list.load_for_all_words()?;
         let options = self.look.options(&list)?;
