@@ -73,12 +73,9 @@ impl Input {
 
     /// The lines of the file as they arrive.
     pub(super) fn lines(&self) -> Result<Lines, Failure> {
-        let mut source = self.open()?;
-        let start = source.fill_buf().map_err(|cause| self.failure(cause))?;
-        let decoder = text::stream_decoder(start);
         Ok(Lines {
-            source,
-            decoder,
+            source: self.open()?,
+            decoder: encoding_rs::UTF_8.new_decoder(),
             decoded: String::new(),
             taken: 0,
             after_return: false,
@@ -110,7 +107,7 @@ fn byte_size(bytes: usize) -> String {
     }
 }
 
-/// Lines with any ending, from UTF-8 or UTF-16. A bad byte becomes U+FFFD.
+/// Lines with any ending, from UTF-8, or UTF-16 with a byte-order mark. A bad byte becomes U+FFFD.
 pub(super) struct Lines {
     source: Box<dyn BufRead + Send>,
     decoder: encoding_rs::Decoder,

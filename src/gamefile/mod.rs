@@ -30,7 +30,8 @@ pub const MAX_BYTES: usize = 16 << 20;
 /// most 36 shapes.
 const MAX_SHAPES: usize = 100_000;
 
-/// The game in `bytes`, which may be UTF-8, UTF-16, UTF-32 or any encoding that extends ASCII.
+/// The game in `bytes`, which may be UTF-16 with a byte-order mark, or any encoding that extends
+/// ASCII, as UTF-8 does.
 ///
 /// # Errors
 ///
@@ -69,5 +70,8 @@ fn plain_text(bytes: &[u8]) -> Result<String, Error> {
     }
     let mut text = text::decode(bytes, None).plain();
     text.retain(|c| !matches!(c, '\u{200b}' | '\u{1a}'));
+    if let Some(offset) = text.find('\0') {
+        return Err(Error::new("holds a zero byte; save the file as UTF-8").at(&text, offset));
+    }
     Ok(text)
 }

@@ -16,22 +16,13 @@ const LAB: &str = "Grid: 100 101\nShapes:\n111\n110 011\n";
 
 /// The same text as editors and shells save it.
 pub fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
-    let mut ways = Vec::new();
-    for text in [text.to_owned(), format!("\u{feff}{text}")] {
-        ways.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        ways.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        ways.push(
-            text.chars()
-                .flat_map(|c| u32::from(c).to_le_bytes())
-                .collect(),
-        );
-        ways.push(
-            text.chars()
-                .flat_map(|c| u32::from(c).to_be_bytes())
-                .collect(),
-        );
-        ways.push(text.into_bytes());
-    }
+    let marked = format!("\u{feff}{text}");
+    let mut ways: Vec<Vec<u8>> = vec![
+        text.into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.into(),
+    ];
     ways.extend(["\r\n", "\r", " \t\n\n"].map(|end| text.replace('\n', end).into_bytes()));
     ways.push(format!("\n\n{}", text.trim_end()).into_bytes());
     ways.push(
@@ -53,6 +44,13 @@ fn both_text_formats_read_alike_however_they_were_saved() {
             bytes.escape_ascii()
         );
     }
+}
+
+#[test]
+fn utf16_without_a_mark_is_refused_with_its_cause() {
+    let bytes: Vec<u8> = LAB.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let message = gamefile::read(&bytes).unwrap_err().to_string();
+    assert!(message.contains("save the file as UTF-8"), "{message}");
 }
 
 #[test]

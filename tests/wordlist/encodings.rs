@@ -5,25 +5,20 @@ use encoding_rs::Encoding;
 use crate::{assert_read, assert_warned, read, read_with, refusal, summary, try_read, warnings};
 
 #[test]
-fn utf16_with_or_without_a_mark() {
-    for text in [
-        "piña\tFruit\r\nuva\tGrape\r\n",
-        "一月\n上海\n",
-        "кот\nпёс",
-        "fig",
-    ] {
-        for mark in ["", "\u{feff}"] {
-            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-                let bytes: Vec<u8> = format!("{mark}{text}")
-                    .encode_utf16()
-                    .flat_map(to_bytes)
-                    .collect();
-                assert_eq!(
-                    read(bytes).entries(),
-                    read(text).entries(),
-                    "{mark:?} {text:?}"
-                );
-            }
+fn utf16_needs_its_mark_or_its_name() {
+    for text in ["piña\tFruit\r\nuva\tGrape\r\n", "кот\nпёс", "fig"] {
+        for (name, big_endian) in [("utf-16le", false), ("utf-16be", true)] {
+            let bytes = |text: &str| -> Vec<u8> {
+                let units = text.encode_utf16();
+                let units = units.map(|unit| if big_endian { unit.swap_bytes() } else { unit });
+                units.flat_map(u16::to_le_bytes).collect()
+            };
+            let marked = read(bytes(&format!("\u{feff}{text}")));
+            let named = read_with(bytes(text), |options| options.encoding = Some(name.into()));
+            assert_eq!(marked.entries(), read(text).entries(), "{name} {text:?}");
+            assert_eq!(named.entries(), marked.entries(), "{name} {text:?}");
+            let message = refusal(bytes(text));
+            assert!(message.contains(&format!("--encoding {name}")), "{message}");
         }
     }
 }
@@ -68,7 +63,7 @@ fn a_given_encoding_wins() {
 
 #[test]
 fn what_is_not_text_is_refused() {
-    let damaged = ["thé\ncafé\n".as_bytes(), b"cr\xe8me\n"].concat();
+    let damaged = ["\u{feff}thé\ncafé\n".as_bytes(), b"cr\xe8me\n"].concat();
     assert!(refusal(damaged).starts_with("line 3: not valid UTF-8"));
     assert!(refusal("tea\nmi\0lk\nale\n").starts_with("line 2"));
     assert!(refusal("tea\nmilk\0\nale\n").contains("zero byte"));

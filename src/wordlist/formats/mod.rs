@@ -90,8 +90,12 @@ pub(super) fn text(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result
     let decoded = decode(bytes, given);
     let (text, name) = (decoded.plain(), decoded.encoding);
     if let Some(offset) = text.find('\0') {
-        let cause = "holds a zero byte, so this is not a text file";
-        return Err(Error::at(line_at(&text, offset), cause));
+        let cause = "holds a zero byte; save the list as UTF-8 text";
+        // Most zeros are the high bytes of ASCII characters.
+        let low_first = bytes.iter().position(|&byte| byte == 0).unwrap_or(0) % 2 == 1;
+        let order = if low_first { "utf-16le" } else { "utf-16be" };
+        let error = Error::at(line_at(&text, offset), cause);
+        return Err(error.advise("if it is UTF-16", Setting::Encoding, order));
     } else if let Some(line) = decoded.damaged_line() {
         let error = Error::at(line, format!("not valid {name}; repair the line"));
         return Err(error.advise("if the file has another encoding", Setting::Encoding, ""));
