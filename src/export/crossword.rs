@@ -5,9 +5,13 @@ use std::ops::Range;
 
 use unicode_bidi::get_base_direction;
 
-use super::{Error, Options, Rendered, Setting};
+use super::options::Look;
+use super::{Document, Error, Options, Rendered, Setting, blanks};
 use crate::skeleton::{Direction, Fills, Layout, Place, Word};
 use crate::wordlist::{Entry, Language, WordList};
+
+/// The title of a puzzle that was given none: one with clues, and one without.
+pub const UNTITLED: [&str; 2] = ["Crossword", "Fill-in puzzle"];
 
 /// A row and a column. Columns count from the side where reading starts, which for a
 /// right-to-left script is the right.
@@ -27,13 +31,10 @@ pub struct Crossword {
     pub(super) right_to_left: bool,
     /// Whether no answer has a clue.
     pub(super) fill_in: bool,
-    pub(super) options: Options,
-    language: Option<Language>,
+    pub(super) document: Document,
     /// The ways to put in the words that have no clue, were it not for the hints.
     fills: Fills,
     hint_count: usize,
-    /// The words to reveal that the layout leaves out.
-    not_revealed: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +51,8 @@ pub struct Answer {
     pub direction: Direction,
     pub positions: Vec<Position>,
     pub entry: Entry,
+    /// The entry's clue with its own answer blanked, if it holds that.
+    pub blanked: Option<String>,
     /// Whether the maker chose to fill it in for the solver.
     pub revealed: bool,
 }
@@ -64,13 +67,28 @@ impl Crossword {
     ///
     /// If the layout has no words, or a word in it or a word to reveal is not in `list`.
     pub fn new(list: &WordList, layout: &Layout, options: &Options) -> Result<Self, Error> {
+        if let Some(word) = options
+            .look
+            .reveal
+            .iter()
+            .find(|word| list.find(word).is_none())
+        {
+            return Err(Error::NotInList(word.clone()));
+        }
+        Document::new(list, options)
+            .with_layout(layout)?
+            .crossword()
+    }
+
+    /// `layout` is the document's own.
+    pub(super) fn of(document: &Document, layout: &Layout) -> Result<Self, Error> {
+        let look = &document.options().look;
         // A lone cell is no word of a crossword.
         let places = layout
             .places()
             .iter()
             .filter(|place| place.word().len() > 1);
-        let revealed = options.revealed_entries(list)?;
-        let answers = numbered(places.clone(), list, &revealed)?;
+        let answers = numbered(places.clone(), document);
         if answers.is_empty() {
             return Err(Error::NoWords);
         }
@@ -90,14 +108,19 @@ impl Crossword {
                 .and_modify(|cell| cell.number = Some(answer.number));
         }
 
-        let chosen = answers.iter().filter(|answer| answer.revealed);
-        let chosen = chosen.flat_map(|answer| answer.positions.iter().copied());
+        let revealed = answers.iter().filter(|answer| answer.revealed);
+        let letters = look.given.iter().filter_map(|(word, offset)| {
+            let answer = answers.iter().find(|answer| answer.entry.word() == word)?;
+            answer.positions.get(*offset)
+        });
+        let chosen = revealed.flat_map(|answer| &answer.positions);
+        let chosen = chosen.chain(letters).copied();
         let entries = answers.iter().map(|answer| &answer.entry);
         let fills = Fills::new(layout, has_no_clue(entries), chosen.clone());
-        let hints = if options.no_hint_letters {
-            Vec::new()
-        } else {
+        let hints = if look.hint_letters {
             fills.letters_to_reveal()
+        } else {
+            Vec::new()
         };
         let hint_count = hints.len();
         for position in chosen.chain(hints) {
@@ -105,23 +128,16 @@ impl Crossword {
                 .entry(position)
                 .and_modify(|cell| cell.revealed = true);
         }
-        let not_revealed = revealed
-            .into_iter()
-            .filter(|&entry| answers.iter().all(|answer| answer.entry != *entry))
-            .map(|entry| entry.word().to_owned())
-            .collect();
         Ok(Self {
             rows: layout.size().rows(),
             cols: layout.size().cols(),
             cells,
-            right_to_left: mostly_right_to_left(&answers),
+            right_to_left: mostly_right_to_left(answers.iter().map(|answer| answer.entry.word())),
             fill_in: answers.iter().all(|answer| answer.entry.clue().is_none()),
             answers,
-            options: options.completed_by(list),
-            language: list.language().cloned(),
+            document: document.clone(),
             fills,
             hint_count,
-            not_revealed,
         })
     }
 
@@ -143,22 +159,30 @@ impl Crossword {
         given.map(|(&position, _)| position)
     }
 
+    pub(super) fn look(&self) -> &Look {
+        &self.document.options().look
+    }
+
     /// The list's language, as a BCP 47 tag.
     pub(super) fn language(&self) -> Option<&str> {
-        self.language.as_ref().map(Language::tag)
+        self.document.list().language().map(Language::tag)
     }
 
     pub(super) fn author(&self) -> Option<&str> {
-        self.options.author.as_deref()
+        self.look().author.as_deref()
     }
 
     pub(crate) fn title(&self) -> &str {
-        let untitled = if self.fill_in {
-            "Fill-in puzzle"
-        } else {
-            "Crossword"
-        };
-        self.options.title.as_deref().unwrap_or(untitled)
+        let untitled = UNTITLED[usize::from(self.fill_in)];
+        self.look().title.as_deref().unwrap_or(untitled)
+    }
+
+    /// The title, and then the mark that matches a worksheet of a set to its key.
+    pub(super) fn heading(&self) -> String {
+        match self.look().mark() {
+            Some(mark) => format!("{} ({mark})", self.title()).trim_start().to_owned(),
+            None => self.title().to_owned(),
+        }
     }
 
     /// A fill-in puzzle has no clues for numbers to point to.
@@ -167,8 +191,13 @@ impl Crossword {
     }
 
     pub(super) fn note_not_revealed(&self, file: &mut Rendered) {
-        for word in &self.not_revealed {
-            file.note(format!("cannot reveal {word}, which is left out"), None);
+        for typed in &self.look().reveal {
+            let notice = match self.document.list().find(typed).map(Entry::word) {
+                None => format!("cannot reveal {typed:?}, which is not in the word list"),
+                Some(word) if self.answers.iter().any(|it| it.entry.word() == word) => continue,
+                Some(word) => format!("cannot reveal {word}, which is left out"),
+            };
+            file.note(notice, None);
         }
     }
 
@@ -176,7 +205,7 @@ impl Crossword {
     pub(super) fn note_solutions(&self, file: &mut Rendered) {
         let purpose = "so that the words fit the grid in only one way";
         let notice = match self.hint_count {
-            0 if !self.options.no_hint_letters || self.fills.is_unique() => return,
+            0 if self.look().hint_letters || self.fills.is_unique() => return,
             0 => {
                 "the words may fit the grid in more than one way, of which the key shows one".into()
             }
@@ -214,11 +243,8 @@ impl Crossword {
 }
 
 /// Numbers the places, which a layout keeps in reading order. Two that start together share a number.
-fn numbered<'a>(
-    places: impl Iterator<Item = &'a Place>,
-    list: &WordList,
-    revealed: &[&Entry],
-) -> Result<Vec<Answer>, Error> {
+fn numbered<'a>(places: impl Iterator<Item = &'a Place>, document: &Document) -> Vec<Answer> {
+    let (list, revealed) = (document.list(), document.revealed());
     let entries: HashMap<&str, &Entry> = list
         .entries()
         .iter()
@@ -226,23 +252,24 @@ fn numbered<'a>(
         .collect();
     let mut answers: Vec<Answer> = Vec::new();
     for place in places {
-        let word = place.word().spelling();
-        let entry = *entries
-            .get(word)
-            .ok_or_else(|| Error::NotInList(word.to_owned()))?;
+        let entry = entries[place.word().spelling()];
         let positions: Vec<Position> = place.cells().map(|(position, _)| position).collect();
         let number = answers.last().map_or(1, |last| {
             last.number + usize::from(last.positions[0] != positions[0])
         });
+        let is_blanking = document.options().look.blanking;
         answers.push(Answer {
             number,
             direction: place.direction(),
             positions,
             entry: entry.clone(),
-            revealed: revealed.contains(&entry),
+            blanked: is_blanking
+                .then(|| blanks::blanked(entry, list.alphabet()))
+                .flatten(),
+            revealed: revealed.contains(entry.word()),
         });
     }
-    Ok(answers)
+    answers
 }
 
 /// Tells the words of those `entries` that have no clue.
@@ -252,12 +279,11 @@ pub fn has_no_clue<'a>(entries: impl Iterator<Item = &'a Entry>) -> impl Fn(&Wor
     move |word| bare.contains(word.spelling())
 }
 
-fn mostly_right_to_left(answers: &[Answer]) -> bool {
-    let count = |direction: unicode_bidi::Direction| {
-        answers
-            .iter()
-            .filter(|answer| get_base_direction(answer.entry.word()) == direction)
-            .count()
+pub fn mostly_right_to_left<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let vote = |word| match get_base_direction(word) {
+        unicode_bidi::Direction::Rtl => 1,
+        unicode_bidi::Direction::Ltr => -1,
+        unicode_bidi::Direction::Mixed => 0,
     };
-    count(unicode_bidi::Direction::Rtl) > count(unicode_bidi::Direction::Ltr)
+    words.map(vote).sum::<isize>() > 0
 }

@@ -17,6 +17,9 @@ pub enum Error {
     /// This word, in the layout or among those to reveal, is not in the list.
     #[error("{0:?} is not in the word list")]
     NotInList(String),
+    /// A saved puzzle cannot be opened, for this reason.
+    #[error("{0}")]
+    Unreadable(String),
     /// A name stands for no format, paper or label.
     #[error("{name:?} is not one of {expected}")]
     #[non_exhaustive]

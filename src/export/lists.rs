@@ -31,9 +31,10 @@ impl Crossword {
     /// writer has put it there. A phrase always gets its lengths, since the grid shows only their sum.
     pub(super) fn clue(&self, answer: &Answer) -> String {
         let entry = &answer.entry;
-        let clue = entry.clue().unwrap_or(self.options.wording(Label::NoClue));
+        let clue = answer.blanked.as_deref().or(entry.clue());
+        let clue = clue.unwrap_or(self.look().wording(Label::NoClue));
         let lengths = entry.enumeration();
-        let is_wanted = self.options.lengths || lengths.contains([',', '-']);
+        let is_wanted = self.look().lengths || lengths.contains([',', '-']);
         if is_wanted && !clue.replace(' ', "").ends_with(lengths) {
             format!("{clue} {lengths}")
         } else {
@@ -54,7 +55,7 @@ impl Crossword {
     /// The words that the solver is given: by length for a fill-in puzzle, and else as a word bank.
     /// They are sorted, so that their order gives nothing away.
     pub(super) fn word_sections(&self) -> Vec<Section<'_>> {
-        let is_given = |answer: &&Answer| self.options.word_bank || answer.entry.clue().is_none();
+        let is_given = |answer: &&Answer| self.look().word_bank || answer.entry.clue().is_none();
         let group = |answer: &Answer| self.fill_in.then_some(answer.positions.len());
         let mut given: Vec<&Answer> = self.answers.iter().filter(is_given).collect();
         given.sort_by_cached_key(|answer| (group(answer), sort_key(&answer.entry)));
@@ -62,8 +63,8 @@ impl Crossword {
         let groups = given.chunk_by(|first, second| group(first) == group(second));
         let sections = groups.map(|answers| Section {
             heading: match group(answers[0]) {
-                Some(length) => format!("{length} {}", self.options.wording(Label::Letters)),
-                None => self.options.wording(Label::WordBank).to_owned(),
+                Some(length) => format!("{length} {}", self.look().wording(Label::Letters)),
+                None => self.look().wording(Label::WordBank).to_owned(),
             },
             items: answers
                 .iter()
@@ -93,7 +94,7 @@ impl Crossword {
     }
 
     pub(super) fn direction_label(&self, direction: Direction) -> &str {
-        self.options.wording(match direction {
+        self.look().wording(match direction {
             Direction::Across => Label::Across,
             Direction::Down => Label::Down,
         })
@@ -116,6 +117,17 @@ impl Crossword {
             .filter(|section| !self.fill_in && !section.items.is_empty())
             .collect()
     }
+}
+
+/// Parts `Cold treat (3,5)` into `Cold treat` and `(3,5)`. Other text has no second part.
+pub fn split_lengths(clue: &str) -> (&str, &str) {
+    let is_lengths = |&open: &usize| {
+        let inside = clue[open + 1..].strip_suffix(')').unwrap_or_default();
+        let is_part = |byte: u8| byte.is_ascii_digit() || b",- ".contains(&byte);
+        !inside.is_empty() && inside.bytes().all(is_part)
+    };
+    let open = clue.rfind('(').filter(is_lengths).unwrap_or(clue.len());
+    (clue[..open].trim_end(), &clue[open..])
 }
 
 /// Puts É among the Es, not after Z.

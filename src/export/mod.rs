@@ -1,8 +1,8 @@
 //! Finished puzzles in printable and playable formats.
 //!
 //! A [`Crossword`] joins a layout to the clues of its word list, and renders to bytes in any
-//! [`Format`]. Nothing here writes a file; the only files read are the system's fonts, and only
-//! for letters that the built-in font lacks.
+//! [`Format`]. Its ipuz file opens again as a [`Document`]. Nothing here writes a file; the only
+//! files read are the system's fonts, and only for letters that the built-in font lacks.
 //!
 //! ```
 //! use klique::export::{Format, Options, Crossword};
@@ -19,9 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "cli")]
-mod brief;
+mod blanks;
 mod crossword;
+mod document;
 mod error;
 mod escape;
 mod fingerprint;
@@ -38,6 +38,9 @@ mod rendered;
 mod text;
 
 pub use crossword::Crossword;
+pub use document::Document;
+#[cfg(feature = "cli")]
+pub(crate) use document::Wishes;
 pub use error::Error;
 pub use format::Format;
 pub use options::{Label, Options, Paper, Sheets};
@@ -51,17 +54,36 @@ impl Crossword {
     /// If a PDF needs a letter that no font has, or `.puz` cannot hold the puzzle.
     pub fn render(&self, format: Format) -> Result<Rendered, Error> {
         let mut file = match format {
-            Format::Pdf => print::pdf(self)?,
+            Format::Pdf => print::pdf(std::slice::from_ref(self))?,
             Format::Svg => print::svg(self),
             Format::Html => html::render(self),
             Format::Ipuz => ipuz::render(self),
             Format::Puz => puz::render(self)?,
             Format::Text => text::render(self),
         };
-        self.note_not_revealed(&mut file);
-        self.note_solutions(&mut file);
-        programs::note_failures(self, format, &mut file);
-        ignored::note_choices(self, format, &mut file);
+        self.add_notices(format, &mut file);
         Ok(file)
+    }
+
+    /// One PDF of several [versions](Options::version) of a puzzle: every worksheet, and then every
+    /// key. The fonts are those of the first.
+    ///
+    /// # Errors
+    ///
+    /// If there are no puzzles, or one needs a letter that no font has.
+    pub fn render_set(puzzles: &[Self]) -> Result<Rendered, Error> {
+        let mut file = print::pdf(puzzles)?;
+        for puzzle in puzzles {
+            puzzle.add_notices(Format::Pdf, &mut file);
+        }
+        Ok(file)
+    }
+
+    fn add_notices(&self, format: Format, file: &mut Rendered) {
+        self.note_not_revealed(file);
+        self.note_solutions(file);
+        blanks::note(self, file);
+        programs::note_failures(self, format, file);
+        ignored::note_choices(self, format, file);
     }
 }

@@ -29,7 +29,7 @@ pub fn render(puzzle: &Crossword) -> Result<Rendered, Error> {
 
     let clues = puzzle.answers.iter().map(|answer| puzzle.clue(answer));
     let clues: Vec<String> = clues.collect();
-    let (title, notes) = (puzzle.title(), &*puzzle.puz_notes());
+    let (title, notes) = (&*puzzle.heading(), &*puzzle.puz_notes());
     let author = puzzle.author().unwrap_or_default();
     let all_text = [&clues.concat(), notes, title, author].concat();
     let encoding = Encoding::for_text(&all_text, &solution)?;

@@ -24,6 +24,10 @@ pub enum Setting {
     Label,
     /// [`Options::large_print`](super::Options::large_print).
     LargePrint,
+    /// [`Options::shading`](super::Options::shading).
+    Shading,
+    /// [`Options::blanking`](super::Options::blanking).
+    Blanking,
     /// [`Options::lengths`](super::Options::lengths).
     Lengths,
     /// [`Options::reveal_buttons`](super::Options::reveal_buttons).
@@ -44,8 +48,11 @@ impl Rendered {
     }
 
     pub(super) fn note(&mut self, notice: impl Into<String>, setting: Option<Setting>) {
-        self.notices.push(notice.into());
-        self.settings.push(setting);
+        let notice = notice.into();
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
+            self.settings.push(setting);
+        }
     }
 
     /// The content of the file.

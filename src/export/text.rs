@@ -11,18 +11,16 @@ const LEFT_TO_RIGHT_MARK: &str = "\u{200E}";
 const MIN_CELL_WIDTH: usize = 3;
 
 pub fn render(puzzle: &Crossword) -> Rendered {
-    let heading: Vec<&str> = [puzzle.title()]
-        .into_iter()
-        .chain(puzzle.author())
-        .collect();
+    let heading = puzzle.heading();
+    let heading: Vec<&str> = [&*heading].into_iter().chain(puzzle.author()).collect();
     let mut blocks = vec![heading.join("\n")];
-    if puzzle.options.sheets != Sheets::Key {
+    if puzzle.look().sheets != Sheets::Key {
         blocks.push(grid(puzzle, |cell| unsolved(puzzle, cell)));
         blocks.extend(puzzle.clue_sections().iter().map(section));
         blocks.push(puzzle.word_notes().join("\n"));
     }
-    if puzzle.options.sheets != Sheets::Worksheet {
-        blocks.push(puzzle.options.wording(Label::Key).to_owned());
+    if puzzle.look().sheets != Sheets::Worksheet {
+        blocks.push(puzzle.look().wording(Label::Key).to_owned());
         blocks.push(grid(puzzle, |cell| format!(" {}", letter(puzzle, cell))));
     }
     blocks.retain(|block| !block.is_empty());

@@ -104,10 +104,20 @@ pub(crate) struct LastLine {
 }
 
 #[derive(Serialize)]
-struct LeftOutLine {
+pub(crate) struct LeftOutLine {
     id: String,
     word: String,
     why: String,
+}
+
+impl From<&LeftOut> for LeftOutLine {
+    fn from(left_out: &LeftOut) -> Self {
+        Self {
+            id: left_out.word().id().to_owned(),
+            word: left_out.word().spelling().to_owned(),
+            why: left_out.reason().to_string(),
+        }
+    }
 }
 
 impl LastLine {
@@ -133,12 +143,22 @@ impl LastLine {
         }
     }
 
+    /// For a saved puzzle. It took no search, so nothing is proved of it.
+    #[cfg(feature = "export")]
+    pub(crate) fn of_saved(puzzle: &Puzzle, left_out: &[LeftOut]) -> Self {
+        Self {
+            outcome: "deadline",
+            score: Some(puzzle.layout().score()),
+            bound: None,
+            why: None,
+            board: Some(puzzle.into()),
+            steps: 0,
+            elapsed_ms: 0.0,
+            left_out: left_out.iter().map(LeftOutLine::from).collect(),
+        }
+    }
+
     fn new<S: Solution>(report: &Report<S>, left_out: Option<Vec<LeftOut>>) -> Self {
-        let line = |left_out: &LeftOut| LeftOutLine {
-            id: left_out.word().id().to_owned(),
-            word: left_out.word().spelling().to_owned(),
-            why: left_out.reason().to_string(),
-        };
         Self {
             outcome: super::outcome(report),
             score: None,
@@ -147,7 +167,7 @@ impl LastLine {
             board: None,
             steps: report.steps(),
             elapsed_ms: milliseconds(report.elapsed()),
-            left_out: left_out.iter().flatten().map(line).collect(),
+            left_out: left_out.iter().flatten().map(LeftOutLine::from).collect(),
         }
     }
 }

@@ -37,6 +37,7 @@ mod fills;
 mod groups;
 mod heuristic;
 mod instance;
+mod keep;
 mod layout;
 mod make;
 mod obstacle;

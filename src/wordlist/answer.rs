@@ -11,8 +11,8 @@ use super::shape::plain_forms;
 const ZERO_WIDTH_JOINER: char = '\u{200d}';
 
 /// How a list's letters become capitals.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Alphabet {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Alphabet {
     pub language: Option<Language>,
     pub dotted_i: bool,
     pub drop_accents: bool,
@@ -56,7 +56,7 @@ fn part_of(c: char) -> Part {
 }
 
 impl Alphabet {
-    pub fn spell(&self, spelling: &str) -> Answer {
+    pub(super) fn spell(&self, spelling: &str) -> Answer {
         let mut answer = Answer::default();
         let mut letters = String::new();
         let mut gap = '(';

@@ -10,14 +10,14 @@ use super::{MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES};
 /// One answer of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    word: String,
-    cells: Vec<String>,
-    spelling: String,
-    enumeration: String,
-    points: u32,
-    clue: Option<String>,
-    id: String,
-    line: usize,
+    pub(super) word: String,
+    pub(super) cells: Vec<String>,
+    pub(super) spelling: String,
+    pub(super) enumeration: String,
+    pub(super) points: u32,
+    pub(super) clue: Option<String>,
+    pub(super) id: String,
+    pub(super) line: usize,
 }
 
 impl Entry {

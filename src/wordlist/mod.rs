@@ -33,6 +33,8 @@ mod options;
 mod reading;
 mod row;
 mod shape;
+#[cfg(feature = "export")]
+mod typed;
 
 pub use entry::Entry;
 pub use language::Language;
@@ -41,7 +43,7 @@ pub use options::{Column, Format, Options};
 pub use reading::{FileColumn, Reading};
 
 use crate::skeleton::Word;
-use answer::Alphabet;
+pub(crate) use answer::Alphabet;
 use entry::{Draft, Drafts};
 use message::{at_most, quote};
 use reading::Notes;

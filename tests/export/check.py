@@ -178,6 +178,29 @@ class Readers(Making):
                 self.assertNotIn(answer, worksheet.lower())
                 self.assertIn(answer, key)
 
+    def test_pdf_of_versions_has_the_keys_last_and_each_sheet_marked(self) -> None:
+        pdf = self.make(AWKWARD, "pdf", "--versions=3", "--title=Sky")
+        pages = run("pdftotext", "-raw", pdf, "-").split("\f")[:-1]
+        self.assertEqual(
+            [(re.findall("Sky.*", page), "Answer key" in page) for page in pages],
+            [([f"Sky (Version {n})"], key) for key in (False, True) for n in (1, 2, 3)],
+        )
+
+    def test_pdf_without_shading_saves_the_grey_ink(self) -> None:
+        def grey(*flags: str) -> int:
+            pdf = self.make(AWKWARD, "pdf", *flags)
+            picture = ["pdftoppm", "-gray", "-r", "36", "-l", "1", str(pdf)]
+            return subprocess.check_output(picture).count(205)
+
+        self.assertLess(grey("--no-shading") * 20, grey())
+
+    def test_ipuz_with_a_zero_is_valid(self) -> None:
+        file = self.make({"007": "Agent", "1066": "Hastings"}, "ipuz")
+        puzzle = ipuz.read(file.read_text())
+        cells = [cell for row in puzzle["solution"] for cell in row]
+        self.assertIn("0", cells)
+        self.assertNotIn(str(puzzle["empty"]), cells)
+
     def test_pdf_embeds_a_subset_of_a_system_font(self) -> None:
         pdf = self.make(HINDI, "pdf")
         fonts = run("pdffonts", pdf).splitlines()[2:]

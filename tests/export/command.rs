@@ -1,75 +1,10 @@
 //! `klique skeleton make`, run as a user runs it.
 
-use std::fs;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-const KLIQUE: &str = env!("CARGO_BIN_EXE_klique");
-/// Its search ends in no proof.
-const NATURE: &str = include_str!("../../examples/lists/nature.txt");
-const RING: &str = "cat,It purrs\ncow,It moos\nten,Five twice\nwin,Come first\n";
-
-/// A folder that holds `list.txt`.
-struct Folder(TempDir);
-
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn with_list(list: &str) -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("list.txt"), list).unwrap();
-        Self(folder)
-    }
-
-    fn make(&self, arguments: &str) -> Run {
-        let arguments = format!("--steps=200000 --threads=1 {arguments}");
-        let mut command = self.command(Command::new(KLIQUE), &arguments);
-        command.output().unwrap().into()
-    }
-
-    fn command(&self, mut program: Command, arguments: &str) -> Command {
-        program
-            .args(["skeleton", "make"])
-            .args(arguments.split(' '))
-            .current_dir(self.0.path());
-        program
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    fn file_count(&self) -> usize {
-        fs::read_dir(self.0.path()).unwrap().count()
-    }
-}
-
-impl From<Output> for Run {
-    fn from(output: Output) -> Self {
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self {
-            status: output.status.code().unwrap(),
-            stdout,
-            stderr,
-        }
-    }
-}
-
-impl Run {
-    fn json(&self) -> Vec<Value> {
-        self.stdout
-            .lines()
-            .map(|line| serde_json::from_str(line).unwrap())
-            .collect()
-    }
-}
+use super::folder::{Folder, KLIQUE, NATURE, RING, Run};
 
 #[test]
 fn with_no_output_file_the_puzzle_is_printed() {

@@ -4,12 +4,21 @@
 //! formats with other people's programs.
 #![cfg(feature = "export")]
 
+mod blanks;
 #[cfg(feature = "cli")]
 mod command;
+mod document;
 mod fill_in;
+#[cfg(feature = "cli")]
+mod folder;
 mod fonts;
 mod notices;
+mod other_ipuz;
 mod puz;
+#[cfg(feature = "cli")]
+mod saved;
+#[cfg(feature = "cli")]
+mod versions;
 mod worksheet;
 
 use klique::export::{Crossword, Format, Options};

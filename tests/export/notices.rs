@@ -23,12 +23,14 @@ fn a_choice_either_changes_the_file_or_gets_a_notice() {
         (plain().paper(Paper::Letter), Some(Setting::Paper)),
         (plain().sheets(Sheets::Key), Some(Setting::Sheets)),
         (plain().large_print(true), Some(Setting::LargePrint)),
+        (plain().shading(false), Some(Setting::Shading)),
         (plain().reveal_buttons(false), Some(Setting::RevealButtons)),
         (plain().label(Label::Name, "Nom"), Some(Setting::Label)),
         (plain().label(Label::Down, "Vertical"), Some(Setting::Label)),
         (plain().font(serif).unwrap(), Some(Setting::Font)),
         (plain().author("Ada"), None),
         (plain().lengths(true), None),
+        (plain().version(Some(2)), None),
         (plain().word_bank(true), None),
     ] {
         for &format in Format::ALL {

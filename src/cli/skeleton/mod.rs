@@ -5,6 +5,8 @@ mod check;
 #[cfg(feature = "export")]
 mod make;
 mod problem;
+#[cfg(feature = "export")]
+mod saved;
 mod solutions;
 mod solve;
 mod words;

@@ -10,6 +10,10 @@ use crate::cli::{Failure, Status, output};
 use crate::output_lines::wordlist::EntryLine;
 use crate::wordlist::{self, Advice, Column, Entry, Format, Language, Options, WordList};
 
+#[cfg(feature = "export")]
+const MAX_BYTES: usize = crate::export::Document::MAX_BYTES;
+#[cfg(not(feature = "export"))]
+const MAX_BYTES: usize = wordlist::MAX_BYTES;
 const HEADING: &str = "Reading the word list (each is guessed unless given)";
 
 /// A word list, and the flags that say how to read it.
@@ -55,23 +59,18 @@ pub(super) struct ListArgs {
 }
 
 impl ListArgs {
-    /// Reads the list, and prints its warnings.
+    /// Reads the list, or the entries of a saved puzzle, and prints its warnings.
     pub(super) fn load(&self) -> Result<WordList, Failure> {
-        self.load_with(&self.options())
+        let bytes = self.file.bytes(MAX_BYTES)?;
+        #[cfg(feature = "export")]
+        if let Some(saved) = super::saved::open(&self.file, &bytes)? {
+            return Ok(saved.respelled(&self.options()).list().clone());
+        }
+        self.read(&bytes, &self.options())
     }
 
-    /// As [`load`](Self::load), for a puzzle that holds every word whatever it is worth.
-    #[cfg(feature = "export")]
-    pub(super) fn load_for_all_words(&self) -> Result<WordList, Failure> {
-        self.load_with(&Options {
-            points_unused: true,
-            ..self.options()
-        })
-    }
-
-    fn load_with(&self, options: &Options) -> Result<WordList, Failure> {
-        let bytes = self.file.bytes(wordlist::MAX_BYTES)?;
-        let list = wordlist::read(&bytes, options)
+    pub(super) fn read(&self, bytes: &[u8], options: &Options) -> Result<WordList, Failure> {
+        let list = wordlist::read(bytes, options)
             .map_err(|cause| self.file.failure(cause.worded(as_flag)))?;
         for warning in list.warnings() {
             output::warn(format_args!("{}: {}", self.file, warning.worded(as_flag)));
@@ -79,7 +78,7 @@ impl ListArgs {
         Ok(list)
     }
 
-    fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Options {
         Options {
             file_name: self.file.path().map(|path| path.display().to_string()),
             format: self.format,

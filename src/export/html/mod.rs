@@ -27,12 +27,12 @@ const REVEAL_BUTTONS: &str = r#"<button id="reveal-letter">Reveal letter</button
 "#;
 
 pub fn render(puzzle: &Crossword) -> Rendered {
-    let options = &puzzle.options;
+    let look = puzzle.look();
     let only_if = |wanted, markup| if wanted { markup } else { "" };
-    let large_print = only_if(options.large_print, r#" class="large-print""#);
-    let reveal_buttons = only_if(!options.no_reveal_buttons, REVEAL_BUTTONS);
+    let large_print = only_if(look.large_print, r#" class="large-print""#);
+    let reveal_buttons = only_if(look.reveal_buttons, REVEAL_BUTTONS);
     let language = language_attribute("lang", puzzle.language());
-    let title = markup(puzzle.title());
+    let title = markup(&puzzle.heading());
     let author = puzzle.author().map_or(String::new(), |author| {
         format!(r#"<p id="author" dir="auto">{}</p>"#, markup(author))
     });
@@ -96,11 +96,11 @@ fn script() -> String {
 /// The name under which a browser keeps the progress. It must not change from release to release,
 /// so it depends on what the maker chose and not on how that is shown.
 fn identity(puzzle: &Crossword) -> u64 {
-    let options = &puzzle.options;
+    let look = puzzle.look();
     let mut lines = vec![
-        options.title.clone().unwrap_or_default(),
-        options.author.clone().unwrap_or_default(),
-        format!("{} {}", options.word_bank, options.no_reveal_buttons),
+        look.title.clone().unwrap_or_default(),
+        look.author.clone().unwrap_or_default(),
+        format!("{} {}", look.word_bank, !look.reveal_buttons),
     ];
     lines.extend(puzzle.answers.iter().map(|answer| {
         let (slot, word, revealed) = (slot_name(answer), answer.entry.word(), answer.revealed);

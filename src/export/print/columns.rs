@@ -37,6 +37,14 @@ pub fn widest(lists: &[List]) -> f32 {
     headings.chain(items).fold(0.0, f32::max)
 }
 
+/// The share of the items of `lists` that take one line in a column that is `ems` wide.
+pub fn share_on_one_line(lists: &[List], ems: f32) -> f32 {
+    let room = ems - indent(lists);
+    let items = lists.iter().flat_map(|list| &list.items);
+    let short = items.clone().filter(|item| item.text.width() <= room);
+    short.count() as f32 / items.count().max(1) as f32
+}
+
 /// The room in ems for the numbers, which hang to the left of the text.
 fn indent(lists: &[List]) -> f32 {
     let numbers = lists

@@ -15,7 +15,7 @@ pub struct Content {
     pub blanks: Vec<Paragraph>,
     pub subtitles: Vec<Paragraph>,
     pub grid: Grid,
-    /// Clues or answers, set in two or three wide columns.
+    /// Clues or answers, set in two to four columns.
     pub numbered: Vec<List>,
     /// The words that the solver is given, set in as many narrow columns as fit.
     pub words: Vec<List>,
@@ -26,6 +26,9 @@ pub struct Grid {
     pub rows: usize,
     pub cols: usize,
     pub cells: Vec<GridCell>,
+    pub is_shaded: bool,
+    /// The gaps that have a cell on every side, each a row and a column.
+    pub holes: Vec<(usize, usize)>,
 }
 
 pub struct GridCell {
@@ -38,10 +41,10 @@ pub struct GridCell {
 impl Content {
     pub fn worksheet(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Self {
         let blanks = [Label::Name, Label::Date]
-            .map(|label| shaper.shape(puzzle.options.wording(label), Weight::Regular));
+            .map(|label| shaper.shape(puzzle.look().wording(label), Weight::Regular));
         Self {
             sizes: sizes_of(puzzle),
-            title: shaper.shape(puzzle.title(), Weight::Bold),
+            title: shaper.shape(&puzzle.heading(), Weight::Bold),
             blanks: blanks.into(),
             subtitles: subtitles(puzzle, None, shaper),
             grid: grid(puzzle, false, shaper),
@@ -53,7 +56,7 @@ impl Content {
     pub fn key(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Self {
         Self {
             sizes: sizes_of(puzzle),
-            title: shaper.shape(puzzle.title(), Weight::Bold),
+            title: shaper.shape(&puzzle.heading(), Weight::Bold),
             blanks: Vec::new(),
             subtitles: subtitles(puzzle, Some(Label::Key), shaper),
             grid: grid(puzzle, true, shaper),
@@ -64,7 +67,7 @@ impl Content {
 }
 
 pub fn sizes_of(puzzle: &Crossword) -> &'static Sizes {
-    if puzzle.options.large_print {
+    if puzzle.look().large_print {
         &sizes::LARGE
     } else {
         &sizes::ORDINARY
@@ -72,7 +75,7 @@ pub fn sizes_of(puzzle: &Crossword) -> &'static Sizes {
 }
 
 fn subtitles(puzzle: &Crossword, label: Option<Label>, shaper: &mut Shaper<'_>) -> Vec<Paragraph> {
-    let label = label.map(|label| puzzle.options.wording(label));
+    let label = label.map(|label| puzzle.look().wording(label));
     let lines = puzzle.author().into_iter().chain(label);
     lines
         .map(|line| shaper.shape(line, Weight::Regular))
@@ -89,10 +92,20 @@ fn grid(puzzle: &Crossword, solved: bool, shaper: &mut Shaper<'_>) -> Grid {
             .map(|number| shaper.shape(&number.to_string(), Weight::Regular)),
         letter: (solved || cell.revealed).then(|| shaper.shape(&cell.letter, Weight::Regular)),
     });
+    let is_cell = |position| puzzle.cells.contains_key(&position);
+    let below_cells = puzzle.cells.keys().map(|&(row, col)| (row + 1, col));
+    let holes = below_cells.filter(|&(row, col)| {
+        let sides = [(row + 1, col), (row, col + 1), (row, col.wrapping_sub(1))];
+        !is_cell((row, col)) && sides.into_iter().all(is_cell)
+    });
     Grid {
         rows: rows.len(),
         cols: cols.len(),
         cells: cells.collect(),
+        is_shaded: puzzle.look().shading,
+        holes: holes
+            .map(|(row, col)| (row - rows.start, col - cols.start))
+            .collect(),
     }
 }
 

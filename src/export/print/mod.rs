@@ -26,16 +26,21 @@ use sheet::{MARGIN, Sheet};
 
 use super::{Crossword, Error, Paper, Rendered, Setting, Sheets};
 
-pub fn pdf(puzzle: &Crossword) -> Result<Rendered, Error> {
-    let (fonts, sizes) = (fonts_of(puzzle, &puzzle.options.fonts), sizes_of(puzzle));
-    let left_out = symbols::check_missing(puzzle, &fonts)?;
+/// Every worksheet, and then every key.
+pub fn pdf(puzzles: &[Crossword]) -> Result<Rendered, Error> {
+    let first = puzzles.first().ok_or(Error::NoWords)?;
+    let (fonts, sizes) = (
+        fonts_of(puzzles, &first.document.options().fonts),
+        sizes_of(first),
+    );
+    let left_out = symbols::check_missing(puzzles, &fonts)?;
     let sheets = lay_out(
-        puzzle,
-        &mut Shaper::new(&fonts, puzzle.language()).omitting_missing(),
+        puzzles,
+        &mut Shaper::new(&fonts, first.language()).omitting_missing(),
     );
     let cramped = sheets.iter().any(|sheet| sheet.cell < sizes.least_cell);
     let pages: Vec<Page> = sheets.into_iter().flat_map(|sheet| sheet.pages).collect();
-    let mut file = Rendered::new(pdf::write(&pages, puzzle, &fonts)?);
+    let mut file = Rendered::new(pdf::write(&pages, first, &fonts)?);
     if let Some(notice) = left_out {
         file.note(notice, Some(Setting::Font));
     }
@@ -45,32 +50,38 @@ pub fn pdf(puzzle: &Crossword) -> Result<Rendered, Error> {
     Ok(file)
 }
 
-fn lay_out(puzzle: &Crossword, shaper: &mut Shaper<'_>) -> Vec<Sheet> {
-    let (width, height) = puzzle.options.paper.points();
-
-    let mut sheets = Vec::new();
-    if puzzle.options.sheets != Sheets::Key {
-        let mut worksheet = Sheet::fit(&Content::worksheet(puzzle, shaper), width, height);
-        number_pages(&mut worksheet.pages, sizes_of(puzzle).page_number, shaper);
-        sheets.push(worksheet);
+fn lay_out(puzzles: &[Crossword], shaper: &mut Shaper<'_>) -> Vec<Sheet> {
+    let (mut worksheets, mut keys) = (Vec::new(), Vec::new());
+    for puzzle in puzzles {
+        let (width, height) = puzzle.look().paper.points();
+        let facing = |mut sheet: Sheet| {
+            if puzzle.right_to_left {
+                sheet.pages.iter_mut().for_each(Page::mirror);
+            }
+            sheet
+        };
+        if puzzle.look().sheets != Sheets::Key {
+            let mut worksheet = Sheet::fit(&Content::worksheet(puzzle, shaper), width, height);
+            number_pages(&mut worksheet.pages, puzzle, shaper);
+            worksheets.push(facing(worksheet));
+        }
+        if puzzle.look().sheets != Sheets::Worksheet {
+            keys.push(facing(key_sheet(
+                Content::key(puzzle, shaper),
+                width,
+                height,
+            )));
+        }
     }
-    if puzzle.options.sheets != Sheets::Worksheet {
-        sheets.push(key_sheet(Content::key(puzzle, shaper), width, height));
-    }
-    if puzzle.right_to_left {
-        sheets
-            .iter_mut()
-            .flat_map(|sheet| &mut sheet.pages)
-            .for_each(Page::mirror);
-    }
-    sheets
+    worksheets.extend(keys);
+    worksheets
 }
 
 /// One picture, as tall as it needs to be. The viewer's fonts draw it; ours only measure.
 pub fn svg(puzzle: &Crossword) -> Rendered {
-    let fonts = fonts_of(puzzle, &[]);
+    let fonts = fonts_of(std::slice::from_ref(puzzle), &[]);
     let shaper = &mut Shaper::new(&fonts, puzzle.language());
-    let content = match puzzle.options.sheets {
+    let content = match puzzle.look().sheets {
         Sheets::Key => Content::key(puzzle, shaper),
         Sheets::Both | Sheets::Worksheet => Content::worksheet(puzzle, shaper),
     };
@@ -89,17 +100,18 @@ pub fn svg(puzzle: &Crossword) -> Rendered {
     Rendered::new(svg::write(&page, puzzle))
 }
 
-fn fonts_of(puzzle: &Crossword, added: &[FontFile]) -> FontStack {
-    let texts = puzzle.answers.iter().flat_map(|answer| {
+fn fonts_of(puzzles: &[Crossword], added: &[FontFile]) -> FontStack {
+    let answers = puzzles.iter().flat_map(|puzzle| &puzzle.answers);
+    let texts = answers.flat_map(|answer| {
         let entry = &answer.entry;
         let cells = entry.cells().iter().map(String::as_str);
         cells.chain([entry.spelling()]).chain(entry.clue())
     });
-    let options = &puzzle.options;
+    let mut options = puzzles.iter().map(|puzzle| puzzle.document.options());
     FontStack::for_texts(
-        texts.chain(options.texts()),
+        texts.chain(options.clone().flat_map(|options| options.look.texts())),
         added,
-        !options.no_system_fonts,
+        options.all(|options| !options.no_system_fonts),
     )
 }
 
@@ -119,12 +131,16 @@ fn key_sheet(key: Content, width: f32, height: f32) -> Sheet {
     )
 }
 
-/// Tells the solver that there is more than the page in hand.
-fn number_pages(pages: &mut [Page], size: f32, shaper: &mut Shaper<'_>) {
-    let count = pages.len();
+/// Tells the solver that there is more than the page in hand, and which version it belongs to.
+fn number_pages(pages: &mut [Page], puzzle: &Crossword, shaper: &mut Shaper<'_>) {
+    let (count, size) = (pages.len(), sizes_of(puzzle).page_number);
+    let mark = puzzle
+        .look()
+        .mark()
+        .map_or(String::new(), |mark| mark + " · ");
     for (place, page) in pages.iter_mut().enumerate().filter(|_| count > 1) {
         page.texts.push(Text {
-            line: shaper.shape(&format!("{} / {count}", place + 1), Weight::Regular),
+            line: shaper.shape(&format!("{mark}{} / {count}", place + 1), Weight::Regular),
             x: page.width / 2.0,
             anchor: Anchor::Centre,
             baseline: page.height - MARGIN / 2.0 - size / 2.0,

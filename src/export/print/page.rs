@@ -19,7 +19,7 @@ pub struct Page {
     pub texts: Vec<Text>,
 }
 
-/// The shaded ground of a grid. Without it, a gap with cells all round would pass for a cell.
+/// The shaded ground of a grid, or else a spot in each gap that would pass for a cell.
 pub struct Panel {
     pub left: f32,
     pub top: f32,

@@ -7,6 +7,7 @@ use rustybuzz::ttf_parser::GlyphId;
 use unicode_bidi::{BidiInfo, Level};
 
 use super::shape::Weight;
+use crate::export::lists::split_lengths;
 
 #[derive(Clone, Copy)]
 pub struct Glyph {
@@ -48,8 +49,11 @@ pub struct Paragraph {
 
 impl Paragraph {
     pub fn new(text: &str, clusters: Vec<Cluster>, weight: Weight, right_to_left: bool) -> Self {
+        // A length such as (9) stays with the clue's last word.
+        let (words, _) = split_lengths(text);
         let breaks = unicode_linebreak::linebreaks(text)
             .map(|(offset, _)| offset)
+            .filter(|&offset| offset < words.len())
             .collect();
         let span = 0..clusters.len();
         let shaped = Shaped {

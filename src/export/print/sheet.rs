@@ -11,6 +11,11 @@ pub const MARGIN: f32 = 45.0;
 const COLUMN_GAP: f32 = 20.0;
 const BLOCK_GAP: f32 = 18.0;
 const MAX_WORD_COLUMNS: usize = 5;
+const MAX_CLUE_COLUMNS: usize = 4;
+/// Clues are short for a column if this share of them fits on one line of it.
+const SHORT_SHARE: f32 = 0.8;
+/// The side of the spot in a gap, as a fraction of a cell's.
+const SPOT: f32 = 0.4;
 
 /// Pages being filled from the top down.
 pub struct Sheet {
@@ -27,14 +32,15 @@ pub struct Sheet {
 impl Sheet {
     /// Sets `content` on one page if it can be done legibly, and else on as many as it takes.
     pub fn fit(content: &Content, width: f32, height: f32) -> Self {
-        let mut attempts = content
-            .sizes
-            .one_page
-            .iter()
-            .map(|&scale| Self::at_scale(content, width, height, scale));
+        let scales = content.sizes.one_page.iter();
+        let scales = scales.flat_map(|&scale| with_more_columns(content, width, scale));
+        let mut attempts = scales.map(|scale| Self::at_scale(content, width, height, scale));
         attempts
             .find(|sheet| sheet.pages.len() == 1)
-            .unwrap_or_else(|| Self::roomy(content, width, height))
+            .unwrap_or_else(|| {
+                let scale = with_more_columns(content, width, content.sizes.roomy).last();
+                Self::at_scale(content, width, height, scale.unwrap_or(content.sizes.roomy))
+            })
     }
 
     pub fn roomy(content: &Content, width: f32, height: f32) -> Self {
@@ -69,7 +75,7 @@ impl Sheet {
     }
 
     fn column_width(&self, count: usize) -> f32 {
-        (self.inner_width() + COLUMN_GAP) / count as f32 - COLUMN_GAP
+        column_width(self.width, count)
     }
 
     fn room(&self) -> f32 {
@@ -169,12 +175,22 @@ impl Sheet {
 
         let (width, height) = (side * grid.cols as f32, side * grid.rows as f32);
         let (left, top) = ((self.width - width) / 2.0, self.y);
-        self.page().panels.push(Panel {
-            left,
-            top,
-            width,
-            height,
-        });
+        let spot = |&(row, col): &(usize, usize)| Panel {
+            left: left + side * (col as f32 + (1.0 - SPOT) / 2.0),
+            top: top + side * (row as f32 + (1.0 - SPOT) / 2.0),
+            width: side * SPOT,
+            height: side * SPOT,
+        };
+        if grid.is_shaded {
+            self.page().panels.push(Panel {
+                left,
+                top,
+                width,
+                height,
+            });
+        } else {
+            self.page().panels.extend(grid.holes.iter().map(spot));
+        }
         for cell in &grid.cells {
             let square = Square {
                 left: left + side * cell.col as f32,
@@ -227,6 +243,24 @@ impl Sheet {
             }
         }
     }
+}
+
+fn column_width(page_width: f32, count: usize) -> f32 {
+    (page_width - 2.0 * MARGIN + COLUMN_GAP) / count as f32 - COLUMN_GAP
+}
+
+/// `scale`, and then the same with each further column that the clues are short enough for.
+fn with_more_columns(content: &Content, width: f32, scale: Scale) -> impl Iterator<Item = Scale> {
+    let are_short = move |&count: &usize| {
+        let ems = column_width(width, count) / scale.text;
+        columns::share_on_one_line(&content.numbered, ems) >= SHORT_SHARE
+    };
+    let more = (scale.clue_columns + 1..=MAX_CLUE_COLUMNS).take_while(are_short);
+    let counts = [scale.clue_columns].into_iter().chain(more);
+    counts.map(move |clue_columns| Scale {
+        clue_columns,
+        ..scale
+    })
 }
 
 /// Lengths here are fractions of the cell's side. The letter sits low, to stay clear of the number.

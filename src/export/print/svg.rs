@@ -15,7 +15,7 @@ pub fn write(page: &Page, puzzle: &Crossword) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}"{language}>"#
         ),
-        format!("<title>{}</title>", markup(puzzle.title())),
+        format!("<title>{}</title>", markup(&puzzle.heading())),
         r#"<rect width="100%" height="100%" fill="white"/>"#.to_owned(),
     ];
     lines.extend(page.panels.iter().map(panel));

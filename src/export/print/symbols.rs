@@ -1,5 +1,7 @@
 //! Decides whether a PDF can do without the characters that no font has.
 
+use std::collections::HashSet;
+
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::fonts::FontStack;
@@ -15,15 +17,13 @@ const KEYCAP: char = '\u{20E3}';
 /// # Errors
 ///
 /// If a letter is missing, or a picture in a clue that has no words.
-pub fn check_missing(puzzle: &Crossword, fonts: &FontStack) -> Result<Option<String>, Error> {
+pub fn check_missing(puzzles: &[Crossword], fonts: &FontStack) -> Result<Option<String>, Error> {
     let missing = &fonts.missing;
     if missing.is_empty() {
         return Ok(None);
     }
-    let clues = puzzle
-        .answers
-        .iter()
-        .filter_map(|answer| answer.entry.clue());
+    let answers = || puzzles.iter().flat_map(|puzzle| &puzzle.answers);
+    let clues = answers().filter_map(|answer| answer.entry.clue());
     let wordless: Vec<&str> = clues
         .filter(|clue| !fonts.drawable(clue).contains(char::is_alphanumeric))
         .collect();
@@ -43,7 +43,9 @@ pub fn check_missing(puzzle: &Crossword, fonts: &FontStack) -> Result<Option<Str
         let clue = answer.entry.clue();
         clue.is_some_and(|clue| fonts.drawable(clue) != clue)
     };
-    let mut changed = puzzle.answers.iter().filter(is_changed).peekable();
+    let mut named = HashSet::new();
+    let is_new = |answer: &&Answer| named.insert(answer.entry.word().to_owned());
+    let mut changed = answers().filter(is_changed).filter(is_new).peekable();
     if changed.peek().is_some() {
         notice += &format!("; check {}", name_some(changed.map(Answer::name_of_clue)));
     }

@@ -43,7 +43,8 @@ fn large_puzzle(words: usize, clue: impl Fn(usize) -> String, options: Options) 
 }
 
 fn sheets_of(puzzle: &Crossword) -> Vec<Sheet> {
-    lay_out(puzzle, &mut Shaper::new(&fonts_of(puzzle, &[]), None))
+    let puzzles = std::slice::from_ref(puzzle);
+    lay_out(puzzles, &mut Shaper::new(&fonts_of(puzzles, &[]), None))
 }
 
 /// Left, top, right and bottom of the room that capitals take.
@@ -184,7 +185,7 @@ fn large_print_takes_more_pages_and_never_smaller_type() {
     }
     let text = running_text(worksheet);
     assert!((0..40).all(|index| text.contains(clue(index).trim())));
-    assert!(pdf(&puzzle).unwrap().notices()[0].contains("small for large print"));
+    assert!(pdf(&[puzzle]).unwrap().notices()[0].contains("small for large print"));
 }
 
 fn shaped(text: &str) -> paragraph::Paragraph {
@@ -232,4 +233,38 @@ fn arabic_letters_take_their_joined_forms() {
     // The same letters as presentation forms: initial, medial and final.
     assert_eq!(glyphs("ببب"), glyphs("\u{FE91}\u{FE92}\u{FE90}"));
     assert!(!glyphs("ببب").contains(&glyphs("ب")[0]));
+}
+
+#[test]
+fn a_length_is_never_alone_on_its_line() {
+    for text in [
+        "Water on its way (9)",
+        "A cold treat (3, 5)",
+        "מים בדרך לים (2-2)",
+    ] {
+        let paragraph = shaped(text);
+        for tenths in 60..150 {
+            let lines = paragraph.wrap(tenths as f32 / 10.0);
+            let clusters = lines.last().unwrap().left_to_right();
+            let last: String = clusters.iter().map(|it| &text[it.range.clone()]).collect();
+            assert!(
+                last.contains(['(', ')']) && last.contains(char::is_alphabetic),
+                "{last}"
+            );
+        }
+    }
+}
+
+#[test]
+fn short_clues_take_more_columns_to_keep_to_one_page() {
+    let columns_and_pages = |clue: &str| {
+        let puzzle = large_puzzle(60, |_| clue.to_owned(), Options::default());
+        let pages = sheets_of(&puzzle).remove(0).pages;
+        let texts = pages.iter().flat_map(|page| &page.texts);
+        let clues = texts.filter(|text| text.line.source() == clue);
+        let lefts: std::collections::HashSet<_> = clues.map(|text| text.x as u32).collect();
+        (lefts.len(), pages.len())
+    };
+    assert_eq!(columns_and_pages("A short clue"), (4, 1));
+    assert!(columns_and_pages("A clue that is too long for a narrow column").0 < 4);
 }

@@ -3,38 +3,23 @@
 //! The words that are still listed are pinned, and the search of `solve` adds the new ones. While
 //! that leaves words out, more and more of the pins are let go.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Job, Puzzle, run_island};
 use crate::random::Rng;
 use crate::search::{CurrentSlice, Pace};
-use crate::skeleton::instance::Instance;
-use crate::skeleton::placement::{self, Placement, drop_strays, groups};
-use crate::skeleton::{Layout, Place, Problem, Size};
+use crate::skeleton::placement::{self, Placement};
+use crate::skeleton::{Place, Problem, Size, keep};
 
 /// The steps of one attempt, and those that it gets for each word that is not pinned.
 const ATTEMPT_STEPS: u64 = 1_500;
 const STEPS_A_FREE_WORD: u64 = 300;
-/// Attempts to place every word, with ever fewer pins.
+/// Attempts to place every word with just one pin let go, which often makes room enough.
+const SINGLE_MOVES: usize = 16;
+/// Further attempts, with ever fewer pins.
 const LOOSENINGS: usize = 24;
 /// Attempts on a smaller board, once the pins are settled.
 const TIGHTENINGS: usize = 24;
-
-/// The words of `earlier` that `instance` has, where they were.
-pub(super) fn homes(earlier: &Layout, instance: &Instance) -> Vec<Placement> {
-    let entries = instance.entries.iter();
-    let by_spelling: HashMap<&str, _> = entries
-        .map(|entry| (entry.word.spelling(), &entry.word))
-        .collect();
-    let relisted = |place: &Place| {
-        let &word = by_spelling.get(place.word().spelling())?;
-        let is_same = word.cells().eq(place.word().cells());
-        is_same.then(|| Place::new(word.clone(), place.row(), place.col(), place.direction()))
-    };
-    let places: Vec<Place> = earlier.places().iter().filter_map(relisted).collect();
-    instance.placements_on(Size::LARGEST, &places)
-}
 
 pub(super) struct Keeper {
     job: Arc<Job>,
@@ -52,8 +37,17 @@ impl Keeper {
     pub(super) async fn run(&mut self, pace: &mut Pace, slice: &CurrentSlice<Puzzle>) {
         let job = Arc::clone(&self.job);
         let (mut best, mut best_pins) = (None, Vec::new());
-        for looseness in 0..LOOSENINGS {
-            let pins = self.loosened(looseness);
+        let mut homes = job.homes.clone();
+        self.rng.shuffle(&mut homes);
+        let singles = homes.len().min(SINGLE_MOVES);
+        for round in 0..singles + LOOSENINGS {
+            let pins = match round {
+                0 => self.loosened(0),
+                _ if round <= singles => {
+                    keep::without_strays([&homes[..round - 1], &homes[round..]].concat())
+                }
+                _ => self.loosened(round - singles),
+            };
             let margins = [job.longest + job.instance.entries.len().isqrt(); 4];
             let found = self.attempt(&pins, margins, pace, slice).await;
             let words =
@@ -97,10 +91,9 @@ impl Keeper {
         self.rng.shuffle(&mut pins);
         let let_go = (looseness / 2).max(pins.len() * looseness.pow(3) / LOOSENINGS.pow(3));
         pins.truncate(pins.len().saturating_sub(let_go));
-        drop_strays(&mut pins, 0);
         match looseness % 2 {
-            0 => pins,
-            _ => groups(&pins).into_iter().next().unwrap_or_default(),
+            0 => keep::without_strays(pins),
+            _ => keep::largest_part(pins),
         }
     }
 

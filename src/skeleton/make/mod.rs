@@ -8,6 +8,7 @@
 mod choose;
 mod fitter;
 mod keeper;
+mod likeness;
 mod plan;
 mod prover;
 mod referee;
@@ -19,9 +20,10 @@ use std::sync::Arc;
 
 use super::instance::Instance;
 use super::placement::{Placement, extent};
-use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound};
+use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound, keep};
 use crate::search::{self, Budget, Divisible, Nested, Pace, Solution, Solutions, Step};
 use keeper::Keeper;
+use likeness::Rivals;
 use plan::Plan;
 use referee::Referee;
 
@@ -45,6 +47,7 @@ pub struct Brief {
     size: Option<Size>,
     earlier: Option<Layout>,
     unclued: Arc<HashSet<Word>>,
+    rivals: Rivals,
 }
 
 impl Brief {
@@ -55,6 +58,7 @@ impl Brief {
             size: None,
             earlier: None,
             unclued: Arc::default(),
+            rivals: Rivals::default(),
         })
     }
 
@@ -86,6 +90,17 @@ impl Brief {
         let unclued = self.words().iter().filter(|word| has_no_clue(word));
         Self {
             unclued: Arc::new(unclued.cloned().collect()),
+            ..self
+        }
+    }
+
+    /// Rules out every puzzle that has `share` or more of the crossings of one of `others`. A
+    /// crossing is two words and the letter of each at which they meet, so a share of 1 rules out
+    /// just those layouts and their mirror images.
+    #[must_use]
+    pub fn unlike<'a>(self, others: impl IntoIterator<Item = &'a Layout>, share: f64) -> Self {
+        Self {
+            rivals: Rivals::new(others, share),
             ..self
         }
     }
@@ -156,6 +171,12 @@ impl Puzzle {
     }
 }
 
+impl From<Layout> for Puzzle {
+    fn from(layout: Layout) -> Self {
+        Self(layout)
+    }
+}
+
 impl Solution for Puzzle {
     /// Words, area and crossings.
     type Score = (usize, Reverse<usize>, usize);
@@ -214,11 +235,9 @@ fn rescored(word: &Word, by_length: bool) -> Word {
 impl Job {
     fn new(brief: &Brief) -> Self {
         let instance = Arc::new(Instance::counting_words(&brief.problem, brief.largest()));
-        let homes = brief
-            .earlier
-            .as_ref()
-            .map(|earlier| keeper::homes(earlier, &instance));
-        let homes = homes.filter(|homes| homes.len() > 1).unwrap_or_default();
+        let homes = brief.earlier.as_ref().map_or_else(Vec::new, |earlier| {
+            keep::homes(earlier, &instance, Size::LARGEST)
+        });
         Self {
             referee: Referee::new(brief.clone(), homes.len()),
             homes,

@@ -59,7 +59,7 @@ impl Referee {
             has_one_fill: true,
             merit,
         };
-        if !self.lock().is_beaten_by(rank) {
+        if !self.lock().is_beaten_by(rank) || self.brief.rivals.rule_out(puzzle.layout()) {
             return false;
         }
         if !self.brief.unclued.is_empty() {

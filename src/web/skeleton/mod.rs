@@ -1,7 +1,6 @@
 //! Skeleton's routes. The server keeps no list and no puzzle: each request brings them.
 
 mod export;
-mod keep;
 mod layout;
 mod list;
 mod search;

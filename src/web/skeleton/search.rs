@@ -1,15 +1,14 @@
 //! Searches for a layout of a list.
 
-use std::num::NonZero;
 use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 
-use super::keep::keep;
 use super::layout::ReturnedLayout;
 use super::{export, list};
+use crate::export::{Document, Wishes};
 use crate::output_lines::skeleton::{self as output, LastLine};
 use crate::search::Report;
 use crate::skeleton::{Brief, Layout, Problem, Puzzle, Request};
@@ -21,19 +20,20 @@ use crate::web::server::Shared;
 use crate::wordlist::WordList;
 
 pub(in crate::web) async fn make(State(server): Shared, call: Call) -> Result<Response, Refusal> {
-    let (size, words) = (
-        call.get("size")?,
-        call.get("words")?.map(NonZero::<usize>::get),
-    );
+    let (size, words) = (call.get("size")?, call.get("words")?);
     let (search, budget) = Admitted::new(&server, &call)?;
     let read = move || {
         let (list, earlier) = read_body(&call)?;
-        let brief = export::hints(&call, &list)?.brief(&list, size, words, call.seed()?);
-        let brief = brief.map_err(Refusal::bad_input)?;
-        Ok(match earlier {
-            Some(earlier) => brief.keep(&earlier.as_it_was()?),
-            None => brief,
-        })
+        let wishes = Wishes {
+            size,
+            words,
+            seed: Some(call.seed()?),
+            for_points: false,
+        };
+        let document = Document::new(&list, &export::hints(&call, &list)?);
+        let earlier = earlier.map(|earlier| earlier.as_it_was()).transpose()?;
+        let brief = document.with_wishes(wishes).brief(earlier.as_ref());
+        brief.map_err(Refusal::bad_input)
     };
     let brief = server.run_blocking(read).await?;
     let request = |out| Request::make(brief.clone(), budget, out);
@@ -48,7 +48,9 @@ pub(in crate::web) async fn solve(State(server): Shared, call: Call) -> Result<R
         let (list, earlier) = read_body(&call)?;
         let problem = Problem::new(size, list.to_words()).map_err(Refusal::bad_input)?;
         match earlier {
-            Some(earlier) => keep(problem, &earlier.as_it_was()?).map_err(Refusal::bad_input),
+            Some(earlier) => problem
+                .keep(&earlier.as_it_was()?)
+                .map_err(Refusal::bad_input),
             None => Ok(problem),
         }
     };

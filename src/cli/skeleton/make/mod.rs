@@ -1,40 +1,45 @@
 //! `klique skeleton make`.
 
+mod guard;
 mod look;
+mod maker;
 mod progress;
+mod source;
 mod target;
+mod versions;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::words::ListArgs;
-use super::{ask_solver, board};
 use crate::cli::budget::SearchFlags;
-use crate::cli::follow::follow;
-use crate::cli::{Failure, Status, output};
-use crate::export::{Crossword, Format, Options};
-use crate::output_lines::skeleton::{LastLine, WHY_NO_PUZZLE};
-use crate::search::Outcome;
-use crate::skeleton::{self, Brief, Layout, Request, Size};
-use crate::wordlist::WordList;
-use look::{Look, with_flag};
-use progress::{JsonLines, Progress, tally};
+use crate::cli::input::Input;
+use crate::cli::{Failure, Status};
+use crate::skeleton::Size;
+use guard::Guard;
+use look::Look;
+use maker::Maker;
+use progress::JsonLines;
+use source::Source;
 use target::Target;
 
+/// More than any class has pupils.
+const MOST_VERSIONS: i64 = 200;
 const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 
 #[derive(clap::Args)]
 #[command(
     override_usage = "klique skeleton make [OPTIONS] <FILE> [-o <OUT>...]",
-    after_help = "The search takes 2s unless --time or --steps says otherwise, and ends early on a proof.",
+    after_help = "The search takes 2s unless --time or --steps says otherwise, and ends early on a proof.\n\
+        FILE may be a saved .ipuz puzzle, which is printed again with no search.",
     mut_arg("file", |file| file.required(false).default_value("").hide_default_value(true))
 )]
 pub(in crate::cli) struct Make {
     /// Files to write: .pdf, .svg, .html, .ipuz, .puz or .txt [default: print the puzzle as text]
     #[arg(short, long, value_name = "OUT", num_args = 1..)]
     output: Vec<PathBuf>,
-    /// Replace a .txt file even if it holds something other than a puzzle
+    /// Replace a file even if that loses something, such as a .txt file that is no puzzle
     #[arg(long)]
     force: bool,
     /// The board, like 15 or 12x18 [default: as small as can be found]
@@ -43,6 +48,15 @@ pub(in crate::cli) struct Make {
     /// Use this many of the list's words, chosen by the seed [default: all]
     #[arg(long, value_name = "N")]
     words: Option<NonZeroUsize>,
+    /// Keep the words of this saved .ipuz puzzle where they are, and take its settings
+    #[arg(long, value_name = "PUZZLE")]
+    start: Option<Input>,
+    /// Lay the words of a saved puzzle out anew
+    #[arg(long)]
+    fresh: bool,
+    /// Make this many different grids: one PDF of them all, and NAME-1.html and so on
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_VERSIONS))]
+    versions: Option<u16>,
     /// Print each better layout as a line of JSON, and then the outcome
     #[arg(long)]
     json: bool,
@@ -56,54 +70,41 @@ pub(in crate::cli) struct Make {
 
 impl Make {
     pub(super) async fn run(mut self) -> Result<Status, Failure> {
-        self.find_list()?;
-        let targets = self
-            .output
-            .iter()
-            .map(|path| Target::new(path, &self.list.file, self.force));
-        let targets: Vec<Target> = targets.collect::<Result<_, _>>()?;
-        let list = self.list.load_for_all_words()?;
-        let options = self.look.options(&list)?;
-        let brief = self.brief(&list, &options)?;
-        let budget = self.search.budget(DEFAULT_TIME)?;
-
-        let crossword = |layout: &Layout| Crossword::new(&list, layout, &options);
-        let try_formats = |layout: &Layout| {
-            let crossword = crossword(layout)?;
-            let mut targets = targets.iter();
-            targets.try_for_each(|target| target.render(&crossword).map(drop))
+        let is_list_last = self.find_list()?;
+        let source = Source::read(&self)?;
+        let guard = Guard {
+            file: &self.list.file,
+            origin: source.origin,
+            is_list_last,
+            force: self.force,
         };
-        let mut unprinted = JsonLines::default();
-        let trial = (!targets.is_empty()).then_some(&try_formats as _);
-        let mut progress = Progress::new(self.json, trial, &mut unprinted);
-        let puzzles = ask_solver(|out| Request::make(brief.clone(), budget, out)).await?;
-        let report = follow(puzzles, move |update, search| {
-            progress.show(update, search.elapsed())
-        })
-        .await?;
-        match report.outcome() {
-            Outcome::Optimal(puzzle) | Outcome::BestSoFar(puzzle) => {
-                let crossword = crossword(puzzle.layout())?;
-                target::write_all(&targets, &crossword)?;
-                unprinted.print()?;
-                self.print(&crossword, puzzle.layout(), &targets)?;
-                if !self.json {
-                    let lines = board::list_left_out(&brief.left_out(puzzle));
-                    lines.into_iter().for_each(output::note);
-                }
-            }
-            Outcome::Impossible => output::note(format_args!("No puzzle: {WHY_NO_PUZZLE}.")),
-            Outcome::NothingYet => output::note("No puzzle: the search was stopped too soon."),
+        let mut targets = Vec::new();
+        for path in &self.output {
+            targets.extend(Target::for_versions(
+                path,
+                self.versions.map(usize::from),
+                &guard,
+            )?);
         }
-        if self.json {
-            output::json(&LastLine::of_make(&brief, &report))?;
-        }
-        Ok(Status::of(report.outcome()))
+        let mut maker = Maker {
+            flags: &self,
+            document: source.document,
+            targets,
+            unprinted: JsonLines::default(),
+        };
+        let (made, status) = match maker.first(source.earlier.as_ref()).await? {
+            Ok(first) => versions::make(&mut maker, first).await?,
+            Err(status) => (Vec::new(), status),
+        };
+        maker.finish(&made)?;
+        Ok(status)
     }
 
-    /// In `make -o out.pdf list.txt`, the parser takes the list for one more output.
-    fn find_list(&mut self) -> Result<(), Failure> {
-        if self.list.file.path() == Some(Path::new("")) {
+    /// In `make -o out.pdf list.txt`, the parser takes the list for one more output. Says
+    /// whether it did.
+    fn find_list(&mut self) -> Result<bool, Failure> {
+        let is_last = self.list.file.path() == Some(Path::new(""));
+        if is_last {
             let last = self.output.pop().filter(|_| !self.output.is_empty());
             let missing = || {
                 Failure::new(
@@ -112,49 +113,6 @@ impl Make {
             };
             self.list.file = last.ok_or_else(missing)?.into_os_string().into();
         }
-        Ok(())
-    }
-
-    fn brief(&self, list: &WordList, options: &Options) -> Result<Brief, Failure> {
-        let count = self.words.map(NonZeroUsize::get);
-        let brief = options.brief(list, self.size, count, self.search.seed);
-        let brief = brief.map_err(|cause| match cause {
-            skeleton::Error::TooManyWords => {
-                let advice = "choose fewer with --words, as in --words 20";
-                self.list.file.failure(format_args!("{cause}; {advice}"))
-            }
-            _ => self.list.file.failure(cause),
-        })?;
-        let usable = brief.words().len();
-        if let Some(count) = count.filter(|&count| usable < count) {
-            output::warn(format_args!(
-                "--words {count}: the list has only {usable} that can be used"
-            ));
-        }
-        Ok(brief)
-    }
-
-    /// The puzzle itself if no file holds it, and else a look at what was written.
-    fn print(
-        &self,
-        crossword: &Crossword,
-        layout: &Layout,
-        targets: &[Target],
-    ) -> Result<(), Failure> {
-        if self.json {
-            return Ok(());
-        }
-        if !targets.is_empty() {
-            let summary = format!("Wrote {}: {}.", target::names(targets), tally(layout));
-            return output::line(output::printable(&summary));
-        }
-        let text = crossword.render(Format::Text)?;
-        output::line(output::printable(
-            String::from_utf8_lossy(text.bytes()).trim_end(),
-        ))?;
-        for (notice, setting) in text.notices_with_settings() {
-            output::warn(with_flag(notice, setting));
-        }
-        Ok(())
+        Ok(is_last)
     }
 }

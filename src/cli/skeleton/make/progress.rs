@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 use crate::cli::follow::Update;
 use crate::cli::live::Live;
 use crate::cli::skeleton::board;
@@ -10,7 +12,7 @@ use crate::output_lines::skeleton::Line;
 use crate::skeleton::{Layout, Puzzle};
 
 /// Fails if a format cannot hold this layout's puzzle.
-type Trial<'a> = &'a dyn Fn(&Layout) -> Result<(), Failure>;
+pub(super) type Trial<'a> = &'a dyn Fn(&Layout) -> Result<(), Failure>;
 
 pub(super) struct Progress<'a> {
     json: bool,
@@ -22,14 +24,18 @@ pub(super) struct Progress<'a> {
     unprinted: &'a mut JsonLines,
 }
 
-/// Layouts wait here until the trial is passed, so that a refusal prints no results.
+/// Lines wait here until the trial is passed, so that a refusal prints no results.
 #[derive(Default)]
-pub(super) struct JsonLines(Vec<(Puzzle, Duration)>);
+pub(super) struct JsonLines(Vec<String>);
 
 impl JsonLines {
+    pub fn push(&mut self, line: &impl Serialize) {
+        let line = serde_json::to_string(line);
+        self.0.push(line.expect("the lines' keys are all strings"));
+    }
+
     pub fn print(&mut self) -> Result<(), Failure> {
-        let mut lines = self.0.drain(..);
-        lines.try_for_each(|(puzzle, elapsed)| output::json(&Line::of_puzzle(&puzzle, elapsed)))
+        self.0.drain(..).try_for_each(output::line)
     }
 }
 
@@ -48,7 +54,7 @@ impl<'a> Progress<'a> {
         match (update, &self.best) {
             (Update::Better(puzzle), _) => {
                 if self.json {
-                    self.unprinted.0.push((puzzle.clone(), elapsed));
+                    self.unprinted.push(&Line::of_puzzle(&puzzle, elapsed));
                 }
                 self.best = Some(puzzle);
             }

@@ -1,42 +1,60 @@
-//! ipuz, the open JSON format for puzzles. Its texts are HTML.
+//! Writes the fields that every crossword program reads, and ours beside them.
 
 use serde_json::{Map, Value, json};
 
-use super::crossword::{Answer, Cell, Position};
-use super::escape::markup;
-use super::{Crossword, Rendered};
+use super::{BLOCK, extension};
+use crate::export::crossword::{Answer, Cell, Position, UNTITLED};
+use crate::export::escape::markup;
+use crate::export::{Crossword, Document, Rendered};
 use crate::skeleton::Direction;
 
-const BLOCK: &str = "#";
-const UNNUMBERED: usize = 0;
-
 pub fn render(puzzle: &Crossword) -> Rendered {
-    let mut document = json!({
-        "version": "http://ipuz.org/v2",
-        "kind": ["http://ipuz.org/crossword#1"],
-        "origin": "klique",
-        "title": markup(puzzle.title()),
+    // Programs expect 0, but would take the digit in an answer for a cell with no answer.
+    let has_zero = puzzle.cells.values().any(|cell| cell.letter == "0");
+    let empty = if has_zero { json!("-") } else { json!(0) };
+    let mut file = json!({
+        "title": markup(&puzzle.heading()),
         "dimensions": { "width": puzzle.cols, "height": puzzle.rows },
-        "block": BLOCK,
-        "empty": UNNUMBERED,
-        "puzzle": grid(puzzle, unsolved),
+        "empty": empty,
+        "puzzle": grid(puzzle, |cell| unsolved(cell, &empty)),
         "solution": grid(puzzle, |cell| json!(cell.letter)),
         "clues": clues(puzzle),
         // Lengths are in the clue's text, since Crossword Nexus never shows `enumeration`.
         "showenumerations": false,
     });
-    if let Some(author) = puzzle.author() {
-        document["author"] = json!(markup(author));
-    }
     let notes: Vec<String> = puzzle
         .word_notes()
         .iter()
         .map(|line| markup(line))
         .collect();
     if !notes.is_empty() {
-        document["intro"] = json!(notes.join("<br>"));
+        file["intro"] = json!(notes.join("<br>"));
     }
-    Rendered::new(format!("{document}\n"))
+    finish(file, &puzzle.document, Some(puzzle))
+}
+
+/// The format demands a grid, so a list that has none yet gets one of a single block.
+pub fn render_without_grid(document: &Document) -> Rendered {
+    let title = document.options().look.title.as_deref();
+    let file = json!({
+        "title": markup(title.unwrap_or(UNTITLED[0])),
+        "dimensions": { "width": 1, "height": 1 },
+        "puzzle": [[BLOCK]],
+        "solution": [[BLOCK]],
+    });
+    finish(file, document, None)
+}
+
+fn finish(mut file: Value, document: &Document, puzzle: Option<&Crossword>) -> Rendered {
+    file["version"] = json!("http://ipuz.org/v2");
+    file["kind"] = json!(["http://ipuz.org/crossword#1"]);
+    file["origin"] = json!("klique");
+    file["block"] = json!(BLOCK);
+    if let Some(author) = &document.options().look.author {
+        file["author"] = json!(markup(author));
+    }
+    file[extension::NAME] = extension::write(document, puzzle);
+    Rendered::new(format!("{file}\n"))
 }
 
 fn grid(puzzle: &Crossword, value: impl Fn(&Cell) -> Value) -> Value {
@@ -48,12 +66,12 @@ fn grid(puzzle: &Crossword, value: impl Fn(&Cell) -> Value) -> Value {
     puzzle.seen().into_iter().map(row).collect()
 }
 
-fn unsolved(cell: &Cell) -> Value {
-    let number = cell.number.unwrap_or(UNNUMBERED);
+fn unsolved(cell: &Cell, empty: &Value) -> Value {
+    let number = cell.number.map_or(empty.clone(), Value::from);
     if cell.revealed {
         json!({ "cell": number, "value": cell.letter })
     } else {
-        json!(number)
+        number
     }
 }
 
