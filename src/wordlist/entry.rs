@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::answer::Alphabet;
-use super::shape::{self, is_stray_control, one_line, unquoted};
-use super::{Error, Notes, Options, Setting, WordList, at_most, quote};
-use super::{MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES};
+use super::headword::headword;
+use super::shape::{self, is_stray_control, one_line, without_colours};
+use super::{Error, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, Notes, Options, Setting, WordList, quote};
 
 /// One answer of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,14 +62,30 @@ impl Entry {
     }
 }
 
+/// How much of a draft is known, and not guessed. The check for sense doubts only the rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) enum Trust {
+    #[default]
+    Guessed,
+    /// The file shows where each field ends.
+    Cut,
+    /// The file also says which is the answer.
+    Named,
+}
+
 /// The fields of an entry as they stand in the file. A missing one is empty.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Draft {
     pub line: usize,
+    /// The last line, if it takes up several.
+    pub last: usize,
     pub answer: String,
     pub clue: String,
     pub points: String,
     pub id: Option<String>,
+    pub trust: Trust,
+    /// Its row has text that is not read, and could be a clue.
+    pub has_spare: bool,
 }
 
 /// What every format is read into.
@@ -79,10 +95,10 @@ impl Draft {
     pub fn new(line: usize, answer: &str, clue: &str, points: &str) -> Self {
         Self {
             line,
-            answer: answer.trim().to_owned(),
-            clue: clue.trim().to_owned(),
+            answer: without_colours(answer).trim().to_owned(),
+            clue: without_colours(clue).trim().to_owned(),
             points: points.trim().to_owned(),
-            id: None,
+            ..Self::default()
         }
     }
 
@@ -121,16 +137,11 @@ impl Draft {
 
     fn to_entry(&self, alphabet: &Alphabet, notes: &mut Notes) -> Result<Option<Entry>, Error> {
         self.check()?;
-        let (named, aside) = shape::split_aside(&self.answer);
-        let first = shape::first_alternative(named).filter(|_| !self.clue.is_empty());
-        let typed = first.unwrap_or(named);
-        let spelling =
-            unquoted(typed).unwrap_or(typed.trim_matches(['*', '"', '`', ',', ';', ' ']));
-        let answer = alphabet.spell(typed);
+        let spelling = &headword(&self.answer);
+        let answer = alphabet.spell(spelling);
         if answer.cells.is_empty() {
             let text = [&*self.answer, &self.clue].join(" ");
-            let cause = format!("left out {}, which has no answer", quote(text.trim()));
-            notes.fault(Error::at(self.line, cause + " in letters or digits"));
+            notes.left_out(self.line, text.trim(), "since it has no answer");
             return Ok(None);
         }
         if answer.cells.len() > MAX_ANSWER_CELLS {
@@ -139,15 +150,14 @@ impl Draft {
         }
         let word = answer.cells.concat();
         let read_as = |why: &str| self.said("read", &format!("as {word}{why}"));
-        if let Some(aside) = aside.filter(|aside| aside.replace(' ', "") != answer.enumeration) {
-            notes.warn(read_as(&format!(", without {}", quote(aside))));
-        }
-        if let Some(sign) = answer.lost {
-            notes.warn(read_as(&format!(", without {}", quote(&sign.to_string()))));
-        }
-        if first.is_some() {
-            let why = ", the first of its forms; if it is one answer, put “ and ” round it";
+        // The lengths in `sea lion (3,4)` are no loss.
+        let typed = self.answer.replace(", ", ",");
+        let typed = typed.replace(&answer.enumeration, "");
+        if *spelling != typed && alphabet.spell(&typed).cells != answer.cells {
+            let why = ", without its notes and other forms; to keep them, put “ and ” round it";
             notes.warn(read_as(why));
+        } else if let Some(sign) = answer.lost {
+            notes.warn(read_as(&format!(", without {}", quote(&sign.to_string()))));
         }
         // Spreadsheets write `?` for a letter that the encoding lacks. A question ends in its own.
         let is_question = |text: &&str| text.contains([' ', '¿']);
@@ -155,7 +165,7 @@ impl Draft {
         if question.unwrap_or(spelling).contains('?') {
             notes.warn(read_as("; if ? was a letter, retype it and save as UTF-8"));
         }
-        if alphabet.drop_accents && alphabet.language.is_none() && typed.contains(['ñ', 'Ñ']) {
+        if alphabet.drop_accents && alphabet.language.is_none() && spelling.contains(['ñ', 'Ñ']) {
             let lost = read_as(", but Ñ is a letter of its own");
             notes.warn(lost.advise("to keep it", Setting::Language, "es"));
         }
@@ -184,9 +194,6 @@ pub(super) fn finish(
     options: &Options,
     notes: &mut Notes,
 ) -> Result<WordList, Error> {
-    /// A few faults in a short list are easier to mend when the rest is shown.
-    const TOLERATED_FAULTS: usize = 5;
-    at_most(drafts.len(), MAX_ENTRIES, "entries")?;
     let alphabet = alphabet(drafts, options, notes);
     let (mut entries, mut positions) = (Vec::new(), HashMap::new());
     for draft in drafts {
@@ -198,12 +205,7 @@ pub(super) fn finish(
             }
         }
     }
-    let faults = notes.faults.len();
-    if faults > TOLERATED_FAULTS.max(drafts.len() / 2) {
-        let mut first = notes.faults.swap_remove(0);
-        first.cause += &format!("; {faults} lines are at fault, which is most of the list");
-        return Err(first);
-    } else if entries.is_empty() {
+    if entries.is_empty() {
         return Err(Error::new("the list has no words"));
     }
     // Where most entries have a clue, one without may be a heading or a line that did not split.

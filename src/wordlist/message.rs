@@ -41,8 +41,12 @@ impl Error {
         self
     }
 
-    pub(super) fn with_columns(self, columns: Vec<FileColumn>) -> Self {
-        Self { columns, ..self }
+    /// Keeps any columns that it has.
+    pub(super) fn with_columns(mut self, columns: Vec<FileColumn>) -> Self {
+        if self.columns.is_empty() {
+            self.columns = columns;
+        }
+        self
     }
 
     /// The line, or the sheet's row, counted from 1, if the fault has one.

@@ -2,8 +2,9 @@
 //!
 //! [`read`] takes the bytes of a file and works out the rest. It does no input or output. A format
 //! that says what it is goes to its parser; for plain text, every likely reading is scored and the
-//! best is taken. A close call comes with a [`Warning`], a tie is an [`Error`], and both carry
-//! [`Advice`] on which of the [`Options`] would settle it.
+//! best is taken. Either way the result is checked for sense. A close call comes with a
+//! [`Warning`], a garbled list is an [`Error`], and both carry [`Advice`] on which of the
+//! [`Options`] would settle it.
 //!
 //! ```
 //! use klique::wordlist::{self, Options};
@@ -26,12 +27,14 @@ mod answer;
 mod entry;
 mod formats;
 mod guess;
+mod headword;
 mod language;
 mod message;
 mod names;
 mod options;
 mod reading;
 mod row;
+mod sense;
 mod shape;
 #[cfg(feature = "export")]
 mod typed;
@@ -59,7 +62,7 @@ const MAX_LINES: usize = 2 * MAX_ENTRIES;
 const MAX_FIELDS: usize = 10 * MAX_ENTRIES;
 /// Far more than a list needs.
 const MAX_COLUMNS: usize = 256;
-/// A workbook's XML is several times as long as the text in it.
+/// An Office file's XML is several times as long as the text in it.
 const MAX_UNPACKED_MIB: usize = 64;
 /// Longer than any board is wide.
 const MAX_ANSWER_CELLS: usize = 200;
@@ -133,7 +136,7 @@ impl WordList {
 ///
 /// # Errors
 ///
-/// If the file holds no words, has a bad field, reads two ways, or is past a limit of size.
+/// If the file holds no words, has a bad field, reads two ways or as nonsense, or is past a limit.
 pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
     if bytes.len() > MAX_BYTES {
         let limit = MAX_BYTES >> 20;

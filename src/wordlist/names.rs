@@ -21,7 +21,7 @@ const CLUE: &str = "clue clues hint hints question questions definition definiti
     erklärung indice indices définition pista pistas definición definicion pregunta descripción \
     significado dica pergunta definição indizio definizione domanda aanwijzing omschrijving vraag \
     betekenis ledtråd fråga ledetråd spørsmål spørgsmål vihje kysymys podpowiedź wskazówka pytanie \
-    definicja opis nápověda otázka legenda meghatározás indiciu definiție ipucu soru tanım \
+    definicja opis nápověda otázka legenda meghatározás indiciu definiție ipucu soru tanım anlam anlamlar \
     petunjuk подсказка вопрос определение описание значение підказка питання визначення ορισμός \
     ερώτηση רמז הגדרה تلميح التلميح التعريف السؤال संकेत प्रश्न अर्थ ヒント カギ 問題 意味 提示 线索 释义 \
     问题 힌트 뜻 문제 translation übersetzung traduction traducción перевод meanings translations \

@@ -92,6 +92,8 @@ pub enum Format {
     Anki,
     /// The XML of a Moodle glossary.
     Moodle,
+    /// A Word document: its tables and paragraphs.
+    Docx,
 }
 
 fn unknown_format(_: &str) -> Error {

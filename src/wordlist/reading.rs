@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
 
-use super::shape::{one_line, unquoted};
+use super::headword::unquoted;
+use super::shape::one_line;
 use super::{Column, Error, Format, Warning, quote};
+
+/// So many characters of a text are kept to show it.
+const EXCERPT: usize = 200;
 
 /// How a file was read. It prints as a sentence.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,6 +29,8 @@ pub struct Reading {
     pub columns: Vec<Column>,
     /// The title that stands above the list.
     pub title: Option<String>,
+    /// The other lines whose text is in no entry, such as comments, headings and prose.
+    pub unused_lines: Vec<usize>,
 }
 
 impl fmt::Display for Reading {
@@ -44,6 +50,7 @@ impl fmt::Display for Reading {
             Format::Yaml => "YAML",
             Format::Anki => "an Anki export",
             Format::Moodle => "a Moodle glossary",
+            Format::Docx => "a Word document",
         })?;
         if let Some(encoding) = self.encoding {
             write!(f, ", in {encoding}")?;
@@ -65,52 +72,62 @@ impl fmt::Display for Reading {
         if !self.columns.is_empty() {
             write!(f, "; columns {}", Column::list(&self.columns))?;
         }
+        if !self.unused_lines.is_empty() {
+            write!(f, "; no entry on {}", line_list(&self.unused_lines))?;
+        }
         Ok(())
     }
 }
 
 /// A column as it stands in the file, so that a user can be asked what it holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileColumn {
-    pub(super) heading: String,
-    pub(super) samples: Vec<String>,
-    pub(super) role: Column,
-}
+pub struct FileColumn(pub(super) String, pub(super) Vec<String>, pub(super) Column);
 
 impl FileColumn {
     /// Its cell in the header, if it has one.
     pub fn heading(&self) -> Option<&str> {
-        Some(&*self.heading).filter(|heading| !heading.is_empty())
+        Some(&*self.0).filter(|heading| !heading.is_empty())
     }
 
     /// Its first three cells that hold something.
     pub fn samples(&self) -> &[String] {
-        &self.samples
+        &self.1
     }
 
     /// What it was read as.
     pub fn role(&self) -> Column {
-        self.role
+        self.2
     }
 }
 
 /// What the reader notes down as it goes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Notes {
     pub reading: Reading,
     pub columns: Vec<FileColumn>,
-    /// The warnings of lines that gave no sound entry.
-    pub faults: Vec<Error>,
+    /// The start of each line that shows text, until something explains where that went.
+    pub unused: BTreeMap<usize, String>,
     /// Warnings that one place in the reader gave are of one kind.
     kinds: BTreeMap<&'static Location<'static>, Vec<Error>>,
 }
 
 impl Notes {
-    /// Keeps the first of several titles.
-    pub fn set_title(&mut self, text: &str) {
-        let title = unquoted(text.trim()).unwrap_or(text.trim_matches(['*', '"', ':', ' ']));
-        if self.reading.title.is_none() {
+    /// Records a line before anything is decided about it, so that it cannot be lost unnoticed.
+    pub fn saw(&mut self, line: usize, text: &str) {
+        if text.contains(char::is_alphabetic) {
+            self.unused
+                .insert(line, text.chars().take(EXCERPT).collect());
+        }
+    }
+
+    /// Explains a line as no entry. The first that may be the `title` is.
+    pub fn set_aside(&mut self, line: usize, title: Option<&str>) {
+        let was_seen = self.unused.remove(&line).is_some();
+        if let (None, Some(text)) = (&self.reading.title, title) {
+            let title = unquoted(text.trim()).unwrap_or(text.trim_matches(['*', '"', ':', ' ']));
             self.reading.title = Some(excerpt(title)).filter(|title| !title.is_empty());
+        } else if was_seen {
+            self.reading.unused_lines.push(line);
         }
     }
 
@@ -122,14 +139,9 @@ impl Notes {
 
     #[track_caller]
     pub fn left_out(&mut self, line: usize, text: &str, why: &str) {
+        self.unused.remove(&line);
+        self.reading.unused_lines.push(line);
         self.warn(Error::at(line, format!("left out {} {why}", quote(text))));
-    }
-
-    /// Warns of a line that gave no sound entry. A reading that is mostly such lines is refused.
-    #[track_caller]
-    pub fn fault(&mut self, warning: Error) {
-        self.faults.push(warning.clone());
-        self.warn(warning);
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
@@ -141,23 +153,33 @@ impl Notes {
 
 /// The first warning of a kind, with a count of the others.
 fn counted(kind: &[Error]) -> Warning {
-    const LINES_SHOWN: usize = 5;
-    let lines = kind[1..].iter().filter_map(Error::line);
-    let mut lines = lines.map(|line| line.to_string());
-    let shown = Vec::from_iter(lines.by_ref().take(LINES_SHOWN)).join(", ");
-    let rest = lines.next().map_or("", |_| ", ...");
+    let lines = Vec::from_iter(kind[1..].iter().filter_map(Error::line));
     let mut warning = kind[0].clone();
     warning.cause += &match kind.len() - 1 {
         0 => String::new(),
-        count if shown.is_empty() => format!(" (and {count} more like it)"),
-        1 => format!(" (and 1 more like it, on line {shown})"),
-        count => format!(" (and {count} more like it, on lines {shown}{rest})"),
+        count if lines.is_empty() => format!(" (and {count} more like it)"),
+        count => format!(" (and {count} more like it, on {})", line_list(&lines)),
     };
     Warning(warning)
 }
 
+/// Like `lines 2, 5-9, 12`.
+fn line_list(lines: &[usize]) -> String {
+    const RUNS_SHOWN: usize = 8;
+    let mut runs = lines.chunk_by(|above, below| (*above..=above + 1).contains(below));
+    let shown = runs.by_ref().take(RUNS_SHOWN).map(|run| match run {
+        [first, .., last] if first != last => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    let shown = Vec::from_iter(shown).join(", ");
+    let plural = if shown.contains([',', '-']) { "s" } else { "" };
+    format!(
+        "line{plural} {shown}{}",
+        runs.next().map_or("", |_| ", ...")
+    )
+}
+
 /// The start of a text, on one line.
 pub(super) fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 200;
-    one_line(&text.chars().take(MAX_CHARS).collect::<String>())
+    one_line(&text.chars().take(EXCERPT).collect::<String>())
 }

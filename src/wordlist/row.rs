@@ -1,7 +1,5 @@
 //! Rows of fields, from any kind of file. A line of text is a row of one field.
 
-use std::ops::Range;
-
 use super::{Error, quote};
 
 #[derive(Clone, Debug, Default)]
@@ -47,16 +45,41 @@ impl Cell {
     }
 }
 
+/// What shows where the cells of a row end.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Cut {
+    /// The file's own format, or there is only one cell.
+    #[default]
+    Given,
+    /// A tab, a colon, a dash or the like; or the points after an answer.
+    Firm,
+    /// A change of letter case or script, a run of spaces, or the end of a question.
+    Case,
+    /// A comma or semicolon that a space follows; or the lines between two blank ones.
+    Prose,
+    /// A mark that answers may hold too, such as a slash; or one that the other rows do not use.
+    Faint,
+    /// A space or a hyphen, with nothing else to show for it.
+    Bare,
+    /// The end of every other line.
+    Alternate,
+    /// Blank lines, which part the whole list into twos.
+    Paired,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub line: usize,
+    /// The last line of a row that has taken in others.
+    pub last: usize,
     pub cells: Vec<Cell>,
     /// It lacks the bullet or number that most other rows had.
     pub unmarked: bool,
     /// It stands right below another and is indented further.
     pub indented: bool,
-    /// How doubtful the cuts between its cells are, in the units of the guess's weights.
-    pub doubt: f32,
+    pub cut: Cut,
+    /// How many cells too many it had, which were joined to its clue.
+    pub surplus: usize,
 }
 
 impl Row {
@@ -69,14 +92,23 @@ impl Row {
     }
 
     /// The same line, cut into other cells.
-    pub fn cut(&self, cells: impl IntoIterator<Item = Cell>, doubt: f32) -> Self {
+    pub fn with(&self, cells: impl IntoIterator<Item = Cell>, cut: Cut) -> Self {
         let cells = Vec::from_iter(cells);
-        let doubt = if cells.len() > 1 { doubt } else { 0.0 };
+        let cut = if cells.len() > 1 { cut } else { Cut::Given };
         Self {
             cells,
-            doubt,
+            cut,
             ..*self
         }
+    }
+
+    pub fn reaching(self, last: usize) -> Self {
+        Self { last, ..self }
+    }
+
+    /// Whether no blank line parts it from a row above it.
+    pub fn follows(&self, above: &Self) -> bool {
+        self.line <= above.line.max(above.last) + 1
     }
 
     /// The text in a column, which is empty past the row's end.
@@ -100,7 +132,7 @@ impl Row {
 
     /// A message with the row's text in the middle.
     pub fn said(&self, before: &str, after: &str) -> Error {
-        let text = quote(&self.joined());
+        let text = quote(&self.typed_from(0));
         Error::at(self.line, format!("{before} {text} {after}").trim())
     }
 
@@ -125,14 +157,17 @@ impl Row {
         self.typed().any(Cell::follows_space) && self.typed().any(is_tight)
     }
 
-    /// Makes one cell of several, with their separators as they were typed.
-    pub fn join(&mut self, columns: Range<usize>) {
-        let tail: Vec<Cell> = self.cells.drain(columns.start + 1..columns.end).collect();
-        for cell in tail {
-            let joint = cell.joint.as_deref().unwrap_or(" ");
-            self.cells[columns.start].raw.extend([joint, &cell.raw]);
-        }
+    /// The text from a column on, with its separators as they were typed.
+    pub fn typed_from(&self, column: usize) -> String {
+        as_typed(&self.cells[column..]).trim().to_owned()
     }
+}
+
+/// The text of several cells, with the separators between them.
+pub fn as_typed(cells: &[Cell]) -> String {
+    let joints = cells.iter().map(|it| it.joint.as_deref().unwrap_or(" "));
+    let texts = joints.zip(cells).flat_map(|(joint, it)| [joint, &it.raw]);
+    texts.skip(1).collect()
 }
 
 /// The texts of a column that are not empty.
@@ -143,7 +178,7 @@ pub fn column(rows: &[Row], index: usize) -> impl Iterator<Item = &str> {
 
 /// The runs of rows between blank lines.
 pub fn sections(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
-    rows.chunk_by(|above, below| below.line <= above.line + 1)
+    rows.chunk_by(|above, below| below.follows(above))
 }
 
 pub fn width(rows: &[Row]) -> usize {

@@ -1,9 +1,12 @@
 //! What a piece of text looks like: a number, a name, a sentence.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
+
+use super::headword::without_notes;
 
 /// Words that join a sentence together and seldom begin an answer.
 const SMALL_WORDS: &str = "a an the to of in on at for from with and or is it that you der die das \
@@ -46,6 +49,12 @@ pub fn is_small_word(word: &str) -> bool {
     word.len() <= 4 && SET.contains(&*word.to_ascii_lowercase())
 }
 
+/// Whether a word is more likely to begin an idiom than to be an answer.
+pub fn opens_phrase(word: &str) -> bool {
+    let light = "be get go have keep make take put give come let by out up no not as all";
+    is_small_word(word) || is_among(light, word)
+}
+
 /// Whether the text is like `United States of America`.
 pub fn is_name(text: &str) -> bool {
     let mut words = text.split_whitespace();
@@ -61,7 +70,8 @@ pub fn ends_like_sentence(text: &str) -> bool {
 
 /// Whether a sentence of three words or more uses an answer, as an example of it does.
 pub fn mentions(sentence: &str, answer: &str) -> bool {
-    let stem = split_aside(answer).0.rsplit(' ').next().unwrap_or_default();
+    let answer = without_notes(answer);
+    let stem = answer.rsplit(' ').next().unwrap_or_default();
     let start = format!(" {}", stem.to_lowercase());
     let has_stem = || format!(" {sentence}").to_lowercase().contains(&start);
     stem.len() > 2 && sentence.split(' ').nth(2).is_some() && has_stem()
@@ -116,45 +126,17 @@ pub fn is_sheet_error(text: &str) -> bool {
 
 /// A link, a file or a pronunciation.
 pub fn is_reference(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'/', .., b'/'] | [b'[', .., b']'])
+    matches!(text.as_bytes(), [b'/', .., b'/'] | [b'[', .., b']' | b')'])
         || text.starts_with("http") && text.contains("://")
         || matches!(text.rsplit_once('.'), Some((_, "mp3" | "jpg" | "png")))
 }
 
-/// Whether the text is like `(3,5)`.
-pub fn is_enumeration(text: &str) -> bool {
-    regex!(r"^\([\d, -]*\)$").is_match(text)
-}
-
-/// Parts `run (verb)` into `run` and `(verb)`, and `run /rʌn/` into `run` and `/rʌn/`.
-pub fn split_aside(text: &str) -> (&str, Option<&str>) {
-    const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('（', '）')];
-    let brackets = BRACKETS.iter().find(|(_, close)| text.ends_with(*close));
-    let opened = brackets.and_then(|(open, _)| text.find(*open));
-    let before = text[..opened.unwrap_or(text.len())].trim_end();
-    let spoken = before.strip_suffix('/').and_then(|rest| rest.find(" /"));
-    match spoken.or(opened) {
-        Some(start @ 1..) => (text[..start].trim_end(), Some(text[start..].trim_start())),
-        _ => (text, None),
+/// The text without the codes that colour it in a terminal.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
+    match text.contains('\x1b') {
+        true => regex!(r"\x1b\[[0-?]*[ -/]*[@-~]").replace_all(text, ""),
+        false => text.into(),
     }
-}
-
-/// The text inside curly quotes, which say that it is one answer as it stands.
-pub fn unquoted(text: &str) -> Option<&str> {
-    text.strip_prefix('“')?.strip_suffix('”')
-}
-
-/// The first of several forms, as in `small, little` or `colour/color`.
-pub fn first_alternative(text: &str) -> Option<&str> {
-    let forms = || text.split([',', ';', '/']).map(str::trim);
-    let first = forms().next().filter(|first| first.len() < text.len())?;
-    let is_form = |form: &str| {
-        (1..=2).contains(&word_count(form))
-            && form.contains(char::is_alphabetic)
-            && !form.contains(['\t', ':', '=', '|'])
-            && matches!(case_of(form), Case::Lower | Case::None)
-    };
-    (forms().all(is_form) && unquoted(text).is_none()).then_some(first)
 }
 
 pub fn is_stray_control(c: char) -> bool {

@@ -2,7 +2,8 @@
 
 use klique::wordlist::{Column, Format};
 
-use crate::{assert_refused, read, read_with, summary, try_read, warnings};
+use crate::{assert_read, assert_refused, assert_warned};
+use crate::{read, read_with, summary, try_read, warnings};
 
 const TOOLS: &str = "SAW=It cuts wood | CLAWHAMMER=It pulls nails out | AWL=It makes holes";
 
@@ -183,10 +184,8 @@ fn anki_exports() {
         "line 2: these are cloze notes",
     )]);
     let mixed = read(format!("#separator:tab\n{cloze}{}", tools("{W}\t{C}\n")));
-    assert_eq!(
-        (&*summary(&mixed), &*warnings(&mixed)),
-        (TOOLS, "line 2: left out a cloze note\n")
-    );
+    assert_eq!(summary(&mixed), TOOLS);
+    assert!(warnings(&mixed).starts_with("line 2: left out \"A {{c1::plane}}"));
 }
 
 #[test]
@@ -269,8 +268,113 @@ fn a_card_keeps_its_own_lists_and_maps() {
 }
 
 #[test]
-fn a_colour_code_in_markdown_is_pointed_out() {
+fn colour_codes_are_no_text() {
     let text =
         "| n | word | clue |\n|-|-|-|\n\x1b[32m| 1 | saw | It cuts |\n| 2 | awl | It bores |";
-    assert!(warnings(&read(text)).contains("line 3: holds a terminal's colour code"));
+    let json = r#"{"\u001b[1msaw": "\u001b[32mIt cuts\u001b[0m", "awl": "It bores"}"#;
+    let typed = "\x1b[1;31msaw\x1b[0m: \x1b[32mIt cuts\x1b[0m\nawl: It bores\x1b[K";
+    assert_read(&[text, json, typed].map(|text| (text, "SAW=It cuts | AWL=It bores")));
+}
+
+#[test]
+fn what_anki_shows_of_a_field() {
+    let note = |front: &str, back: &str| {
+        let list = read(format!(
+            "#separator:tab\n#html:true\n{front}\t{back}\nawl\tIt bores\n"
+        ));
+        let first = &list.entries()[0];
+        format!(
+            "{} {} {}",
+            first.word(),
+            first.enumeration(),
+            first.clue().unwrap()
+        )
+    };
+    assert_eq!(note("c<b>a</b>t", "A <i>fe</i>line"), "CAT (3) A feline");
+    assert_eq!(note("\"#tag\"", "A label"), "TAG (3) A label");
+    assert_eq!(
+        note("cat", "It purrs [anki:tts lang=en_US]cat[/anki:tts]"),
+        "CAT (3) It purrs"
+    );
+    assert_eq!(
+        note("cat", "\"cat<hr id=\"\"answer\"\">It purrs\""),
+        "CAT (3) It purrs"
+    );
+    assert_eq!(
+        note("cat", "It purrs<br>and hunts"),
+        "CAT (3) It purrs and hunts"
+    );
+    assert_eq!(
+        note(
+            "H<sub>2</sub>O",
+            "10<sup>-3</sup> or 2<sup>x+y</sup>, 1<sup>st</sup>"
+        ),
+        "H2O (3) 10⁻³ or 2^(x+y), 1st"
+    );
+    assert_read(&[(
+        "#separator:tab\n#html:false\n# a comment\nless\tAs in a<b\nmore\tAs in a>b",
+        "LESS=As in a<b | MORE=As in a>b",
+    )]);
+    for cloze in ["c2", "c12", "c1,2"] {
+        let text = format!("A {{{{{cloze}::plane}}}} smooths wood.\t");
+        assert_refused(&[(&text, "line 1: these are cloze notes")]);
+    }
+}
+
+#[test]
+fn moodle_says_how_a_definition_is_written() {
+    let definition = "a&lt;b&gt;c **d** &amp;amp; e";
+    for (format, clue) in [
+        (0, "ac **d** & e"),
+        (1, "ac **d** & e"),
+        (2, "a<b>c **d** &amp; e"),
+        (4, "ac d & e"),
+    ] {
+        let list = read(format!(
+            "<GLOSSARY><ENTRY><CONCEPT>saw</CONCEPT><DEFINITION>{definition}</DEFINITION><FORMAT>{format}</FORMAT></ENTRY></GLOSSARY>"
+        ));
+        assert_eq!(list.entries()[0].clue(), Some(clue));
+    }
+}
+
+#[test]
+fn a_moodle_term_in_several_languages() {
+    for version in [
+        r#"<span lang="{L}" class="multilang">{T}</span>"#,
+        r#"<span class="multilang" lang="{L}_x" dir="ltr"><span>{T}</span></span>"#,
+        r#"<lang lang="{L}">{T}</lang>"#,
+        "{mlang {L},xx}{T}{mlang}",
+    ] {
+        let both = |en, de| {
+            let version = |tag, text| version.replace("{L}", tag).replace("{T}", text);
+            format!("<![CDATA[{}{}]]>", version("en", en), version("de", de))
+        };
+        let (term, clue) = (both("saw", "Säge"), both("It cuts", "Sie trennt"));
+        let text = format!(
+            "<GLOSSARY><ENTRY><CONCEPT>{term}</CONCEPT><DEFINITION>{clue}</DEFINITION></ENTRY></GLOSSARY>"
+        );
+        assert_warned(&[(&text, "SAW=It cuts", "--language")]);
+        let german = read_with(&text, |options| options.language = "de".parse().ok());
+        assert_eq!(summary(&german), "SAEGE=Sie trennt");
+    }
+}
+
+#[test]
+fn a_glossary_may_mix_its_shapes() {
+    let text = "# Tools\n\nWe met all of these in the workshop.\n\n## Wood\n\n**saw** - It cuts wood\n\n\
+        claw hammer: It pulls nails out\n\n## Leather\n\n### awl\n\nIt makes holes\n\n\
+        ### punch\n\nIt makes wider ones\n\n## Stone\n\n| Term | Meaning |\n|-|-|\n| chisel | It chips |\n";
+    let all = format!("{TOOLS} | PUNCH=It makes wider ones | CHISEL=It chips");
+    assert_read(&[(text, &all)]);
+    assert_eq!(read(text).reading().unused_lines, [3, 5, 11, 21]);
+}
+
+#[test]
+fn a_clue_may_lie_deep_in_a_record() {
+    for record in [
+        "- term: {W}\n  description:\n    en: {C}\n    de: Ein Werkzeug\n",
+        "- word: {W}\n  senses:\n    - text: {C}\n",
+    ] {
+        assert_tools(&tools(record), None, Format::Yaml);
+    }
 }

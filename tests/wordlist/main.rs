@@ -10,8 +10,10 @@ mod letters;
 mod limits;
 mod lines;
 mod reports;
+mod sense;
 mod structured;
 mod tables;
+mod word;
 mod workbooks;
 
 use klique::wordlist::{self, Advice, Entry, Options, WordList};

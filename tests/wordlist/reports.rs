@@ -26,7 +26,7 @@ fn warnings_of_one_kind_are_counted() {
     assert_eq!(list.entries().len(), 100);
     assert_eq!(
         warnings(&list),
-        "line 1: read \"king (verb)\" as KING, without \"(verb)\" (and 99 more like it, on lines 2, 3, 4, 5, 6, ...)\n"
+        "line 1: read \"king (verb)\" as KING, without its notes and other forms; to keep them, put “ and ” round it (and 99 more like it, on lines 2-100)\n"
     );
 }
 
@@ -35,7 +35,7 @@ fn a_reading_that_is_mostly_faults_is_refused() {
     let rows: String = (0..9).map(|n| format!(",Clue number {n}\n")).collect();
     assert_refused(&[(
         &format!("word,clue\noak,A tree\n{rows}"),
-        "9 lines are at fault",
+        "line 3: 9 of 10 rows would have no answer",
     )]);
 }
 
@@ -96,7 +96,7 @@ fn close_calls_are_told() {
         (
             "big, large\tNot small\nwet\tNot dry",
             "BIG=Not small | WET=Not dry",
-            "first of its forms",
+            "other forms",
         ),
         (
             "damp - a little wet\nThe towel is still damp.\narid - very dry\nNothing grows in such a place.",

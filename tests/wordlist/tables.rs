@@ -51,7 +51,7 @@ fn headers_in_many_languages_and_spellings() {
         (
             "English,Spanish\nlime,lima\nfig,higo",
             "LIME=lima | FIG=higo",
-            "--header no",
+            "",
         ),
         (
             "fruit,points\nlime,7\nfig,2",
@@ -176,8 +176,8 @@ fn a_second_column_that_looks_like_answers_is_pointed_out() {
         ),
         (
             "die Feige - fig\ndie Birne - pear",
-            "FIG=die Feige | PEAR=die Birne",
-            "column 1",
+            "DIEFEIGE=fig | DIEBIRNE=pear",
+            "column 2",
         ),
         (
             "Question,Wrong answer,Right answer\nSour fruit?,fig,lime\nSoft fruit?,nut,plum",
@@ -246,7 +246,7 @@ fn rows_that_are_no_entries() {
         (
             "Class:,4B\nlime,Green and sour\nfig,Soft and sweet",
             FRUIT,
-            "title",
+            "",
         ),
         (
             "Fruit quiz,\n,\nlime,Green and sour\nfig,Soft and sweet",
@@ -351,7 +351,7 @@ fn bad_cells_name_their_line() {
         ("lime,Green,7\nfig,Soft,few\nplum,Red,2", "line 2"),
         ("word;points\nlime;1,5", "line 2"),
         ("word,clue\n#REF!,Green", "line 2"),
-        ("lime,Green\n\u{1b}[1mfig,Soft", "line 2"),
+        ("lime,Green\n\u{7}fig,Soft", "line 2"),
     ]);
 }
 

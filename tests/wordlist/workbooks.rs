@@ -213,8 +213,38 @@ fn the_sheet_with_the_list_is_found_or_chosen() {
 }
 
 #[test]
+fn hidden_rows_are_left_out_with_a_warning() {
+    let rows = ["chalk", "slate", "flint", "shale"].into_iter().zip(1..);
+    let xlsx_row = |(text, number): (&str, u32)| {
+        let (cell, hidden) = (xlsx_cell(&format!("A{number}"), text), 1 - number % 2);
+        format!(r#"<row r="{number}" hidden="{hidden}">{cell}</row>"#)
+    };
+    let ods_row = |(text, number): (&str, u32)| {
+        let visibility = ["visible", "collapse", "visible", "filter"][number as usize - 1];
+        format!(
+            r#"<table:table-row table:visibility="{visibility}"><table:table-cell><text:p>{text}</text:p></table:table-cell></table:table-row>"#
+        )
+    };
+    let data = format!(
+        "<sheetData>{}</sheetData>",
+        String::from_iter(rows.clone().map(xlsx_row))
+    );
+    for bytes in [
+        xlsx_of_xml(&[("Rocks", data)]),
+        ods_of_xml(&[("Rocks", rows.map(ods_row).collect())]),
+    ] {
+        let list = read(bytes);
+        assert_eq!(summary(&list), "CHALK | FLINT");
+        assert_eq!(
+            warnings(&list),
+            "line 2: left out \"slate\" since its row is hidden (and 1 more like it, on line 4)\n"
+        );
+    }
+}
+
+#[test]
 fn other_archives_and_damaged_ones_are_refused() {
-    assert!(refusal(archive(&[("word/document.xml", "<p/>")])).contains("no xlsx or ods"));
+    assert!(refusal(archive(&[("notes.txt", "chalk")])).contains("a ZIP archive"));
     for write in WRITERS {
         let bytes = write(&[("Rocks", &["word|points", "chalk|soft"])]);
         assert!(refusal(&bytes).starts_with("line 2"));

@@ -19,12 +19,12 @@ const HEADING: &str = "Reading the word list (each is guessed unless given)";
 /// A word list, and the flags that say how to read it.
 #[derive(clap::Args)]
 pub(super) struct ListArgs {
-    /// The word list: text, CSV, xlsx, ods, Markdown, JSON, YAML, an Anki or Moodle export, or
+    /// The word list: text, CSV, xlsx, ods, docx, Markdown, JSON, YAML, an Anki or Moodle export, or
     /// contest terms; - is standard input
     #[arg(value_name = "FILE")]
     pub(super) file: Input,
     /// The kind of list: lines, words, points, clues, pairs, table, json, terms, xlsx, ods,
-    /// markdown, yaml, anki or moodle
+    /// docx, markdown, yaml, anki or moodle
     #[arg(long, value_name = "KIND", help_heading = HEADING)]
     format: Option<Format>,
     /// The text encoding, such as utf-8, utf-16le or windows-1251

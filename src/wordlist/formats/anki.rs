@@ -1,13 +1,10 @@
-//! The notes that Anki exports as plain text, with headers such as `#separator:tab` above them.
+//! The notes or cards that Anki exports as plain text, below headers such as `#separator:tab`.
 
-use std::iter::zip;
-
-use super::csv::records;
-use super::markup::html_text;
+use super::csv::{self, Csv};
+use super::document::Outline;
+use crate::wordlist::row::Cut;
 use crate::wordlist::shape::share;
 use crate::wordlist::{Cell, Drafts, Error, Notes, Options, Row, guess};
-
-const CLOZE: &str = "{{c1::";
 
 fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     let lines = text.trim_start().lines();
@@ -17,15 +14,21 @@ fn header<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 }
 
 pub fn has_headers(text: &str) -> bool {
-    let names = ["separator", "html", "columns", "tags column"];
-    names.iter().any(|name| header(text, name).is_some())
+    let names = "separator,html,columns,tags column,deck column,notetype column,guid column";
+    names.split(',').any(|name| header(text, name).is_some())
 }
 
 /// Before it wrote headers, Anki could be told only by its markup.
-pub fn is_old_export(text: &str) -> bool {
-    let marks = ["<br>", "<br />", "</div>", "&nbsp;", "[sound:", CLOZE];
+pub fn has_markup(text: &str) -> bool {
+    let marks = [
+        "<br>", "<br />", "</div>", "</b>", "</i>", "</span>", "&nbsp;", "[sound:",
+    ];
     let is_tabbed = || share(text.lines(), |line| line.contains('\t')) > 0.5;
     marks.iter().any(|mark| text.contains(mark)) && is_tabbed()
+}
+
+pub fn is_cloze(text: &str) -> bool {
+    text.contains("{{c") && regex!(r"\{\{c[\d,]+::").is_match(text)
 }
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
@@ -37,7 +40,7 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
         Some("colon" | ":") => Some(':'),
         Some("space") => Some(' '),
         Some("tab") => None,
-        _ => "\t;,|".chars().find(|&usual| text.contains(usual)),
+        _ => csv::SEPARATORS.into_iter().find(|&it| text.contains(it)),
     };
     let separator = separator.unwrap_or('\t');
     super::check_length(text, &[separator])?;
@@ -45,34 +48,48 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
     // These hold Anki's own bookkeeping, and keep their places so that columns can be counted.
     let column = |name| header(text, &format!("{name} column"))?.trim().parse().ok();
     let unread = ["guid", "notetype", "deck", "tags"].map(column);
-    let split = |(line, text): (usize, &str)| Row::of(line, text.split(separator));
-    let plain = || (1..).zip(text.lines()).map(split).collect();
-    let mut rows: Vec<Row> = records(text, separator).unwrap_or_else(plain);
-    let has_guid = |row: &Row| unread[0] == Some(1) && row.filled() > 3;
-    rows.retain(|row| row.line > options.skip.unwrap_or(0));
-    rows.retain(|row| !row.text(0).starts_with('#') || has_guid(row));
-    let clozes = Vec::from_iter(rows.extract_if(.., |row| row.joined().contains(CLOZE)));
-    let cells = rows.iter_mut().flat_map(|row| zip(&mut row.cells, 1..));
-    for (cell, column) in cells {
-        let text = regex!(r"\[sound:[^\[\]]*\]").replace_all(cell.text(), "");
-        *cell = match unread.contains(&Some(column)) {
+    let (mut reader, mut rows) = (Csv::new(separator), Vec::new());
+    for record in csv::records(text, &[separator]) {
+        let cells = reader.cells(&record.cells[0].raw);
+        // Anki puts quotes round a field that begins with `#`.
+        let is_comment = record.text(0).starts_with('#');
+        let field = |(cell, column): (&Cell, usize)| match unread.contains(&Some(column)) {
             true => Cell::default(),
-            false if is_html => Cell::whole(html_text(&text)),
-            false => Cell::whole(text),
+            false => Cell::whole(shown(cell.text(), is_html)),
         };
+        let row = record.with(cells.iter().zip(1..).map(field), Cut::Given);
+        if !is_comment && row.line > options.skip.unwrap_or(0) && row.filled() > 0 {
+            rows.push(row);
+        }
     }
-    rows.retain(|row| row.filled() > 0);
+    let clozes = Vec::from_iter(rows.extract_if(.., |row| row.texts().any(is_cloze)));
     if clozes.len() > rows.len() {
         let cause = "these are cloze notes; export notes that have a front and a back";
         return Err(Error::at(clozes[0].line, cause));
     }
     for cloze in clozes {
-        notes.warn(Error::at(cloze.line, "left out a cloze note"));
+        notes.left_out(cloze.line, cloze.first_text(), "as a cloze note");
     }
-    let names = header(text, "columns").map(|names| split((1, names)));
+    let names = header(text, "columns").map(|names| Row::of(1, names.split(separator)));
     let top = &rows[..rows.len().min(1)];
     let names_sides = top.iter().any(|row| row.joined().starts_with("Front Back"));
     let headed = names.is_some() || names_sides || guess::has_header(top);
     rows.splice(..0, names);
     guess::read_rows(&rows, &options.for_table(headed), notes)
+}
+
+/// What a field shows. The back of a card begins with its front, up to the rule that is named
+/// `answer`, and a template may add the name of the deck.
+fn shown(field: &str, is_html: bool) -> String {
+    let unseen = regex!(
+        r#"(?xs) ^.*<hr\ id="?answer"?\ ?/?> | \[anki:tts.*?\[/anki:tts\]
+        | \[(sound|anki:play):[^\]]*\] | \[\[type:[^\]]*\]\]"#
+    );
+    let has_any = field.contains('[') || field.contains("<hr");
+    let seen = has_any.then(|| unseen.replace_all(field, ""));
+    let field = seen.as_deref().unwrap_or(field);
+    let html = is_html.then(|| Outline::of_html(field).text());
+    let text = html.as_deref().unwrap_or(field);
+    let is_deck = |line: &&str| line.contains("::") && !is_cloze(line) && text.contains('\n');
+    Vec::from_iter(text.lines().filter(|line| !is_deck(line))).join("\n")
 }

@@ -1,103 +1,90 @@
-//! Plain text, which is CSV as programs write it if quotes or a header show that, and else a guess.
+//! Fields in quotes, as programs write them.
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
 use crate::wordlist::names::{DIRECTION, TOTAL, name_of};
-use crate::wordlist::shape::{is_among, share};
-use crate::wordlist::{Cell, Drafts, Entry, Format, Notes, Options, Row, guess};
+use crate::wordlist::shape::is_among;
+use crate::wordlist::{Cell, Entry, Row};
 
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+/// What spreadsheets write between fields.
+pub const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 
-/// Whether a tab-separated header stands at the top, as in what [`write`] gives.
-pub fn is_headed_table(text: &str) -> bool {
-    let is_tabbed = |line: &&str| line.len() < 1000 && line.contains('\t');
-    let top = text.lines().take(3).filter(is_tabbed);
-    let rows = Vec::from_iter(top.map(|line| Row::of(0, line.split('\t'))));
-    guess::has_header(&rows)
-}
+/// The reader of CSV records that have one ASCII separator.
+pub struct Csv(String, Option<Reader>);
 
-pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
-    super::check_length(text, &SEPARATORS)?;
-    let mut lines = guess::content((1..).zip(text.lines()), options, notes);
-    let mut options = options.clone();
-    // This line tells Excel the separator.
-    let first = lines.first().map_or("", |line| line.text(0));
-    if let Some(declared) = regex!(r#"^"?sep=(.)"#).captures(first) {
-        options.separator.get_or_insert(declared[1].to_owned());
-        lines.remove(0);
-    } else if options.format.is_none() && is_headed_table(text) {
-        options.separator.get_or_insert("\t".to_owned());
+impl Csv {
+    pub fn new(separator: char) -> Self {
+        Self(separator.into(), None)
     }
-    // A spreadsheet that opened a CSV file as one column saves each line in quotes.
-    let wrapped = regex!(r#"^"[^",;]*[,;]([^" ][^"]*)?"$"#);
-    if lines.iter().all(|line| wrapped.is_match(line.text(0))) {
-        for line in &mut lines {
-            line.cells[0].raw.retain(|c| c != '"');
+
+    /// The fields of a record. Quotes that do not enclose a whole field are part of its text, as
+    /// in `"Ho!" he said`, which the reader alone would drop.
+    pub fn cells(&mut self, mut record: &str) -> Vec<Cell> {
+        // A text has no zero byte, so the record is all that the reader is given.
+        let (separator, end, mut builder) = (&*self.0, Terminator::Any(0), ReaderBuilder::new());
+        let build = || {
+            builder
+                .terminator(end)
+                .delimiter(separator.as_bytes()[0])
+                .build()
+        };
+        let reader = self.1.get_or_insert_with(build);
+        let (mut cells, mut buffer) = (Vec::new(), vec![0; record.len() + 1]);
+        loop {
+            let start = record.trim_start_matches(|c| c == ' ' && separator != " ");
+            reader.reset();
+            let (result, read, written) = reader.read_field(start.as_bytes(), &mut buffer);
+            let goes_on = result == ReadFieldResult::Field { record_end: false };
+            let (typed, rest) = record.split_at(record.len() - start.len() + read);
+            let typed = &typed[..typed.len() - usize::from(goes_on)];
+            let text = String::from_utf8_lossy(&buffer[..written]);
+            let is_enclosed = typed.trim_end().ends_with('"')
+                && typed.matches('"').count() == 2 + 2 * text.matches('"').count();
+            cells.push(match start.starts_with('"') && is_enclosed {
+                true => Cell::whole(text),
+                false => Cell::after(separator, typed),
+            });
+            if !goes_on {
+                return cells;
+            }
+            record = rest;
         }
-    } else if let Some((separator, rows)) = quoted_table(text, &lines, &options) {
-        notes.reading.separator = Some(separator.into());
-        return guess::read_rows(&rows, &options, notes);
     }
-    guess::read_lines(lines, &options, notes)
 }
 
-/// The rows that begin on these lines, if properly quoted fields show the text to be a table.
-fn quoted_table(text: &str, lines: &[Row], options: &Options) -> Option<(char, Vec<Row>)> {
-    let may_be_table = matches!(options.format, None | Some(Format::Table | Format::Words));
-    if !may_be_table || !text.contains('"') || guess::strip_markers(&mut lines.to_vec()) {
-        return None;
+/// The lines of a text as rows of one cell. Lines that a quoted field runs through make one row.
+pub fn records(text: &str, separators: &[char]) -> Vec<Row> {
+    let mut readers = Vec::from_iter(separators.iter().copied().map(Csv::new));
+    let lines = Vec::from_iter(text.lines());
+    let is_odd = |line: &&str| line.matches('"').count() % 2 == 1;
+    let is_sound = |cell: Cell| cell.is_whole() && cell.raw.contains('\n');
+    let (mut rows, mut index) = (Vec::new(), 0);
+    while let [line, below @ ..] = &lines[index..] {
+        let closing = is_odd(line).then(|| below.iter().position(is_odd));
+        let record = closing
+            .flatten()
+            .map(|at| lines[index..index + at + 2].join("\n"));
+        let is_quoted = |it: &String| {
+            readers
+                .iter_mut()
+                .flat_map(|csv| csv.cells(it))
+                .any(is_sound)
+        };
+        let record = record.filter(is_quoted);
+        let row = Row::of(index + 1, [record.as_deref().unwrap_or(line)]);
+        index += 1 + row.cells[0].raw.matches('\n').count();
+        rows.push(row.reaching(index));
     }
-    let given = options.separator.as_deref();
-    let is_allowed = |mark: &char| given.is_none_or(|given| given == mark.to_string());
-    let is_content = |row: &Row| lines.binary_search_by_key(&row.line, |it| it.line).is_ok();
-    let has_quoted = |row: &Row| row.cells.len() > 1 && row.cells.iter().any(Cell::is_whole);
-    SEPARATORS.into_iter().filter(is_allowed).find_map(|mark| {
-        let is_used = text.contains(&format!("{mark}\"")) || text.contains(&format!("\"{mark}"));
-        let mut rows = is_used.then(|| records(text, mark))??;
-        rows.retain(|row| row.filled() > 0 && is_content(row));
-        let is_split = share(&rows, |row| row.cells.len() > 1) > 0.5;
-        (is_split && rows.iter().any(has_quoted)).then_some((mark, rows))
-    })
-}
-
-/// The records of `text`, unless some quote is not as RFC 4180 has it. The `csv` crate takes any
-/// input: it would drop the quotes of `"Ho!" he said`, and read on to the end after a lone one.
-pub fn records(text: &str, separator: char) -> Option<Vec<Row>> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator as u8).has_headers(false);
-    let mut reader = builder.flexible(true).from_reader(text.as_bytes());
-    let (joint, mut rest, mut line) = (separator.to_string(), text, 1);
-    let mut rows = Vec::new();
-    for record in reader.records() {
-        let start = rest.trim_start_matches('\n');
-        (line, rest) = (line + rest.len() - start.len(), start);
-        let mut row = Row::of(line, [""; 0]);
-        for field in &record.ok()? {
-            let (cell, written) = match rest.trim_start_matches(' ').starts_with('"') {
-                true => (Cell::whole(field), quoted(field)),
-                false => (Cell::after(&joint, field), field.to_owned()),
-            };
-            rest = rest.strip_prefix(&written)?;
-            rest = rest.strip_prefix(separator).unwrap_or(rest);
-            row.cells.push(cell);
-            line += field.matches('\n').count();
-        }
-        rows.push(row);
-    }
-    Some(rows)
-}
-
-fn quoted(field: &str) -> String {
-    format!("\"{}\"", field.replace('"', "\"\""))
+    rows
 }
 
 /// A tab-separated table with a header. Curly quotes guard whatever might be read as more than text.
 pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
     let guarded = |text: &str| {
-        let is_plain = text
-            .chars()
-            .all(|c| c.is_alphanumeric() || " -'’".contains(c));
-        let is_keyword =
-            is_among(DIRECTION, text) || is_among(TOTAL, text) || name_of(text).is_some();
-        match is_plain && !is_keyword && text.len() > 1 && text.starts_with(char::is_alphabetic) {
+        let is_plain = |c: char| c.is_alphanumeric() || " -'’".contains(c);
+        let is_word = text.len() > 1 && text.starts_with(char::is_alphabetic);
+        let is_keyword = is_among(DIRECTION, text) || is_among(TOTAL, text);
+        match is_word && text.chars().all(is_plain) && !is_keyword && name_of(text).is_none() {
             true => text.to_owned(),
             false => format!("“{text}”"),
         }
@@ -108,7 +95,8 @@ pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
     text += &line(["answer", "clue", "points"]);
     for entry in entries {
         let (clue, points) = (entry.clue().unwrap_or_default(), entry.points().to_string());
-        let in_quotes = clue.starts_with('"').then(|| quoted(clue));
+        let quoted = || format!("\"{}\"", clue.replace('"', "\"\""));
+        let in_quotes = clue.contains('"').then(quoted);
         let clue = in_quotes.as_deref().unwrap_or(clue);
         text += &line([&guarded(entry.spelling()), clue, &points]);
     }

@@ -1,21 +1,49 @@
 //! The formats that say what they are, each with its parser.
 
 mod anki;
+mod archive;
 pub(super) mod csv;
-mod markdown;
-mod markup;
+mod document;
+mod moodle;
 mod terms;
 mod tree;
 mod workbook;
+mod xml;
 
 use encoding_rs::Encoding;
 
-use super::{Column, Drafts, Error, Format, Notes, Options, Setting, at_most, quote};
-use super::{MAX_CLUE_CHARS, MAX_FIELDS, MAX_LINES};
+use super::shape::without_colours;
+use super::{Column, Drafts, Error, Format, Notes, Options, Row, Setting, at_most, guess};
+use super::{MAX_CLUE_CHARS, MAX_FIELDS, MAX_LINES, quote, sense};
 use crate::text::{decode, line_at};
+use Format::*;
+use archive::Archive;
+use document::{Outline, markdown};
 
+type Sign = fn(&str, &Options) -> bool;
+
+/// The signs by which a text names its format. The first that is found decides.
+const NAMED: [(Format, Sign); 8] = [
+    (Table, |_, it| it.format.is_some() || it.separator.is_some()),
+    (Terms, |text, _| terms::is_meant(text)),
+    (Json, |text, _| tree::is_json(text)),
+    (Moodle, |text, _| moodle::is_meant(text)),
+    (Anki, |text, _| anki::has_headers(text)),
+    (Table, |text, _| has_tabbed_header(text)),
+    (Anki, |text, _| anki::is_cloze(text)),
+    (Markdown, markdown::is_meant),
+];
+
+/// The signs that only suggest one. Each is tried, and then plain text, until one makes sense.
+const SUGGESTED: [(Format, Sign); 4] = [
+    (Anki, |text, _| anki::has_markup(text)),
+    (Yaml, tree::may_be_yaml),
+    (Markdown, markdown::has_markup),
+    (Table, |_, _| true),
+];
+
+/// The drafts of the first reading that makes sense, or what was wrong with the first of all.
 pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts {
-    use Format::*;
     let mut options = options.clone();
     match options.separator.as_deref() {
         Some("") => return Err(Error::new("the separator is empty")),
@@ -25,49 +53,94 @@ pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts
     if options.columns.iter().any(|it| !it.contains(&Column::Word)) {
         return Err(Error::new("one of the columns must be word"));
     }
+    let is_told = options.columns.is_some() || options.format.is_some_and(|it| it != Table);
+    let checked = |drafts: Drafts, notes: &mut Notes| sense::review(drafts?, is_told, notes);
     // Inside a format, the option that names it has nothing more to say.
     let is_layout = |format| matches!(format, Lines | Words | Points | Clues | Pairs | Table);
     let given = options.format.take_if(|format| !is_layout(*format));
-    if bytes.starts_with(b"PK\x03\x04") || matches!(given, Some(Xlsx | Ods)) {
-        // A sheet is read as the CSV file of it would be.
-        options.file_name = Some("sheet.csv".into());
-        return workbook::read(bytes, &options, notes);
+    if bytes.starts_with(b"PK\x03\x04") || matches!(given, Some(Xlsx | Ods | Docx)) {
+        return checked(read_archive(bytes, options, notes), notes);
     } else if options.sheet.is_some() {
         return Err(Error::new("this is text, and only a workbook has sheets"));
     }
-    let (text, options) = (&text(bytes, &options, notes)?, &options);
-    let format = match given {
-        Some(format) => format,
-        None if options.format.is_some() || options.separator.is_some() => Table,
-        None if terms::is_meant(text) => Terms,
-        None if tree::is_json(text) => Json,
-        None if markup::is_xml(text) => Moodle,
-        None if anki::has_headers(text) => Anki,
-        None if csv::is_headed_table(text) => Table,
-        None if anki::is_old_export(text) => Anki,
-        None if tree::is_yaml(text, options) => Yaml,
-        None if markdown::is_meant(text, options) => Markdown,
-        None => Table,
-    };
-    let mut drafts = match format {
+    let text = &text(bytes, &options, notes)?;
+    let shown = |&(format, sign): &(Format, Sign)| sign(text, &options).then_some(format);
+    let named = given.or_else(|| NAMED.iter().find_map(shown));
+    let suggested = SUGGESTED.iter().filter(|_| named.is_none());
+    let (before, mut failure) = (notes.clone(), None);
+    for format in named.into_iter().chain(suggested.filter_map(shown)) {
+        *notes = before.clone();
+        match checked(read_text(text, format, &options, notes), notes) {
+            Ok(drafts) => return Ok(drafts),
+            Err(fault) => failure = failure.or(Some(fault.with_columns(notes.columns.clone()))),
+        }
+    }
+    Err(failure.expect("plain text is always tried"))
+}
+
+fn read_archive(bytes: &[u8], mut options: Options, notes: &mut Notes) -> Drafts {
+    let mut archive = Archive::open(bytes)?;
+    let main = archive.linked("", "officeDocument")?;
+    if main.starts_with("word/") {
+        let outline = Outline::of_docx(&mut archive, &main)?;
+        return parsed(document::read(outline, Docx, &options, notes), Docx, notes);
+    }
+    // A sheet is read as the CSV file of it would be.
+    options.file_name = Some("sheet.csv".into());
+    workbook::read(bytes, archive, &options, notes)
+}
+
+fn read_text(text: &str, format: Format, options: &Options, notes: &mut Notes) -> Drafts {
+    let drafts = match format {
         Terms => terms::read(text),
         Json => tree::read(tree::json(text)?, options, notes),
         Yaml => tree::read(tree::yaml(text)?, options, notes),
-        Markdown => markdown::read(text, options, notes),
+        Markdown => document::read(Outline::of_markdown(text)?, format, options, notes),
         Anki => anki::read(text, options, notes),
-        Moodle => markup::moodle_glossary(text, notes),
-        _ => return csv::read(text, options, notes),
-    }?;
+        Moodle => moodle::read(text, options, notes),
+        _ => return read_plain(text, options.clone(), notes),
+    };
+    parsed(drafts, format, notes)
+}
+
+/// A glossary's definition may run on for a page. The sentences that fit are kept.
+fn parsed(mut drafts: Drafts, format: Format, notes: &mut Notes) -> Drafts {
     notes.reading.format = format;
-    // A glossary's definition may run on for a page. The sentences that fit are kept.
-    for draft in &mut drafts {
+    for draft in drafts.iter_mut().flatten() {
         if let Some((limit, _)) = draft.clue.char_indices().nth(MAX_CLUE_CHARS) {
             let stop = draft.clue[..limit].rfind(". ");
             draft.clue.truncate(stop.map_or(limit, |stop| stop + 1));
             notes.warn(draft.said("shortened the clue of", "to fit"));
         }
     }
-    Ok(drafts)
+    drafts
+}
+
+fn read_plain(text: &str, mut options: Options, notes: &mut Notes) -> Drafts {
+    check_length(text, &csv::SEPARATORS)?;
+    let mut lines = guess::content(csv::records(text, &csv::SEPARATORS), &options, notes);
+    // This line tells Excel the separator.
+    let first = lines.first().map_or("", |line| line.text(0));
+    if let Some(declared) = regex!(r#"^"?sep=(.)"#).captures(first) {
+        options.separator.get_or_insert(declared[1].to_owned());
+        notes.unused.remove(&lines.remove(0).line);
+    } else if options.format.is_none() && has_tabbed_header(text) {
+        options.separator.get_or_insert("\t".to_owned());
+    }
+    // A spreadsheet that opened a CSV file as one column saves each line in quotes.
+    let wrapped = regex!(r#"^"[^",;]*[,;]([^" ][^"]*)?"$"#);
+    if lines.iter().all(|line| wrapped.is_match(line.text(0))) {
+        (lines.iter_mut()).for_each(|line| line.cells[0].raw.retain(|c| c != '"'));
+    }
+    guess::read_lines(lines, &options, notes)
+}
+
+/// Whether a tab-separated header stands at the top, as in what [`csv::write`] gives.
+fn has_tabbed_header(text: &str) -> bool {
+    let is_tabbed = |line: &&str| line.len() < 1000 && line.contains('\t');
+    let top = text.lines().take(3).filter(is_tabbed);
+    let top = Vec::from_iter(top.map(|line| Row::of(0, line.split('\t'))));
+    guess::has_header(&top)
 }
 
 /// The text of a file that should be text.
@@ -106,7 +179,7 @@ pub(super) fn text(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result
         notes.warn(guess.advise("if that is wrong", Setting::Encoding, ""));
     }
     notes.reading.encoding = Some(name);
-    Ok(text)
+    Ok(without_colours(&text).into_owned())
 }
 
 /// Refuses a text that has too many lines, or too many of the marks that part its fields.
@@ -116,6 +189,6 @@ fn check_length(text: &str, marks: &[char]) -> Result<(), Error> {
 }
 
 fn foreign(kind: &str) -> Error {
-    let advice = "save the list as UTF-8 text, CSV or xlsx";
+    let advice = "save the list as UTF-8 text, CSV, xlsx or docx";
     Error::new(format!("this is {kind}; {advice}"))
 }

@@ -1,52 +1,73 @@
 //! What it costs to take a text for an answer, or for a clue.
 
-use super::separator::first_field;
+use super::separator::{Separator, first_field};
 use super::weights::*;
 use crate::wordlist::Cell;
+use crate::wordlist::headword::{forms, without_notes};
 use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
-use crate::wordlist::shape::{self, case_of, is_number, is_small_word, split_aside, word_count};
+use crate::wordlist::shape::{self, case_of, is_number, is_small_word, word_count};
 
 /// A long text shows what it is in so many bytes.
 const JUDGED_BYTES: usize = 300;
 /// What is left at the edge of a field that was cut at the wrong separator.
 const SEPARATOR_ENDS: [char; 12] = ['-', '–', '—', '>', '/', '~', '=', ':', '|', ',', ';', '→'];
 
-/// Beside a clue, an answer may have a note in brackets or several forms.
-pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
-    const COUNTED_WORDS: usize = 5;
-    let (text, aside) = split_aside(&text[..text.floor_char_boundary(JUDGED_BYTES)]);
-    let form = shape::first_alternative(text).filter(|_| beside_clue);
-    let text = form.unwrap_or(text);
-    let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+/// Few answers have one of these between their letters.
+const SIGNS: [char; 11] = ['/', '@', '~', '\\', '#', '$', '%', '*', '+', '^', '•'];
+
+/// Beside a clue, an answer may have notes in brackets or several forms.
+pub fn answer_cost(field: &str, beside_clue: bool) -> f32 {
+    const COUNTED_WORDS: usize = 12;
+    let field = &field[..field.floor_char_boundary(JUDGED_BYTES)];
+    let field = field.lines().next().unwrap_or("");
+    let bare = without_notes(field);
+    let (whole, forms) = (bare.trim(), forms(&bare));
+    let longest = forms.iter().copied().rev().max_by_key(|it| word_count(it));
+    let text = longest.filter(|_| beside_clue).unwrap_or(whole);
+    let has = |marks: &[&str]| marks.iter().any(|mark| whole.contains(mark));
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_ideograph = |c| matches!(c, '\u{4e00}'..='\u{9fff}');
     let ideographs = text.matches(is_ideograph).count();
     let count = (words.len() + ideographs.saturating_sub(1) / 2).clamp(1, COUNTED_WORDS);
     let (first, is_name) = (words.first().unwrap_or(&""), shape::is_name(text));
+    // An idiom of six words is hardly less of an answer than one of four.
+    let length = SLIGHT * (count.min(3) - 1) as f32 + TRIFLE * count.saturating_sub(3) as f32;
 
     let is_sentence_case = count > 2 && !is_name && case_of(text) == Capitalized;
+    // `der Hund` and `to run` are how vocabulary is listed.
+    let opens_clue = is_small_word(first) && (count != 2 || shape::is_among("a an the", first));
     let has_number = matches!(words[..], [first, .., last] if is_number(first) || is_number(last));
     let is_label = text.len() == 1 || first.contains(char::is_numeric) && !is_number(first);
-    let has_forms = form.is_some() || has(&["/", "@", "~", "\\", "  "]);
-    let has_note = !beside_clue && aside.is_some_and(|aside| !shape::is_enumeration(aside));
-    let is_no_word = !text.contains(char::is_alphabetic) || shape::is_reference(text);
+    let has_sign = text.trim_matches(SIGNS).contains(SIGNS);
+    let has_forms = forms.len() > 1 && beside_clue || has(&["  "]) || has_sign;
+    let letters = |text: &str| text.matches(char::is_alphabetic).count();
+    let has_note = !beside_clue && letters(field) > letters(whole);
+    let is_no_word = letters(text) == 0 || shape::is_reference(field);
     // `comet-Icy`, but not `Jean-Paul`.
-    let after_hyphen = text.rsplit_once('-').map_or("", |(_, rest)| rest);
+    let after_hyphen = text.rsplit_once(['-', '_']).map_or("", |(_, rest)| rest);
     let hides_clue = case_of(text) == Lower && case_of(after_hyphen) == Capitalized;
-    let has_separator = text.contains(|c| ",;:|=\t<>(—–→，；：、".contains(c))
-        || has(&[" - ", "--", " / ", "..."])
-        || count > 1 && text.ends_with(SEPARATOR_ENDS);
-    (count - 1) as f32 * if is_name { SLIGHT / 2.0 } else { SLIGHT }
+    let has_separator = text.contains([',', ';', '(', '，', '、'])
+        || Separator::firm_in(whole).is_some()
+        || table_separators(whole) > 0.0 && forms.len() < 3
+        || has(&["...", "<", ">"])
+        || !beside_clue && has(&[" / "])
+        || count > 1 && whole.ends_with(SEPARATOR_ENDS);
+    // `Green, sour` goes on as a sentence does.
+    let is_plain = |it: &str| case_of(it) == Lower && !is_small_word(it) && !it.starts_with('-');
+    let is_prose = case_of(whole) == Capitalized && whole.split(", ").any(is_plain);
+    length * if is_name { 0.5 } else { 1.0 }
         + when(is_sentence_case, TRIFLE)
-        + when(is_small_word(first), SLIGHT)
-        + when(words.len() >= COUNTED_WORDS && !is_name, SLIGHT)
+        + when(opens_clue, SLIGHT)
         + when(is_label, SLIGHT)
         + when(shape::ends_like_sentence(text) || has(&["__"]), ODD)
         + when(has_forms, ODD)
         + when(has_note, UNLIKELY)
         + when(has_number, ODD)
-        + when(hides_clue || clue_start(text).is_some(), UNLIKELY)
-        + when(has_separator, WRONG + TRIFLE * table_separators(text))
+        + when(
+            hides_clue || is_prose || clue_start(text).is_some(),
+            UNLIKELY,
+        )
+        + when(has_separator, WRONG + TRIFLE * table_separators(whole))
         + when(is_no_word, WRONG)
         + when(text.is_empty(), WRONG)
 }
@@ -54,6 +75,11 @@ pub fn answer_cost(text: &str, beside_clue: bool) -> f32 {
 /// Whether a text alone would pass for an answer.
 pub fn is_like_answer(text: &str) -> bool {
     answer_cost(text, true) < OUTLIER
+}
+
+/// Whether a text is a sentence, or still holds its clue.
+pub fn is_no_answer(text: &str) -> bool {
+    text.contains([' ', '。']) && answer_cost(text.trim_end_matches('.'), true) > NO_ANSWER
 }
 
 /// The answer that a line would have, if it reads as an entry, and whether a clue follows it.
@@ -67,12 +93,15 @@ pub fn likely_answer(text: &str) -> Option<(&str, bool)> {
 
 pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let text = &cell.text()[..cell.text().floor_char_boundary(JUDGED_BYTES)];
-    let (words, is_typed) = (word_count(split_aside(text).0), !cell.is_whole());
+    let (words, is_typed) = (word_count(&without_notes(text)), !cell.is_whole());
     let past_note = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let start = past_note.map_or(text, |(_, rest)| rest.trim_start());
-    let is_miscut = start.starts_with(SEPARATOR_ENDS) || text.ends_with(SEPARATOR_ENDS);
+    let opens_with_mark = start.starts_with(SEPARATOR_ENDS) || start.starts_with(SIGNS);
+    let is_miscut = opens_with_mark || text.ends_with(SEPARATOR_ENDS);
     let is_list = is_typed && lists_words(text, answer);
-    let left_over = when(is_typed, table_separators(text));
+    // In `mesa:table;desk` the second mark only parts the meanings.
+    let lists_meanings = is_list && !text.contains(cell.joint.as_deref().unwrap_or_default());
+    let left_over = when(is_typed && !lists_meanings, table_separators(text));
     when(words <= 2 && !is_list, SLIGHT / words.max(1) as f32)
         + when(shape::mentions(text, answer), ODD)
         + when(is_list || shape::is_reference(text), UNLIKELY)
@@ -95,13 +124,14 @@ fn lists_words(text: &str, answer: &str) -> bool {
 
 /// How many separators a text holds that prose would not: `a,b`, but not `a, b` or `1,600`.
 fn table_separators(text: &str) -> f32 {
+    let text = &*without_notes(text);
     let separates = |&(offset, mark): &(usize, &str)| {
         let after = &text[offset + 1..];
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
         let in_number = digits == 3 && text[..offset].ends_with(char::is_numeric);
         matches!(mark, "\t" | "|") || after.starts_with(|c| c != ' ' && c != '"') && !in_number
     };
-    let marks = split_aside(text).0.match_indices([',', ';', '|', '\t']);
+    let marks = text.match_indices([',', ';', '|', '\t']);
     marks.filter(separates).count() as f32
 }
 
@@ -109,7 +139,7 @@ fn table_separators(text: &str) -> f32 {
 pub fn clue_start(text: &str) -> Option<usize> {
     const LOOKED_AT: usize = 16;
     const MAX_ANSWER_WORDS: usize = 3;
-    let words = Vec::from_iter(split_aside(text).0.split_whitespace().take(LOOKED_AT));
+    let words = Vec::from_iter(text.split_whitespace().take(LOOKED_AT));
     // `der Hund` and `von Neumann` are phrases.
     let may_be_answer = |first: &&str| words.len() > 2 || !is_small_word(first);
     let first = words.first().copied().filter(may_be_answer)?;
@@ -118,14 +148,15 @@ pub fn clue_start(text: &str) -> Option<usize> {
     let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);
     let may_end_answer = |&index: &usize| {
         let word = words[index - 1];
-        let is_marked = word.contains([',', ';', ':', '|', '=', '，', '：']);
+        let is_marked = word.contains([',', ';', ':', '|', '=', '(', '，', '：']);
         has_letters(word) && !is_marked && (index == 1 || !is_small_word(word))
     };
     let begins_clue = |&index: &usize| {
         let (word, goes_on_small) = (words[index], words[index + 1..].iter().any(is_plain));
         match (case_of(first), case_of(word)) {
             _ if !has_letters(word) => word.starts_with("__"),
-            _ if shape::is_reference(word) => true,
+            _ if word.starts_with('(') => false,
+            _ if shape::is_reference(word) => words.len() > index + 1,
             // Chinese and Japanese have no spaces inside a phrase.
             _ if first.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
             _ if is_latin(first) != is_latin(word) && word.chars().count() > 1 => true,

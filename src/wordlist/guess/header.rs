@@ -8,7 +8,7 @@ use super::{MAX_TITLE_ROWS, MOST};
 use crate::wordlist::names::{Kind, Name, TOPIC, kind_of, name_of, sounds_like_title};
 use crate::wordlist::row::{Row, column};
 use crate::wordlist::shape::{Case, case_of, is_among, is_number, mean, share, word_count};
-use crate::wordlist::{Format, Options};
+use crate::wordlist::{Format, Notes, Options};
 
 /// Where the header is. Whatever stands above it is a title.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ impl Header {
         let full = rows[rows.len() / 2].filled();
         let top = rows.iter().take(MAX_TITLE_ROWS.min(rows.len() - 1));
         let index = top.take_while(|row| titled && is_note(row, full)).count();
-        let in_sheet = options.is_named(&["csv", "tsv", "tab"]);
+        let in_sheet = options.is_named(&["csv", "tsv", "tab"]) || rows[index].cells.len() > 1;
         match cost(&rows[index], &rows[index + 1..], in_sheet) {
             _ if options.header == Some(true) => Self::Sure(index),
             _ if matches!(format, Format::Pairs | Format::Clues) => Self::None,
@@ -53,13 +53,19 @@ impl Header {
     }
 
     /// Takes the titles and the header off the rows, and any repeats of the header too.
-    pub fn take(self, rows: &mut Vec<Row>) -> (Vec<Row>, Option<Row>) {
+    pub fn take(self, rows: &mut Vec<Row>, notes: &mut Notes) -> Row {
         let mut titles: Vec<Row> = rows.drain(..self.rows().min(rows.len())).collect();
-        let header = titles.pop().map(|row| spaced_names(&row));
-        if let Some(names) = header.as_ref().map(|row| Vec::from_iter(row.texts())) {
-            rows.retain(|row| !row.texts().eq(names.iter().copied()));
+        let Some(header) = titles.pop().map(|row| spaced_names(&row)) else {
+            return Row::default();
+        };
+        notes.reading.header_line.get_or_insert(header.line);
+        notes.unused.remove(&header.line);
+        for row in titles {
+            notes.set_aside(row.line, Some(&row.joined()));
         }
-        (titles, header)
+        let repeats = rows.extract_if(.., |row| row.texts().eq(header.texts()));
+        repeats.for_each(|row| notes.set_aside(row.line, None));
+        header
     }
 }
 
@@ -137,6 +143,8 @@ fn cost(row: &Row, below: &[Row], in_sheet: bool) -> f32 {
         let is_named = names_words || !is_alone && (name.is_some() || is_among(TOPIC, text));
         let in_other_case = match is_named {
             true => share(cells(), |cell| case_of(cell) != case_of(text)) == 1.0,
+            // An acronym is in capitals wherever it stands.
+            false if case_of(text) == Case::Upper && text.chars().count() <= 5 => false,
             false => cells().nth(1).is_some() && has_other_case(text, cells()),
         };
         let is_unlike = in_other_case || share(cells(), is_number) > MOST;

@@ -2,11 +2,13 @@
 
 use super::MOST;
 use super::fields::{answer_cost, clue_start, split_after};
-use super::separator::{ANSWER, Separator};
-use super::weights::*;
+use super::separator::Separator;
+use super::weights::{TRIFLE, UNLIKELY};
 use crate::wordlist::Column::{self, Clue, Points, Word};
-use crate::wordlist::shape::{Case, case_of, is_number, share, word_count};
-use crate::wordlist::{Cell, Format, Options, Row, row::sections};
+use crate::wordlist::names::{Kind, kind_of};
+use crate::wordlist::row::{Cell, Cut, Row, sections};
+use crate::wordlist::shape::{Case, case_of, ends_like_sentence, is_number, share, word_count};
+use crate::wordlist::{Format, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout<'a> {
@@ -15,8 +17,8 @@ pub enum Layout<'a> {
     Separated(Separator<'a>),
     /// `polar bear`
     Lines,
-    /// `tin 4`, or `4 tin`
-    Scored,
+    /// `tin 4`, or `4 tin`. Says whether an answer may be a phrase.
+    Scored(bool),
     /// `oak A tree`. Says whether most lines change their case after the answer, which may then be
     /// a phrase.
     Clues(bool),
@@ -28,7 +30,7 @@ pub enum Layout<'a> {
     Words,
     /// Two lines an entry, after so many others.
     Pairs(usize),
-    /// An entry in each run of lines between blank ones.
+    /// An entry in each run of lines between blank ones, or in each line and those indented below it.
     Blocks,
 }
 
@@ -36,7 +38,7 @@ use Layout::*;
 
 impl<'a> Layout<'a> {
     /// The layouts that the options allow and the lines do not rule out. The earlier wins a tie.
-    pub fn candidates(lines: &[Row], options: &'a Options) -> Vec<Self> {
+    pub fn candidates(lines: &'a [Row], options: &'a Options) -> Vec<Self> {
         if let Some(given) = &options.separator {
             return vec![Separated(Separator(given))];
         }
@@ -50,17 +52,23 @@ impl<'a> Layout<'a> {
         let phrases = share(long(), |text| clue_start(text).is_some()) > 0.5;
         let mostly_long = long().count() * 2 > lines.len();
         let scored = share(long(), |text| points_last(text).is_some()) >= 0.5;
+        let cuts = Vec::from_iter(texts().filter_map(points_last));
+        let is_phrase = |text: &str| word_count(text) > 1 && !text.split(' ').any(is_number);
+        let scored_phrases = options.format.is_some()
+            || cuts.len() * 2 < lines.len()
+            || cuts.iter().any(|(answer, _)| is_phrase(answer));
         let is_likely = |layout: Self| match layout {
-            Scored if scored => true,
+            Scored(_) if scored => true,
             ScoredClues if scored => false,
             Clues(true) if long().any(|text| word_count(text) > 3) => true,
             Clues(_) => mostly_long && (phrases || !options.is_named(&["csv", "tsv"])),
             Words => lines.len() == 1 && mostly_long && layouts.is_empty(),
             Pairs(_) | Blocks => layout.takes_turns(lines),
-            _ => share(texts(), |text| layout.cut(text).is_some()) > MOST,
+            _ => mostly_long && share(long(), |text| layout.cut(text).is_some()) > MOST,
         };
-        let spaced = [Lines, Scored, Clues(phrases), ScoredClues, CapitalsLast];
-        let others = [&spaced[..], &[Words, Pairs(0), Pairs(1), Blocks]].concat();
+        let (points, clues) = (Scored(scored_phrases), Clues(phrases));
+        let spaced = [Lines, points, clues, ScoredClues, CapitalsLast, Words];
+        let others = [&spaced[..], &[Pairs(0), Pairs(1), Blocks]].concat();
         let is_allowed = |it: &Self| options.format.is_none_or(|format| format == it.format());
         let mut others = others.into_iter().filter(is_allowed);
         // The plain form of a format that was asked for is always tried.
@@ -80,7 +88,8 @@ impl<'a> Layout<'a> {
             let (answer, clue) = (row.text(answer), row.text(1 - answer));
             let cost = answer_cost(answer, true);
             let is_longer = answer_cost(clue, true) > cost + TRIFLE;
-            cost < UNLIKELY && (is_longer || case_of(answer) != case_of(clue) || row.doubt < 0.0)
+            cost < UNLIKELY
+                && (is_longer || case_of(answer) != case_of(clue) || row.cut == Cut::Paired)
         };
         pairs().count() > 1
             && (self == Blocks || pairs().all(|row| row.cells.len() == 2))
@@ -92,7 +101,7 @@ impl<'a> Layout<'a> {
         match self {
             Parsed | Separated(_) => Format::Table,
             Lines => Format::Lines,
-            Scored => Format::Points,
+            Scored(_) => Format::Points,
             Clues(_) | ScoredClues | CapitalsLast => Format::Clues,
             Words => Format::Words,
             Pairs(_) | Blocks => Format::Pairs,
@@ -103,7 +112,7 @@ impl<'a> Layout<'a> {
     pub fn roles(self) -> Option<&'static [Column]> {
         match self {
             Lines => Some(&[Word]),
-            Scored => Some(&[Word, Points]),
+            Scored(_) => Some(&[Word, Points]),
             Clues(_) | CapitalsLast => Some(&[Word, Clue]),
             ScoredClues => Some(&[Word, Points, Clue]),
             Words => Some(&[]),
@@ -112,52 +121,59 @@ impl<'a> Layout<'a> {
     }
 
     pub fn rows(self, lines: &[Row]) -> Vec<Row> {
-        let group = |lines: &[Row], doubt| lines[0].cut(lines.iter().map(paired), doubt);
         let cut = |line: &Row| {
             let text = line.text(0).trim_end_matches([',', ';']);
-            let (texts, doubt) = self.cut(text).unwrap_or((vec![text], 0.0));
-            line.cut(texts.iter().map(|text| Cell::after(" ", text)), doubt)
+            let (texts, cut) = self.cut(text).unwrap_or((vec![text], Cut::Given));
+            line.with(texts.iter().map(|text| Cell::after(" ", text)), cut)
         };
         match self {
             Parsed => lines.to_vec(),
-            Separated(mark) => lines.iter().map(|line| mark.split_loosely(line)).collect(),
+            Separated(separator) => separator.rows(lines),
             Pairs(above) => {
                 let (above, pairs) = lines.split_at(above.min(lines.len()));
                 let groups = above.chunks(1).chain(pairs.chunks(2));
-                groups.map(|pair| group(pair, BARE_CUT)).collect()
+                groups.map(|pair| group(pair, Cut::Alternate)).collect()
+            }
+            Blocks if share(lines, |line| line.indented) > 0.4 => {
+                let blocks = lines.chunk_by(|_, below| below.indented);
+                blocks.map(|block| group(block, Cut::Firm)).collect()
             }
             Blocks => {
                 let in_twos = sections(lines).all(|block| block.len() == 2) && lines.len() > 4;
-                let doubt = if in_twos { -BARE_CUT } else { PROSE_CUT };
-                sections(lines).map(|block| group(block, doubt)).collect()
+                let cut = if in_twos { Cut::Paired } else { Cut::Prose };
+                sections(lines).map(|block| group(block, cut)).collect()
             }
             _ => lines.iter().map(cut).collect(),
         }
     }
 
     /// The fields of a line that has no separator but spaces, in the order of their roles.
-    fn cut(self, text: &str) -> Option<(Vec<&str>, f32)> {
+    fn cut(self, text: &str) -> Option<(Vec<&str>, Cut)> {
         let (first, rest) = split_after(text, 1);
-        let ((answer, other), doubt) = match self {
-            Words => return Some((text.split_whitespace().collect(), BARE_CUT)),
-            Scored if is_number(first) && word_count(rest) == 1 && !is_number(rest) => {
-                ((rest, first), FIRM_CUT)
+        let ((answer, other), cut) = match self {
+            Words => return Some((text.split_whitespace().collect(), Cut::Bare)),
+            Scored(_) if is_number(first) && word_count(rest) == 1 && !is_number(rest) => {
+                ((rest, first), Cut::Firm)
             }
-            Scored => (points_last(text)?, FIRM_CUT),
-            CapitalsLast => (capitals_last(text)?, CASE_CUT),
+            Scored(true) => (points_last(text)?, Cut::Firm),
+            Scored(false) if !rest.is_empty() => ((first, rest), Cut::Firm),
+            CapitalsLast => (capitals_last(text)?, Cut::Case),
             ScoredClues => {
                 let (points, clue) = split_after(rest, 1);
-                return is_number(points).then(|| (vec![first, points, clue], FIRM_CUT));
+                return is_number(points).then(|| (vec![first, points, clue], Cut::Firm));
             }
             Clues(phrases) if !rest.is_empty() => {
                 let quoted = text.strip_prefix('"').and_then(|rest| rest.split_once('"'));
                 let start = clue_start(text).filter(|&start| phrases || start == 1);
-                let shown = quoted.or(start.map(|start| split_after(text, start)));
-                shown.map_or(((first, rest), BARE_CUT), |cut| (cut, CASE_CUT))
+                // `Black Hole Nothing escapes it` has two capitals at which a clue may begin.
+                let is_capitalized = |word| case_of(word) == Case::Capitalized;
+                let has_two = start == Some(1) && text.split(' ').take(3).all(is_capitalized);
+                let shown = quoted.or(start.filter(|_| !has_two).map(|at| split_after(text, at)));
+                shown.map_or(((first, rest), Cut::Bare), |cut| (cut, Cut::Case))
             }
             _ => return None,
         };
-        Some((vec![answer, other], doubt))
+        Some((vec![answer, other], cut))
     }
 }
 
@@ -177,8 +193,22 @@ fn capitals_last(text: &str) -> Option<(&str, &str)> {
     (before > 0 && !answer.is_empty() && !is_capitals(&words[0])).then_some((answer, clue))
 }
 
-/// One line of a pair, without the `Answer:` before it or the colon after it.
-fn paired(line: &Row) -> Cell {
-    let text = line.text(0).trim_start_matches(ANSWER);
-    Cell::whole(text.trim_end_matches(|c| c == ':' && word_count(text) <= 3))
+/// One row of several lines, without labels such as `Answer:`. A wrapped sentence is one cell.
+fn group(lines: &[Row], cut: Cut) -> Row {
+    let wraps = |above: &Row, below: &Row| {
+        let is_open = word_count(above.text(0)) > 4 && !ends_like_sentence(above.text(0));
+        cut != Cut::Alternate && is_open && case_of(below.text(0)) == Case::Lower
+    };
+    let cell = |run: &[Row]| {
+        let text = Vec::from_iter(run.iter().map(Row::first_text)).join(" ");
+        Cell::whole(match text.split_once(':') {
+            Some((term, "")) if word_count(term) <= 3 => term,
+            Some((label, rest)) if matches!(kind_of(label), Some(Kind::Word | Kind::Clue)) => rest,
+            _ => &text,
+        })
+    };
+    // What comes after the answer and its clue is left to be accounted for.
+    let last = lines.chunk_by(wraps).take(2).flatten().last();
+    let row = lines[0].with(lines.chunk_by(wraps).map(cell), cut);
+    row.reaching(last.map_or(0, |last| last.line))
 }

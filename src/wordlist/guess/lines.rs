@@ -2,54 +2,60 @@
 
 use regex_lite::Regex;
 
+use crate::wordlist::formats::csv::SEPARATORS;
 use crate::wordlist::names::sounds_like_title;
 use crate::wordlist::shape::{self, Case, case_of, share};
 use crate::wordlist::{Draft, Format, Notes, Options, Row};
 
-const TABLE_SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-
-/// The rows of one cell that numbered lines make.
-pub fn content<'a>(
-    lines: impl Iterator<Item = (usize, &'a str)> + Clone,
-    options: &Options,
-    notes: &mut Notes,
-) -> Vec<Row> {
+/// The lines that may hold entries, each a row of one cell.
+pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec<Row> {
     let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
-    let has_semicolon = |(_, text): (_, &str)| text.trim_start_matches(';').contains(';');
-    let has_semicolons = lines.clone().any(has_semicolon);
-    let (mut kept, mut above) = (Vec::new(), (0, ""));
-    for (line, raw) in lines.filter(|(line, _)| *line > options.skip.unwrap_or(0)) {
-        let text = raw.trim();
+    let has_semicolon = |row: &Row| row.text(0).trim_start_matches(';').contains(';');
+    let has_semicolons = lines.iter().any(has_semicolon);
+    lines.retain(|row| row.line > options.skip.unwrap_or(0) && !is_decoration(row.text(0)));
+    let hash_parts = share(&lines, |row| row.text(0).contains(" # ")) > 0.5;
+    let (mut kept, mut margin) = (Vec::<Row>::new(), 0);
+    for mut row in lines {
+        let (text, above) = (row.text(0), kept.last().map_or("", |it| &it.cells[0].raw));
+        notes.saw(row.line, text);
         if is_comment(text) || text.starts_with(';') && !has_semicolons {
+            notes.set_aside(row.line, None);
             // `#hashtag`, or `# of legs,eight` in a table.
-            let in_both = |mark| text.contains(mark) && above.1.contains(mark);
-            if text[1..].starts_with(char::is_alphabetic)
-                || TABLE_SEPARATORS.into_iter().any(in_both)
-            {
-                notes.left_out(line, text, "as a comment");
+            let in_both = |mark| text.contains(mark) && above.contains(mark);
+            if text[1..].starts_with(char::is_alphabetic) || SEPARATORS.into_iter().any(in_both) {
+                notes.left_out(row.line, text, "as a comment");
             }
-        } else if !is_decoration(text) {
-            // Only a bare word or `WORD POINTS` can have a comment after it: in a clue, `#` is text.
-            let before = raw.split(" # ").next().unwrap_or(raw);
-            let mut row = Row::of(line, [word_and_points(before).map_or(raw, |_| before)]);
-            row.indented = line == above.0 + 1 && indent(raw) > indent(above.1) + 1;
-            kept.push(row);
-            above = (line, raw);
+            continue;
         }
+        let follows = kept.last().is_some_and(|above| row.follows(above));
+        let indented = follows && indent(&row.cells[0].raw) > margin + 1;
+        margin = if indented {
+            margin
+        } else {
+            indent(&row.cells[0].raw)
+        };
+        // Only a bare word or `WORD POINTS` can have a comment after it: in a clue, `#` is text.
+        if let Some((before, _)) = text.split_once(" # ")
+            && word_and_points(before).is_some_and(|it| !hash_parts || !it.1.is_empty())
+        {
+            row.cells[0].raw = before.to_owned();
+        }
+        kept.push(Row { indented, ..row });
     }
     kept
 }
 
 /// `#,word,clue` is a header, `#1 apple` is numbered, and `; a; b` has an empty first field.
 fn is_comment(text: &str) -> bool {
-    let first_field = text.split(TABLE_SEPARATORS).next().unwrap_or_default();
+    let first_field = text.split(SEPARATORS).next().unwrap_or_default();
     regex!(r"^(//|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])").is_match(text)
         && !shape::is_sheet_error(first_field)
 }
 
-/// A rule, an empty row, a Markdown fence, or a worksheet's line for the pupil's name.
+/// A rule, an empty row, a Markdown fence, a worksheet's line for the pupil's name, or the header
+/// that pandas makes up.
 fn is_decoration(text: &str) -> bool {
-    regex!(r"^([[:punct:]\s─═—–\x{200b}]*$|```|Name.*Date.*__$)").is_match(text)
+    regex!(r"^([[:punct:]\s─═—–\x{200b}]*$|```|Name.*Date.*__$|(Unnamed: \d+\W?)+$)").is_match(text)
 }
 
 /// Parts `WORD POINTS`, where the points may be missing.
@@ -78,8 +84,7 @@ pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
 }
 
 /// Takes off bullets and numbering, and gives a line of its own to each item of `1. oak  2. elm`.
-/// Says whether there were any.
-pub fn strip_markers(lines: &mut Vec<Row>) -> bool {
+pub fn strip_markers(lines: &mut Vec<Row>) {
     let items = |row: &Row| match after_number(row.text(0)) {
         Some(rest) => {
             let items = regex!(r"\s\d+[.)] ").split(rest);
@@ -97,7 +102,7 @@ pub fn strip_markers(lines: &mut Vec<Row>) -> bool {
     let letter = regex!(r"^(\(?(?:[a-zA-Z]|[ivxlIVXL]+)[.)])\s");
     // Neither `3 x 4` nor `3-D` is numbered.
     let count = regex!(r"^(\d+) +[^\d\s,;|](?:$|\S| \D)|^(\d+-)[^\d\s,;|]{2}");
-    let bulleted = strip(lines, bullet);
+    strip(lines, bullet);
     let labels = |marker: &Regex| {
         let texts = lines.iter().map(|line| line.text(0));
         let labels = texts.filter_map(|text| Some(split_marker(marker, text)?.0));
@@ -108,10 +113,9 @@ pub fn strip_markers(lines: &mut Vec<Row>) -> bool {
     let counts: Vec<u32> = counts.iter().flat_map(|count| count.parse()).collect();
     let is_counted =
         counts.len() > 1 && counts.len() * 2 >= lines.len() && shape::is_index(&counts);
-    strip(lines, number())
-        || (letters.starts_with("a b") || letters.starts_with("i ii")) && strip(lines, letter)
-        || is_counted && strip(lines, count)
-        || bulleted
+    let is_lettered = letters.starts_with("a b") || letters.starts_with("i ii");
+    let markers = [(number(), true), (letter, is_lettered), (count, is_counted)];
+    (markers.into_iter()).any(|(marker, is_ordered)| is_ordered && strip(lines, marker));
 }
 
 /// `1.`, `1)`, `(1)`, `#1`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.

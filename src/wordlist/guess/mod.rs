@@ -1,9 +1,10 @@
 //! Reading what does not say what it is.
 //!
 //! 1. [`lines`] drops comments, rules, bullets and numbering.
-//! 2. [`layout`] lists the ways to cut the lines into fields, [`header`] finds the header of each,
-//!    and [`plan`] lists the roles that its columns may have. Options only shorten these lists.
-//! 3. [`score`] prices every plan on one sample, by the [`weights`].
+//! 2. [`layout`] lists the ways to cut the lines into fields, and [`reshape`] the ways in which
+//!    entries may lie in them. [`header`] finds the header of each, and [`plan`] lists the roles
+//!    that its columns may have. Options only shorten these lists.
+//! 3. [`score`] prices every plan on one sample, by the [`weights`]. Nonsense costs extra.
 //! 4. The cheapest wins, and a close runner-up becomes the warning and its advice.
 //! 5. [`apply`] reads the whole list by that plan.
 
@@ -18,51 +19,95 @@ mod score;
 mod separator;
 mod weights;
 
-pub(super) use fields::{is_like_answer, likely_answer};
+pub(super) use fields::{is_like_answer, is_no_answer, likely_answer};
 pub(super) use header::{has_header, may_be_header};
-pub(super) use lines::{after_number, content, strip_markers};
+pub(super) use lines::{after_number, content};
+pub(super) use separator::Separator;
 
 use std::collections::BTreeMap;
 
-use super::shape::split_aside;
+use strum::VariantArray;
+
+use super::headword::headword;
+use super::sense;
+use super::shape::{mean, word_count};
 use super::{Column, Drafts, Error, Format, MAX_COLUMNS, Notes, Options, Row, Setting, quote};
 use layout::Layout;
 use plan::Plan;
-use weights::{CLOSE, TIE};
+use reshape::Shape;
+use weights::{CLOSE, ODD, TIE, when};
 
 /// More rows than this above a list are not a title.
 const MAX_TITLE_ROWS: usize = 4;
 /// The share that makes something the rule in a list.
 const MOST: f32 = 0.8;
 
-/// Reads the [`content`] of a text, or of a sheet's only column.
+/// Reads the [`content`] of a text.
 pub(super) fn read_lines(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Drafts {
     if let Some(drafts) = lines::scored_words(&lines, options) {
         notes.reading.format = Format::Points;
         return Ok(drafts);
     }
-    strip_markers(&mut lines);
-    let layouts = Layout::candidates(&sample(&lines), options);
+    lines::strip_markers(&mut lines);
+    let sample = sample(&lines);
+    let layouts = Layout::candidates(&sample, options);
     read(&lines, &layouts, options, notes)
 }
 
 /// Reads rows that a parser gave.
 pub(super) fn read_rows(rows: &[Row], options: &Options, notes: &mut Notes) -> Drafts {
+    rows.iter().for_each(|it| notes.saw(it.line, &it.joined()));
     read(rows, &[Layout::Parsed], options, notes)
 }
 
+/// Reads the rows of a sheet or of a document's table. One column may hold pasted lines.
+pub(super) fn read_cells(rows: &[Row], options: &Options, notes: &mut Notes) -> Drafts {
+    let is_lone = |row: &Row| row.filled() == 1 && row.width() == rows[0].width();
+    let is_told = options.columns.is_some() || options.format == Some(Format::Table);
+    if is_told || !rows.iter().all(is_lone) {
+        return read_rows(rows, options, notes);
+    }
+    let mut lines = Vec::new();
+    for row in rows {
+        lines.extend(row.first_text().lines().map(|it| Row::of(row.line, [it])));
+    }
+    read_lines(content(lines, options, notes), options, notes)
+}
+
 fn read(rows: &[Row], layouts: &[Layout], options: &Options, notes: &mut Notes) -> Drafts {
-    let (sample, mut candidates) = (sample(rows), Vec::new());
+    let (sample, mut candidates, mut least) = (sample(rows), Vec::new(), f32::INFINITY);
+    let lines = sample.len() as f32;
     for &layout in layouts {
-        let (plans, rows) = Plan::all(layout, &sample, options);
-        candidates.extend(plans.into_iter().map(|it| Candidate::new(it, &rows)));
+        let is_free = layout.format() == Format::Table && options.columns.is_none();
+        let (cut, shapes) = (layout.rows(&sample), Shape::VARIANTS.iter().copied());
+        for shape in shapes.filter(|&shape| is_free || shape == Shape::Rows) {
+            let Some(mut rows) = shape.entry_rows(&cut) else {
+                continue;
+            };
+            for plan in Plan::all((layout, shape), &mut rows, options) {
+                let (entries, cost) = plan.entries(rows.clone(), &mut Notes::default());
+                // Only what may win or come close is worth a look at its result.
+                if cost < least + CLOSE * lines {
+                    let mut candidate = Candidate::new(plan, &entries);
+                    candidate.cost = cost + when(!candidate.makes_sense, ODD * lines);
+                    least = least.min(candidate.cost);
+                    candidates.push(candidate);
+                }
+            }
+        }
     }
     candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let (best, others) = candidates.split_first().ok_or_else(|| no_answers(1))?;
+    let Some((best, others)) = candidates.split_first() else {
+        let line = rows.first().map_or(1, |row| row.line);
+        let error = Error::at(line, "no column holds words");
+        return Err(error.advise("to say which has the answers", Setting::Columns, ""));
+    };
     let rivals = others.iter().filter_map(|it| Some((best.margin(it)?, it)));
     let closest = rivals.min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0));
-    let doubt = closest.map(|((margin, line), rival)| best.doubt(rival, margin, line));
-    best.plan.apply(rows, doubt.transpose()?, notes)
+    if let Some(((margin, line), rival)) = closest {
+        notes.warn(best.doubt(rival, margin, line)?);
+    }
+    best.plan.apply(rows, notes)
 }
 
 /// The top of a list and runs from all over the rest, without the ends of very long rows.
@@ -88,24 +133,26 @@ fn sample(rows: &[Row]) -> Vec<Row> {
 struct Candidate<'a> {
     plan: Plan<'a>,
     cost: f32,
+    makes_sense: bool,
     /// By line.
     answers: BTreeMap<usize, Vec<String>>,
 }
 
 impl<'a> Candidate<'a> {
-    fn new(plan: Plan<'a>, sample: &[Row]) -> Self {
-        let rows = plan::fitted(&plan.roles, sample.to_vec());
-        let (parts, cost) = plan.judge(&rows);
+    fn new(plan: Plan<'a>, entries: &[Row]) -> Self {
+        let drafts = plan.drafts(entries, &mut Notes::default());
         let mut answers: BTreeMap<usize, Vec<String>> = BTreeMap::new();
-        for (row, _) in rows.iter().zip(parts).filter(|(_, part)| part.is_entry()) {
-            for (answer, _) in plan.answers(row).into_iter().map(split_aside) {
-                let bare = answer.trim_matches(|c: char| !c.is_alphanumeric());
-                answers.entry(row.line).or_default().push(bare.to_owned());
-            }
+        for draft in &drafts {
+            let answer = headword(&draft.answer);
+            let bare = answer.trim_matches(|c: char| !c.is_alphanumeric());
+            answers.entry(draft.line).or_default().push(bare.to_owned());
         }
+        answers.retain(|_, answers| !answers.concat().is_empty());
+        let makes_sense = sense::check(&drafts, &Notes::default()).is_ok();
         Self {
             plan,
-            cost,
+            cost: 0.0,
+            makes_sense,
             answers,
         }
     }
@@ -114,18 +161,32 @@ impl<'a> Candidate<'a> {
     /// such line. A plan that no setting could choose instead of this one is no rival.
     fn margin(&self, rival: &Self) -> Option<(f32, usize)> {
         let differs = |line: &&usize| self.answers.get(line) != rival.answers.get(line);
-        let [own, other] =
-            [self, rival].map(|it| Vec::from_iter(it.answers.keys().filter(differs)));
+        let lines = |it: &Self| Vec::from_iter(it.answers.keys().filter(differs).copied());
+        let [own, other] = [self, rival].map(lines);
         let margin = (rival.cost - self.cost) / own.len().max(other.len()) as f32;
-        let format = rival.plan.layout.format();
-        let has_setting = format == Format::Table || format != self.plan.layout.format();
-        (has_setting && margin < CLOSE).then_some((margin, **own.first().or(other.first())?))
+        let words = mean(rival.answers.values().map(|it| word_count(&it[0]) as f32));
+        let is_earlier = rival.plan.position(Column::Word) < self.plan.position(Column::Word);
+        let is_option = match [self, rival].map(|it| it.plan.layout.format()) {
+            _ if rival.plan.roles.is_empty() => true,
+            // Phrases in a later column are clues.
+            _ if rival.plan.layout == self.plan.layout => words < 2.5 || is_earlier,
+            // A cut that nothing shows has a warning of its own.
+            [Format::Clues, Format::Lines] => margin < TIE,
+            [own, other] => own != other && (other != Format::Table || own == Format::Lines),
+        };
+        let is_whole = rival.plan.layout == Layout::Lines;
+        let line = other.iter().find(|line| is_whole || own.contains(line))?;
+        (is_option && rival.makes_sense && margin < CLOSE).then_some((margin, *line))
     }
 
     /// The warning that says what a rival would have read, and how to get that; or a tie's refusal.
     fn doubt(&self, rival: &Self, margin: f32, line: usize) -> Result<Error, Error> {
         let shown = |it: &Self| Some(quote(&it.answers.get(&line)?.join(" | ")));
-        let [own, other] = [self, rival].map(|it| shown(it).unwrap_or("nothing".into()));
+        let other = shown(rival).unwrap_or_default();
+        let Some(own) = shown(self) else {
+            let doubt = Error::at(line, format!("took {other} for a clue or heading"));
+            return Ok(doubt.advise("if every line is an answer", Setting::Format, "lines"));
+        };
         let formats = [self, rival].map(|it| it.plan.layout.format());
         let is_whole = formats[0] == Format::Lines;
         if margin < TIE && formats.contains(&Format::Lines) && formats.contains(&Format::Clues) {
@@ -144,14 +205,9 @@ impl<'a> Candidate<'a> {
                 doubt.cause += &format!(", but column {number} ({other}, ...) may hold answers");
                 return Ok(doubt.advise("if it does", Setting::Columns, &roles));
             }
-            (Layout::Separated(mark), _) => (Setting::Separator, mark.0.replace('\t', "tab")),
+            (Layout::Separated(mark), _) => (Setting::Separator, mark.name().into()),
             _ => (Setting::Format, formats[1].to_string()),
         };
         Ok(doubt.advise(&format!("to read {other} instead"), setting, &value))
     }
-}
-
-fn no_answers(line: usize) -> Error {
-    let error = Error::at(line, "no column looks like answers");
-    error.advise("to say which it is", Setting::Columns, "")
 }

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use super::header::Header;
 use super::layout::Layout;
-use super::reshape::entry_rows;
-use super::weights::{SLIGHT, TRIFLE, when};
+use super::reshape::Shape;
 use crate::wordlist::Column::{self, Clue, Points, Skip, Word};
 use crate::wordlist::names::{Kind, Name, name_of};
-use crate::wordlist::row::{Cell, Row, column, width};
+use crate::wordlist::row::{Cell, Row, as_typed, column, width};
 use crate::wordlist::shape::{self, is_number, share, word_count};
-use crate::wordlist::{Format, MAX_COLUMNS, Options};
+use crate::wordlist::{Format, MAX_COLUMNS, Notes, Options};
 
 /// Unless a header names them, answers and clues are sought among so many columns of text.
 const COLUMNS_TRIED: usize = 6;
@@ -22,6 +21,7 @@ const MAX_TYPED_COLUMNS: usize = 4;
 pub struct Plan<'a> {
     pub options: &'a Options,
     pub layout: Layout<'a>,
+    pub shape: Shape,
     pub header: Header,
     /// With none, every field is an answer.
     pub roles: Vec<Column>,
@@ -38,6 +38,8 @@ pub struct Profile {
     pub numeric: bool,
     /// Its numbers count the rows.
     pub counts: bool,
+    /// At least half of its cells would do as points.
+    scores: bool,
     name: Option<Name>,
 }
 
@@ -46,14 +48,14 @@ impl Profile {
         let (texts, mut seen) = (|| column(rows, index), HashSet::new());
         let number = |text: &str| shape::whole_number(text.trim_end_matches('.'));
         let numbers = share(texts(), is_number);
-        let below_title = texts().skip_while(|text| numbers > 0.5 && number(text).is_none());
-        let whole: Option<Vec<u32>> = below_title.map(number).collect();
+        let whole = || Vec::from_iter(texts().filter_map(number));
         Self {
             filled: share(rows, |row| !row.text(index).is_empty()),
             repeats: shape::mean(texts().map(|text| f32::from(!seen.insert(text)))),
             // `3` and `many` are points with a fault, but `3` and `A small number` are clues.
             numeric: numbers > 0.5 || numbers == 0.5 && texts().all(|text| word_count(text) == 1),
-            counts: numbers > 0.5 && whole.is_some_and(|numbers| shape::is_index(&numbers)),
+            counts: numbers > 0.5 && shape::is_index(&whole()),
+            scores: share(texts(), |text| number(text) > Some(0)) >= 0.5,
             name: name_of(header.text(index)),
         }
     }
@@ -66,14 +68,23 @@ impl Profile {
     pub fn is_text(&self) -> bool {
         self.filled > 0.0 && !self.numeric && !self.is(Kind::Other) && !self.is(Kind::Points)
     }
+
+    /// Whether it is text, and not a category such as a part of speech.
+    pub fn is_varied_text(&self) -> bool {
+        self.is_text() && self.repeats <= 0.4
+    }
+
+    pub fn may_hold_clues(&self) -> bool {
+        self.is_varied_text() && self.name.is_none_or(|name| name.kind == Kind::Clue)
+    }
 }
 
 impl<'a> Plan<'a> {
-    /// The plans for a layout, and its rows below the header.
-    pub fn all(layout: Layout<'a>, lines: &[Row], options: &'a Options) -> (Vec<Self>, Vec<Row>) {
-        let (mut rows, _) = entry_rows(layout, lines, options);
-        let header = Header::find(&rows, options, layout.format());
-        let names = header.take(&mut rows).1.unwrap_or_default();
+    /// The plans for rows that were cut and shaped so. It takes their header off.
+    pub fn all(form: (Layout<'a>, Shape), rows: &mut Vec<Row>, options: &'a Options) -> Vec<Self> {
+        let (layout, shape) = form;
+        let header = Header::find(rows, options, layout.format());
+        let names = header.take(rows, &mut Notes::default());
         let named = names.width().min(MAX_COLUMNS);
         let plan = |roles: Vec<Column>| {
             let rows = fitted(&roles, rows.clone());
@@ -81,21 +92,22 @@ impl<'a> Plan<'a> {
             Self {
                 options,
                 layout,
+                shape,
                 header,
                 roles,
                 columns,
             }
         };
         let settled = match (&options.columns, layout.roles()) {
-            (Some(given), _) => Some(padded(given, &rows, named)),
+            (Some(given), _) => Some(padded(given, rows, named)),
             _ if rows.is_empty() => Some(vec![Word]),
             (_, Some(roles)) => Some(roles.to_vec()),
             _ => (options.format == Some(Format::Words)).then(Vec::new),
         };
         if let Some(roles) = settled {
-            return (vec![plan(roles)], rows);
+            return vec![plan(roles)];
         }
-        let full = plan(vec![Skip; width(&rows).clamp(named.max(1), MAX_COLUMNS)]);
+        let full = plan(vec![Skip; width(rows).clamp(named.max(1), MAX_COLUMNS)]);
         let named_clue = full.best_named(Kind::Clue).first().copied();
         let mut plans = full.assignments(named_clue);
         // A clue may hold the separator, and so seem to be several fields.
@@ -108,10 +120,10 @@ impl<'a> Plan<'a> {
                 plans.extend(plan(roles.collect()).assignments(Some(clue)));
             }
         }
-        if named == 0 && layout.format() == Format::Table && options.format.is_none() {
-            plans.push(plan(Vec::new()));
-        }
-        (plans, rows)
+        let is_plain = layout.format() == Format::Table && shape == Shape::Rows;
+        plans
+            .extend((is_plain && named <= 1 && options.format.is_none()).then(|| plan(Vec::new())));
+        plans
     }
 
     fn columns_where(&self, test: impl Fn(&Profile) -> bool) -> Vec<usize> {
@@ -121,9 +133,14 @@ impl<'a> Plan<'a> {
     /// The columns with the best heading of a kind. A repeated heading begins a second list.
     fn best_named(&self, kind: Kind) -> Vec<usize> {
         let name = |column: &Profile| {
-            let is_fit = column.filled > 0.0 && (column.numeric || kind != Kind::Value);
-            let counts = column.is(kind) && (is_fit || kind == Kind::Points);
-            column.name.filter(|_| counts)
+            let is_fit = match kind {
+                Kind::Points => true,
+                Kind::Value => column.numeric,
+                // Clues that are mostly missing have to compete with the other columns.
+                Kind::Clue => column.filled > 0.3,
+                _ => column.filled > 0.0,
+            };
+            column.name.filter(|_| is_fit && column.is(kind))
         };
         let best = self.columns.iter().filter_map(name).min();
         self.columns_where(|column| best.is_some() && name(column) == best)
@@ -133,9 +150,8 @@ impl<'a> Plan<'a> {
     fn assignments(&self, settled: Option<usize>) -> Vec<Self> {
         let named = self.best_named(Kind::Word);
         let is_clue = |clue: &Profile| clue.is_text() || clue.is(Kind::Clue);
-        if settled.is_some_and(|clue| {
-            !self.columns.get(clue).is_some_and(is_clue) || named.contains(&clue)
-        }) {
+        let is_fit = |at: usize| self.columns.get(at).is_some_and(is_clue) && !named.contains(&at);
+        if !settled.is_none_or(is_fit) {
             return Vec::new();
         }
         let mut free = self.columns_where(Profile::is_text);
@@ -161,9 +177,13 @@ impl<'a> Plan<'a> {
         if !self.has_header() {
             let numeric = self.columns_where(|column| column.numeric);
             // A lone column of 1, 2, 3 after the answers is points all the same.
-            let scores =
-                |&&at: &&usize| !self.columns[at].counts || at > word && numeric.len() == 1;
-            points.extend(numeric.iter().filter(scores).min_by_key(|&&at| at < word));
+            let is_lone = |at: usize| at > word && numeric.len() == 1;
+            let scores = numeric
+                .iter()
+                .copied()
+                .filter(|&at| self.columns[at].scores);
+            let scores = scores.filter(|&at| !self.columns[at].counts || is_lone(at));
+            points.extend(scores.min_by_key(|&at| at < word));
         } else if points.is_empty() {
             points = self.best_named(Kind::Value);
         }
@@ -182,6 +202,16 @@ impl<'a> Plan<'a> {
 
     pub fn has_header(&self) -> bool {
         self.header.rows() > 0
+    }
+
+    pub fn names_answers(&self) -> bool {
+        let is_named = |at: usize| self.columns[at].is(Kind::Word);
+        self.positions(Word).any(is_named)
+    }
+
+    pub fn format(&self) -> Format {
+        let has_roles = self.roles.first();
+        has_roles.map_or(Format::Words, |_| self.layout.format())
     }
 
     pub fn positions(&self, role: Column) -> impl Iterator<Item = usize> {
@@ -205,11 +235,9 @@ pub fn fitted(roles: &[Column], mut rows: Vec<Row>) -> Vec<Row> {
         let next = row.cells.get(clue + extra + 1);
         extra += usize::from(roles.get(clue + 1) == Some(&Points) && next.is_some_and(is_prose));
         if !row.cells[clue..=clue + extra].iter().any(Cell::is_whole) {
-            // A number at the end might have been the points.
-            row.doubt += when(extra > 0 && is_number(row.text(clue + extra)), SLIGHT);
-            row.join(clue..clue + extra + 1);
-            // Where the clue comes first, nothing but the end of the line shows its own end.
-            row.doubt += TRIFLE * if clue == 0 { 2 * extra } else { extra } as f32;
+            row.cells[clue].raw = as_typed(&row.cells[clue..=clue + extra]);
+            row.cells.drain(clue + 1..=clue + extra);
+            row.surplus += extra;
         }
     }
     rows

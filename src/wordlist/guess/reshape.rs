@@ -1,78 +1,70 @@
-//! Tables in which an entry is not simply a row.
+//! The ways in which entries may lie in a table. Each that is possible is scored like any other.
 
 use super::MAX_TITLE_ROWS;
-use super::fields::answer_cost;
 use super::header::has_header;
-use super::layout::Layout;
-use super::weights::SLIGHT;
-use crate::wordlist::names::name_of;
-use crate::wordlist::row::{Row, width};
-use crate::wordlist::shape::{is_number, mean};
-use crate::wordlist::{Format, Options};
+use super::separator::Separator;
+use crate::wordlist::names::kind_of;
+use crate::wordlist::row::{Cell, Cut, Row, width};
 
-/// Gives each entry a row of its own, and leaves a title as it is. Says whether they ran sideways.
-pub fn entry_rows(layout: Layout, lines: &[Row], options: &Options) -> (Vec<Row>, bool) {
-    let mut rows = layout.rows(lines);
-    if layout.format() != Format::Table {
-        return (rows, false);
-    }
-    // Tabs that only line things up leave empty cells between two fields.
-    let widths = || rows.iter().filter(|row| row.filled() > 1).map(Row::width);
-    let is_pair = |row: &Row| row.filled() <= 2 && row.typed().count() == 0;
-    if widths().min() != widths().max() && rows.iter().all(is_pair) {
-        let pairs = rows.iter_mut().filter(|row| row.filled() == 2);
-        pairs.for_each(|row| row.cells.retain(|cell| !cell.text().is_empty()));
-    }
-    let top = rows.iter().take(MAX_TITLE_ROWS);
-    let titles = top.take_while(|row| row.filled() == 1).count();
-    let body = &rows[titles..];
-    let sideways = options.columns.is_none() && runs_sideways(body);
-    let column = |index| Row::of(body[0].line, body.iter().map(|row| row.text(index)));
-    let turned = sideways.then(|| (0..width(body)).map(column).collect());
-    if let Some(reshaped) = turned.or_else(|| gather_labelled(body)) {
-        rows.splice(titles.., reshaped);
-        rows.retain(|row| row.filled() > 0);
-    }
-    (rows, sideways)
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+pub enum Shape {
+    /// An entry in each row.
+    Rows,
+    /// An entry in each column.
+    Sideways,
+    /// `Word: sun` and `Clue: A star`, on lines of their own.
+    Labelled,
+    /// An entry in each cell, as in `sun:sol;moon:luna`.
+    Cards,
 }
 
-/// Whether a few long rows begin with headings, or are one of answers and one of clues.
-fn runs_sideways(rows: &[Row]) -> bool {
-    /// An answer, its clue, its points and a number.
-    const FIELDS: usize = 4;
-    let is_long = |row: &Row| row.filled() >= FIELDS.max(rows.len() + 1) && !row.mixes_spacing();
-    let has_heading = |row: &Row| name_of(row.first_text()).is_some_and(|name| !name.loose);
-    let cost = |row: &Row| mean(row.texts().map(|text| answer_cost(text, true)));
-    let are_paired = |answers: &Row, clues: &Row| {
-        cost(answers) < SLIGHT.min(cost(clues) - SLIGHT)
-            && !clues.texts().any(is_number)
-            && answers.texts().all(|text| name_of(text).is_none())
-    };
-    let is_paired = || matches!(rows, [a, b] if are_paired(a, b) || are_paired(b, a));
-    let fits = (2..=FIELDS).contains(&rows.len()) && rows.iter().all(is_long);
-    fits && !has_header(rows) && (rows.iter().all(has_heading) || is_paired())
+impl Shape {
+    /// Gives each entry a row of its own below any title, if the table can have this shape.
+    pub fn entry_rows(self, rows: &[Row]) -> Option<Vec<Row>> {
+        /// An answer, its clue, its points and a number.
+        const FIELDS: usize = 4;
+        let top = rows.iter().take(MAX_TITLE_ROWS);
+        let (titles, body) = rows.split_at(top.take_while(|row| row.filled() == 1).count());
+        let is_long = |it: &Row| it.filled() >= FIELDS.max(body.len() + 1) && !it.mixes_spacing();
+        let entries = match (self, body) {
+            (Self::Sideways, [first, .., last]) if body.len() <= FIELDS => {
+                let cells = |at| body.iter().map(move |row| Cell::whole(row.text(at)));
+                let column = |at| first.with(cells(at), Cut::Faint).reaching(last.line);
+                let columns = (0..width(body)).map(column);
+                body.iter().all(is_long).then(|| columns.collect())?
+            }
+            (Self::Labelled, [_, _, _, ..]) if !has_header(&body[..1]) => labelled(body)?,
+            (Self::Cards, [row]) if row.filled() > 2 => {
+                let cards = Vec::from_iter(row.texts().map(|text| Row::of(row.line, [text])));
+                let mark = Separator::all_in(row.first_text()).find(|mark| mark.0 != "-")?;
+                Some(mark.rows(&cards)).filter(|it| it.iter().all(|card| card.filled() > 1))?
+            }
+            _ => return (self == Self::Rows).then(|| rows.to_vec()),
+        };
+        Some([titles, &entries].concat())
+    }
 }
 
-/// Turns `Word: sun` and `Clue: A star`, on lines of their own, into a table with a header.
-fn gather_labelled(rows: &[Row]) -> Option<Vec<Row>> {
+/// A table with the labels as its header. A label that is met again begins the next entry.
+fn labelled(rows: &[Row]) -> Option<Vec<Row>> {
     const MAX_LABELS: usize = 8;
-    let first = rows.first().filter(|_| !has_header(&rows[..1]))?;
-    let (mut labels, mut table) = (Vec::new(), Vec::new());
-    for row in rows {
-        if !labels.contains(&row.text(0)) {
-            labels.push(row.text(0));
+    let (mut labels, mut table) = (Vec::new(), Vec::<Row>::new());
+    for row in rows.iter().filter(|row| row.cells.len() > 1) {
+        let label = match row.text(0) {
+            "Q" => "question",
+            "A" => "answer",
+            label => label,
+        };
+        if labels.len() < MAX_LABELS && !labels.contains(&label) && kind_of(label).is_some() {
+            labels.push(label);
         }
-        let column = labels.iter().position(|&label| label == row.text(0))?;
-        table.extend((column == 0).then(|| Row::of(row.line, [""; MAX_LABELS])));
-        let mut value = row.clone();
-        value.cells.resize(row.width().max(2), Default::default());
-        value.join(1..value.cells.len());
-        *table.last_mut()?.cells.get_mut(column)? = value.cells.pop()?;
+        if let Some(column) = labels.iter().position(|&known| known == label) {
+            let open = table.pop_if(|entry| column > 0 && entry.text(column).is_empty());
+            let mut entry = open.unwrap_or_else(|| Row::of(row.line, [""; MAX_LABELS]));
+            entry.cells[column].raw = row.typed_from(1);
+            table.push(entry.reaching(row.line));
+        }
     }
-    let is_regular = table.len() > 1 && rows.len() * 3 >= table.len() * labels.len() * 2;
-    if labels == ["Q", "A"] {
-        labels = vec!["question", "answer"];
-    }
-    table.insert(0, Row::of(first.line, labels));
-    (is_regular && has_header(&table[..1])).then_some(table)
+    table.insert(0, Row::of(table.get(1).and(table.first())?.line, labels));
+    has_header(&table[..1]).then_some(table)
 }

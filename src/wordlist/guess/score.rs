@@ -1,17 +1,19 @@
 //! What a plan costs: each row is taken for the cheapest thing that it can be.
 
+use super::MAX_TITLE_ROWS;
 use super::fields::{answer_cost, clue_cost};
 use super::header::{Header, has_other_case};
 use super::layout::Layout;
 use super::plan::Plan;
 use super::separator::{Separator, first_field};
 use super::weights::*;
-use super::{MAX_TITLE_ROWS, MOST};
 use crate::wordlist::Column::{Clue, Points, Skip, Word};
-use crate::wordlist::names::{DIRECTION, Kind, TOPIC, sounds_like_title};
-use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
+use crate::wordlist::Format;
+use crate::wordlist::headword::asides;
+use crate::wordlist::names::{DIRECTION, Kind, TOPIC, kind_of, sounds_like_title};
+use crate::wordlist::row::{Cut, Row, sections};
+use crate::wordlist::shape::Case::{self, Capitalized, Lower};
 use crate::wordlist::shape::{self, case_of, is_among, is_number, mentions, share, word_count};
-use crate::wordlist::{Format, Row, row::sections};
 
 /// The most words in a heading among the entries.
 const MAX_HEADING_WORDS: usize = 3;
@@ -29,12 +31,6 @@ pub enum Part {
     Continuation,
 }
 
-impl Part {
-    pub fn is_entry(self) -> bool {
-        matches!(self, Self::Entry | Self::DoubtfulEntry)
-    }
-}
-
 impl Plan<'_> {
     /// The part of each row, which has been fitted to the plan, and the cost of them all.
     pub fn judge(&self, rows: &[Row]) -> (Vec<Part>, f32) {
@@ -43,21 +39,26 @@ impl Plan<'_> {
         let usual = median(&costs[usize::from(rows.len() > 1)..]);
         let guessing = self.options.skip.is_none();
         let sectioned = guessing && is_sectioned(rows);
+        let all_split = guessing && self.is_mostly_split(rows);
         let (mut parts, mut entries) = (Vec::new(), Vec::new());
         let mut total = usual * self.header.rows() as f32;
         for (index, (row, entry)) in rows.iter().zip(costs).enumerate() {
             let at_top =
                 guessing && entries.is_empty() && index < MAX_TITLE_ROWS && !self.has_header();
-            let opens = sectioned && (index == 0 || row.line > rows[index - 1].line + 1);
+            let after_gap = index == 0 || !row.follows(&rows[index - 1]);
+            let opens = after_gap && (sectioned || all_split && row.cells.len() == 1);
             let heading = usual.min(entry) + self.heading_cost(&rows[index..], at_top, opens);
-            let (part, cost) = match entries.last().and_then(|&above| self.attached(row, above)) {
+            let attached = |above: &&Row| self.attached(row, &rows[index - 1], above);
+            let (part, cost) = match entries.last().and_then(attached) {
                 Some((part, cost)) if cost < entry.min(heading) => (part, cost),
                 _ if heading < entry && at_top => (Part::Title, HEADING),
                 _ if heading < entry => (Part::Heading, HEADING),
-                _ if heading < entry + CLOSE && at_top => (Part::DoubtfulEntry, entry + ODD),
+                _ if heading < entry + CLOSE && at_top && may_be_topic(&rows[index..]) => {
+                    (Part::DoubtfulEntry, entry + ODD)
+                }
                 _ => (Part::Entry, entry),
             };
-            entries.extend(part.is_entry().then_some(row));
+            entries.extend(matches!(part, Part::Entry | Part::DoubtfulEntry).then_some(row));
             parts.push(part);
             total += cost;
         }
@@ -66,17 +67,16 @@ impl Plan<'_> {
             let ends_short = rows.last().map(Row::filled) < rows.first().map(Row::filled);
             total -= when(ends_short, ALL_ANSWERS);
         } else if self.has_header() {
-            let names_answers = self.columns.iter().any(|column| column.is(Kind::Word));
             // A header of several names speaks against lines that are not cut.
             let fits = self.layout != Layout::Lines || self.options.header.is_some();
-            let is_named = names_answers && fits && matches!(self.header, Header::Sure(_));
+            let is_named = self.names_answers() && fits && matches!(self.header, Header::Sure(_));
             total -= when(is_named, HEADING * (rows.len() + 1) as f32);
         } else if let [only] = entries[..]
             && (usual > CLOSE || only.filled() > 1 && self.roles.contains(&Clue))
         {
             // A list of one entry is more likely a line of several answers.
-            let commas = only.joined().matches(", ").count().saturating_sub(1);
-            total += UNLIKELY + TRIFLE * self.positions(Skip).count() as f32 + ODD * commas as f32;
+            let marks = Separator::all_in(&only.joined()).count().saturating_sub(1);
+            total += UNLIKELY + TRIFLE * self.positions(Skip).count() as f32 + ODD * marks as f32;
         }
         (parts, total)
     }
@@ -97,13 +97,14 @@ impl Plan<'_> {
     }
 
     fn entry_cost(&self, row: &Row) -> f32 {
-        let cuts = row.doubt + when(row.unmarked, WRONG) + when(row.mixes_spacing(), ODD);
+        let cuts = of_cut(row.cut) + when(row.unmarked, WRONG) + when(row.mixes_spacing(), ODD);
         if let Some(word) = self.position(Word) {
             return cuts + self.columns_cost(row, word);
         }
         let answers = self.answers(row);
         let cases: Vec<_> = answers.iter().take(2).map(|text| case_of(text)).collect();
-        let has_clue = matches!(cases[..], [Lower | Upper, Capitalized] | [Upper, Lower]);
+        let has_clue =
+            matches!(cases[..], [a, b] if a != b && (a != Capitalized || b == Case::None));
         let texts: f32 = answers.iter().map(|text| answer_cost(text, false)).sum();
         (cuts + texts + ALL_ANSWERS)
             + when(has_clue || row.mixes_spacing(), UNLIKELY)
@@ -113,8 +114,6 @@ impl Plan<'_> {
     fn columns_cost(&self, row: &Row, word: usize) -> f32 {
         /// Further columns are too far from the answer to say anything about it.
         const JUDGED: usize = 30;
-        /// The share of repeats that makes a column a category, such as a part of speech.
-        const CATEGORY: f32 = 0.4;
         let answer = row.text(word);
         let has_clue = self.positions(Clue).any(|clue| !row.text(clue).is_empty());
         let mut cost = answer_cost(answer, has_clue) + UNLIKELY * self.columns[word].repeats;
@@ -128,7 +127,7 @@ impl Plan<'_> {
                     text_before |= index < word && !text.ends_with('?');
                     cost += self.clue_column_cost(row, index, word);
                 }
-                (Skip, Some(column)) if !column.is_text() || column.repeats > CATEGORY => {}
+                (Skip, Some(column)) if !column.is_varied_text() => {}
                 (Skip, _) if shape::is_reference(text) || mentions(text, answer) => {}
                 (Skip, _) if !text.is_empty() => {
                     text_before |= index < word && !text.contains(char::is_numeric);
@@ -138,9 +137,11 @@ impl Plan<'_> {
             }
         }
         let is_later = text_before && !self.columns[word].is(Kind::Word);
+        let opens_phrase = row.cut == Cut::Bare && shape::opens_phrase(answer);
         let in_pairs = self.layout.format() == Format::Pairs;
         let is_short = row.cells.len() < self.roles.len() && self.roles.last() == Some(&Skip);
         cost + when(is_later, if in_pairs { SLIGHT } else { ODD })
+            + when(opens_phrase, 2.0 * WRONG)
             + when(unread > 0.0, UNLIKELY + TRIFLE * (unread - 1.0))
             + when(is_short && row.typed().count() > 0, ODD)
     }
@@ -153,12 +154,22 @@ impl Plan<'_> {
             clue < word && word_count(text) <= 2 || clue > word && answer.contains(' ');
         // A clue that was cut off on weak evidence may hold a better place for the cut.
         let at_space = matches!(self.layout, Layout::Clues(_));
-        let at_comma = self.layout.format() == Format::Table && row.doubt == PROSE_CUT;
-        let is_bare = at_space && row.doubt == BARE_CUT;
+        let at_comma = self.layout.format() == Format::Table && row.cut == Cut::Prose;
+        let is_bare = at_space && row.cut == Cut::Bare;
         let misses_cut = (at_space || at_comma) && first_field(text).is_some()
-            || at_space && (text.contains("  ") || shape::split_aside(text).1.is_some())
+            || at_space
+                && (text.contains("  ")
+                    || asides(text).last().is_some_and(|it| it.end == text.len()))
             || is_bare && (text.contains(", ") || text.contains("; "));
+        // A number at the end might have been the points.
+        let ends_in_number = text.rsplit([',', ';']).next().is_some_and(is_number);
+        // `chevaux` is a form of `cheval`, and gives it away.
+        let shared = text.chars().zip(answer.chars()).take_while(|(a, b)| a == b);
         clue_cost(&row.cells[clue], answer)
+            // Where the clue comes first, nothing but the end of the line shows its own end.
+            + TRIFLE * if clue == 0 { 2 * row.surplus } else { row.surplus } as f32
+            + when(row.surplus > 0 && ends_in_number, SLIGHT)
+            + when(shared.count() > 3 && self.columns.len() > 2, TRIFLE)
             + UNLIKELY * column.repeats
             + TRIFLE / 5.0 * clue.saturating_sub(word + 1) as f32
             + when(is_small && is_telling, SLIGHT)
@@ -166,21 +177,41 @@ impl Plan<'_> {
             + when(column.is(Kind::Note), ODD)
     }
 
-    /// What a line with no separator can be to the entry above it.
-    fn attached(&self, row: &Row, entry: &Row) -> Option<(Part, f32)> {
+    /// What a line can be to the last entry, if it is none itself.
+    fn attached(&self, row: &Row, above: &Row, entry: &Row) -> Option<(Part, f32)> {
         const REACH: usize = 20;
-        let is_unsplit = matches!(self.layout, Layout::Separated(_)) && row.cells.len() == 1;
+        /// An editor wraps no line that is shorter.
+        const WRAPPED_BYTES: usize = 55;
         let has_clue = !entry.text(self.position(Clue)?).is_empty();
-        let text =
-            (is_unsplit && has_clue && row.line <= entry.line + REACH).then(|| row.text(0))?;
-        let is_small = case_of(text) == Lower;
-        let is_example = !is_small && mentions(text, entry.text(self.position(Word)?));
-        if !is_example && (row.indented || row.unmarked && is_small) {
-            return Some((Part::Continuation, SLIGHT));
+        let is_typed = matches!(self.layout, Layout::Separated(_));
+        if !is_typed || !has_clue || row.line > entry.line + REACH {
+            return None;
         }
-        let words = word_count(text);
+        let (text, previous) = (row.text(0), above.joined());
+        let (words, is_small) = (word_count(text), case_of(text) == Lower);
+        let is_example = !is_small && mentions(&row.joined(), entry.text(self.position(Word)?));
+        let is_wrapped = row.follows(above)
+            && (previous.len() > WRAPPED_BYTES && !shape::ends_like_sentence(&previous))
+            && (is_small || words > 3);
         let is_sentence = words > 4 || words > 2 && shape::ends_like_sentence(text);
-        (is_example || is_sentence).then_some((Part::Remark, UNLIKELY))
+        // A separator speaks for an entry, but a sentence may hold one too.
+        let split = when(row.cells.len() > 1, WRONG);
+        let is_tail =
+            self.roles.last() == Some(&Clue) && row.follows(above) && is_small && words > 2;
+        // In a CSV file, these are the rest of a clue that has a line break and no quotes.
+        let is_broken = row.cut == Cut::Prose && above.cut == Cut::Firm
+            || row.cells.len() == 1 && self.roles.len() > 2;
+        if is_example && kind_of(text) == Some(Kind::Note) {
+            Some((Part::Remark, 0.0))
+        } else if is_tail && is_broken {
+            Some((Part::Continuation, SLIGHT))
+        } else if !is_example && (row.indented || is_wrapped || row.unmarked && is_small) {
+            Some((Part::Continuation, SLIGHT + split))
+        } else if is_example {
+            Some((Part::Remark, UNLIKELY + split / 4.0)).filter(|_| is_sentence || split == 0.0)
+        } else {
+            (is_sentence && split == 0.0).then_some((Part::Remark, UNLIKELY))
+        }
     }
 
     /// The cost, beyond that of the usual entry, of taking the first of these rows for a title or
@@ -208,7 +239,9 @@ impl Plan<'_> {
         let section = sections(below).next().filter(|_| opens_section);
         let compared = section.unwrap_or(&below[(below.len() / 3).min(MAX_TITLE_ROWS)..]);
         let unlike = stands_out(text, compared);
-        if is_label || unlike && matches!(text, "Title" | "Name" | "Date" | "Topic" | "Class") {
+        let is_name =
+            is_short && kind_of(text).is_some() || is_among("title name date topic class", text);
+        if is_label || unlike && is_name {
             return SIGN;
         }
         // `Week 7` and `My crossword` may have been cut in two.
@@ -217,21 +250,24 @@ impl Plan<'_> {
         let whole = if is_cut { row.joined() } else { text.into() };
         let titled = sounds_like_title(&whole);
         let is_firmly_cut = match format {
-            Format::Clues => row.doubt != BARE_CUT && !titled,
+            Format::Clues => row.cut != Cut::Bare && !titled,
             _ => !(is_cut && titled && unlike),
         };
         let is_as_full = |other: &Row| (2..=row.filled()).contains(&other.filled());
         let double_spaced = sections(below).count() * 2 > below.len() + 1 || below.len() == 1;
-        let gap = below[0].line > row.line + 1 && !double_spaced && format != Format::Pairs;
-        let all_split = format == Format::Table && share(compared, |row| row.filled() > 1) >= MOST;
+        let gap = !below[0].follows(row) && !double_spaced && format != Format::Pairs;
         let signs = when(is_firmly_cut && compared.iter().any(is_as_full), HEADING)
             + when(case_of(text) == Lower, -SIGN)
             + when(gap || opens_section, SIGN)
-            + when(row.cells.len() == 1 && all_split, SIGN)
+            + when(row.cells.len() == 1 && self.is_mostly_split(compared), SIGN)
             + when(unlike, SIGN)
             + when(titled, 1.5 * SIGN)
             + when(titled && whole.contains(char::is_numeric), 0.7 * SIGN);
         HEADING + signs + when(signs >= 0.0 && !row.unmarked, f32::INFINITY)
+    }
+
+    fn is_mostly_split(&self, rows: &[Row]) -> bool {
+        self.layout.format() == Format::Table && share(rows, |row| row.filled() > 1) > 0.6
     }
 }
 
@@ -248,6 +284,13 @@ fn is_sectioned(rows: &[Row]) -> bool {
     sections().count() > 1 && sections().all(has_heading)
 }
 
+/// Whether a row that is nearly a title has more to show for it than a capital letter.
+fn may_be_topic(rows: &[Row]) -> bool {
+    let (text, is_set_apart) = (rows[0].first_text(), !rows[1].follows(&rows[0]));
+    let is_topic = is_among(TOPIC, text) || text.ends_with('s') || sounds_like_title(text);
+    rows[0].filled() == 1 && (is_topic || is_set_apart)
+}
+
 /// Whether a text is unlike those below it: in its case, as their topic, or as the only plural.
 fn stands_out(text: &str, below: &[Row]) -> bool {
     let texts = || below.iter().map(Row::first_text);
@@ -258,7 +301,7 @@ fn stands_out(text: &str, below: &[Row]) -> bool {
 }
 
 /// The lower one, of an even number.
-pub fn median(values: &[f32]) -> f32 {
+fn median(values: &[f32]) -> f32 {
     let mut values = values.to_vec();
     values.sort_unstable_by(f32::total_cmp);
     let middle = values.len().saturating_sub(1) / 2;

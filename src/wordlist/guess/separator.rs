@@ -1,57 +1,121 @@
-//! What stands between the fields of a line.
+//! What stands between the fields of a line. Any run of punctuation may.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::weights::{CASE_CUT, FAINT_CUT, FIRM_CUT, PROSE_CUT};
-use crate::wordlist::shape::{is_enumeration, share, split_aside};
-use crate::wordlist::{Cell, Row};
+use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
+
+use crate::wordlist::MAX_FIELDS;
+use crate::wordlist::formats::csv::{Csv, SEPARATORS};
+use crate::wordlist::headword::asides;
+use crate::wordlist::row::{Cell, Cut, Row};
 
 /// Any dash or run of dashes that is not a hyphen inside a word: editors swap them as people type.
 const DASH: &str = " - ";
-/// As in `What has a tail? Answer: comet`.
-pub const ANSWER: &str = "Answer:";
-/// The earlier wins a tie, so one that begins with another comes before it.
-const FIRM: [&str; 21] = [
-    "\t", ANSWER, ";", "|", "；", " -> ", "->", "=>", "→", DASH, "=", "::", ":", "：", ",", "，",
-    "、", "،", "؛", " / ", "~",
-];
-/// These also turn up inside answers, so they separate only if most lines have them.
-const FAINT: [&str; 14] = [
-    "...", "…", "/", "  ", "(", "? ", "-", "__", ">", "@", "#", "\\", "^", "*",
-];
+const DASHES: [char; 3] = ['-', '–', '—'];
+/// These are tried on every list. `Answer:` is as in `What has a tail? Answer: comet`.
+const ALWAYS: [&str; 8] = ["\t", "Answer:", ";", "|", ",", "  ", "(", "? "];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Separator<'a>(pub &'a str);
 
-impl Separator<'_> {
-    /// The few usual separators that split the most lines, if they split enough to be worth scoring.
-    pub fn found_in(lines: &[Row]) -> Vec<Self> {
+fn is_mark(c: char) -> bool {
+    let is_sign = || {
+        matches!(
+            c.general_category_group(),
+            Group::Punctuation | Group::Symbol
+        )
+    };
+    let belongs_to_text = "\"'`´‘’“”„«»()[]{}（）【】「」?¿¡。？！・".contains(c);
+    c == '\t' || !c.is_ascii_alphanumeric() && !belongs_to_text && is_sign()
+}
+
+/// The text with letters in place of its asides, whose marks part nothing.
+fn masked(text: &str) -> String {
+    // In `der Hund, -e` the dash stands for the word.
+    let mut masked = text.replace(", -", ", x");
+    for aside in asides(text)
+        .into_iter()
+        .filter(|it| !text[it.clone()].contains('\t'))
+    {
+        masked.replace_range(aside.clone(), &"x".repeat(aside.len()));
+    }
+    masked
+}
+
+impl<'a> Separator<'a> {
+    /// The separators that a text may hold, from the left.
+    pub fn all_in(text: &'a str) -> impl Iterator<Item = Self> {
+        let (masked, mut end) = (masked(text), 0);
+        let runs = std::iter::from_fn(move || {
+            let start = end + masked[end..].find(is_mark)?;
+            end = text.len() - masked[start..].trim_start_matches(is_mark).len();
+            Some((&text[..start], &text[start..end], &text[end..]))
+        });
+        runs.filter_map(|(before, run, after)| {
+            let spaces = (before.ends_with(' '), after.starts_with(' '));
+            Some(Self(match (run, spaces) {
+                ("-" | "–", (false, false)) | ("!!" | "!!!", _) => run,
+                ("/", (true, true)) => " / ",
+                (".", (_, true)) => ". ",
+                _ if run.trim_matches(DASHES).is_empty() => DASH,
+                _ if run.contains('\t') => "\t",
+                _ if run.starts_with("...") => "...",
+                // The end of a sentence may come before a separator.
+                _ => Some(run.trim_start_matches(['.', '!'])).filter(|run| !run.is_empty())?,
+            }))
+        })
+    }
+
+    /// The separators that the most lines have, if they split enough to be worth scoring.
+    pub fn found_in(lines: &'a [Row]) -> Vec<Self> {
         const TRIED: usize = 6;
-        let mut found = Vec::new();
-        for separator in FIRM.into_iter().chain(FAINT).map(Self) {
-            let rows = lines.iter().map(|line| separator.split(line));
-            let split: Vec<Row> = rows.filter(|row| row.filled() > 1).collect();
-            let needed = match FAINT.contains(&separator.0) {
-                true => 0.5,
-                false if share(&split, |row| row.doubt == PROSE_CUT) == 1.0 => 0.3,
-                false => 0.0,
-            };
-            if split.len() as f32 > needed * lines.len() as f32 {
-                found.push((split.len(), separator));
-            }
+        let mut counts = BTreeMap::new();
+        let in_line = |line: &'a Row| BTreeSet::from_iter(Self::all_in(line.text(0)));
+        for mark in lines.iter().flat_map(in_line) {
+            *counts.entry(mark).or_insert(0) -= 1;
         }
-        let outdone = |count| found.iter().filter(|(other, _)| *other > count).count();
-        let best = found.iter().filter(|(count, _)| outdone(*count) < TRIED);
-        best.map(|(_, separator)| *separator).collect()
+        let mut runs = Vec::from_iter(counts.keys().copied());
+        // Two commas are an empty field, and not one separator.
+        runs.retain(|run| !run.0.trim_matches(SEPARATORS).is_empty());
+        runs.sort_by_key(|run| counts[run]);
+        runs.truncate(TRIED);
+        // What also turns up inside answers or clues must be in more of the lines.
+        let weight = |row: Row| match row.cut {
+            _ if row.filled() < 2 => 0.0,
+            Cut::Firm => f32::INFINITY,
+            Cut::Prose => 3.3,
+            _ => 2.0,
+        };
+        let is_usual = |it: &Self| it.split(lines).map(weight).sum::<f32>() > lines.len() as f32;
+        let all = ALWAYS.map(Self).into_iter().chain(runs);
+        all.filter(is_usual).collect()
+    }
+
+    /// As it is given in the options.
+    pub fn name(self) -> &'a str {
+        if self.0 == "\t" { "tab" } else { self.0 }
     }
 
     /// Whether spreadsheets write it, and so put quotes round the fields that contain it.
     pub fn is_csv(self) -> bool {
-        matches!(self.0, "," | ";" | "\t" | "|")
+        self.0.parse().is_ok_and(|c| SEPARATORS.contains(&c))
+    }
+
+    /// What a cut here is worth, whatever the fields are.
+    fn cut(self) -> Cut {
+        match self.0 {
+            "? " | "  " | " / " => Cut::Case,
+            "，" | "、" | "،" => Cut::Prose,
+            "-" | "_" => Cut::Bare,
+            mark if "\t,;|:=~；：＝｜؛→⇒".contains(mark) => Cut::Firm,
+            mark if mark.chars().count() == 1 => Cut::Faint,
+            mark if mark.starts_with(['.', ',', '_', '*', '+', '%', '!']) => Cut::Faint,
+            _ => Cut::Firm,
+        }
     }
 
     fn find(self, text: &str) -> Option<Range<usize>> {
-        const DASHES: [char; 3] = ['-', '–', '—'];
         let run = |start: usize, from: usize, marks: &[char]| {
             start..text.len() - text[from..].trim_start_matches(marks).len()
         };
@@ -62,88 +126,98 @@ impl Separator<'_> {
                 let spaced = text[..start].ends_with(' ') || text[dash.end..].starts_with(' ');
                 (spaced || dash.len() > 1).then_some(dash)
             }),
-            // The last hyphen of the first word, as in `x-ray-Sees bones`.
-            "-" => text.split_once(' ')?.0.rfind('-').map(byte),
-            "? " => text.find("? ").map(|mark| byte(mark + 1)),
-            // The comma of `(3,5)` parts nothing.
-            "," => {
-                let in_lengths = |comma: &Range<usize>| {
-                    text[..comma.start].ends_with(char::is_numeric)
-                        && regex!(r"^[\d, -]{1,16}\)").is_match(&text[comma.end..])
-                };
-                let mut commas = text.match_indices(',').map(|(start, _)| byte(start));
-                commas.find(|comma| !in_lengths(comma))
+            // The last hyphen of the first word that has one, as in `x-ray-Sees bones`.
+            "-" => {
+                let (first, word) = text.split_once('-')?;
+                let more = word.split(' ').next()?.rfind('-').map_or(0, |it| it + 1);
+                Some(byte(first.len() + more))
             }
+            "? " => text.find("? ").map(|mark| byte(mark + 1)),
             mark if self.is_csv() => text.find(mark).map(byte),
-            // A row of dots, spaces or the like is one separator, however long.
+            // A row of slashes, dots or spaces is one separator, however long.
             mark => {
                 let last = mark.chars().last().filter(|last| !last.is_alphanumeric());
-                text.find(mark)
-                    .map(|start| run(start, start + mark.len(), last.as_slice()))
+                let is_row = mark.len() > 3 && mark.bytes().all(|it| Some(it.into()) == last);
+                let mark = if is_row { &mark[..3] } else { mark };
+                let start = text.find(mark)?;
+                Some(run(start, start + mark.len(), last.as_slice()))
             }
         }
     }
 
-    fn split(self, line: &Row) -> Row {
-        let cells = match (self.0, split_aside(line.text(0))) {
-            ("(", (before, Some(aside))) if !is_enumeration(aside) => {
-                let mut inside = aside.chars();
-                let _brackets = (inside.next(), inside.next_back());
-                vec![Cell::whole(before), Cell::whole(inside.as_str())]
-            }
-            ("(", _) => line.cells.clone(),
-            ("\t", _) => self.cells(&line.cells[0].raw).collect(),
-            _ => self.cells(line.text(0)).collect(),
+    /// The fields of a line without quotes.
+    fn cells(self, text: &str) -> Vec<Cell> {
+        let is_clue = |it: &Range<usize>| text[it.clone()].contains(char::is_alphabetic);
+        let last = (self.0 == "(").then(|| asides(text).pop()).flatten();
+        if let Some(aside) = last.filter(|it| it.end == text.len() && is_clue(it)) {
+            let mut inside = text[aside.clone()].chars();
+            let _brackets = (inside.next(), inside.next_back());
+            return vec![
+                Cell::whole(&text[..aside.start]),
+                Cell::whole(inside.as_str()),
+            ];
+        }
+        let most = if ". -".contains(self.0) {
+            1
+        } else {
+            MAX_FIELDS
         };
-        let mut later = cells.iter().skip(1).filter(|cell| !cell.text().is_empty());
-        let doubt = match self.0 {
-            "? " | "  " => CASE_CUT,
-            "，" | "、" => PROSE_CUT,
-            "," | ";" if later.clone().count() > 0 && later.all(Cell::follows_space) => PROSE_CUT,
-            mark if FAINT.contains(&mark) => FAINT_CUT,
-            _ => FIRM_CUT,
-        };
-        line.cut(cells, doubt)
+        let (masked, mut cells, mut joint, mut start) = (masked(text), Vec::new(), "", 0);
+        while let Some(cut) = self.find(&masked[start..]).filter(|_| cells.len() < most) {
+            cells.push(Cell::after(joint, &text[start..][..cut.start]));
+            (joint, start) = (&text[start..][cut.clone()], start + cut.end);
+        }
+        cells.push(Cell::after(joint, &text[start..]));
+        cells
     }
 
-    /// Splits a line as people type it: a quote counts only if it encloses a whole field.
-    pub fn cells(self, text: &str) -> impl Iterator<Item = Cell> {
-        let mut next = Some(("", text));
-        std::iter::from_fn(move || {
-            let (joint, rest) = next?;
-            let quoted = regex!(r#"^ *"((?:[^"]|"")*)" *($|[,;\t|])"#);
-            let may_be_quoted = self.is_csv() && rest.trim_start().starts_with('"');
-            let field = may_be_quoted.then(|| quoted.captures(rest)).flatten();
-            let field = field.filter(|field| ["", self.0].contains(&&field[2]));
-            let from = field.as_ref().map_or(0, |it| it[0].len() - it[2].len());
-            let may_cut = self.0 != "-" || joint.is_empty();
-            let cut = self.find(&rest[from..]).filter(|_| may_cut);
-            let end = cut.as_ref().map_or(rest.len(), |cut| from + cut.start);
-            next = cut.map(|cut| rest[end..].split_at(cut.len()));
-            Some(match field {
-                Some(field) => Cell::whole(field[1].replace("\"\"", "\"")),
-                None => Cell::after(joint, &rest[..end]),
-            })
+    fn split(self, lines: &[Row]) -> impl Iterator<Item = Row> {
+        let mut csv = Csv::new(self.0.chars().next().unwrap_or_default());
+        lines.iter().map(move |line| {
+            // A tab at either end stands beside an empty field.
+            let is_padding = |c: char| c.is_whitespace() && (c != '\t' || self.0 != "\t");
+            let cells = match line.cells[0].raw.trim_matches(is_padding) {
+                text if self.is_csv() && text.contains('"') => csv.cells(text),
+                text => self.cells(text),
+            };
+            let later = || cells.iter().skip(1).filter(|cell| !cell.text().is_empty());
+            let is_prose = matches!(self.0, "," | ";") && later().all(Cell::follows_space);
+            line.with(cells, if is_prose { Cut::Prose } else { self.cut() })
         })
     }
 
-    /// As [`split`](Self::split), but a typed list may change its separator from line to line.
-    pub fn split_loosely(self, line: &Row) -> Row {
-        let row = self.split(line);
-        let is_strict = self.is_csv() && self.0 != "\t" || line.text(0).starts_with('"');
-        if row.cells.len() > 1 || is_strict {
-            return row;
+    /// The fields of each line. A typed list may change its separator from one line to the next.
+    pub fn rows(self, lines: &[Row]) -> Vec<Row> {
+        let mut rows = Vec::from_iter(self.split(lines));
+        let is_loose = |row: &&mut Row| row.cells.len() == 1 && !row.text(0).starts_with('"');
+        for row in rows.iter_mut().filter(is_loose) {
+            // The spaces round a dash are easily forgotten.
+            let hyphen = (self.0 == DASH).then_some((Separator("-"), Cut::Bare));
+            let other = Separator::firm_in(row.text(0)).map(|other| (other, Cut::Faint));
+            let other = other.or(hyphen).filter(|_| !",;|".contains(self.0));
+            let split = other.map(|(mark, cut)| row.with(mark.cells(row.text(0)), cut));
+            if let Some(split) = split.filter(|it| it.texts().all(|text| text.len() > 1)) {
+                *row = split;
+            }
         }
-        let others = ["\t", DASH, ":", "="].map(|other| Separator(other).split(line));
-        let split = others.into_iter().filter(|other| other.filled() > 1);
-        let nearest = split.min_by_key(|other| other.text(0).len());
-        nearest.map_or(row, |other| line.cut(other.cells, FAINT_CUT))
+        // Tabs that only line things up leave empty cells between two fields.
+        let widths = || rows.iter().filter(|row| row.filled() > 1).map(Row::width);
+        let is_pair = |row: &Row| row.filled() <= 2 && row.typed().count() == 0;
+        if widths().min() != widths().max() && rows.iter().all(is_pair) {
+            let pairs = rows.iter_mut().filter(|row| row.filled() == 2);
+            pairs.for_each(|row| row.cells.retain(|cell| !cell.text().is_empty()));
+        }
+        rows
+    }
+
+    /// The first firm separator that is no comma or the like.
+    pub fn firm_in(text: &'a str) -> Option<Self> {
+        Self::all_in(text).find(|mark| mark.cut() == Cut::Firm && !",;".contains(mark.0))
     }
 }
 
-/// The text before the first firm separator that is no comma or the like, if there is one.
+/// The text before the first firm separator, if there is one.
 pub fn first_field(text: &str) -> Option<&str> {
-    let marks = FIRM.into_iter().filter(|mark| !",;，、".contains(mark));
-    let found = marks.filter_map(|mark| Separator(mark).find(text));
-    Some(text[..found.map(|cut| cut.start).min()?].trim())
+    let cut = Separator::firm_in(text)?.find(&masked(text))?;
+    Some(text[..cut.start].trim())
 }

@@ -3,22 +3,25 @@
 //! A reading pays, row by row, for each cut that it makes and for whatever it leaves odd. A plain
 //! word as an answer, with a sentence as its clue, costs nothing.
 
-/// A cut at a tab, a colon, a dash and the like, or before the points.
-pub const FIRM_CUT: f32 = 0.3;
-/// A cut at a change of letter case or script, or after a question.
-pub const CASE_CUT: f32 = 0.8;
-/// A cut at a comma or semicolon that a space follows, or between the lines of a block.
-pub const PROSE_CUT: f32 = 1.0;
-/// A cut at a mark that is also found inside answers, such as a slash or a bracket.
-pub const FAINT_CUT: f32 = 1.5;
-/// A cut at a space or a line's end, with nothing else to show for it.
-pub const BARE_CUT: f32 = 1.9;
+use crate::wordlist::row::Cut;
+
+pub fn of_cut(cut: Cut) -> f32 {
+    match cut {
+        Cut::Paired => -1.9,
+        Cut::Given => 0.0,
+        Cut::Firm => 0.3,
+        Cut::Case => 0.8,
+        Cut::Prose => 1.0,
+        Cut::Faint => 1.5,
+        Cut::Bare | Cut::Alternate => 1.9,
+    }
+}
 
 /// The least of the five grades of oddness: one more field that is not read.
 pub const TRIFLE: f32 = 0.5;
 /// One more word in an answer; a clue of one word.
 pub const SLIGHT: f32 = 1.2;
-/// An answer that is not the first text in its row; a missing clue.
+/// An answer that is not the first text in its row; a missing clue; any row of nonsense.
 pub const ODD: f32 = 2.2;
 /// A column of text that is not read; a clue that is a list of words.
 pub const UNLIKELY: f32 = 3.3;
@@ -36,10 +39,10 @@ pub const SIGN: f32 = -2.4;
 pub const CLOSE: f32 = 2.3;
 /// Within this margin, phrases cannot be told from clues, and the list is refused.
 pub const TIE: f32 = 0.3;
-/// An answer that costs this much more than the usual one is pointed out.
+/// A text that costs less than this passes for an answer.
 pub const OUTLIER: f32 = 4.0;
 /// An answer that costs more than this is none.
-pub const NO_ANSWER: f32 = 5.5;
+pub const NO_ANSWER: f32 = 5.2;
 
 /// The weight, if its sign is found.
 pub fn when(found: bool, weight: f32) -> f32 {

@@ -2,15 +2,16 @@
 
 mod parse;
 
-pub use parse::{is_json, is_yaml, json, yaml};
+pub use parse::{is_json, json, may_be_yaml, yaml};
 
 use crate::wordlist::guess::{self, is_like_answer};
 use crate::wordlist::names::{Kind, kind_of, name_of};
 use crate::wordlist::shape::{is_number, share, word_count};
 use crate::wordlist::{Draft, Drafts, Error, Notes, Options, Row};
-use crate::wordlist::{MAX_COLUMNS, MAX_FIELDS, at_most};
+use crate::wordlist::{MAX_COLUMNS, MAX_FIELDS, at_most, quote};
 
 const ANSWER: &str = "answer";
+const CLUE: &str = "clue";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Shape {
@@ -52,8 +53,9 @@ impl Node {
 
     /// The text of a field. Of several clues, the first is read.
     fn text(&self) -> &str {
-        let is_read = |child: &&Self| self.shape == Shape::Array || child.kind == Some(Kind::Clue);
-        let first = self.children.iter().find(is_read);
+        let named = self.children.iter().find(|it| it.kind == Some(Kind::Clue));
+        let is_unnamed = |it: &&Self| matches!(it.kind, None | Some(Kind::Plain));
+        let first = named.or(self.children.iter().find(is_unnamed));
         first.map_or(&self.text, Self::text)
     }
 
@@ -70,13 +72,15 @@ impl Node {
         self.is_flat_array() && !self.holds_entries()
     }
 
-    /// The best name for the answer becomes [`ANSWER`], so that all entries have it in one column.
+    /// The best names become [`ANSWER`] and [`CLUE`], so that all entries have each in one column.
     fn fields(&self) -> Vec<(&str, &str)> {
         let mut fields = Vec::from_iter(self.children.iter().map(|it| (&*it.key, it.text())));
-        let is_word = |&at: &usize| self.children[at].kind == Some(Kind::Word);
-        let names = (0..fields.len()).filter(is_word);
-        if let Some(best) = names.min_by_key(|&at| name_of(fields[at].0)) {
-            fields[best].0 = ANSWER;
+        for (kind, name) in [(Kind::Word, ANSWER), (Kind::Clue, CLUE)] {
+            let is_named = |&at: &usize| self.children[at].kind == Some(kind);
+            let rank = |&at: &usize| (fields[at].1.is_empty(), name_of(fields[at].0));
+            if let Some(best) = (0..fields.len()).filter(is_named).min_by_key(rank) {
+                fields[best].0 = name;
+            }
         }
         fields
     }
@@ -150,6 +154,10 @@ impl Node {
         } else if let Some(parallel) = self.parallel_arrays() {
             return records.extend(parallel);
         }
+        // Where most values of a map name no answer, its keys are the answers.
+        let is_details = |it: &Self| it.shape == Shape::Object && !it.has_entry();
+        let is_keyed = self.shape == Shape::Object && share(&self.children, is_details) > 0.5;
+        let named = named && !(is_keyed && self.children.iter().any(Self::is_entry));
         let is_list = |field: &Self| match named {
             true => field.has_entry() || field.kind == Some(Kind::Word) && !field.is_text(),
             false => field.holds_entries(),
@@ -169,11 +177,18 @@ impl Node {
                 (Shape::Array, _) if child.is_record() => records.push((line, child.fields())),
                 (Shape::Array, _) => child.collect(named, records, notes),
                 _ if is_wrapper && is_list(child) => child.collect(named, records, notes),
-                _ if is_wrapper && matches!(key, "title" | "name") => notes.set_title(&child.text),
-                _ if is_wrapper => notes.left_out(line, key, "as a key that holds no entries"),
+                _ if is_wrapper && matches!(key, "title" | "name") => {
+                    notes.set_aside(line, Some(&child.text))
+                }
+                _ if is_wrapper && child.is_text() && child.kind.is_some() => {}
+                _ if is_wrapper => notes.warn(Error::at(line, quote(key) + " holds no entries")),
                 (_, Shape::Object) => {
                     // Beside a name, the key is only an id.
                     let mut fields = child.fields();
+                    // What is named as the answer then spells the key out.
+                    let has_clue = fields.iter().any(|(key, _)| *key == CLUE);
+                    let spelled = fields.iter_mut().filter(|(key, _)| *key == ANSWER);
+                    spelled.for_each(|field| field.0 = if has_clue { "term" } else { CLUE });
                     let name = fields.extract_if(.., |(key, _)| *key == "name").next();
                     fields.insert(0, (ANSWER, name.map_or(key, |name| name.1)));
                     records.push((line, fields));

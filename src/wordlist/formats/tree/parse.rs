@@ -19,7 +19,7 @@ pub fn is_json(text: &str) -> bool {
 }
 
 /// `word: clue` lines are a list whether or not they are valid YAML, so it takes nesting to be sure.
-pub fn is_yaml(text: &str, options: &Options) -> bool {
+pub fn may_be_yaml(text: &str, options: &Options) -> bool {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
     let lines = text.lines().filter(is_content);
     let is_key = |line: &str| line.contains(": ") || line.ends_with(':');
@@ -31,11 +31,8 @@ pub fn is_yaml(text: &str, options: &Options) -> bool {
             || indented && regex!(r": [|>][-+]?$").is_match(above)
     };
     let is_nested = lines.clone().zip(lines.skip(1)).any(nests);
-    let is_named = options.is_named(&["yaml", "yml"]);
-    let is_marked = is_named || text.starts_with("%YAML") || text.starts_with("---\n");
-    let is_markdown = !is_named && (options.is_named(&["md", "markdown"]) || text.contains("**"));
-    let is_tree = || yaml(text).is_ok_and(|nodes| nodes.iter().all(|node| node.text.is_empty()));
-    is_named && is_nested || (is_marked || is_nested) && !is_markdown && is_tree()
+    let is_marked = text.starts_with("%YAML") || text.starts_with("---\n");
+    options.is_named(&["yaml", "yml"]) || (is_marked || is_nested) && !text.contains("**")
 }
 
 /// Every value in the text: one, or one a line. Comments and Markdown fences may stand round it.
@@ -107,7 +104,12 @@ pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
             _ => {}
         }
     }
-    nodes(&mut tokens.into_iter(), 0)
+    let documents = nodes(&mut tokens.into_iter(), 0)?;
+    // Any text at all is a valid YAML document.
+    match documents.iter().find(|document| !document.text.is_empty()) {
+        Some(text) => Err(Error::at(text.line, "this YAML is a text, and no list")),
+        None => Ok(documents),
+    }
 }
 
 /// The values up to the end of the collection that is open.

@@ -1,15 +1,20 @@
 //! The cells of an xlsx file, which stores a number and its format, and not the text that it shows.
 
+use std::collections::HashSet;
 use std::io::Cursor;
 
 use calamine::{Data, DataType, Reader, SheetType, SheetVisible, Style, Xlsx};
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::{Workbook, damaged};
+use super::Workbook;
+use crate::wordlist::formats::archive::{Archive, damaged};
+use crate::wordlist::formats::xml::Xml;
 use crate::wordlist::{Cell, Error, quote};
 
+pub const WORKBOOK: &str = "xl/workbook.xml";
+
 /// Reads cell by cell, since a whole range would be as large as the sheet says it is.
-pub fn collect(bytes: &[u8], workbook: &mut Workbook) -> Result<(), Error> {
+pub fn collect(bytes: &[u8], archive: &mut Archive, workbook: &mut Workbook) -> Result<(), Error> {
     let mut file = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut options = FormatOptions::default();
     if file.has_1904_epoch() {
@@ -18,6 +23,7 @@ pub fn collect(bytes: &[u8], workbook: &mut Workbook) -> Result<(), Error> {
     let sheets = file.sheets_metadata().to_vec();
     for sheet in sheets.iter().filter(|it| it.typ == SheetType::WorkSheet) {
         workbook.begin(sheet.name.clone(), sheet.visible != SheetVisible::Visible)?;
+        let hidden = hidden_rows(archive, &sheet.name)?;
         let mut cells = file.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         while let Some((stored, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
             let (row, column) = stored.get_position();
@@ -30,10 +36,31 @@ pub fn collect(bytes: &[u8], workbook: &mut Workbook) -> Result<(), Error> {
             }
             let mut cell = Cell::whole(text);
             cell.value = value.get_float();
-            workbook.add(row as usize, column as usize, &cell)?;
+            let is_hidden = hidden.contains(&row.saturating_add(1));
+            workbook.add(row as usize, column as usize, &cell, is_hidden)?;
         }
     }
     Ok(())
+}
+
+/// The numbers of a sheet's hidden rows, which `calamine` does not tell.
+fn hidden_rows(archive: &mut Archive, name: &str) -> Result<HashSet<u32>, Error> {
+    let (workbook, mut part) = (archive.part(WORKBOOK)?, String::new());
+    let mut xml = Xml::new(&workbook);
+    while let Some(sheet) = xml.find("sheet")? {
+        if sheet.get("name") == name {
+            part = archive.linked(WORKBOOK, &sheet.get("id"))?;
+        }
+    }
+    let (sheet, mut hidden, mut number) = (archive.part(&part)?, HashSet::new(), 0);
+    let mut xml = Xml::new(&sheet);
+    while let Some(row) = xml.find("row")? {
+        let next = u32::saturating_add(number, 1);
+        number = row.get("r").parse().unwrap_or(next);
+        hidden.extend(matches!(&*row.get("hidden"), "1" | "true").then_some(number));
+        xml.skip(&row)?;
+    }
+    Ok(hidden)
 }
 
 /// The text of a cell, and whether every computer shows that.

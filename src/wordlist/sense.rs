@@ -1,0 +1,123 @@
+//! The check that a reading makes sense, whichever parser or guess it came from.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::entry::Trust::{self, Cut, Guessed, Named};
+use super::guess::{self, Separator};
+use super::names::kind_of;
+use super::shape::ends_like_sentence;
+use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting, at_most, quote};
+
+/// Fewer rows than this may be odd by chance.
+const SEVERAL: usize = 3;
+
+/// Refuses a reading that has garbled the list, and says which setting would mend it.
+pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
+    let (all, reading) = (drafts.len(), &notes.reading);
+    let mend = match reading.format {
+        _ if !reading.columns.is_empty() => ("to say what each column holds", Setting::Columns, ""),
+        Format::Clues => ("if the lines are phrases", Setting::Format, "lines"),
+        Format::Lines => ("to say what parts answer from clue", Setting::Separator, ""),
+        _ => ("to read it as another kind of list", Setting::Format, ""),
+    };
+    let (setting, value) = match reading.columns[..] {
+        [] => (Setting::Format, reading.format.to_string()),
+        _ => (Setting::Columns, Column::list(&reading.columns)),
+    };
+    // Refuses if more than a part of the drafts are odd. Those that have more trust are not.
+    let limit = |part, trust, fault: &str, mend, is_odd: &dyn Fn(&Draft) -> bool| {
+        let odd = Vec::from_iter(drafts.iter().filter(|it| it.trust <= trust && is_odd(it)));
+        let (count, (condition, remedy, to)) = (odd.len(), mend);
+        if count < all.clamp(2, SEVERAL) || count * part <= all {
+            return Ok(());
+        }
+        let sample = Some(&odd[0].answer).filter(|it| !it.is_empty());
+        let sample = quote(sample.unwrap_or(&odd[0].clue));
+        let cause = format!("{count} of {all} rows would {fault}, such as {sample}");
+        let error = Error::at(odd[0].line, cause).advise(condition, remedy, to);
+        Err(error.advise("to read it so all the same", setting, &value))
+    };
+    let is_blank = |it: &Draft| !it.answer.contains(char::is_alphanumeric);
+    limit(2, Named, "have no answer", mend, &is_blank)?;
+    let fields: [(_, Trust, Marks); 2] = [("answer", Cut, in_answer), ("clue", Guessed, in_clue)];
+    for (field, trust, marks) in fields {
+        let mut counts = BTreeMap::new();
+        for mark in drafts.iter().flat_map(|draft| marks(draft, all)) {
+            *counts.entry(mark).or_insert(0) += 1;
+        }
+        if let Some((mark, _)) = counts.into_iter().max_by_key(|(_, count)| *count) {
+            let fault = format!("keep {} inside the {field}", quote(mark.name()));
+            let mend = ("if that is the separator", Setting::Separator, mark.name());
+            limit(2, trust, &fault, mend, &|it| marks(it, all).contains(&mark))?;
+        }
+    }
+    let is_sentence = |it: &Draft| guess::is_no_answer(&it.answer);
+    limit(2, Cut, "have a sentence as answer", mend, &is_sentence)?;
+    // An entry that is listed twice loses nothing when it is merged, but one with another clue does.
+    let first_clues = drafts.iter().rev().map(|it| (&it.answer, &it.clue));
+    let first_clues: HashMap<_, _> = first_clues.collect();
+    let is_merged = |it: &Draft| *first_clues[&it.answer] != it.clue;
+    limit(3, Named, "be merged as repeats", mend, &is_merged)?;
+    let has_text_below = |it: &Draft| notes.unused.range(it.line..it.line + 3).count() > 0;
+    let has_lost = |it: &Draft| it.clue.is_empty() && (it.has_spare || has_text_below(it));
+    limit(2, Named, "lose the clue that they have", mend, &has_lost)
+}
+
+/// The marks in a field that may be a separator that was missed, in a list of so many entries.
+type Marks = fn(&Draft, usize) -> BTreeSet<Separator<'_>>;
+
+fn in_answer(draft: &Draft, entries: usize) -> BTreeSet<Separator<'_>> {
+    let is_stray = |mark: &Separator| match mark.0 {
+        // A few answers may all be spelled with these.
+        "-" | "_" => draft.clue.is_empty() && entries > SEVERAL + 1,
+        // Beside a clue, these part the forms of one answer.
+        "/" | " / " | "," | ";" | "，" | "、" => draft.clue.is_empty(),
+        mark => !matches!(mark, ". " | "..." | "…" | "&"),
+    };
+    let marks = Separator::all_in(draft.answer.trim_matches(|c: char| !c.is_alphanumeric()));
+    marks.filter(is_stray).collect()
+}
+
+fn in_clue(draft: &Draft, _: usize) -> BTreeSet<Separator<'_>> {
+    let is_stray = |mark: &Separator| match mark.0.trim_matches([' ', '.', ',', '_', '*', '=']) {
+        "://" | "->" | "</" | "/>" | "><" | "></" => false,
+        mark => mark.chars().count() > 1 || mark.contains(['|', '\t', '#', '@', '\\']),
+    };
+    Separator::all_in(&draft.clue).filter(is_stray).collect()
+}
+
+/// Checks a reading, unless the options asked for it, and lists the lines that are in no entry.
+/// Those that nothing explains get a warning if they are more than a little, or may be entries.
+pub fn review(drafts: Vec<Draft>, is_told: bool, notes: &mut Notes) -> Drafts {
+    /// More lines than this are not a little, however long the list is.
+    const MANY: usize = 20;
+    at_most(drafts.len(), MAX_ENTRIES, "entries")?;
+    for lines in drafts.iter().map(|it| it.line..=it.line.max(it.last)) {
+        notes.unused.extract_if(lines, |_, _| true).for_each(drop);
+    }
+    if !is_told {
+        check(&drafts, notes)?;
+    }
+    let mut unused = std::mem::take(&mut notes.unused);
+    notes.reading.unused_lines.extend(unused.keys());
+    notes.reading.unused_lines.sort_unstable();
+    notes.reading.unused_lines.dedup();
+    let lost: usize = unused.values().map(String::len).sum();
+    let kept: usize = drafts
+        .iter()
+        .map(|it| it.answer.len() + it.clue.len())
+        .sum();
+    if unused.len() <= MANY && (unused.len() < SEVERAL || lost * 4 < kept) {
+        unused.retain(|_, text| may_be_entry(text));
+    }
+    for (line, text) in unused {
+        notes.warn(Error::at(line, quote(&text) + " is in no entry"));
+    }
+    Ok(drafts)
+}
+
+/// `Date: Monday` has a label and no answer.
+fn may_be_entry(text: &str) -> bool {
+    let is_term = |answer| kind_of(answer).is_none() && !ends_like_sentence(answer);
+    guess::likely_answer(text).is_some_and(|(answer, _)| is_term(answer))
+}
