@@ -7,6 +7,9 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/cluster/server.rs"]
 mod server;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/support/signals.rs"]
+mod signals;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
