@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt};
+use futures::StreamExt;
 use klique::nats::{ErrorKind, Portable};
 use klique::search::{Budget, Divisible, Ending, Outcome, Piece, Task};
 use serde::{Deserialize, Serialize};
@@ -251,27 +251,6 @@ async fn bad_messages_are_reported_and_skipped() {
         machine.notices(notice).await;
     }
     assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(200)));
-}
-
-#[tokio::test]
-#[ignore = "needs nats-server"]
-async fn a_caller_of_version_1_hears_which_version_the_worker_speaks() {
-    let server = Server::start();
-    let (_worker, caller) = (worker(&server).await, Bystander::on(&server).await.client);
-    let requests = caller.subscribe("klique.search.0123456789abcdef.desk");
-    let mut requests = requests.await.unwrap();
-    let open = json!({"search": "0123456789abcdef", "kind": Haystack::KIND});
-    let call = json!({"version": 1, "body": {"open": open}}).to_string();
-    let mut heard = None;
-    until(async || {
-        let sent = caller.publish("klique.calls", call.clone().into());
-        sent.await.unwrap();
-        heard = requests.next().now_or_never().flatten();
-        heard.is_some()
-    })
-    .await;
-    let heard: Value = serde_json::from_slice(&heard.unwrap().payload).unwrap();
-    assert_eq!(heard["version"], 2);
 }
 
 #[tokio::test]

@@ -54,14 +54,6 @@ pub(crate) enum Call {
     Closed { search: SearchId },
 }
 
-/// Where the caller listens, if `message` opens a search of version 1.
-pub(crate) fn subject_in_version_1(message: &[u8]) -> Option<String> {
-    match Version(1).decode(message) {
-        Ok(Call::Open { search, .. }) => Some(format!("{}.desk", search.subject())),
-        _ => None,
-    }
-}
-
 /// What a worker asks of the coordinator. Each may be repeated safely.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

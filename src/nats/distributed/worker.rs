@@ -13,7 +13,7 @@ use tokio::time::timeout;
 
 use super::Portable;
 use super::portable::dividing_code;
-use super::protocol::{CALLS, Call, SearchId, VERSION, subject_in_version_1};
+use super::protocol::{CALLS, Call, SearchId, VERSION};
 use super::session::{self, Closed};
 use crate::nats::cluster::REQUEST_TIMEOUT;
 use crate::nats::transport::Subscription;
@@ -126,16 +126,8 @@ impl Worker {
                         let _ = session.try_send(Closed);
                     }
                 }
-                Err(error) => self.refuse(&call.payload, &error).await,
+                Err(error) => self.cluster.notices.tell(format_args!("skipped {error}")),
             }
-        }
-    }
-
-    /// A caller of version 1 warns its user of any message of ours, and names both versions.
-    async fn refuse(&self, call: &[u8], error: &Error) {
-        let why = self.cluster.refuse(error);
-        if let (Some(caller), Ok(why)) = (subject_in_version_1(call), VERSION.encode(&why)) {
-            self.cluster.transport.publish(&caller, why).await;
         }
     }
 
