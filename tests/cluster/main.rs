@@ -13,6 +13,7 @@ mod server;
 mod sign_in;
 #[path = "../support/signals.rs"]
 mod signals;
+mod tls;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -42,6 +42,10 @@ impl Server {
 
     /// Three servers that know of each other. They run JetStream, as many real ones do.
     pub fn cluster_of_three() -> [Self; 3] {
+        Self::cluster_with(["jetstream: true"; 3].map(String::from))
+    }
+
+    pub fn cluster_with(configs: [String; 3]) -> [Self; 3] {
         let mut routes = Vec::new();
         let nodes = [0, 1, 2].map(|number| {
             // JetStream insists on a route, and the first node has no peer yet but itself.
@@ -49,8 +53,9 @@ impl Server {
             let own = own.unwrap();
             routes.push(format!("\"nats://{own}\""));
             Self::with_config(&format!(
-                "server_name: n{number}\njetstream: true\n\
+                "server_name: n{number}\n{}\n\
                  cluster {{ name: lab, listen: \"{own}\", routes: [{}] }}",
+                configs[number],
                 routes.join(",")
             ))
         });

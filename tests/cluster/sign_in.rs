@@ -1,13 +1,7 @@
-//! Tokens, passwords, credentials files and TLS.
+//! Tokens, passwords and credentials files.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::net::TcpListener;
-use std::path::Path;
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::thread;
-
-use tempfile::TempDir;
 
 use crate::command::klique;
 use crate::server::Running;
@@ -16,7 +10,7 @@ use crate::{Machine, Server};
 const SECRET: &str = "open-sesame";
 
 /// Whether a worker gets in. Either way, it must not show `secret`.
-fn gets_in(worker: &mut Command, secret: &str) -> bool {
+pub fn gets_in(worker: &mut Command, secret: &str) -> bool {
     let mut worker = Running(worker.stderr(Stdio::piped()).spawn().unwrap());
     let said = BufReader::new(worker.0.stderr.take().unwrap())
         .lines()
@@ -31,7 +25,7 @@ fn gets_in(worker: &mut Command, secret: &str) -> bool {
     said.starts_with("working for")
 }
 
-fn worker(url: &str) -> Command {
+pub fn worker(url: &str) -> Command {
     klique(url, &["worker", "--threads", "1"])
 }
 
@@ -169,124 +163,4 @@ fn a_credentials_file_is_signed_by_the_servers_operator() {
             is_known
         );
     }
-}
-
-/// Writes `NAME.pem` and `NAME.key`: an authority, or a certificate for loopback that one signed.
-fn certify(folder: &Path, name: &str, authority: Option<&str>) {
-    let mut request = format!(
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 \
-         -subj /CN={name} -keyout {name}.key -out {name}.pem"
-    );
-    if let Some(authority) = authority {
-        request += &format!(
-            " -CA {authority}.pem -CAkey {authority}.key \
-             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
-        );
-    }
-    let made = Command::new("openssl")
-        .args(request.split(' '))
-        .current_dir(folder)
-        .output();
-    assert!(made.expect("openssl must be installed").status.success());
-}
-
-fn certificates() -> TempDir {
-    let keys = tempfile::tempdir().unwrap();
-    for (name, authority) in [
-        ("ca", None),
-        ("stranger", None),
-        ("server", Some("ca")),
-        ("client", Some("ca")),
-    ] {
-        certify(keys.path(), name, authority);
-    }
-    keys
-}
-
-#[test]
-#[ignore = "needs nats-server and openssl"]
-fn tls_checks_both_sides() {
-    let keys = certificates();
-    let folder = keys.path().display();
-    let server = Server::with_config(&format!(
-        "tls {{ cert_file: '{folder}/server.pem', key_file: '{folder}/server.key', \
-         ca_file: '{folder}/ca.pem', verify: true, timeout: 10 }}"
-    ));
-    let plain_server = Server::with_config("");
-    let certificate = "--nats-cert client.pem --nats-key client.key";
-    for (server, flags, is_let_in) in [
-        (&server, format!("--nats-ca ca.pem {certificate}"), true),
-        (
-            &server,
-            format!("--nats-ca stranger.pem {certificate}"),
-            false,
-        ),
-        (&server, "--nats-ca ca.pem".to_owned(), false),
-        (&plain_server, "--nats-ca ca.pem".to_owned(), false),
-    ] {
-        let mut worker = worker(&server.url());
-        assert_eq!(
-            gets_in(worker.args(flags.split(' ')).current_dir(&keys), "PRIVATE"),
-            is_let_in,
-            "{flags}"
-        );
-    }
-}
-
-/// Greets clients as a server with `handshake_first` does, and returns its URL.
-fn imitate_tls_first(keys: &Path) -> String {
-    use async_nats::rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
-    use async_nats::rustls::{ServerConfig, ServerConnection, StreamOwned};
-
-    let certificate = CertificateDer::from_pem_file(keys.join("server.pem")).unwrap();
-    let key = PrivateKeyDer::from_pem_file(keys.join("server.key")).unwrap();
-    #[allow(
-        deprecated,
-        reason = "the client's own provider is all that is compiled"
-    )]
-    let config = ServerConfig::builder().with_no_client_auth();
-    let config = Arc::new(config.with_single_cert(vec![certificate], key).unwrap());
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("nats://{}", listener.local_addr().unwrap());
-    thread::spawn(move || {
-        for socket in listener.incoming().map_while(Result::ok) {
-            let tls = ServerConnection::new(Arc::clone(&config)).unwrap();
-            let mut client = StreamOwned::new(tls, socket);
-            thread::spawn(move || {
-                client.write_all(b"INFO {\"max_payload\":1024}\r\nPONG\r\n")?;
-                io::copy(&mut client, &mut io::sink())
-            });
-        }
-    });
-    url
-}
-
-#[test]
-#[ignore = "needs nats-server and openssl"]
-fn a_server_that_is_silent_until_tls_is_up_can_be_reached() {
-    let (keys, mut server) = (certificates(), Server::start());
-    // nats-server learnt this in 2.10.4.
-    let url = if server.info()["version"]
-        .as_str()
-        .unwrap()
-        .starts_with("2.9.")
-    {
-        imitate_tls_first(keys.path())
-    } else {
-        let folder = keys.path().display();
-        server.restart_with(&format!(
-            "tls {{ cert_file: '{folder}/server.pem', key_file: '{folder}/server.key', \
-             handshake_first: true }}"
-        ));
-        server.url()
-    };
-    let trusting = |authority| {
-        let mut worker = worker(&url);
-        worker.args(["--nats-ca", authority]).current_dir(&keys);
-        worker
-    };
-    assert!(gets_in(&mut trusting("ca.pem"), "PRIVATE"));
-    let said = trusting("stranger.pem").output().unwrap().stderr;
-    let said = String::from_utf8_lossy(&said);
-    assert!(said.contains("invalid peer certificate"), "{said}");
 }

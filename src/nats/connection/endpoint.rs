@@ -28,7 +28,7 @@ impl Endpoint {
         urls.split(',').map(|url| Self::parse(url.trim())).collect()
     }
 
-    fn parse(url: &str) -> Result<Self, Error> {
+    pub(super) fn parse(url: &str) -> Result<Self, Error> {
         let server: ServerAddr = url.parse().map_err(|_| invalid())?;
         let decoded = |part: &str| percent_decode_str(part).decode_utf8_lossy().into_owned();
         let sign_in =

@@ -10,6 +10,7 @@ use async_nats::{
     ServerError,
 };
 
+use super::discovery::is_same;
 use crate::nats::lock;
 use crate::nats::notices::Notices;
 
@@ -73,7 +74,7 @@ impl Failover {
         let target = &lock(&self.state).target;
         target
             .as_ref()
-            .is_some_and(|target| (target.host(), target.port()) == (server.host(), server.port()))
+            .is_some_and(|target| is_same(target, server))
     }
 
     pub(super) fn trouble(&self) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The connection to a real NATS server. No other module names the client library.
 
+mod discovery;
 mod endpoint;
 mod failover;
 mod options;

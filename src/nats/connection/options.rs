@@ -7,13 +7,14 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_nats::{Auth, ConnectError, ConnectErrorKind, ConnectOptions};
+use async_nats::{Auth, ConnectError, ConnectErrorKind, ConnectOptions, ServerAddr};
 use futures::StreamExt;
 use futures::future::{Either, select};
 use futures::stream::FuturesUnordered;
 use tokio::time::{sleep, timeout};
 
 use super::Connection;
+use super::discovery::{self, Credential};
 use super::endpoint::{Endpoint, SignIn};
 use super::failover::Failover;
 use crate::nats::notices::Notices;
@@ -97,14 +98,65 @@ impl Options {
     /// the NATS cluster too.
     pub async fn connect(self) -> Result<Cluster, Error> {
         let endpoints = Endpoint::parse_list(&self.urls)?;
+        let mut connection = self.first_to_answer(&endpoints, None).await?;
+        let uses_tls = self.demands_tls(&endpoints) || connection.client.server_info().tls_required;
+        if uses_tls && self.may_leave(&endpoints) {
+            connection = self.with_other_nodes(connection, &endpoints).await?;
+        }
         let urls: Vec<_> = endpoints.iter().map(|e| e.address.as_url_str()).collect();
-        let demands_tls = self.root_certificate.is_some()
+        let (connection, notices) = (Arc::new(connection), self.notices);
+        Ok(Cluster::new(connection, &urls.join(","), notices))
+    }
+
+    fn demands_tls(&self, endpoints: &[Endpoint]) -> bool {
+        self.root_certificate.is_some()
             || self.client_certificate.is_some()
-            || endpoints.iter().any(|e| e.address.tls_required());
+            || endpoints.iter().any(|e| e.address.tls_required())
+    }
+
+    /// Whether it is clear which secret a server outside the list should get.
+    fn may_leave(&self, endpoints: &[Endpoint]) -> bool {
+        self.credentials.is_some() || are_alike(endpoints)
+    }
+
+    /// Adds the nodes that the client library will not use by itself.
+    async fn with_other_nodes(
+        &self,
+        mut connection: Connection,
+        endpoints: &[Endpoint],
+    ) -> Result<Connection, Error> {
+        let nodes = discovery::hearsay(&connection.client).await;
+        match Credential::of(&nodes, endpoints, self.root_certificate.is_some()) {
+            _ if nodes.is_empty() => return Ok(connection),
+            None => return Ok(connection),
+            Some(Credential::OwnHost) => {}
+            // A client takes that setting only before it connects.
+            Some(Credential::Host(host)) => {
+                drop(connection);
+                connection = self.first_to_answer(endpoints, Some(host)).await?;
+            }
+        }
+        let given = endpoints.iter().map(|e| e.address.clone());
+        let servers: Vec<ServerAddr> = given.chain(nodes).collect();
+        let added = connection.client.set_server_pool(servers).await;
+        added.map_err(Error::connection)?;
+        Ok(connection)
+    }
+
+    /// With a `certified_host`, every server's certificate must be valid for that.
+    async fn first_to_answer(
+        &self,
+        endpoints: &[Endpoint],
+        certified_host: Option<&str>,
+    ) -> Result<Connection, Error> {
+        let urls = endpoints.iter().map(|e| e.address.as_url_str());
+        let demands_tls = self.demands_tls(endpoints);
         let mut attempts = FuturesUnordered::new();
-        for (first, url) in urls.iter().enumerate() {
-            let usual = self.attempt(&endpoints, first, false).await?;
-            let tls_first = self.attempt(&endpoints, first, true).await?;
+        for (first, url) in urls.enumerate() {
+            let usual = self
+                .attempt(endpoints, first, certified_host, false)
+                .await?;
+            let tls_first = self.attempt(endpoints, first, certified_host, true).await?;
             let tls_first = demands_tls.then_some(tls_first);
             attempts.push(async move {
                 let connected = timeout(CONNECT_TIMEOUT, either_handshake(usual, tls_first)).await;
@@ -121,10 +173,7 @@ impl Options {
         let mut failures = Vec::new();
         while let Some(attempt) = attempts.next().await {
             match attempt {
-                Ok(connection) => {
-                    let (address, notices) = (urls.join(","), self.notices.clone());
-                    return Ok(Cluster::new(Arc::new(connection), &address, notices));
-                }
+                Ok(connection) => return Ok(connection),
                 Err(failure) => failures.push(failure),
             }
         }
@@ -142,6 +191,7 @@ impl Options {
         &self,
         endpoints: &[Endpoint],
         first: usize,
+        certified_host: Option<&str>,
         tls_first: bool,
     ) -> Result<impl Future<Output = Connected> + use<>, Error> {
         let failover = Arc::new(Failover::new(first, self.notices.clone()));
@@ -161,6 +211,15 @@ impl Options {
                 .add_client_certificate(readable(certificate)?, readable(key)?)
                 .require_tls(true);
         }
+        if let Some(host) = certified_host {
+            client = client.tls_server_name(host).require_tls(true);
+        } else if !endpoints.iter().any(|e| discovery::has_name(&e.address)) {
+            // Else it skips the nodes that it learns of inside TLS, having no name to check them by.
+            client = client.verify_discovered_servers_by_ip();
+            if !self.demands_tls(endpoints) {
+                client = client.tls_optional();
+            }
+        }
         if tls_first {
             client = client.tls_first();
         }
@@ -176,19 +235,20 @@ impl Options {
         endpoints: &[Endpoint],
         failover: &Arc<Failover>,
     ) -> Result<ConnectOptions, Error> {
-        let common = &endpoints[0].sign_in;
-        let all_alike = endpoints.iter().all(|other| other.sign_in == *common);
-        if !all_alike && self.credentials.is_none() {
+        if !self.may_leave(endpoints) {
             let (endpoints, token) = (endpoints.to_vec(), self.token.clone());
             let failover = Arc::clone(failover);
             let client = ConnectOptions::with_auth_callback(move |_| {
                 let target = endpoints.iter().find(|e| failover.is_trying(&e.address));
                 ready(Ok(auth(target.and_then(|e| e.sign_in.clone()), &token)))
             });
-            // Nothing says which of the secrets another server should get.
             return Ok(client.ignore_discovered_servers());
         }
-        let auth = auth(common.clone().filter(|_| all_alike), &self.token);
+        let common = endpoints[0]
+            .sign_in
+            .clone()
+            .filter(|_| are_alike(endpoints));
+        let auth = auth(common, &self.token);
         let mut client = ConnectOptions::new();
         if let Some(token) = auth.token {
             client = client.token(token);
@@ -209,6 +269,10 @@ impl fmt::Debug for Options {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Options").finish_non_exhaustive()
     }
+}
+
+fn are_alike(endpoints: &[Endpoint]) -> bool {
+    endpoints.iter().all(|e| e.sign_in == endpoints[0].sign_in)
 }
 
 type Connected = Result<Connection, ConnectError>;
