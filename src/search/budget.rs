@@ -1,10 +1,10 @@
 //! What a search may use.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Pool;
 
-/// When a search must end, how many threads it may use, and its seed.
+/// When a search must end, how many threads and how much memory it may use, and its seed.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -16,6 +16,9 @@ use super::Pool;
 pub struct Budget {
     pub(crate) limit: Limit,
     pub(crate) threads: Option<usize>,
+    pub(crate) memory: usize,
+    /// When the clock started, if that was before the search did.
+    pub(crate) since: Option<Instant>,
     pub(crate) seed: u64,
     pub(crate) pool: Option<Pool>,
 }
@@ -53,6 +56,23 @@ impl Budget {
         self
     }
 
+    /// Counts the time from `start`, such as the arrival of a request, and not from the start of
+    /// the search.
+    #[must_use]
+    pub fn since(mut self, start: Instant) -> Self {
+        self.since = Some(start);
+        self
+    }
+
+    /// Asks the search to keep its tables on this machine within so many bytes, even if it then
+    /// finds less in its time. Its tasks read this as [`Slice::memory`](super::Slice::memory), and
+    /// may need some least amount. By default there is no limit.
+    #[must_use]
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = bytes;
+        self
+    }
+
     /// Sets the seed from which the tasks' seeds derive. The default is 0.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
@@ -71,6 +91,8 @@ impl Budget {
         Self {
             limit,
             threads: None,
+            memory: usize::MAX,
+            since: None,
             seed: 0,
             pool: None,
         }

@@ -6,7 +6,7 @@ use crossbeam_channel::Receiver;
 
 use super::pool::Turn;
 use super::shared::Search;
-use super::{Budget, Pool, Solution, Task};
+use super::{Budget, Pool, Slice, Solution, Task};
 
 /// A search that runs only on its owner's thread, a slice at a time. Dropping it ends it.
 pub(crate) struct Nested<S: Solution> {
@@ -14,10 +14,17 @@ pub(crate) struct Nested<S: Solution> {
     turns: Receiver<Arc<dyn Turn>>,
 }
 
+impl<S: Solution> Slice<'_, S> {
+    /// The budget for a [`Nested`] search, which has its owner's share of the memory.
+    pub(crate) fn nested_budget(&self, steps: u64, seed: u64) -> Budget {
+        Budget::steps(steps).seed(seed).memory(self.memory())
+    }
+}
+
 impl<S: Solution> Nested<S> {
-    pub(crate) fn start(steps: u64, seed: u64, root: impl Task<S>) -> Self {
+    pub(crate) fn start(budget: Budget, root: impl Task<S>) -> Self {
         let (pool, turns) = Pool::threadless();
-        let search = Search::new(Budget::steps(steps).seed(seed).pool(&pool));
+        let search = Search::new(budget.pool(&pool));
         search.add_root(Box::new(root));
         Self { search, turns }
     }

@@ -26,6 +26,7 @@ const OVERRUN: Duration = SLICE_TIME.saturating_mul(50);
 pub(super) struct Search<S: Solution> {
     pub(super) limit: Limit,
     pub(super) threads: usize,
+    pub(super) memory: usize,
     pub(super) started: Instant,
     pub(super) unread: Receiver<Arc<S>>,
     pub(super) reader: AtomicWaker,
@@ -89,7 +90,8 @@ impl<S: Solution> Search<S> {
                 .threads
                 .unwrap_or(usize::MAX)
                 .clamp(1, pool.threads()),
-            started: Instant::now(),
+            memory: budget.memory,
+            started: budget.since.unwrap_or_else(Instant::now),
             unread,
             reader: AtomicWaker::new(),
             on_end: Notify::new(),

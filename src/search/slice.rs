@@ -170,6 +170,11 @@ impl<'a, S: Solution> Slice<'a, S> {
             .map_or(self.search.threads, |part| part.threads)
     }
 
+    /// One thread's share of the budget's [memory](super::Budget::memory), in bytes.
+    pub fn memory(&self) -> usize {
+        self.search.memory / self.search.threads
+    }
+
     /// This task's own seed, derived from the budget's. It is the same in every slice.
     pub fn seed(&self) -> u64 {
         self.seed

@@ -34,10 +34,8 @@ pub(super) fn with_progress(
     budget: Budget,
     progress: Progress,
 ) -> Solutions<Solution> {
-    search::start(
-        budget,
-        solver::portfolio(game, game.memory_limit(), progress),
-    )
+    let memory = game.memory_limit().min(budget.memory);
+    search::start(budget, solver::portfolio(game, memory, progress))
 }
 
 impl Divisible for Game {

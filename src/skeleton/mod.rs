@@ -40,6 +40,7 @@ mod instance;
 mod keep;
 mod layout;
 mod make;
+mod memory;
 mod obstacle;
 mod placement;
 mod problem;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::instance::Instance;
-use super::{Error, Layout, Problem, Size, Word, bound, exact, heuristic, obstacle};
+use super::{Error, Layout, Problem, Size, Word, bound, exact, heuristic, memory, obstacle};
 use crate::search::{Budget, Divisible, Piece, PieceSource, Slice, Solutions, Step, Task};
 
 /// Searches for the best layout of `words` on a square board: the contest's `skeleton:solve`.
@@ -23,7 +23,7 @@ impl Problem {
     ///
     /// If no word fits the board, the one solution is the empty layout.
     pub fn solve(&self, budget: Budget) -> Solutions<Layout> {
-        crate::search::start(budget, self.whole())
+        crate::search::start(memory::with_affordable_threads(budget, self), self.whole())
     }
 
     /// A task that prepares the problem on the pool, settles it if that takes no search, and

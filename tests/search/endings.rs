@@ -1,7 +1,7 @@
 //! What the reader gets, and each way that a search ends.
 
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use klique::search::{Budget, Ending, Outcome, Pool, Report, Step, start};
@@ -225,4 +225,26 @@ fn a_plain_thread_reads_the_solutions_and_then_the_report() {
         solutions.blocking_finish().into_outcome(),
         Outcome::Optimal(Points(5))
     );
+}
+
+#[test]
+fn a_clock_that_started_earlier_leaves_less_time() {
+    let (arrival, time) = (Instant::now(), Duration::from_millis(30));
+    std::thread::sleep(time);
+    let meter = Meter::default();
+    let report = start(Budget::time(time).since(arrival), meter.endless_task()).blocking_finish();
+    assert_eq!((report.ending(), meter.slices()), (&Ending::Deadline, 1));
+}
+
+#[test]
+fn the_threads_share_the_memory() {
+    let budget = Budget::unlimited().pool(&Pool::new(4).unwrap());
+    for (threads, share) in [(1, 1200), (3, 400), (9, 300)] {
+        let root = task(|slice| {
+            slice.offer(Points(slice.memory() as u64));
+            Step::Proved
+        });
+        let report = start(budget.clone().threads(threads).memory(1200), root).blocking_finish();
+        assert_eq!(report.into_outcome(), Outcome::Optimal(Points(share)));
+    }
 }

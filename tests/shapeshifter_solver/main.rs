@@ -1,5 +1,7 @@
 //! The ShapeShifter solver, as a user of the library meets it.
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 mod games;
 mod memory;
 mod pieces;

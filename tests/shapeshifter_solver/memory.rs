@@ -1,60 +1,16 @@
 //! The memory limit, against a count of what the search's thread allocates.
 
-#![allow(unsafe_code)]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::sync::mpsc;
-
-use klique::search::{self, Budget, Outcome, Pool, Slice, Step};
+use klique::search::{Budget, Outcome};
 use klique::shapeshifter::lab::{self, Start};
-use klique::shapeshifter::{self, Game, Solution};
+use klique::shapeshifter::{self, Game};
 
-use crate::{assert_solved, budget, outcome, planted, shapes};
+use crate::{allocations, assert_solved, budget, outcome, planted, shapes};
 
 /// What the limit does not cover: copies of the game, and the tasks themselves.
 const OVERHEAD: usize = 64 << 10;
 
-thread_local! {
-    /// The bytes that this thread holds, and the most that it has held.
-    static HELD: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-fn count(bytes: isize) {
-    let (held, peak) = HELD.get();
-    HELD.set((held + bytes, peak.max(held + bytes)));
-}
-
-// SAFETY: every request goes to the system's allocator unchanged, and counting allocates nothing.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-/// The most that a search holds at once, on a thread that does nothing else.
-fn peak_bytes(game: &Game, steps: u64) -> usize {
-    let budget = Budget::steps(steps).pool(&Pool::new(1).unwrap());
-    outcome(shapeshifter::solve(game, budget.clone()));
-    let (report, peak) = mpsc::channel();
-    outcome(search::start(budget, move |_: &mut Slice<'_, Solution>| {
-        report.send(HELD.get().1).unwrap();
-        Step::Done
-    }));
-    peak.recv().unwrap() as usize
+fn peak_bytes(game: &Game, budget: Budget) -> usize {
+    allocations::peak_bytes(budget, |budget| shapeshifter::solve(game, budget))
 }
 
 fn assert_within(limits: &[usize], steps: u64) {
@@ -65,7 +21,7 @@ fn assert_within(limits: &[usize], steps: u64) {
     ];
     for game in games {
         for &limit in limits {
-            let peak = peak_bytes(&game.clone().with_memory_limit(limit), steps);
+            let peak = peak_bytes(&game.clone().with_memory_limit(limit), Budget::steps(steps));
             assert!(peak <= limit + OVERHEAD, "{peak} of {limit}: {game:?}");
         }
     }
@@ -85,7 +41,9 @@ fn searches_stay_within_large_limits() {
 #[test]
 fn the_limit_is_what_holds_a_search_back() {
     let game = planted(3, 8, 8, shapes(26), 1);
-    assert!(peak_bytes(&game, 3000) > (2 << 20) + OVERHEAD);
+    let (budget, limit) = (Budget::steps(3000), 2 << 20);
+    assert!(peak_bytes(&game, budget.clone()) > limit + OVERHEAD);
+    assert!(peak_bytes(&game, budget.memory(limit)) <= limit + OVERHEAD);
 }
 
 #[test]

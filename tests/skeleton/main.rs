@@ -1,5 +1,7 @@
 //! Skeleton: the rules, the searches, the process and the commands.
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 #[cfg(feature = "cli")]
 mod commands;
 mod demands;
@@ -7,6 +9,7 @@ mod fills;
 mod heuristics;
 mod lists;
 mod make;
+mod memory;
 mod oracle;
 mod process;
 mod proofs;

@@ -14,8 +14,8 @@ use super::model::Model;
 use super::prices::Aim;
 use crate::random::Rng;
 use crate::search::{self, CurrentSlice, Pace, Step, Task};
-use crate::skeleton::Layout;
 use crate::skeleton::instance::Instance;
+use crate::skeleton::{Layout, memory};
 use crate::vector::Instructions;
 
 /// The width of the constructor's beam, and of a sweep that has run out of time.
@@ -99,6 +99,8 @@ pub(super) fn constructor(
             slice.with(|slice| slice.spawn(exact.task));
         }
         let widest = TOTAL_BREADTH / threads / instance.size.rows().min(instance.size.cols());
+        let bytes = slice.with(|slice| slice.memory());
+        let widest = widest.min(memory::widest_beam(&instance, bytes));
         for thread in 1..=threads as u64 {
             let (model, seed) = (Arc::clone(&model), seed.wrapping_add(thread));
             let improver = search::paced("skeleton improver", async move |pace, slice| {

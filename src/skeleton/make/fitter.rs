@@ -119,7 +119,8 @@ impl Fitter {
                     && slice.with(|slice| job.referee.submit(puzzle, 0, slice));
             }
         };
-        run_island(problem, steps, self.rng.next_u64(), &mut self.pace, submit).await;
+        let budget = slice.with(|slice| slice.nested_budget(steps, self.rng.next_u64()));
+        run_island(problem, budget, &mut self.pace, submit).await;
         is_won
     }
 }

@@ -123,7 +123,8 @@ impl Keeper {
             .clone()
             .start_from(problem.pins().to_vec())
             .unwrap_or(problem);
-        let found = run_island(&pinned, steps, self.rng.next_u64(), pace, |_| ()).await?;
+        let budget = slice.with(|slice| slice.nested_budget(steps, self.rng.next_u64()));
+        let found = run_island(&pinned, budget, pace, |_| ()).await?;
         let puzzle = self.job.frame_rescored(&found);
         slice.with(|slice| {
             self.job

@@ -116,6 +116,7 @@ impl Brief {
     /// One-letter words are left out. If no other word fits, the outcome is impossible. An optimal
     /// puzzle has the most words there can be, and no roughly square one with as many is better.
     pub fn make(&self, budget: Budget) -> Solutions<Puzzle> {
+        let budget = super::memory::with_affordable_threads(budget, &self.problem);
         let brief = self.clone();
         let root = search::paced("make", async move |mut pace, slice| {
             let job = Arc::new(Job::new(&brief));
@@ -209,12 +210,11 @@ struct Job {
 /// The best layout that the heuristics of `solve` find in `steps`. `improved` sees each better one.
 async fn run_island(
     problem: &Problem,
-    steps: u64,
-    seed: u64,
+    budget: Budget,
     pace: &mut Pace,
     mut improved: impl FnMut(&Layout),
 ) -> Option<Arc<Layout>> {
-    let mut search = Nested::start(steps, seed, problem.island());
+    let mut search = Nested::start(budget, problem.island());
     pace.work(1000 * problem.words().len()).await;
     let mut score = None;
     while let Some(steps) = search.run_slice() {
