@@ -14,6 +14,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
+use super::socket::Socket;
 use crate::{Address, Group, Receiver, address};
 
 /// A whole upload or download may take this many timeouts.
@@ -77,9 +78,21 @@ impl Connection {
         }
     }
 
-    pub(super) async fn serve(mut self, socket: TcpStream, routes: Router) {
-        // A search's lines are short, and each should leave at once. They arrive either way.
-        let _ = socket.set_nodelay(true);
+    pub(super) async fn serve(mut self, stream: TcpStream, routes: Router) {
+        let mut socket = Socket::new(stream);
+        if self.answer(&mut socket, routes).await == Parting::InOrder {
+            tokio::select! {
+                biased;
+                _ = socket.close() => {}
+                () = self.eviction.notified() => {}
+                () = sleep(self.client.transfer_time()) => {}
+                // The server is stopping.
+                _ = self.events.count() => {}
+            }
+        }
+    }
+
+    async fn answer(&mut self, socket: &mut Socket, routes: Router) -> Parting {
         let routes = TowerToHyperService::new(routes);
         let service = service_fn(|mut request: hyper::Request<_>| {
             self.client.report(Event::RequestArrived);
@@ -90,6 +103,7 @@ impl Connection {
             .timer(TokioTimer::new())
             .header_read_timeout(self.client.timeout)
             .max_buf_size(MAX_HEAD_BYTES)
+            .half_close(true)
             .serve_connection(TokioIo::new(socket), service);
         let mut http = pin!(http);
         // hyper has no limit for a reply that is not read. This one lets an upload's come first.
@@ -101,19 +115,35 @@ impl Connection {
         loop {
             tokio::select! {
                 biased;
-                // An error is the client's doing, and there is nobody left to tell.
-                _ = &mut http => return,
+                ended = &mut http => return Parting::after(ended),
                 event = self.events.next() => match event {
                     Some(Event::RequestArrived) => {}
                     Some(Event::WorkStarted) => work_in_hand += 1,
                     Some(Event::WorkEnded) => work_in_hand -= 1,
                     None => break,
                 },
-                () = self.eviction.notified(), if work_in_hand == 0 => return,
-                () = sleep(longest_wait), if work_in_hand == 0 => return,
+                () = self.eviction.notified(), if work_in_hand == 0 => return Parting::Abrupt,
+                () = sleep(longest_wait), if work_in_hand == 0 => return Parting::Abrupt,
             }
         }
         http.as_mut().graceful_shutdown();
-        let _ = http.await;
+        Parting::after(http.await)
+    }
+}
+
+#[derive(PartialEq)]
+enum Parting {
+    /// The client may have a last reply to read.
+    InOrder,
+    /// The client has gone, or has had its time.
+    Abrupt,
+}
+
+impl Parting {
+    fn after(ended: hyper::Result<()>) -> Self {
+        match ended {
+            Err(cause) if !cause.is_parse() => Self::Abrupt,
+            _ => Self::InOrder,
+        }
     }
 }

@@ -16,9 +16,12 @@ use crate::lights::message::{Reply, Request};
 use crate::lights::{self, Board, Event, Hint, Progress, Size, Solution};
 use crate::output_lines::lights::Last;
 use crate::search::Report;
+use crate::text;
 
 /// On a larger board the lights are too small to click.
 const MAX_SIDE: usize = 64;
+/// The largest board, with each light written as a float in full.
+const MAX_BOARD_BYTES: usize = 128 << 10;
 /// As many clicks as a game can take back.
 const MAX_SAVED_BYTES: usize = 2 << 20;
 
@@ -60,9 +63,11 @@ enum Move {
     Click { row: i32, col: i32 },
 }
 
+/// Starts from the board in the body, or else from the one that the parameters describe.
 pub(super) async fn start(State(server): Shared, call: Call) -> Result<Response, Refusal> {
     let size = within_limit(call.get("size")?.unwrap_or(Size::CONTEST))?;
     let board = match call.get("seed")? {
+        _ if !call.body.is_empty() => read_board(&call)?,
         Some(seed) => Board::random(size, seed),
         None => Board::all_on(size),
     };
@@ -71,19 +76,25 @@ pub(super) async fn start(State(server): Shared, call: Call) -> Result<Response,
 
 pub(super) async fn resume(State(server): Shared, call: Call) -> Result<Response, Refusal> {
     let Saved { start, moves } = call.json("a saved game", MAX_SAVED_BYTES)?;
-    within_limit(start.board.size())?;
     open(&server, start.board, moves).await
+}
+
+fn read_board(call: &Call) -> Result<Board, Refusal> {
+    let bytes = call.short_body("a board", MAX_BOARD_BYTES)?;
+    let rows = text::decode(bytes, None).text;
+    rows.parse().map_err(Refusal::bad_input)
 }
 
 fn within_limit(size: Size) -> Result<Size, Refusal> {
     if size.rows().max(size.cols()) > MAX_SIDE {
-        let why = format!("size: the page takes boards of up to {MAX_SIDE} a side");
+        let why = format!("the page takes boards of up to {MAX_SIDE} a side");
         return Err(Refusal::bad_input(why));
     }
     Ok(size)
 }
 
 async fn open(server: &Server, board: Board, moves: Vec<Move>) -> Result<Response, Refusal> {
+    within_limit(board.size())?;
     let game = server
         .lights
         .start(|events| lights::Game::new(board).serve(events))?;

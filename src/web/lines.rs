@@ -1,7 +1,7 @@
 //! A search as a reply: the JSON lines of the matching command.
 
 use std::convert::Infallible;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use axum::body::Body;
@@ -19,6 +19,10 @@ use super::server::Server;
 use crate::search::{Budget, Report, Solution, Solutions};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
+/// For the tables of one search, of which there may be dozens at once.
+const SEARCH_BYTES: usize = 256 << 20;
+/// Even a brief search may wait this long for others' lists to be read.
+const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 
 /// How a puzzle's search is written as lines.
 pub(super) trait LineFormat<S: Solution>: Send + 'static {
@@ -44,10 +48,12 @@ pub(super) struct Admitted<'a> {
     server: &'a Server,
     slot: Slot,
     work: Work,
+    time: Duration,
 }
 
 impl<'a> Admitted<'a> {
-    /// Also gives the budget that the parameters `time` and `seed` ask for.
+    /// Also gives the budget that the parameters `time` and `seed` ask for. Its clock is
+    /// running already, so the last line comes on time however long the search takes to start.
     pub(super) fn new(server: &'a Server, call: &Call) -> Result<(Self, Budget), Refusal> {
         let limit = server.limits.time;
         let time = match call.get("time")? {
@@ -64,8 +70,20 @@ impl<'a> Admitted<'a> {
             slot: server.searches.quota.try_take()?,
             work: call.client.start_work(),
             server,
+            time,
         };
-        Ok((admitted, Budget::time(time).seed(call.seed()?)))
+        let budget = Budget::time(time).since(Instant::now());
+        Ok((admitted, budget.memory(SEARCH_BYTES).seed(call.seed()?)))
+    }
+
+    /// Reads the search's problem off the runtime's thread. It is refused if half of its time
+    /// passes before its turn comes, since a poor answer is worse than being told to ask again.
+    pub(super) async fn prepare<T: Send + 'static>(
+        &self,
+        read: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let longest_wait = LEAST_PATIENCE.max(self.time / 2);
+        self.server.run_blocking_within(longest_wait, read).await
     }
 
     /// The reply that follows `solutions`. Its `Location` is where to stop them.

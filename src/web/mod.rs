@@ -22,6 +22,7 @@ mod searches;
 mod server;
 mod shapeshifter;
 mod skeleton;
+mod socket;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -52,7 +53,9 @@ pub(crate) async fn serve(
     memory::map_large_blocks();
     let server = Arc::new(Server::new(limits));
     let guard = middleware::from_fn_with_state(Arc::new(hosts), guard::refuse_other_sites);
-    let routes = routes(Arc::clone(&server)).layer(guard);
+    let routes = routes(Arc::clone(&server))
+        .layer(middleware::map_response(refusal::explain))
+        .layer(guard);
     let connections = crate::Group::new();
     let listener = Listener::new(socket, limits, warn);
     tokio::select! {

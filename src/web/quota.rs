@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::http::StatusCode;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Refusal;
@@ -30,9 +29,7 @@ impl Quota {
     pub(super) fn try_take(&self) -> Result<Slot, Refusal> {
         Arc::clone(&self.free).try_acquire_owned().map_err(|_| {
             let Self { things, limit, .. } = self;
-            let why =
-                format!("the server is at its limit of {limit} {things} at once; try again soon");
-            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why)
+            Refusal::busy(format_args!("at its limit of {limit} {things} at once"))
         })
     }
 

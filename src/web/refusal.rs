@@ -3,22 +3,36 @@
 use std::fmt::Display;
 
 use axum::Json;
+use axum::body::to_bytes;
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 /// A status, and `{"error":"..."}` with a sentence for the user.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub(super) struct Refusal {
+    #[serde(skip)]
     pub(super) status: StatusCode,
-    fields: Map<String, Value>,
+    error: String,
+    #[serde(flatten)]
+    details: Map<String, Value>,
 }
 
 impl Refusal {
     pub(super) fn new(status: StatusCode, why: impl Display) -> Self {
-        let fields = Map::from_iter([("error".to_owned(), why.to_string().into())]);
-        Self { status, fields }
+        Self {
+            status,
+            error: why.to_string(),
+            details: Map::new(),
+        }
+    }
+
+    /// The same request may succeed later.
+    pub(super) fn busy(why: impl Display) -> Self {
+        let why = format_args!("the server is {why}; try again soon");
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, why)
     }
 
     pub(super) fn bad_input(why: impl Display) -> Self {
@@ -34,8 +48,8 @@ impl Refusal {
 
     /// Adds the fields of `details`, from which the page offers a remedy.
     pub(super) fn with(mut self, details: impl Serialize) -> Self {
-        if let Value::Object(fields) = json!(details) {
-            self.fields.extend(fields);
+        if let Ok(Value::Object(fields)) = serde_json::to_value(details) {
+            self.details.extend(fields);
         }
         self
     }
@@ -50,6 +64,20 @@ impl From<crate::Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(self.fields)).into_response()
+        (self.status, Json(self)).into_response()
     }
+}
+
+/// Gives the router's own refusals, which are plain text or empty, the form of ours.
+pub(super) async fn explain(response: Response) -> Response {
+    let (status, media_type) = (response.status(), response.headers().get(CONTENT_TYPE));
+    if status.as_u16() < 400 || media_type.is_some_and(|name| name == "application/json") {
+        return response;
+    }
+    if status == StatusCode::METHOD_NOT_ALLOWED {
+        let why = "this address takes only the methods that the Allow header lists";
+        return Refusal::new(status, why).into_response();
+    }
+    let text = to_bytes(response.into_body(), usize::MAX).await;
+    Refusal::new(status, String::from_utf8_lossy(&text.unwrap_or_default())).into_response()
 }

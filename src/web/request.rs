@@ -65,16 +65,20 @@ impl Call {
         self.json("an event", 4 << 10)
     }
 
-    /// The body as JSON. It is read on the runtime's thread, so it must be short.
+    /// A body that is to be read on the runtime's thread, and so must be short.
+    pub(super) fn short_body(&self, what: &str, max_bytes: usize) -> Result<&[u8], Refusal> {
+        if self.body.len() > max_bytes {
+            return Err(too_large(format_args!("{max_bytes} bytes for {what}")));
+        }
+        Ok(&self.body)
+    }
+
     pub(super) fn json<T: DeserializeOwned>(
         &self,
         what: &str,
         max_bytes: usize,
     ) -> Result<T, Refusal> {
-        if self.body.len() > max_bytes {
-            return Err(too_large(format_args!("{max_bytes} bytes for {what}")));
-        }
-        serde_json::from_slice(&self.body)
+        serde_json::from_slice(self.short_body(what, max_bytes)?)
             .map_err(|cause| Refusal::bad_input(format_args!("not {what}: {cause}")))
     }
 }

@@ -17,6 +17,9 @@ const PATH: &str = "/api/searches";
 const RELAY_PRIORITY: u32 = DEFAULT_PRIORITY - 1;
 /// No screen shows boards faster.
 const LINE_INTERVAL: Duration = Duration::from_millis(20);
+/// A client that has closed its connection looks like one that has only finished sending, until
+/// something is sent to it. So a search that is silent for this long sends a space.
+const PROBE_INTERVAL: Duration = Duration::from_millis(250);
 /// A client that takes no line for this long is taken to have left.
 pub(super) const UNREAD_TIME: Duration = Duration::from_secs(30);
 
@@ -105,6 +108,7 @@ async fn relay(
                 send(line).await?;
                 sleep(LINE_INTERVAL).await;
             }
+            () = sleep(PROBE_INTERVAL) => send(b" ".to_vec()).await?,
         }
     }
     let line = search.last_line().await;

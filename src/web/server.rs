@@ -10,10 +10,10 @@ use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::Response;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::games::Games;
-use super::quota::Quota;
+use super::quota::{Quota, Slot};
 use super::request::MAX_BODY_BYTES;
 use super::searches::Searches;
 use super::{Refusal, memory};
@@ -87,15 +87,18 @@ impl Server {
         &self,
         job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let slot = self.file_jobs.take().await;
-        // The slot goes with the job, which runs on if the client leaves.
-        let job = move || {
-            let _slot = slot;
-            job()
-        };
-        tokio::task::spawn_blocking(job)
-            .await
-            .map_err(Refusal::fault)?
+        run_in_slot(self.file_jobs.take().await, job).await
+    }
+
+    /// Like [`run_blocking`](Self::run_blocking), but refused if its turn takes too long to come.
+    pub(super) async fn run_blocking_within<T: Send + 'static>(
+        &self,
+        longest_wait: Duration,
+        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let slot = tokio::time::timeout(longest_wait, self.file_jobs.take()).await;
+        let slot = slot.map_err(|_| Refusal::busy("too busy to start this search in time"))?;
+        run_in_slot(slot, job).await
     }
 
     /// Stops the searches, and ends the other processes once `requests` no longer need them. A
@@ -129,6 +132,20 @@ impl Server {
     }
 }
 
+/// The slot goes with the job, which runs on if the client leaves.
+async fn run_in_slot<T: Send + 'static>(
+    slot: Slot,
+    job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let job = move || {
+        let _slot = slot;
+        job()
+    };
+    tokio::task::spawn_blocking(job)
+        .await
+        .map_err(Refusal::fault)?
+}
+
 /// Counts a request until its reply starts, and refuses it if there are too many.
 pub(super) async fn limit_requests(
     State(server): Shared,
@@ -140,16 +157,45 @@ pub(super) async fn limit_requests(
     Ok(next.run(request).await)
 }
 
-pub(super) async fn status(State(server): Shared) -> Json<Value> {
-    Json(json!({
-        "searches": server.searches.quota.in_use(),
-        "games": server.lights.len() + server.shapeshifter.len(),
-        "max_seconds": server.limits.time.as_secs_f64(),
-        "max_body_bytes": MAX_BODY_BYTES,
-    }))
+#[derive(Serialize)]
+pub(super) struct Status {
+    searches: usize,
+    games: usize,
+    max_seconds: f64,
+    max_body_bytes: usize,
+}
+
+pub(super) async fn status(State(server): Shared) -> Json<Status> {
+    Json(Status {
+        searches: server.searches.quota.in_use(),
+        games: server.lights.len() + server.shapeshifter.len(),
+        max_seconds: server.limits.time.as_secs_f64(),
+        max_body_bytes: MAX_BODY_BYTES,
+    })
 }
 
 pub(super) async fn stop_search(Path(id): Path<String>) -> StatusCode {
     Searches::stop(&id);
     StatusCode::NO_CONTENT
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_job_whose_turn_does_not_come_in_time_is_refused_as_busy() {
+        let server = Server::new(Limits {
+            time: Duration::MAX,
+            searches: 1,
+            connections: 1,
+            client_timeout: Duration::MAX,
+        });
+        let mut others: Vec<_> = std::iter::from_fn(|| server.file_jobs.try_take().ok()).collect();
+        let job = || server.run_blocking_within(Duration::from_millis(1), || Ok(7));
+        let refusal = job().await.unwrap_err();
+        assert_eq!(refusal.status, StatusCode::SERVICE_UNAVAILABLE);
+        others.pop();
+        assert_eq!(job().await.unwrap(), 7);
+    }
 }

@@ -22,7 +22,7 @@ const MAX_SIDE: usize = 32;
 const MAX_SHAPES: usize = 100;
 /// The largest game, with a move for each shape.
 const MAX_SAVED_BYTES: usize = 256 << 10;
-/// For the tables of one search, of which there may be dozens at once.
+/// Less than other searches may have, since this one fills what it is given.
 const SEARCH_BYTES: usize = 64 << 20;
 
 #[derive(Deserialize)]
@@ -56,8 +56,7 @@ impl View {
         let rest = game.ask(|reply| Event::Show { reply }).await?;
         Ok(Json(Self {
             won: rest.is_won(),
-            // The limit is the server's own business, and at its default it is not written.
-            rest: rest.with_memory_limit(Game::DEFAULT_MEMORY_LIMIT),
+            rest,
             symbols,
         }))
     }
@@ -119,7 +118,7 @@ fn within_limits(game: Game) -> Result<Game, Refusal> {
              `klique shapeshifter solve` takes more"
         )));
     }
-    Ok(game.with_memory_limit(SEARCH_BYTES))
+    Ok(game)
 }
 
 pub(super) async fn play(
@@ -161,7 +160,7 @@ pub(super) async fn solve(
     let game = server.shapeshifter.find(&id)?;
     let (search, budget) = Admitted::new(&server, &call)?;
     let request = |reply| Event::Solve {
-        budget,
+        budget: budget.memory(SEARCH_BYTES),
         progress: Progress::default(),
         reply,
     };

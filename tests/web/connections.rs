@@ -1,7 +1,7 @@
 //! Clients that are idle, slow or too many.
 
 use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -79,6 +79,18 @@ fn a_client_that_reads_no_replies_is_cut_off() {
     let refusal =
         std::iter::repeat_with(|| socket.write_all(request.as_bytes())).find_map(Result::err);
     assert_ne!(refusal.unwrap().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+#[test]
+fn a_client_that_has_finished_sending_gets_its_whole_reply() {
+    let server = Server::start();
+    let (host, length) = (server.host(), LONG_LIST.len());
+    let start = "POST /api/skeleton/solve?size=15&time=0.6 HTTP/1.0";
+    let request = format!("{start}\r\n{host}\r\nContent-Length: {length}\r\n\r\n");
+    let mut socket = send(&server, &request);
+    socket.write_all(LONG_LIST).unwrap();
+    socket.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(Reply::read(socket).lines().1["outcome"], "deadline");
 }
 
 #[test]

@@ -163,3 +163,17 @@ fn lights_are_solved_from_where_they_stand() {
     let (_, last) = server.post(&format!("{game}/solve?time=3600"), "").lines();
     assert_eq!(last["clicks"], json!(["101", "000", "101"]));
 }
+
+#[test]
+fn lights_start_from_rows_in_the_body() {
+    let server = Server::start();
+    let view = server.post("/api/lights", "0 1 0\r\n1 1 1\r\n").json();
+    assert_eq!(
+        (&view["board"], &view["lit"]),
+        (&json!(["010", "111"]), &json!(4))
+    );
+    let post = |rows: &str| server.post("/api/lights", rows);
+    post("010\n11\n").assert_refused(400, "line 2");
+    post(&"1".repeat(65)).assert_refused(400, "64 a side");
+    assert_eq!(server.count("games"), 1);
+}

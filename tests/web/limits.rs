@@ -21,6 +21,14 @@ fn a_body_announced_as_too_large_is_refused_unread() {
 }
 
 #[test]
+fn a_client_that_sends_all_of_a_large_body_first_still_gets_its_refusal() {
+    let (server, body) = (Server::start(), vec![b'a'; 3 * MAX_BODY_BYTES]);
+    let post = |path| server.post(path, &body);
+    post("/api/skeleton/words").assert_refused(413, "8 MiB");
+    post("/api/nothing").assert_refused(404, "nothing");
+}
+
+#[test]
 fn a_body_in_chunks_is_refused_once_it_is_too_large() {
     let server = Server::start();
     let (mut socket, host, length) = (server.connect(), server.host(), MAX_BODY_BYTES + 1);

@@ -23,6 +23,22 @@ fn it_serves_every_file_of_the_page_on_loopback() {
 }
 
 #[test]
+fn every_refusal_gives_its_reason_as_json() {
+    let server = Server::start();
+    let wrong_method = server.get("/api/lights");
+    assert_eq!(wrong_method.headers["allow"], "POST");
+    wrong_method.assert_refused(405, "methods");
+    server.post("/", "").assert_refused(405, "methods");
+    server
+        .post("/api/lights/%FF", "")
+        .assert_refused(400, "`id`");
+    let get_long = |length| server.get(&format!("/{}", "a".repeat(length)));
+    get_long(70_000).assert_refused(414, "64 KiB");
+    get_long(9_000_000).assert_refused(431, "128 KiB");
+    server.get("/two words").assert_refused(400, "HTTP");
+}
+
+#[test]
 fn a_foreign_host_header_is_refused() {
     let server = Server::with(&["--allow-host", "classroom.test"]);
     let get = |host: &str| server.raw("GET /", &[format!("Host: {host}")], b"");

@@ -35,7 +35,7 @@ pub(in crate::web) async fn make(State(server): Shared, call: Call) -> Result<Re
         let brief = document.with_wishes(wishes).brief(earlier.as_ref());
         brief.map_err(Refusal::bad_input)
     };
-    let brief = server.run_blocking(read).await?;
+    let brief = search.prepare(read).await?;
     let request = |out| Request::make(brief.clone(), budget, out);
     let puzzles = server.skeleton.ask(request).await?;
     search.reply(puzzles, brief)
@@ -54,7 +54,7 @@ pub(in crate::web) async fn solve(State(server): Shared, call: Call) -> Result<R
             None => Ok(problem),
         }
     };
-    let problem = server.run_blocking(read).await?;
+    let problem = search.prepare(read).await?;
     let request = |out| Request::solve(problem.clone(), budget, out);
     let layouts = server.skeleton.ask(request).await?;
     search.reply(layouts, problem)
