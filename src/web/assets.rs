@@ -38,6 +38,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("lights.js", SCRIPT),
     asset!("list-view.js", SCRIPT),
     asset!("list.js", SCRIPT),
+    asset!("loader.js", SCRIPT),
     asset!("main.js", SCRIPT),
     asset!("make.js", SCRIPT),
     asset!("plot.js", SCRIPT),

@@ -11,8 +11,10 @@ const MOVE_PATIENCE_MS = 10_000;
 /** Enough for a game in each of several tabs. */
 const GAMES_KEPT = 8;
 
+/** @typedef {{title: string, query?: import("./api.js").Query, body?: Blob | string}} Source */
+
 /**
- * @template {object} View What the server says of a position.
+ * @template {{board: string[]}} View What the server says of a position.
  * @template {object} Move The event that makes a move.
  */
 export class Game {
@@ -21,6 +23,12 @@ export class Game {
   #path;
   #queue = Promise.resolve();
   #failures = 0;
+  /**
+   * The moves that had been made when the running search began.
+   * @type {Move[]}
+   */
+  #searchedAfter = [];
+  #showStart = () => {};
 
   /**
    * @param {string} name
@@ -34,6 +42,8 @@ export class Game {
       upgrades: [],
       work: {
         setup,
+        /** Where the game came from. */
+        title: "Saved game",
         start: /** @type {View | null} */ (null),
         moves: /** @type {Move[]} */ ([]),
         /** The position after those moves. */
@@ -48,6 +58,8 @@ export class Game {
         search: /** @type {Search<unknown, any> | null} */ (null),
         /** How a search from this position ended, if it found nothing. */
         outcome: "",
+        /** The move that Undo took back, if that is what led to this position. */
+        undone: /** @type {Move | null} */ (null),
       },
     });
     addEventListener("pagehide", () => {
@@ -71,14 +83,30 @@ export class Game {
     onPress(undo, () => this.#inTurn(() => this.#undo()));
     onPress(restart, () => this.goBack(() => []));
     onPress(stop, () => this.store.state.search?.stop());
+    onPress(byId(`${prefix}-change`, HTMLButtonElement), () => {
+      form.parentElement?.scrollIntoView();
+      form.querySelector("button")?.focus();
+    });
+    const title = byId(`${prefix}-title`, HTMLElement);
+    this.#showStart = () => title.scrollIntoView({ block: "nearest" });
+    this.store.watch(
+      (state) => [state.title, state.start],
+      (name, start) => say(title.id, start ? `${name} · ${start.board.length}×${start.board[0].length}` : "No game yet"),
+    );
+    this.store.watch(
+      ({ setupError }) => [setupError],
+      (error) => {
+        say(`${prefix}-setup-error`, sentence(error?.message));
+        if (error) byId(`${prefix}-setup-error`, HTMLElement).scrollIntoView({ block: "nearest" });
+      },
+    );
     this.store.watch(
       (state) => [state],
-      ({ setup, moves, search, error, setupError, storageTrouble }) => {
+      ({ setup, moves, search, error, storageTrouble }) => {
         drawForm(form, setup);
         for (const button of [undo, restart]) enable(button, moves.length > 0);
         enable(stop, search !== null);
         say(`${prefix}-error`, sentence(error?.message));
-        say(`${prefix}-setup-error`, sentence(setupError?.message));
         say(`${prefix}-storage`, storageTrouble);
       },
     );
@@ -86,18 +114,23 @@ export class Game {
 
   /**
    * Replaces the game, unless the new one is refused.
-   * @param {import("./api.js").Query} query
-   * @param {Blob | string} body
+   * @param {Source} source
    * @param {() => void} onStarted
    */
-  start(query, body = "", onStarted = () => {}) {
-    const work = async () => {
-      const start = await this.#open(this.#path, query, body);
-      this.store.state.search?.cancel();
-      this.store.update({ ...this.store.fresh(), setup: this.store.state.setup, start, view: start });
+  start(source, onStarted = () => {}) {
+    this.#inTurn(async () => {
+      await this.#replace(source);
+      this.#showStart();
       onStarted();
-    };
-    this.#inTurn(() => attempt(work, (setupError) => this.store.update({ setupError })));
+    }, "setupError");
+  }
+
+  /** @param {(view: View) => Source} change Makes a new start of the present position. */
+  startFrom(change) {
+    this.#inTurn(async () => {
+      const { view } = this.store.state;
+      if (view) await this.#replace(change(view));
+    });
   }
 
   /** @param {() => Move | undefined} choose Called when the moves before it have been made. */
@@ -129,17 +162,20 @@ export class Game {
   }
 
   /**
-   * Searches from the present position. Play may go on meanwhile.
+   * Searches from the present position. Play may go on meanwhile, but to take back a move that led
+   * to this position ends the search.
    * @template {{outcome: string}} Last
    * @param {number} time In seconds.
    * @param {(last: Last, view: View) => Move[] | undefined} movesOf
+   * @param {() => boolean} isNeeded Called when the moves before it have been made.
    */
-  solve(time, movesOf) {
+  solve(time, movesOf, isNeeded) {
     this.#inTurn(async () => {
       const { moves, view, search: running } = this.store.state;
-      if (running || !view) return;
+      if (running || !view || !isNeeded()) return;
       /** @type {Search<unknown, Last>} */
       const search = new Search();
+      this.#searchedAfter = moves;
       this.store.update({ search, outcome: "" });
       const started = this.#withCopy((location) => search.start(`${location}/solve`, { time }));
       const follow = async () => {
@@ -156,32 +192,45 @@ export class Game {
     });
   }
 
+  /** @param {Source} source */
+  async #replace({ title, query = {}, body = "" }) {
+    const start = await this.#open(this.#path, query, body);
+    this.store.state.search?.cancel();
+    this.store.update({ ...this.store.fresh(), setup: this.store.state.setup, title, start, view: start });
+  }
+
   async #undo() {
     const { moves } = this.store.state;
-    if (moves.length > 0) this.#moveTo(moves.slice(0, -1), await this.#send("undo"));
+    if (moves.length > 0) this.#moveTo(moves.slice(0, -1), await this.#send("undo"), moves.at(-1));
   }
 
   /**
    * @param {Move[]} moves
    * @param {View} view
+   * @param {Move | null} undone
    */
-  #moveTo(moves, view) {
-    this.store.update({ moves, view, outcome: "", setupError: null });
+  #moveTo(moves, view, undone = null) {
+    const { search } = this.store.state;
+    const goesOn = this.#searchedAfter.every((move, index) => move === moves[index]);
+    if (!goesOn) search?.cancel();
+    this.store.update({ moves, view, undone, search: goesOn ? search : null, outcome: "", setupError: null });
   }
 
   /**
    * Runs `work` after all earlier work, so that quick moves keep their order. If earlier work
    * fails, it is dropped, since it was meant for a position that never came about.
    * @param {() => Promise<unknown>} work
+   * @param {"error" | "setupError"} blame Where its failure is shown.
    */
-  #inTurn(work) {
+  #inTurn(work, blame = "error") {
     const failures = this.#failures;
     this.#queue = this.#queue.then(() => {
-      if (failures !== this.#failures) return undefined;
+      // A new game depends on no position.
+      if (failures !== this.#failures && blame === "error") return undefined;
       this.store.update({ error: null });
       return attempt(work, (error) => {
         this.#failures += 1;
-        this.store.update({ error });
+        this.store.update({ [blame]: error });
       });
     });
   }

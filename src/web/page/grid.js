@@ -5,6 +5,7 @@ import { html, setSize } from "./dom.js";
 
 /** @typedef {[row: number, col: number]} Position */
 /** @typedef {(row: number, col: number) => void} AtCell */
+/** @typedef {(cell: Position, isSecondClick: boolean) => void} OnPress */
 
 /** @type {Partial<Record<string, [number, number]>>} */
 const MOVES = {
@@ -23,13 +24,15 @@ export class Grid {
   #numbers = [[], []];
   /** @type {HTMLButtonElement | undefined} */
   #tabStop;
+  /** Each target is brought into view once, so that the player can scroll away from it. */
+  #revealed = "";
   #element;
   #onPress;
   #onPoint;
 
   /**
    * @param {HTMLElement} element
-   * @param {AtCell} onPress
+   * @param {OnPress} onPress
    * @param {(cell: Position | null) => void} onPoint Told where the mouse or the keyboard points.
    */
   constructor(element, onPress, onPoint = () => {}) {
@@ -57,8 +60,14 @@ export class Grid {
     this.#each((cell, row, col) => cell.classList.toggle(mark, isMarked(row, col)));
   }
 
-  /** @param {Position | undefined} target The cell to click. */
-  markTarget(target) {
+  /**
+   * @param {Position | undefined} target The cell to click.
+   * @param {Position | undefined} farCorner Of the cells to bring into view with it.
+   */
+  markTarget(target, farCorner = target) {
+    const corners = String([target, farCorner]);
+    if (target && farCorner && corners !== this.#revealed) this.#reveal(target, farCorner);
+    this.#revealed = corners;
     this.#each((cell, row, col) => cell.classList.toggle("target", row === target?.[0] && col === target[1]));
     this.#numbers.forEach((numbers, axis) => {
       numbers.forEach((number, index) => number.classList.toggle("target", index === target?.[axis]));
@@ -68,6 +77,24 @@ export class Grid {
   /** @type {AtCell} */
   focus(row, col) {
     this.#cells[clamp(row, this.#cells.length - 1)][clamp(col, this.#cells[0].length - 1)].focus();
+  }
+
+  /**
+   * Scrolls a board that is larger than its frame. Unlike scrollIntoView, this leaves the page, and
+   * so the button under the player's finger, where it is.
+   * @param {Position} first
+   * @param {Position} last
+   */
+  #reveal(first, last) {
+    const [from, to] = [first, last].map(([row, col]) => this.#cells[row][col].getBoundingClientRect());
+    const frame = this.#element.getBoundingClientRect();
+    // The numbers stay in view, over the cells at the top and the left.
+    const left = this.#numbers[0][0].getBoundingClientRect().right;
+    const top = this.#numbers[1][0].getBoundingClientRect().bottom;
+    this.#element.scrollBy(
+      shiftToShow([from.left, to.right], [left, frame.left + this.#element.clientWidth]),
+      shiftToShow([from.top, to.bottom], [top, frame.top + this.#element.clientHeight]),
+    );
   }
 
   /** @param {(cell: HTMLButtonElement, row: number, col: number) => unknown} visit */
@@ -92,6 +119,7 @@ export class Grid {
     );
     this.#element.replaceChildren(html("div", { "aria-hidden": "true" }, html("small"), ...colNumbers), ...lines);
     setSize(this.#element, rows, cols);
+    this.#revealed = "";
     this.#moveTabStop(this.#cells[0][0]);
   }
 
@@ -101,7 +129,7 @@ export class Grid {
    */
   #cell(row, col) {
     const cell = html("button", { type: "button", tabindex: "-1" });
-    cell.addEventListener("click", () => this.#onPress(row, col));
+    cell.addEventListener("click", ({ detail }) => this.#onPress([row, col], detail > 1));
     cell.addEventListener("pointerenter", ({ pointerType }) => pointerType === "touch" || this.#onPoint([row, col]));
     cell.addEventListener("focus", () => {
       this.#moveTabStop(cell);
@@ -122,6 +150,17 @@ export class Grid {
     this.#tabStop = cell;
     cell.tabIndex = 0;
   }
+}
+
+/**
+ * How far to scroll so that a span is in the middle of a window, unless it is inside already. Of a
+ * span that does not fit, the start is shown.
+ * @param {[number, number]} span
+ * @param {[number, number]} window
+ */
+function shiftToShow([start, end], [low, high]) {
+  if (start >= low && end <= high) return 0;
+  return Math.min((start + end - low - high) / 2, start - low);
 }
 
 /**

@@ -33,13 +33,38 @@ export function covers(move) {
 }
 
 /**
- * @param {Move[] | null} solution
+ * @param {Move} move
+ * @returns {import("./grid.js").Position}
+ */
+export function farCorner({ apply: { shape, at } }) {
+  return [at[0] + shape.length - 1, at[1] + shape[0].length - 1];
+}
+
+/**
+ * @param {Shape | undefined} one
+ * @param {Shape | undefined} other
+ */
+export function areAlike(one, other) {
+  return String(one) === String(other);
+}
+
+/**
+ * The solution's moves in the order in which the shapes were dealt, which the real game insists on.
+ * @param {Move[]} solution
+ * @param {Shape[]} shapes
+ */
+export function inDealtOrder(solution, shapes) {
+  const unused = [...solution];
+  return shapes.flatMap((shape) => unused.splice(unused.findIndex(({ apply }) => areAlike(apply.shape, shape)), 1));
+}
+
+/**
+ * @param {Move[]} solution
  * @param {Move[]} moves
- * @returns {{isMade: boolean[], strays: Move[], next: Move | undefined}} Which of the solution's
- *   moves are made, the moves that are not among them, and, if there are none such, the next.
+ * @returns {{isMade: boolean[], strays: Move[]}} Which of the solution's moves are made, and the
+ *   moves that are not among them.
  */
 export function compare(solution, moves) {
-  if (!solution) return { isMade: [], strays: [], next: undefined };
   const key = (/** @type {Move} */ { apply }) => `${apply.shape} ${apply.at}`;
   const isMade = solution.map(() => false);
   const strays = moves.filter((move) => {
@@ -47,5 +72,5 @@ export function compare(solution, moves) {
     if (index >= 0) isMade[index] = true;
     return index < 0;
   });
-  return { isMade, strays, next: strays.length === 0 ? solution[isMade.indexOf(false)] : undefined };
+  return { isMade, strays };
 }

@@ -1,10 +1,11 @@
 // ShapeShifter: play by hand, or step through a solution.
 
 import { freshSeed, limits } from "./api.js";
-import { byId, count, enable, html, onFile, onPress, onSubmit, say } from "./dom.js";
+import { byId, count, enable, html, onPress, onSubmit, say } from "./dom.js";
 import { Game } from "./game.js";
 import { Grid, clamp, placeName } from "./grid.js";
-import { compare, covers, inWords, picture } from "./shapes.js";
+import { connectLoader } from "./loader.js";
+import { areAlike, compare, covers, farCorner, inDealtOrder, inWords, picture } from "./shapes.js";
 import { SolutionList } from "./solution.js";
 
 /** @typedef {import("./grid.js").Position} Position */
@@ -32,18 +33,15 @@ const CELL_PX = { hand: 13, tray: 8, list: 5 };
 /** @type {Game<View, Move>} */
 const game = new Game("shapeshifter", { level: "5" });
 const { store } = game;
-const grid = new Grid(byId("shifter-grid", HTMLElement), (...cell) => game.play(() => moveNear(cell)), point);
+const grid = new Grid(byId("shifter-grid", HTMLElement), place, point);
 const list = new SolutionList("shifter", () => store.update({ solution: null }));
 const tray = byId("shifter-shapes", HTMLElement);
-const box = byId("shifter-text", HTMLTextAreaElement);
 const [next, rejoin] = ["next", "rejoin"].map((name) => byId(`shifter-${name}`, HTMLButtonElement));
 
 /** The shape in hand, by its place in line. */
 let inHand = 0;
 /** @type {Position | null} */
 let pointed = null;
-/** The text that was last tried as a game. */
-let tried = "";
 
 export function enter() {
   store.restore();
@@ -51,20 +49,30 @@ export function enter() {
 }
 
 function newGame() {
-  game.start({ level: store.state.setup.level, seed: freshSeed() });
+  const { level } = store.state.setup;
+  game.start({ title: `Generated level ${level}`, query: { level, seed: freshSeed() } });
 }
 
-/** @param {Blob | string} saved */
-function load(saved) {
-  game.start({}, saved, () => {
-    // The next level's page must not be pasted into this one's.
-    if (box.value === saved) box.value = "";
-    byId("shifter-game", HTMLElement).scrollIntoView({ block: "nearest" });
-  });
-}
-
+/** How the game stands against its solution. `step` is the index of the move for the shape in hand, or -1. */
 function standing() {
-  return compare(store.state.solution, store.state.moves);
+  const { solution, start, view, moves } = store.state;
+  if (!solution || !start) return { plan: [], isMade: [], strays: [], step: -1 };
+  const plan = inDealtOrder(solution, start.shapes);
+  const { isMade, strays } = compare(plan, moves);
+  const isNext = (/** @type {Move} */ { apply }, /** @type {number} */ index) => !isMade[index] && areAlike(apply.shape, view?.shapes[inHand]);
+  return { plan, isMade, strays, step: strays.length === 0 ? plan.findIndex(isNext) : -1 };
+}
+
+/** @returns {Move | undefined} */
+function nextMove() {
+  const { plan, step } = standing();
+  return plan[step];
+}
+
+/** @type {import("./grid.js").OnPress} */
+function place(cell, isSecondClick) {
+  // The second click of a double-click would place the next shape too.
+  if (!isSecondClick) game.play(() => moveNear(cell));
 }
 
 /**
@@ -90,43 +98,48 @@ function point(cell) {
 function takeInHand(index) {
   inHand = index;
   const shape = store.state.view?.shapes[index];
-  [...tray.children].forEach((button, place) => (button.ariaPressed = String(place === index)));
+  [...tray.children].forEach((button, each) => (button.ariaPressed = String(each === index)));
   const hand = byId("shifter-hand", HTMLElement);
   hand.replaceChildren(shape ? picture(shape, CELL_PX.hand) : "");
   hand.ariaLabel = shape ? `In hand: the shape ${inWords(shape)}` : "No shape is in hand";
-  const move = standing().next;
-  const planned = String(move?.apply.shape) === String(shape) ? move : undefined;
-  grid.mark("planned", covers(planned));
-  grid.markTarget(planned?.apply.at);
   point(pointed);
+  drawSolution();
 }
 
-/**
- * @param {View | null} view
- * @param {Move[] | null} solution
- */
-function draw(view, solution) {
+/** @param {View | null} view */
+function drawPosition(view) {
   if (!view) return;
-  grid.draw(view.board, (cell, digit, place) => {
+  grid.draw(view.board, (cell, digit, where) => {
     const { name, short } = symbol(view, Number(digit));
     cell.textContent = name;
     cell.dataset.short = short;
-    cell.ariaLabel = `${name}, ${place}`;
+    cell.ariaLabel = `${name}, ${where}`;
   });
   byId("shifter-grid", HTMLElement).classList.toggle("named", store.state.start?.symbols !== undefined);
   byId("shifter-cycle", HTMLElement).replaceChildren(...cycle(view));
   tray.replaceChildren(...view.shapes.map(shapeButton));
-  const { isMade, strays, next: move } = standing();
-  takeInHand(Math.max(0, view.shapes.map(String).indexOf(String(move?.apply.shape))));
-  list.draw(
-    (solution ?? []).map(({ apply: { shape, at } }, index) => ({
-      text: placeName(...at),
-      isMade: isMade[index],
-      picture: picture(shape, CELL_PX.list),
-    })),
-  );
+  const takenBack = store.state.undone?.apply.shape;
+  takeInHand(Math.max(0, view.shapes.findIndex((shape) => areAlike(shape, takenBack))));
+}
+
+function drawSolution() {
+  const { plan, isMade, strays, step } = standing();
+  const move = nextMove();
+  grid.mark("planned", covers(move));
+  grid.markTarget(move?.apply.at, move && farCorner(move));
+  const steps = plan.map(({ apply: { shape, at } }, index) => ({
+    text: placeName(...at),
+    isMade: isMade[index],
+    picture: picture(shape, CELL_PX.list),
+  }));
+  list.draw(steps, step);
   enable(next, move !== undefined);
   rejoin.hidden = strays.length === 0;
+  drawStatus();
+}
+
+function drawStatus() {
+  say("shifter-status", describe(store.state));
 }
 
 /** @param {typeof store.state} state */
@@ -134,8 +147,8 @@ function describe({ view, moves, search, outcome }) {
   if (!view) return "";
   if (view.won) return "Solved: every cell is at the goal!";
   if (search) return `Searching, for up to ${count(limits.max_seconds, "second")}…`;
-  const { isMade, strays, next: move } = standing();
-  if (move) return `Move ${isMade.indexOf(false) + 1} of ${isMade.length}: top left corner at ${placeName(...move.apply.at)}.`;
+  const { plan, strays, step } = standing();
+  if (step >= 0) return `Move ${step + 1} of ${plan.length}: top left corner at ${placeName(...plan[step].apply.at)}.`;
   if (outcome) return `${OUTCOMES[outcome]}${outcome === "impossible" && moves.length ? " Undo or restart." : ""}`;
   if (strays.length > 0) return `You have left the solution, by ${count(strays.length, "move")}.`;
   if (view.shapes.length === 0) return "No shapes are left, and some cells are not at the goal. Undo or restart.";
@@ -180,32 +193,23 @@ function movesOf({ moves }, { shapes }) {
 }
 
 game.connect("shifter");
-store.watch(({ view, solution }) => [view, solution], draw);
+connectLoader("shifter", game, "game");
+store.watch(({ view }) => [view], drawPosition);
+// A new solution is shown from its first move.
 store.watch(
-  (state) => [describe(state)],
-  (status) => say("shifter-status", status),
+  ({ solution }) => [solution],
+  (solution) => takeInHand(solution ? 0 : inHand),
 );
+store.onChange(({ search, outcome }) => [search, outcome], drawStatus);
 onSubmit(byId("shifter-form", HTMLFormElement), newGame);
-onPress(byId("shifter-load", HTMLButtonElement), () => {
-  if (box.value.trim()) load((tried = box.value));
-  else store.update({ setupError: new Error("First paste a game into the box.") });
-});
-// What is pasted replaces a text that was refused.
-box.addEventListener("paste", () => box.value === tried && box.select());
-box.addEventListener("input", () => store.update({ setupError: null }));
-onFile(
-  {
-    area: byId("shifter-view", HTMLElement),
-    button: byId("shifter-open", HTMLButtonElement),
-    picker: byId("shifter-file", HTMLInputElement),
-  },
-  load,
-);
-onPress(byId("shifter-solve", HTMLButtonElement), () => game.solve(limits.max_seconds, movesOf));
-onPress(next, () => game.play(() => standing().next));
-onPress(rejoin, () =>
+// While the solution in hand still wins, a search could only hide it and swap it for another.
+onPress(byId("shifter-solve", HTMLButtonElement), () => game.solve(limits.max_seconds, movesOf, () => !nextMove()));
+onPress(next, () => game.play(nextMove));
+onPress(rejoin, () => {
+  // This button is about to go.
+  next.focus();
   game.goBack((moves) => {
     const { strays } = standing();
     return moves.filter((move) => !strays.includes(move));
-  }),
-);
+  });
+});

@@ -2,7 +2,7 @@
 
 import { byId, html, onPress, say } from "./dom.js";
 
-/** @typedef {{text: string, isMade: boolean, picture?: Element}} Step */
+/** @typedef {{text: string, isMade?: boolean, picture?: Element}} Step */
 
 export class SolutionList {
   #prefix;
@@ -10,6 +10,7 @@ export class SolutionList {
   #list;
   /** @type {Step[]} */
   #steps = [];
+  #isFollowed = true;
 
   /**
    * @param {string} prefix Of its elements' ids.
@@ -20,13 +21,20 @@ export class SolutionList {
     this.#panel = byId(`${prefix}-solution`, HTMLElement);
     this.#list = byId(`${prefix}-moves`, HTMLElement);
     onPress(byId(`${prefix}-copy`, HTMLButtonElement), () => this.#copy());
-    onPress(byId(`${prefix}-discard`, HTMLButtonElement), onDiscard);
+    onPress(byId(`${prefix}-discard`, HTMLButtonElement), () => {
+      onDiscard();
+      // The button has gone with the list.
+      byId(`${prefix}-solve`, HTMLElement).focus();
+    });
   }
 
-  /** @param {Step[]} steps */
-  draw(steps) {
+  /**
+   * @param {Step[]} steps
+   * @param {number} next The index of the step to make, or -1 if none leads on from the board.
+   */
+  draw(steps, next) {
     this.#steps = steps;
-    const next = steps.findIndex(({ isMade }) => !isMade);
+    this.#isFollowed = next >= 0;
     const items = steps.map(({ text, isMade, picture = "" }, index) =>
       html("li", index === next ? { "aria-current": "step" } : {}, isMade ? html("s", {}, text) : text, picture),
     );
@@ -37,14 +45,18 @@ export class SolutionList {
     say(`${this.#prefix}-copied`, "");
   }
 
+  /** What is copied wins as it stands: from the present board or, failing that, from the first. */
   async #copy() {
+    const lines = this.#steps.flatMap(({ text, isMade }, index) => (isMade && this.#isFollowed ? [] : `${index + 1}. ${text}\n`));
+    const which = this.#isFollowed ? "the moves that are left" : "all the moves, from the start of the game";
     try {
-      await navigator.clipboard.writeText(this.#steps.map(({ text }, index) => `${index + 1}. ${text}\n`).join(""));
-      say(`${this.#prefix}-copied`, "Copied.");
+      await navigator.clipboard.writeText(lines.join(""));
+      say(`${this.#prefix}-copied`, `Copied ${which}.`);
     } catch {
       // A page that comes over plain HTTP from another machine has no clipboard.
-      getSelection()?.selectAllChildren(this.#list);
-      say(`${this.#prefix}-copied`, "The moves are selected, for you to copy.");
+      const text = html("span", { class: "lines" }, lines.join(""));
+      byId(`${this.#prefix}-copied`, HTMLElement).replaceChildren(`Here are ${which}, selected for you to copy.`, text);
+      getSelection()?.selectAllChildren(text);
     }
   }
 }
