@@ -1,10 +1,15 @@
 //! Text that is typed into a field of its own, and so is spelled without any guessing: the entries
 //! of a saved puzzle, and a solver's letters.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::shape::one_line;
 use super::{
     Alphabet, Entry, Language, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, Reading, WordList,
 };
+
+/// Crosswords write a small kana, in the first of these, as the large one in the second.
+const KANA: [&str; 2] = ["ァィゥェォッャュョヮヵヶ", "アイウエオツヤユヨワカケ"];
 
 impl Alphabet {
     /// Unless `dotted_i` says otherwise, the capital of `i` is as the language has it.
@@ -31,6 +36,30 @@ impl Alphabet {
     pub(crate) fn word(&self, text: &str) -> String {
         self.spell(text).cells.concat()
     }
+
+    /// A grid's `letters` without what a solver may leave out. Accents are optional, unless a
+    /// language is given and keeps them. So are the marks and final forms of Hebrew and Arabic, and
+    /// the choice of kana.
+    pub(crate) fn plainest(&self, letters: &str) -> String {
+        let bare = Self {
+            drop_accents: self.drop_accents || self.language.is_none(),
+            ..self.clone()
+        };
+        let plain = |letter: char| match letter {
+            '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{655}' | '\u{670}' => None,
+            // Each final form stands just before its usual one.
+            'ך' | 'ם' | 'ן' | 'ף' | 'ץ' => (letter..).nth(1),
+            'ぁ'..='ゖ' => (letter..).nth(0x60).map(large_kana),
+            _ => Some(large_kana(letter)),
+        };
+        bare.word(letters).nfd().filter_map(plain).nfc().collect()
+    }
+}
+
+fn large_kana(letter: char) -> char {
+    let place = KANA[0].chars().position(|small| small == letter);
+    let large = place.and_then(|place| KANA[1].chars().nth(place));
+    large.unwrap_or(letter)
 }
 
 impl Entry {

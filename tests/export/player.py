@@ -9,9 +9,10 @@ import unittest
 
 from player_layout import Layout
 from player_progress import Progress
+from player_spelling import Spelling
 from player_typing import Typing
 
-__all__ = ["Layout", "Progress", "Typing"]
+__all__ = ["Layout", "Progress", "Spelling", "Typing"]
 
 if __name__ == "__main__":
     unittest.main()

@@ -35,12 +35,35 @@ class Layout(Solving):
         page = self.open(self.large(), 1280, 800)
         for button, status in [
             ("check", r"0 wrong, \d+ empty"),
-            ("reveal-all", "Solved!"),
+            ("reveal-all", r"Finished, with \d+ letters revealed"),
         ]:
             page.mouse.wheel(0, 5000)
             page.click(f"#{button}")
             expect(page.locator("#status")).to_have_text(re.compile(status))
             self.assertTrue(is_in_view(page, "#status"), button)
+
+    def test_the_clue_bar_shows_each_clue_from_its_start(self) -> None:
+        clues = {**RING, "cat": "It purrs. " * 90, "cow": "It moos. " * 90}
+        page = self.open(self.make(clues, "html"), 360, 600)
+        answer(page, "purrs", "")
+        page.hover("#current")
+        page.mouse.wheel(0, 2000)
+        bar = page.locator("#current")
+        expect(bar).not_to_have_js_property("scrollTop", 0)
+        answer(page, "moos", "")
+        expect(bar).to_have_js_property("scrollTop", 0)
+
+    def test_without_scripts_the_page_says_why_it_is_dead(self) -> None:
+        page = self.open(self.make(RING, "html"), 360, 600, java_script_enabled=False)
+        expect(page.locator("#no-script")).to_be_in_viewport()
+        expect(page.locator("#check")).to_be_hidden()
+
+    def test_the_warning_that_nothing_is_saved_is_in_view_on_a_phone(self) -> None:
+        page = self.open(self.large(), 360, 400, has_touch=True)
+        page.evaluate("() => { Storage.prototype.setItem = () => { throw Error(); }; }")
+        page.locator(".clues button").last.tap()
+        page.keyboard.type("a")
+        self.assertTrue(is_in_view(page, "#unsaved"))
 
     @also_in_firefox
     def test_a_full_but_wrong_grid_is_told(self) -> None:

@@ -113,7 +113,7 @@ class Progress(Solving):
             page.keyboard.type(f"\n{words[1]}\n{words[2]}\n")
             page.click("#reveal-word")
             self.assertEqual(letters(page, "input.active"), words[3].upper())
-            see(page, "Solved!")
+            see(page, "Finished, with 1 letter revealed.")
 
     def test_a_word_may_not_be_used_twice_or_in_a_clued_place(self) -> None:
         page = self.solve(dict.fromkeys(RING, ""), "--no-hint-letters")

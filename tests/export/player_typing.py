@@ -58,7 +58,7 @@ class Typing(Solving):
     @also_in_firefox
     def test_typing_works_after_any_button(self) -> None:
         page = self.solve(RING)
-        for button in ["check", "reveal-letter", "restart"]:
+        for button in ["check", "restart", "reveal-letter"]:
             choose(page, "purrs")
             page.click(f"#{button}")
             page.keyboard.type("cx")
@@ -67,6 +67,55 @@ class Typing(Solving):
         page.click("h1")
         page.keyboard.type("z")
         self.assertIn("Z", letters(page))
+
+    @also_in_firefox
+    def test_a_mark_of_check_stays_until_its_own_letter_changes(self) -> None:
+        page = self.solve(RING)
+        answer(page, "purrs", "xy")
+        page.click("#check")
+        page.keyboard.type("t")
+        self.assertEqual(letters(page, "[aria-invalid]"), "XY")
+        answer(page, "purrs", "c")
+        self.assertEqual(letters(page, "[aria-invalid]"), "Y")
+
+    @also_in_firefox
+    def test_reveal_letter_moves_on_and_is_not_called_solving(self) -> None:
+        page = self.solve({"cat": "It purrs"})
+        for shown in ["C", "CA"]:
+            page.click("#reveal-letter")
+            self.assertEqual(letters(page), shown)
+        page.keyboard.type("t")
+        see(page, "Finished, with 2 letters revealed.")
+
+    @also_in_firefox
+    def test_space_turns_after_a_finished_word(self) -> None:
+        page = self.solve(RING)
+        answer(page, "purrs", "cat ")
+        expect(page.locator("#current")).to_contain_text("Five twice")
+
+    def test_a_tap_counts_while_a_keyboard_is_composing(self) -> None:
+        puzzle = self.make(AWKWARD, "html")
+        for target in [".clues button:not(.active)", "input:not(.active)", "#check"]:
+            page = self.open(puzzle, 360, 500, has_touch=True)
+            page.get_by_role("button", name="dirty snowball").tap()
+            aim = page.locator(target).last.element_handle()
+            compose(page, "c", "co")
+            aim.tap()
+            self.assertEqual(letters(page), "CO", target)
+            if target == "#check":
+                expect(page.locator("#status")).to_contain_text("0 wrong")
+            else:
+                self.assertIn("active", aim.get_attribute("class") or "", target)
+
+    def test_a_tap_reaches_the_cell_under_text_that_is_being_composed(self) -> None:
+        page = self.open(self.make({"planet": "It circles"}, "html"), has_touch=True)
+        second = page.locator("input").nth(1)
+        box = second.bounding_box()
+        assert box
+        compose(page, "plane")
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self.assertEqual(letters(page), "PLANE")
+        expect(second).to_be_focused()
 
     def test_the_first_tap_on_the_first_cell_does_not_turn(self) -> None:
         page = self.solve(RING)
@@ -133,7 +182,7 @@ class Typing(Solving):
         self.assertEqual(letters(page, ".revealed"), "ET")
         self.assertEqual(page.inner_text(".used"), "comet")
         page.tap("#reveal-all")
-        see(page, "Solved!")
+        see(page, f"Finished, with {len(letters(page)) - 3} letters revealed.")
         page.tap("#restart")
         self.assertEqual(letters(page), "")
 

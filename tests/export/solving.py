@@ -31,7 +31,7 @@ class Solving(Making, BrowserTest):
         page.goto(puzzle.as_uri())
         return page
 
-    def solve(self, clues: dict[str, str], *flags: str) -> Page:
+    def solve(self, clues: dict[str, str] | Path, *flags: str) -> Page:
         """Shows a new puzzle. A test's puzzles share one tab, which is slow to open."""
         puzzle = self.make(clues, "html", *flags)
         if self.tab:

@@ -3,6 +3,8 @@
 //! The whole puzzle is in the markup, as escaped text. The script is the same for every puzzle and
 //! learns the rest from `data-` attributes.
 
+mod spelling;
+
 use super::crossword::{Answer, Cell, Position};
 use super::escape::{attribute, language_attribute, markup};
 use super::fingerprint::fingerprint;
@@ -38,6 +40,8 @@ pub fn render(puzzle: &Crossword) -> Rendered {
     });
     let direction = if puzzle.right_to_left { "rtl" } else { "ltr" };
     let (identity, script) = (identity(puzzle), script());
+    // Another program's cell may hold any text, and this would end the element.
+    let spelling = spelling::tables(puzzle).to_string().replace('<', "\\u003c");
     let [rows, cols] = puzzle.extent();
     let cells: String = puzzle
         .cells
@@ -64,21 +68,26 @@ pub fn render(puzzle: &Crossword) -> Rendered {
 </head>
 <body dir="{direction}">
 <header><h1 dir="auto">{title}</h1>{author}</header>
+<noscript><p id="no-script" lang="en" dir="ltr">This puzzle needs JavaScript to be solved on the screen. Save the file and open it in a web browser, not in a preview, or print it.</p></noscript>
 <main style="--rows: {rows}; --cols: {cols}">
 <div id="board" data-puzzle="{identity:016x}">
-<div id="bar"><p id="current" dir="auto"></p><p id="status" role="status" lang="en" dir="ltr"></p></div>
+<div id="bar">
+<div id="clue-bar" hidden><p id="current" dir="auto"></p></div>
+<p id="status" role="status" lang="en" dir="ltr"></p>
+<p id="unsaved" role="alert" lang="en" dir="ltr" hidden>This browser is not saving your answers, so keep the page open.</p>
+</div>
 <div id="scroller"><div id="grid" role="group" aria-label="Grid">
 {cells}</div></div>
-<div id="controls" lang="en" dir="ltr">
+<div id="controls" lang="en" dir="ltr" hidden>
 <button id="check">Check</button>
 {reveal_buttons}<button id="restart">Start again</button>
 <button id="zoom" aria-pressed="false" hidden>Zoom</button>
-<p id="unsaved" role="alert" hidden>This browser is not saving your answers, so keep the page open.</p>
 </div>
 </div>
 <div id="lists">
 {clues}{words}</div>
 </main>
+<script type="application/json" id="spelling">{spelling}</script>
 <script type="module">
 {script}</script>
 </body>

@@ -12,7 +12,7 @@ import { loadIfChanged, save } from "./storage.js";
 export class Game {
   slot = slots[0];
   cursor = slots[0].cells[0];
-  /** What Check found wrong, until it is typed over. @type {Set<Cell>} */
+  /** What Check found wrong, until another letter takes its place. @type {Set<Cell>} */
   markedWrong = new Set();
   /** Whether nothing has changed since Check. */
   checked = false;
@@ -61,8 +61,9 @@ export class Game {
     return this.#revealed.has(cell.index);
   }
 
-  get isTyping() {
-    return this.#typing !== null;
+  /** Whether an answer has been begun, and has not yet reached the end of its word. */
+  get isInAnswer() {
+    return this.#typing !== null && this.#typing.filled < this.#typing.room.length;
   }
 
   /**
@@ -156,6 +157,13 @@ export class Game {
     this.#commit();
   }
 
+  /** Moves on as typing does, so that each press gives another letter. */
+  revealLetter() {
+    this.reveal([this.cursor]);
+    const rest = this.slot.cells.slice(this.slot.cells.indexOf(this.cursor) + 1);
+    this.moveTo(rest.find((cell) => !this.#isLocked(cell)) ?? this.cursor);
+  }
+
   restart() {
     this.#revealed.clear();
     cells.forEach((cell) => this.#write(cell, ""));
@@ -186,7 +194,7 @@ export class Game {
    * @param {string} letter
    */
   #write(cell, letter) {
-    if (!this.#isLocked(cell)) {
+    if (!this.#isLocked(cell) && letter !== this.#letters[cell.index]) {
       this.#letters[cell.index] = letter;
       this.markedWrong.delete(cell);
     }

@@ -18,7 +18,7 @@ const KEYS = {
   Home: () => game.enter(game.slot),
   Enter: (event) => enter(game.slotAfter(event.shiftKey ? -1 : 1)),
   // In the middle of an answer, a space is the gap between its words.
-  " ": () => game.isTyping || game.turn(),
+  " ": () => game.isInAnswer || game.turn(),
   Backspace: () => game.backspace(),
   Delete: () => game.erase(),
 };
@@ -26,7 +26,7 @@ const KEYS = {
 /** @type {Record<string, () => void>} */
 const BUTTONS = {
   check: () => game.check(),
-  "reveal-letter": () => game.reveal([game.cursor]),
+  "reveal-letter": () => game.revealLetter(),
   "reveal-word": () => game.reveal(game.slot.cells),
   "reveal-all": () => confirm("Show all the answers?") && game.reveal(cells),
   restart: () => confirm("Erase your answers?") && game.restart(),
@@ -40,6 +40,8 @@ const BUTTONS = {
 let composition;
 /** A tap on the cursor turns it, but only if the solver put it there. */
 let tapTurns = false;
+/** Whether a finger or a mouse is on its way to a click. */
+let isPressing = false;
 
 /**
  * Every action goes through here, so it starts from what other tabs have done and ends on screen.
@@ -127,7 +129,10 @@ function onCompositionEnd({ data }) {
   composition.text = data;
   game.catchUp();
   commitComposition();
-  if (/\p{sc=Hangul}$/u.test(data)) {
+  if (isPressing) {
+    // The press has ended the composition, and a scroll now would take its target from under it.
+    draw(game, undefined);
+  } else if (/\p{sc=Hangul}$/u.test(data)) {
     // The key that ends a Korean syllable begins the next, which a move of the focus would lose.
     setTimeout(show);
   } else {
@@ -143,22 +148,41 @@ function listenTo(cell) {
   input.setAttribute("aria-describedby", "current");
   input.addEventListener("compositionupdate", ({ data }) => {
     composition = { cell, text: data };
+    tapTurns = isPressing = false;
     draw(game, cell);
   });
   // A screen reader moves the focus without a tap or a key.
   input.addEventListener("focus", () => (cell === game.cursor ? input.select() : act(() => game.moveTo(cell))));
-  input.addEventListener("mousedown", (event) => {
+  input.parentElement?.addEventListener("mousedown", (event) => {
     // Left to itself, a tap would put a caret in the cell.
     event.preventDefault();
-    const turns = tapTurns && cell === game.cursor && input === document.activeElement;
-    act(() => (turns ? game.turn() : game.moveTo(cell)));
+    const meant = (composition && cellAt(event)) ?? cell;
+    const turns = tapTurns && meant === game.cursor && input === document.activeElement;
+    act(() => (turns ? game.turn() : game.moveTo(meant)));
   });
+}
+
+/**
+ * Text that is being composed reaches over other cells, which must still get their taps.
+ * @param {MouseEvent} event
+ */
+function cellAt({ clientX, clientY }) {
+  const stack = document.elementsFromPoint(clientX, clientY);
+  return cells.find(({ input }) => stack.some((element) => element === input.parentElement));
 }
 
 cells.forEach(listenTo);
 document.addEventListener("keydown", onKey);
 document.addEventListener("input", onInput);
 document.addEventListener("compositionend", onCompositionEnd);
+for (const type of ["pointerdown", "pointercancel", "click"]) {
+  addEventListener(type, () => (isPressing = type === "pointerdown"), { capture: true });
+}
+// A button would take the focus, and the browser would end the composition by scrolling to its
+// cell, from under the finger.
+for (const button of document.querySelectorAll("button")) {
+  button.addEventListener("mousedown", (event) => composition && event.preventDefault());
+}
 for (const slot of slots) {
   slot.clue?.addEventListener("click", () => act(() => enter(slot)));
 }

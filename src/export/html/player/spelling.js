@@ -1,34 +1,18 @@
 // Turns typed text into the letters of cells, and says which letters count as the same.
+// The rules are the maker's, which the page holds as two tables.
 
-import { cells } from "./puzzle.js";
+import { cells, element } from "./puzzle.js";
 
-const alphabet = new Set(cells.map((cell) => cell.answer));
-/** The puzzle's language, never the browser's. English has no alphabet rules of its own. */
-const locales = [...localesOf(document.documentElement.lang), "en"];
-const ignoringAccents = new Intl.Collator(locales, { sensitivity: "base" });
-const keepingAccents = new Intl.Collator(locales, { sensitivity: "accent" });
-/** In other scripts a mark is part of the letter, as in カ and ガ. */
-const HAS_OPTIONAL_MARKS = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Hebrew}\p{sc=Arabic}]/u;
+/** @type {Record<"capitals" | "plain", Record<string, string | undefined>>} */
+const RULES = JSON.parse(element("spelling").textContent ?? "");
+const LETTER = /[\p{L}\p{N}]\p{M}*/gu;
 
+const alphabet = [...new Set(cells.map((cell) => cell.answer))];
 /**
- * The letters that a grid may spell out in two cells.
- * @type {Record<string, string | undefined>}
+ * A search for a fill asks about the same few letters many thousand times.
+ * @type {Map<string, string>}
  */
-const DIGRAPHS = {
-  Æ: "AE",
-  Œ: "OE",
-  ẞ: "SS",
-  ...(/^de\b/.test(locales[0]) && { Ä: "AE", Ö: "OE", Ü: "UE" }),
-};
-
-/** @param {string} tag */
-function localesOf(tag) {
-  try {
-    return Intl.getCanonicalLocales(tag);
-  } catch {
-    return [];
-  }
-}
+const plainForms = new Map();
 
 /**
  * Whether `typed` will do for `letter`: E for É, か for カ, but in Spanish not N for Ñ.
@@ -36,10 +20,7 @@ function localesOf(tag) {
  * @param {string} letter
  */
 export function standsFor(typed, letter) {
-  if (typed === letter || !typed) {
-    return typed === letter;
-  }
-  return (HAS_OPTIONAL_MARKS.test(letter) ? ignoringAccents : keepingAccents).compare(typed, letter) === 0;
+  return typed === letter || (typed !== "" && plain(typed) === plain(letter));
 }
 
 /**
@@ -51,13 +32,14 @@ export function standsFor(typed, letter) {
 export function spell(text, answers) {
   /** @type {string[]} */
   const letters = [];
-  for (const piece of piecesOf(text)) {
+  for (const piece of inCapitals(text).match(LETTER) ?? []) {
     const last = letters.length - 1;
-    const digraph = DIGRAPHS[piece];
+    const parts = plain(piece).match(LETTER) ?? [];
     if (last >= 0 && isOneCell(letters[last], piece, answers[last] ?? "")) {
       letters[last] += piece;
-    } else if (digraph && (!alphabet.has(piece) || answers.slice(last + 1, last + 3).join("") === digraph)) {
-      letters.push(...digraph);
+    } else if (parts.length > 1 && !standsFor(piece, answers[last + 1] ?? "")) {
+      // As Œ is where the grid has O and E.
+      letters.push(...parts);
     } else {
       letters.push(piece);
     }
@@ -66,19 +48,22 @@ export function spell(text, answers) {
 }
 
 /**
- * Each letter or digit with its marks, in capitals.
+ * As the maker would write it in the grid.
  * @param {string} text
  */
-function piecesOf(text) {
-  const plain = text
-    // Ligatures, and wide and narrow forms. NFKC on everything would take Thai and Korean apart.
-    .replace(/[Ĳĳ²³¹\u2070-\u209c\ufb00-\ufdff\ufe70-\uffee]/g, (form) => form.normalize("NFKC"))
-    // An apostrophe and the Arabic stretching stroke, which Unicode counts as letters.
-    .replace(/[\u02bc\u0640]/g, "")
-    // Georgian is written without its capitals.
-    .replace(/[^\u10d0-\u10ff]+/g, (run) => run.toLocaleUpperCase(alphabet.has("İ") ? "tr" : locales))
-    .normalize("NFC");
-  return plain.match(/[\p{L}\p{N}](?:\p{M}|\u200d)*/gu) ?? [];
+function inCapitals(text) {
+  const characters = text.normalize("NFC").match(/[\p{L}\p{N}\p{M}]/gu) ?? [];
+  return characters.map((each) => RULES.capitals[each] ?? each.toUpperCase()).join("").normalize("NFC");
+}
+
+/**
+ * Without what a solver may leave out.
+ * @param {string} letters
+ */
+function plain(letters) {
+  const form = plainForms.get(letters) ?? [...inCapitals(letters)].map((each) => RULES.plain[each] ?? each).join("");
+  plainForms.set(letters, form);
+  return form;
 }
 
 /**
@@ -89,5 +74,5 @@ function piecesOf(text) {
  */
 function isOneCell(first, second, answer) {
   const both = first + second;
-  return first !== answer && (standsFor(both, answer) || [...alphabet].some((letter) => letter.startsWith(both)));
+  return !standsFor(first, answer) && (plain(answer).startsWith(plain(both)) || alphabet.some((letter) => letter.startsWith(both)));
 }

@@ -31,7 +31,10 @@ export function draw(game, composing) {
   }
   setText(element("current"), game.slot.clue?.textContent ?? "");
   setText(element("status"), statusOf(game));
-  element("unsaved").hidden = !game.unsaved;
+  if (element("unsaved").hidden === game.unsaved) {
+    element("unsaved").hidden = !game.unsaved;
+    measure();
+  }
 }
 
 /** @param {Element} item */
@@ -68,6 +71,7 @@ function drawCell(game, cell, isComposing) {
 function setText(target, text) {
   if (target.textContent !== text) {
     target.textContent = text;
+    target.scrollTop = 0;
   }
 }
 
@@ -75,7 +79,8 @@ function setText(target, text) {
 function statusOf(game) {
   const empty = cells.filter((cell) => !game.letterIn(cell)).length;
   if (cells.every((cell) => game.isRight(cell))) {
-    return "Solved!";
+    const revealed = cells.filter((cell) => game.isRevealed(cell)).length;
+    return revealed === 0 ? "Solved!" : `Finished, with ${revealed} ${revealed === 1 ? "letter" : "letters"} revealed.`;
   }
   if (game.checked) {
     return `${game.markedWrong.size} wrong, ${empty} empty`;
@@ -105,20 +110,23 @@ export function scrollToEndOfWord({ slot }) {
   slot.cells.at(-1)?.input.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-/** Tells the style sheet what it cannot find out for itself, now and whenever the window changes. */
+/** Sets the page up for its script, and keeps it measured as the window changes. */
 export function watchLayout() {
-  const [bar, controls, current, zoom] = ["bar", "controls", "current", "zoom"].map(element);
+  const clueBar = element("clue-bar");
   const clues = slots.map((slot) => slot.clue?.textContent ?? "");
-  current.dataset.longest = clues.reduce((longest, clue) => (clue.length > longest.length ? clue : longest));
-  current.hidden = !current.dataset.longest;
-
-  const root = document.documentElement;
-  const measure = () => {
-    const isSmall = cells[0].input.offsetWidth < SMALL_CELL * parseFloat(getComputedStyle(root).fontSize);
-    zoom.hidden = !isSmall && zoom.ariaPressed !== "true";
-    root.style.setProperty("--bar", `${bar.offsetHeight}px`);
-    root.style.setProperty("--controls", `${controls.offsetHeight}px`);
-  };
+  clueBar.dataset.longest = clues.reduce((longest, clue) => (clue.length > longest.length ? clue : longest));
+  clueBar.hidden = !clueBar.dataset.longest;
+  // Without a script the buttons would do nothing.
+  element("controls").hidden = false;
   measure();
   addEventListener("resize", measure);
+}
+
+/** Tells the style sheet what it cannot find out for itself. */
+function measure() {
+  const [root, bar, controls, zoom] = [document.documentElement, ...["bar", "controls", "zoom"].map(element)];
+  const isSmall = cells[0].input.offsetWidth < SMALL_CELL * parseFloat(getComputedStyle(root).fontSize);
+  zoom.hidden = !isSmall && zoom.ariaPressed !== "true";
+  root.style.setProperty("--bar", `${bar.offsetHeight}px`);
+  root.style.setProperty("--controls", `${controls.offsetHeight}px`);
 }
