@@ -172,9 +172,21 @@ impl Crossword {
         self.look().author.as_deref()
     }
 
-    pub(crate) fn title(&self) -> &str {
-        let untitled = UNTITLED[usize::from(self.fill_in)];
-        self.look().title.as_deref().unwrap_or(untitled)
+    pub(super) fn title(&self) -> &str {
+        self.look().title.as_deref().unwrap_or(self.default_title())
+    }
+
+    pub(crate) fn default_title(&self) -> &'static str {
+        UNTITLED[usize::from(self.fill_in)]
+    }
+
+    /// Each word that has a clue, with that clue as the solver gets it.
+    #[cfg(feature = "web")]
+    pub(crate) fn clues(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.answers.iter().filter_map(|answer| {
+            let clue = answer.blanked.as_deref().or(answer.entry.clue())?;
+            Some((answer.entry.word(), clue))
+        })
     }
 
     /// The title, and then the mark that matches a worksheet of a set to its key.

@@ -41,8 +41,12 @@ pub use crossword::Crossword;
 pub use document::Document;
 #[cfg(feature = "cli")]
 pub(crate) use document::Wishes;
+#[cfg(feature = "web")]
+pub(crate) use document::{Contents, Row, Spelling};
 pub use error::Error;
 pub use format::Format;
+#[cfg(feature = "web")]
+pub(crate) use options::Look;
 pub use options::{Label, Options, Paper, Sheets};
 pub use rendered::{Rendered, Setting};
 

@@ -86,7 +86,7 @@ impl Entry {
         } else if clue.chars().count() > MAX_CLUE_CHARS {
             return Err(format!("its clue has over {MAX_CLUE_CHARS} characters"));
         } else if points == 0 {
-            return Err("it is worth no points".to_owned());
+            return Err("its points are not a whole number from 1 up".to_owned());
         } else if line > MAX_ENTRIES {
             return Err(format!("a list may have {MAX_ENTRIES} entries"));
         }

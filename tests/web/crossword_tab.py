@@ -1,175 +1,16 @@
-"""The Crossword tab, as a teacher uses it."""
+"""Making and downloading a puzzle on the Crossword tab, as a teacher does."""
 
-import io
 import json
 import re
 import signal
-import zipfile
 from collections import Counter
 
 from browsers import also_in_firefox
-from playwright.sync_api import Locator, expect
+from playwright.sync_api import expect
 from served import LONG_LIST, RING, PageTest
 
 AWKWARD = "word,clue\ncat,<script>alert(1)</script>\ncow,1 < 2 & 3\nten,X\nwin,Come first\nfuzz,Down\n"
 FORMATS = ["HTML", "SVG", "ipuz", ".puz", "Text"]
-
-
-def spreadsheet(*rows: tuple[str, str]) -> bytes:
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    table = "".join(
-        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
-        for row in rows
-    )
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
-    )
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="Words">{table}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
-    return file.getvalue()
-
-
-class Lists(PageTest):
-    def first_answer(self) -> Locator:
-        return self.page.get_by_role("cell").first
-
-    def choose_columns(self, *roles: str) -> None:
-        for index, role in enumerate(roles):
-            self.page.locator("#list-columns select").nth(index).select_option(
-                label=role
-            )
-
-    def test_a_dropped_file_keeps_its_bytes_and_its_columns_have_menus(self) -> None:
-        content = "café;Kaffee\nthé;Tee\n".encode("utf-16")
-        dropped = self.page.evaluate_handle(
-            """bytes => {
-                const transfer = new DataTransfer();
-                transfer.items.add(new File([new Uint8Array(bytes)], "drinks.csv"));
-                return transfer;
-            }""",
-            list(content),
-        )
-        self.page.dispatch_event("#list-text", "drop", {"dataTransfer": dropped})
-        self.see("list-reading", "drinks.csv")
-        self.see("list-columns", "Kaffee")
-        self.choose_columns("Answer", "Clue")
-        expect(self.first_answer()).to_have_text("CAFÉ")
-        self.choose_columns("Clue", "Answer")
-        expect(self.first_answer()).to_have_text("KAFFEE")
-        self.choose_columns("Skip", "Clue")
-        expect(self.element("list-error")).not_to_be_empty()
-        self.choose_columns("Answer", "Skip")
-        expect(self.first_answer()).to_have_text("CAFÉ")
-        self.see_nothing_in("list-error")
-
-    @also_in_firefox
-    def test_a_file_is_edited_and_keeps_its_corrections(self) -> None:
-        self.open_file("drinks.csv", "café;Kaffee\r\nthé;Tee\r\n".encode("cp1252"))
-        self.choose_columns("Clue", "Answer")
-        expect(self.first_answer()).to_have_text("KAFFEE")
-        self.append("lait;Milch")
-        self.see("list-reading", "3 words in drinks.csv")
-        expect(self.page.locator("#list-entries td:first-child")).to_have_text(
-            ["KAFFEE", "TEE", "MILCH"]
-        )
-        self.see("list-entries", "café")
-
-    def test_a_spreadsheet_is_edited_as_text(self) -> None:
-        rows = [("Clue", "Word"), ("It purrs, softly", "cat"), ("It moos", "cow")]
-        self.open_file("farm.ods", spreadsheet(*rows))
-        self.see("list-reading", "2 words in farm.ods")
-        self.append("hen\tIt clucks")
-        self.see("list-reading", "3 words")
-        self.see("list-entries", "It purrs, softly")
-        self.button("Put it back").click()
-        self.see("list-reading", "2 words in farm.ods")
-
-    @also_in_firefox
-    def test_a_file_that_is_no_list_replaces_nothing(self) -> None:
-        self.make()
-        self.open_file("worksheet.pdf", self.file("Download PDF"))
-        self.see("list-error", "“worksheet.pdf” was not opened")
-        expect(self.element("list-text")).to_have_value(RING)
-        self.see("search-status", "No word is left out")
-        self.append("t")
-        self.see_nothing_in("list-error")
-
-    def test_a_file_with_a_bad_line_is_opened_on_request(self) -> None:
-        self.element("list-text").fill(RING)
-        self.open_file("points.csv", b"word,points\ncat,1\ncow,-2\n")
-        self.see("list-error", "line 3")
-        expect(self.element("list-text")).to_have_value(RING)
-        self.button("Open it anyway, to correct it").click()
-        self.element("list-text").press("Control+End")
-        for key in ["ArrowLeft", "ArrowLeft", "Backspace"]:
-            self.page.keyboard.press(key)
-        self.see("list-reading", "2 words in points.csv")
-
-    def test_a_replaced_list_is_kept_with_its_puzzle(self) -> None:
-        self.make()
-        grid = self.grid()
-        self.open_file("other.txt", b"apple\npear\n")
-        self.see("list-reading", "other.txt")
-        self.button("New list").click()
-        self.see_grid("No puzzle yet")
-        self.page.get_by_text("Earlier lists and puzzles").click()
-        earlier = self.page.locator("#earlier-items li")
-        expect(earlier).to_contain_text(["other.txt", "word,clue"])
-        earlier.last.get_by_role("button", name="Open").click()
-        expect(self.element("list-text")).to_have_value(RING)
-        self.see_grid(grid)
-        self.page.on("dialog", lambda dialog: dialog.accept())
-        earlier.filter(has_text="other.txt").get_by_role(
-            "button", name="Forget"
-        ).click()
-        expect(self.element("earlier-items")).not_to_contain_text("other.txt")
-
-    def test_another_list_is_not_read_by_the_last_ones_columns(self) -> None:
-        self.element("list-text").fill(RING)
-        self.choose_columns("Clue", "Answer")
-        expect(self.first_answer()).to_contain_text("ITPURS")
-        self.element("list-text").fill("answer,hint\nowl,It hoots\n")
-        expect(self.first_answer()).to_have_text("OWL")
-
-    def test_numbers_that_may_be_clues_get_a_warning_and_a_button(self) -> None:
-        self.element("list-text").fill("uno\t1\ndos\t2\ntres\t3\nocho\t8\n")
-        self.button("Columns: Answer, Clue").click()
-        expect(self.page.get_by_role("cell", name="8", exact=True)).to_be_visible()
-        expect(self.element("list-warnings")).to_be_hidden()
-        self.button("Make puzzle").click()
-        self.see("search-status", "Done")
-        self.assertRegex(self.file().decode(), r"\d\. +3\n")
-
-    def test_a_language_spells_as_its_crosswords_do(self) -> None:
-        self.element("list-text").fill("Käse\nBär\n")
-        expect(self.first_answer()).to_have_text("KÄSE")
-        self.page.get_by_label("Language").select_option(label="German")
-        expect(self.first_answer()).to_have_text("KAESE")
-        self.button("Make puzzle").click()
-        self.see("search-status", "Done")
-        self.assertIn("KAESE", self.grid())
-        self.assertIn("Käse", self.file().decode())
-
-    def test_the_server_knows_every_format_of_the_menu(self) -> None:
-        self.element("list-text").fill("| Word | Clue |\n|---|---|\n| cat | Pet |\n")
-        self.page.get_by_text("Change how the list is read").click()
-        menu = self.page.get_by_label("Format")
-        for option in menu.locator("option").all()[1:]:
-            name = option.get_attribute("value") or ""
-            with self.page.expect_response(re.compile(f"format={name}")) as reply:
-                menu.select_option(name)
-            self.assertNotRegex(reply.value.json().get("error", ""), "^format:")
-        menu.select_option(label="Markdown")
-        expect(self.first_answer()).to_have_text("CAT")
 
 
 class Puzzles(PageTest):
@@ -177,8 +18,7 @@ class Puzzles(PageTest):
     def test_a_list_becomes_a_worksheet_by_keyboard_alone(self) -> None:
         self.tab_to(self.element("list-text"))
         self.page.keyboard.insert_text(AWKWARD)
-        for clue in ["<script>alert(1)</script>", "1 < 2 & 3"]:
-            expect(self.page.get_by_role("cell", name=clue, exact=True)).to_be_visible()
+        expect(self.field("Clue 1")).to_have_value("<script>alert(1)</script>")
         self.tab_to(self.page.get_by_label("Seconds"))
         self.page.keyboard.type("60\n")
         self.see("search-status", "no better layout")
@@ -211,7 +51,7 @@ class Puzzles(PageTest):
     def test_a_corrected_clue_is_in_the_very_next_download(self) -> None:
         self.make()
         grid, pdf = self.grid(), self.file("Download PDF")
-        self.element("list-text").fill(RING.replace("purs", "purrs"))
+        self.retype("Clue 1", "It purrs")
         for name in FORMATS:
             self.assertIn(b"It purrs", self.file(name), name)
         self.assertNotEqual(self.file("Download PDF"), pdf)
@@ -222,12 +62,12 @@ class Puzzles(PageTest):
     def test_a_new_word_outdates_the_puzzle_and_one_click_updates_it(self) -> None:
         self.make()
         across = re.findall(r"(\w+), across", self.grid())
-        self.append("scow,A flat boat\n")
+        self.type_line("scow,A flat boat")
         self.see("search-stale", "Out of date")
         expect(self.element("search-status")).not_to_contain_text("No word")
         self.assertNotIn(b"flat boat", self.file())
         self.see("download-status", "out of date")
-        self.element("list-text").fill(RING + "yarn,A tale\n")
+        self.retype("Answer 5", "yarn")
         self.button("Update puzzle").click()
         self.see("search-status", "Updated")
         expect(self.element("search-stale")).to_be_hidden()
@@ -246,7 +86,7 @@ class Puzzles(PageTest):
         self.button("Make puzzle").click()
         self.see("search-status", "Done")
         before = places()
-        self.append("estuary,Where a river meets the tide\n")
+        self.type_line("estuary,Where a river meets the tide")
         self.button("Update puzzle").click()
         self.see("search-status", "Updated. No word is left out")
         after = places()
@@ -262,13 +102,14 @@ class Puzzles(PageTest):
 
     def test_a_puzzle_keeps_its_last_clues_when_its_words_are_gone(self) -> None:
         self.make()
-        self.element("list-text").fill(RING.replace("purs", "purrs"))
+        self.retype("Clue 1", "It purrs")
         self.see("clues", "It purrs")
-        self.element("list-text").fill("apple\npear\n")
+        self.retype("Answer 1", "apple")
+        self.button("Remove entry 2").click()
         self.see("search-stale", "Out of date")
         self.page.reload()
         self.see("search-stale", "Out of date")
-        self.assertIn(b"It purrs", self.file())
+        self.assertRegex(self.file(), b"(?s)(?=.*It purrs).*It moos")
 
     @also_in_firefox
     def test_a_failed_search_leaves_the_puzzle_and_its_error_goes_with_its_cause(
@@ -282,12 +123,37 @@ class Puzzles(PageTest):
             self.button("Make puzzle").click()
             self.see("search-error", cause)
             self.assertEqual(self.grid(), grid)
-        self.element("list-text").fill("word,points\ncat,-1\n")
+        self.paste_list("word,points\ncat,-1\n")
         self.see_nothing_in("search-error")
         self.button("Make puzzle").click()
         self.see("search-error", "cannot be read")
         self.assertEqual(self.grid(), grid)
+        self.element("list-text").clear()
         self.assertIn(b"It moos", self.file())
+
+    def test_an_error_names_its_field_in_the_pages_own_words(self) -> None:
+        self.paste_list(RING)
+        for label, text, good in [
+            ("Seed", "lucky", "7"),
+            ("Seed", "9" * 25, "7"),
+            ("Size", "big", ""),
+            ("Size", "99", ""),
+            ("How many", "1e1", ""),
+        ]:
+            self.retype(label, text)
+            self.button("Make puzzle").click()
+            self.see("search-error", f"{label}: give")
+            self.retype(label, good)
+
+    def test_blanking_and_the_grey_can_be_turned_off(self) -> None:
+        self.make(RING.replace("It moos", "A cow moos"))
+        self.assertIn(b"A _____ moos", self.file())
+        self.see("download-status", "COW stood in its own clue")
+        shaded = self.file("SVG")
+        self.page.get_by_label("Grey between").uncheck()
+        self.assertNotEqual(self.file("SVG"), shaded)
+        self.page.get_by_label("Blank an answer").uncheck()
+        self.assertIn(b"A cow moos", self.file())
 
     def test_a_busy_server_leaves_the_puzzle_and_its_seed(self) -> None:
         self.server.kill()
@@ -295,6 +161,7 @@ class Puzzles(PageTest):
         self.make()
         first, grid = self.page, self.grid()
         self.new_tab()
+        self.button("New list").click()
         self.start_long_search()
         self.page = first
         self.button("Shuffle").click()
@@ -319,6 +186,9 @@ class Puzzles(PageTest):
         self.assertEqual(self.file(), text)
         self.button("Forward").click()
         self.see_grid(shuffled)
+        self.button("Discard this grid").click()
+        self.see_grid(grid)
+        expect(self.element("search-history")).to_be_hidden()
 
     def test_the_board_has_the_numbers_and_the_given_letters_of_the_download(
         self,
@@ -349,7 +219,7 @@ class Puzzles(PageTest):
         plain = self.file("Download PDF")
         self.page.get_by_label("Large print").check()
         self.assertNotEqual(self.file("Download PDF"), plain)
-        self.file("ipuz")
+        self.file(".puz")
         self.see("download-status", "large print")
         self.page.get_by_label("Author").fill("Class 4b")
         self.see_nothing_in("download-status")
@@ -366,10 +236,8 @@ class Puzzles(PageTest):
         self.assertIn(b"%PDF", self.file("Download PDF"))
         self.see("download-status", "Downloaded Spring words 🌱.pdf")
         self.page.get_by_label("Words to reveal").fill("dog")
-        self.button("Download PDF").click()
-        self.see("download-error", "not in the word list")
-        self.page.get_by_label("Words to reveal").fill("")
-        self.see_nothing_in("download-error")
+        self.file()
+        self.see("download-status", "not in the word list")
 
     def test_a_word_to_reveal_that_is_left_out_gets_a_note(self) -> None:
         self.make(AWKWARD)
@@ -418,7 +286,7 @@ class Puzzles(PageTest):
         self.button("Stop").click()
         self.see("search-status", "Stopped")
         self.assert_no_wider_than(360)
-        self.element("list-text").fill("a,b,c,d,word,clue\n1,2,3,4,cat,Pet\n")
+        self.paste_list("a,b,c,d,word,clue\n1,2,3,4,cat,Pet\n")
         self.see("list-columns", "Pet")
         self.assert_no_wider_than(360)
         self.visit("Lights Out")

@@ -13,6 +13,7 @@ from playwright.sync_api import Locator, Page, expect
 
 LONG_LIST = Path(__file__).parents[2] / "examples/lists/nature.txt"
 RING = "word,clue\ncat,It purs\ncow,It moos\nten,Two hands\nwin,Come first\n"
+RING_ANSWERS = ["cat", "cow", "ten", "win"]
 
 
 class Server:
@@ -107,9 +108,33 @@ class PageTest(BrowserTest):
 
     # The Crossword tab
 
-    def append(self, text: str) -> None:
-        self.element("list-text").press("Control+End")
+    def paste_list(self, text: str) -> None:
+        self.element("list-text").click()
         self.page.keyboard.insert_text(text)
+
+    def type_line(self, line: str) -> None:
+        self.element("list-text").click()
+        self.page.keyboard.type(line + "\n")
+
+    def field(self, label: str) -> Locator:
+        return self.element("skeleton-view").get_by_label(label, exact=True)
+
+    def retype(self, label: str, text: str) -> None:
+        self.field(label).click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.press("Backspace")
+        self.page.keyboard.type(text)
+
+    def see_answers(self, *answers: str) -> None:
+        fields = self.page.locator("#list-entries [name=answer]")
+        expect(fields).to_have_count(len(answers))
+        for index, answer in enumerate(answers):
+            expect(fields.nth(index)).to_have_value(answer)
+
+    def earlier(self) -> Locator:
+        if self.element("earlier").get_attribute("open") is None:
+            self.page.get_by_text("Earlier lists and puzzles").click()
+        return self.page.locator("#earlier-items li")
 
     def open_file(self, name: str, content: bytes) -> None:
         self.element("list-file").set_input_files(
@@ -117,7 +142,7 @@ class PageTest(BrowserTest):
         )
 
     def make(self, words: str = RING) -> None:
-        self.element("list-text").fill(words)
+        self.paste_list(words)
         self.button("Make puzzle").click()
         self.see("search-status", "Done")
 

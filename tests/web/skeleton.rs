@@ -11,10 +11,30 @@ fn make(server: &Server, list: &str) -> (Value, Value) {
     (layouts.pop().unwrap(), last)
 }
 
-fn export(server: &Server, query: &str, layout: &Value) -> Reply {
+/// What the page holds once it has had `list` read.
+fn document(server: &Server, list: &str) -> Value {
+    let entries = server.post("/api/skeleton/words", list).json()["entries"].take();
+    json!({ "contents": { "entries": entries } })
+}
+
+/// The document of `list`, with a puzzle of it.
+fn made(server: &Server, list: &str) -> Value {
+    let mut document = document(server, list);
+    let fingerprint = preview(server, &document)["fingerprints"]["make"].take();
+    document["puzzle"] = json!({ "layout": make(server, list).0, "fingerprint": fingerprint });
+    document
+}
+
+fn preview(server: &Server, document: &Value) -> Value {
+    server
+        .post("/api/skeleton/preview", document.to_string())
+        .json()
+}
+
+fn export(server: &Server, query: &str, document: &Value) -> Reply {
     server.post(
         &format!("/api/skeleton/export?{query}"),
-        format!("{layout}\n{RING}"),
+        document.to_string(),
     )
 }
 
@@ -25,11 +45,47 @@ fn a_list_is_read_from_its_bytes_with_its_warnings() {
     let read = Server::start()
         .post("/api/skeleton/words?encoding=windows-1252", list)
         .json();
-    assert_eq!(read["count"], 2);
-    assert_eq!(read["entries"][0]["word"], "CAFÉ");
-    assert_eq!(read["entries"][1]["enumeration"], "(3,5)");
+    assert_eq!(
+        read["entries"],
+        json!([
+            { "answer": "café", "clue": "A place for coffee", "word": "CAFÉ" },
+            { "answer": "ice cream", "clue": "Cold", "word": "ICECREAM" },
+        ])
+    );
     assert!(read["reading"].as_str().unwrap().contains("windows-1252"));
-    assert!(read["warnings"][0].as_str().unwrap().starts_with("line 4"));
+    assert!(
+        read["notes"][0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("line 4")
+    );
+}
+
+#[test]
+fn a_typed_line_is_an_answer_and_its_clue_unless_it_is_a_row_of_words() {
+    let server = Server::start();
+    let row = |answer, clue| json!([{ "answer": answer, "clue": clue }]);
+    let read = |query: &str, line: &str| {
+        let path = format!("/api/skeleton/words?{query}");
+        server.post(&path, line).json()["entries"].take()
+    };
+    for (line, expected) in [
+        (
+            "Ribosome, Makes proteins",
+            row("Ribosome", "Makes proteins"),
+        ),
+        ("yo-yo - Up, down: again", row("yo-yo", "Up, down: again")),
+        ("big: large, huge", row("big", "large, huge")),
+        ("cat, dog, cow", row("cat", "dog, cow")),
+        ("Hastings, 1066", row("Hastings", "1066")),
+        ("ice cream", json!([{ "answer": "ice cream" }])),
+    ] {
+        assert_eq!(read("has-clues=true&points-unused=true", line), expected);
+    }
+    assert_eq!(read("has-clues=false", "cat, dog, cow")[2]["answer"], "cow");
+    for line in ["cat, 5", "cat 5"] {
+        assert_eq!(read("has-clues=false", line)[0]["points"], 5);
+    }
 }
 
 #[test]
@@ -122,7 +178,7 @@ fn leaving_ends_a_search() {
 #[test]
 fn every_format_can_be_downloaded() {
     let server = Server::start();
-    let (ring, _) = make(&server, RING);
+    let ring = made(&server, RING);
     for (extension, mark) in [
         ("pdf", "%PDF"),
         ("svg", "1 &lt; 2 &amp; 3"),
@@ -147,36 +203,43 @@ fn every_format_can_be_downloaded() {
 #[test]
 fn a_download_has_the_look_that_was_asked_for() {
     let server = Server::start();
-    let (ring, _) = make(&server, RING);
-    let file = |query| export(&server, query, &ring);
-    assert!(!file("to=txt").text().contains("Word bank"));
-    let text = file("to=txt&title=Farm+%26+more&word-bank=true&sheets=worksheet").text();
+    let ring = made(&server, RING);
+    let file = |to: &str, look: Value| {
+        let mut document = ring.clone();
+        document["contents"]["look"] = look;
+        export(&server, &format!("to={to}"), &document)
+    };
+    assert!(!file("txt", json!({})).text().contains("Word bank"));
+    let look = json!({ "title": "Farm & more", "word-bank": true, "sheets": "worksheet" });
+    let text = file("txt", look).text();
     assert!(
         text.contains("Farm & more") && text.contains("Word bank") && !text.contains("Answer key")
     );
     assert_ne!(
-        file("to=pdf&paper=letter").bytes(),
-        file("to=pdf&paper=a4").bytes()
+        file("pdf", json!({ "paper": "letter" })).bytes(),
+        file("pdf", json!({ "paper": "a4" })).bytes()
     );
-    file("to=pdf&reveal=cat,+dog").assert_refused(400, "\"dog\" is not in the word list");
-    file("to=doc").assert_refused(400, "pdf");
-    file(&format!("to=pdf&title={}", "a".repeat(201))).assert_refused(400, "limit of 200");
+    let unknown = file("txt", json!({ "reveal": ["cat", "dog"] }));
+    assert!(unknown.headers["klique-notices"].contains("not in the word list"));
+    file("doc", json!({})).assert_refused(400, "pdf");
+    file("pdf", json!({ "title": "a".repeat(201) })).assert_refused(400, "limit of 200");
 }
 
 #[test]
 fn a_layout_is_checked_before_it_is_exported() {
     let server = Server::start();
-    let (ring, _) = make(&server, RING);
+    let ring = made(&server, RING);
     for (field, value) in [
         ("row", json!(u64::MAX)),
         ("col", json!(1)),
-        ("id", json!("dog")),
+        ("word", json!("DOG")),
+        ("word", json!("")),
     ] {
         let mut broken = ring.clone();
-        broken["places"][0][field] = value;
+        broken["puzzle"]["layout"]["places"][0][field] = value;
         assert_eq!(export(&server, "to=txt", &broken).status, 400, "{field}");
     }
-    export(&server, "to=txt", &json!([])).assert_refused(400, "not a layout");
+    export(&server, "to=txt", &json!([])).assert_refused(400, "not a document");
 }
 
 #[test]
@@ -184,7 +247,7 @@ fn only_a_change_of_words_or_of_points_changes_a_fingerprint() {
     let server = Server::start();
     let prints = |rows: &str| {
         let list = format!("word,clue,points\n{rows}");
-        server.post("/api/skeleton/words", list).json()["fingerprints"].take()
+        preview(&server, &document(&server, &list))["fingerprints"].take()
     };
     let first = prints("cat,Pet,1\ncow,Moo,2\n");
     assert_eq!(prints("COW,It moos,2\ncat,Pet,1\n"), first);
@@ -198,51 +261,106 @@ fn only_a_change_of_words_or_of_points_changes_a_fingerprint() {
 }
 
 #[test]
-fn a_preview_needs_every_word_of_the_layout() {
+fn each_row_gets_its_word_or_its_fault_and_none_is_lost_in_a_file() {
     let server = Server::start();
-    let (ring, _) = make(&server, RING);
-    let preview = |list: &str| {
-        server
-            .post("/api/skeleton/preview", format!("{ring}\n{list}"))
-            .json()
-    };
-    let clues = preview(&format!("{RING}hen,Layer\n"))["clues"].take();
-    let numbers: Vec<_> = clues
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|clue| &clue["number"])
-        .collect();
-    assert_eq!(numbers, [1, 1, 2, 3]);
-    assert_eq!(preview(&RING.replace("cow", "cod")), Value::Null);
+    let rows = json!([
+        { "answer": "", "clue": "No answer yet" },
+        { "answer": "Ice cream", "clue": "Cold" },
+        { "answer": "ice-cream" },
+        { "answer": "cat", "points": 0 },
+    ]);
+    let document = json!({ "contents": { "entries": rows } });
+    assert_eq!(
+        preview(&server, &document)["verdicts"],
+        json!([
+            { "fault": "it has no answer in letters or digits" },
+            { "word": "ICECREAM" },
+            { "fault": "entry 2 is ICECREAM too" },
+            { "fault": "its points are not a whole number from 1 up" },
+        ])
+    );
+    let file = export(&server, "to=ipuz", &document).bytes();
+    assert_eq!(
+        server.post("/api/skeleton/words", file).json()["entries"],
+        rows
+    );
+}
+
+#[test]
+fn an_outdated_puzzle_is_saved_with_its_grid_and_the_list_as_it_stands() {
+    let server = Server::start();
+    let mut ring = made(&server, RING);
+    let eel = json!({ "answer": "eel", "clue": "A fish" });
+    let cow = std::mem::replace(&mut ring["contents"]["entries"][1], eel.clone());
+    ring["puzzle"]["retired"] = json!([cow]);
+    assert!(
+        export(&server, "to=txt", &ring)
+            .text()
+            .contains("1 < 2 & 3")
+    );
+
+    let file = export(&server, "to=ipuz", &ring).bytes();
+    let opened = server.post("/api/skeleton/words", &file).json();
+    assert_eq!(opened["entries"].as_array().unwrap().len(), 4);
+    assert_eq!(opened["entries"][1], eel);
+    let saved = &opened["saved"];
+    assert_eq!(
+        saved["layout"]["places"],
+        ring["puzzle"]["layout"]["places"]
+    );
+    assert_eq!(
+        saved["retired"],
+        json!([{ "answer": "cow", "clue": "1 < 2 & 3" }])
+    );
+    assert_eq!(saved["fingerprint"], Value::Null);
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("ring.ipuz"), file).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_klique"));
+    command.args(["skeleton", "make", "ring.ipuz", "--steps=20000"]);
+    let text = command.current_dir(&folder).output().unwrap().stdout;
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.contains("A fish") && !text.contains("1 < 2"), "{text}");
+}
+
+#[test]
+fn a_puzzle_keeps_its_clues_when_the_list_is_spelled_anew() {
+    let server = Server::start();
+    for (list, language) in [
+        ("word,clue\nbär,Brummt\n", "de"),
+        ("word,clue\nijs,Brummt\n", "nl"),
+    ] {
+        let mut document = made(&server, list);
+        document["contents"]["spelling"] = json!({ "language": language });
+        assert_eq!(
+            preview(&server, &document)["puzzle"]["clues"][0]["clue"],
+            "Brummt"
+        );
+    }
 }
 
 #[test]
 fn a_few_words_of_a_list_past_the_limit_are_made_and_exported() {
     let server = Server::start();
-    let list: String = (0..6000)
-        .map(|number| format!("a{number:04},Clue {number}\n"))
-        .collect();
-    let list = format!("word,clue\n{list}");
-    let path = "/api/skeleton/make?time=0.5&words=3&reveal=a1984";
-    let layout = server.post(path, &list).lines().0.pop().unwrap();
+    let row =
+        |number| json!({ "answer": format!("a{number:04}"), "clue": format!("Clue {number}") });
+    let entries: Value = (0..6000).map(row).collect();
+    let mut document =
+        json!({ "contents": { "entries": entries, "look": { "reveal": ["a1984"] } } });
+    let path = "/api/skeleton/make?time=0.5&words=3&document=true";
+    let layout = server
+        .post(path, document.to_string())
+        .lines()
+        .0
+        .pop()
+        .unwrap();
     assert_eq!(layout["words"], 3);
-    let file = server.post("/api/skeleton/export?to=txt", format!("{layout}\n{list}"));
-    assert!(file.text().contains("Clue 1984"));
-}
-
-#[test]
-fn a_search_for_points_goes_on_from_a_kept_layout() {
-    let server = Server::start();
-    let path = "/api/skeleton/solve?size=9&time=3600";
-    let place = |id, col, dir| json!({"id": id, "word": str::to_uppercase(id), "row": 4, "col": col, "dir": dir});
-    let kept =
-        json!({"rows": 9, "cols": 9, "places": [place("cat", 3, "lr"), place("tab", 5, "tb")]});
-    let (layouts, _) = server
-        .post(&format!("{path}&keep=true"), format!("{kept}\ncat\ntab\n"))
-        .lines();
-    let first = &layouts.last().unwrap()["places"][0];
-    assert_eq!([&first["row"], &first["col"]], [4, 3]);
+    document["puzzle"] = json!({ "layout": layout });
+    assert!(
+        export(&server, "to=txt", &document)
+            .text()
+            .contains("Clue 1984")
+    );
 }
 
 #[test]
@@ -261,8 +379,10 @@ fn a_search_for_points_keeps_the_largest_part_that_a_changed_list_leaves() {
     });
     let earlier = json!({"rows": 9, "cols": 9, "places": places});
     let update = |size: &str, list: &str| {
-        let path = format!("/api/skeleton/solve?size={size}&time=3600&keep=true");
-        let (mut layouts, _) = server.post(&path, format!("{earlier}\n{list}")).lines();
+        let path = format!("/api/skeleton/solve?size={size}&time=3600&document=true");
+        let mut document = document(&server, list);
+        document["puzzle"] = json!({ "layout": earlier });
+        let (mut layouts, _) = server.post(&path, document.to_string()).lines();
         let best = layouts.pop().unwrap();
         let has = |place: &Value| {
             let is_same = |new: &Value| {

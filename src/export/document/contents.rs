@@ -15,7 +15,7 @@ use crate::export::options::Look;
 use crate::skeleton::Size;
 use crate::wordlist::{Alphabet, Entry, Language, WordList};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Contents {
     pub entries: Vec<Row>,
     #[serde(default)]

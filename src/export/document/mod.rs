@@ -1,6 +1,8 @@
 //! A puzzle as it is kept: its entries, its layout and its settings.
 
 mod contents;
+#[cfg(feature = "web")]
+mod editing;
 #[cfg(feature = "cli")]
 mod search;
 

@@ -7,6 +7,16 @@ use crate::export::crossword::has_no_clue;
 use crate::skeleton::{self, Brief, Layout, LeftOut, Problem, Word};
 use crate::wordlist::{self, Entry};
 
+impl Spelling {
+    pub fn asked_by(reading: &wordlist::Options) -> Self {
+        Self {
+            language: reading.language.clone(),
+            drop_accents: reading.drop_accents,
+            dotted_i: reading.dotted_i,
+        }
+    }
+}
+
 impl Document {
     pub(crate) fn wishes(&self) -> Wishes {
         self.wishes
@@ -29,12 +39,7 @@ impl Document {
 
     /// The same entries, spelled as `reading` says. It has no layout, since its words may differ.
     pub(crate) fn respelled(&self, reading: &wordlist::Options) -> Self {
-        let reading = self.complete(reading);
-        let spelling = Spelling {
-            language: reading.language,
-            drop_accents: reading.drop_accents,
-            dotted_i: reading.dotted_i,
-        };
+        let spelling = Spelling::asked_by(&self.complete(reading));
         let mut contents = Contents {
             spelling,
             outdated: false,

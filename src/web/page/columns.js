@@ -2,9 +2,9 @@
 
 import { store } from "./crossword.js";
 import { byId, html, setValue } from "./dom.js";
-import { setOptions } from "./list.js";
+import { correct, isCorrectable } from "./intake.js";
 
-/** @typedef {import("./crossword.js").Column} Column */
+/** @typedef {import("./intake.js").Column} Column */
 
 /** @type {Record<string, string>} */
 export const ROLES = { word: "Answer", clue: "Clue", points: "Points", skip: "Skip" };
@@ -43,5 +43,5 @@ function column({ heading, samples }, index) {
   return html("div", {}, menu, html("b", { dir: "auto" }, name), ...samples.map((cell) => html("span", { dir: "auto" }, cell)));
 }
 
-panel.addEventListener("change", () => setOptions({ columns: menus().map((menu) => menu.value).join() }));
-store.watch(({ reading, list }) => [reading?.contents.columns, list.options.columns], draw);
+panel.addEventListener("change", () => correct({ columns: menus().map((menu) => menu.value).join() }));
+store.watch((state) => [isCorrectable(state) ? state.intake?.contents.columns : undefined, state.intake?.source.options.columns], draw);

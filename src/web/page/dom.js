@@ -114,10 +114,11 @@ export function onFile({ area, button, picker }, action) {
  * Tells `action` the name and the new value of each field that the user changes.
  * @param {HTMLFormElement} form
  * @param {(change: Record<string, string>) => void} action
+ * @param {"input" | "change"} moment At each key, or when the user is done with the field.
  */
-export function onEdit(form, action) {
+export function onEdit(form, action, moment = "input") {
   for (const field of fieldsOf(form)) {
-    field.addEventListener("input", () => action({ [field.name]: isCheckbox(field) ? String(field.checked) : field.value }));
+    field.addEventListener(moment, () => action({ [field.name]: isCheckbox(field) ? String(field.checked) : field.value }));
   }
 }
 

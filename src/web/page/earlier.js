@@ -1,72 +1,56 @@
-// Earlier lists and their puzzles, which the browser keeps when another takes their place.
+// The work that the browser keeps besides what is on the screen, to open again or to forget.
 
-import { isBlank, store } from "./crossword.js";
-import { byId, html, onPress, say, smallButton } from "./dom.js";
+import { byId, html, smallButton } from "./dom.js";
 
 /** @typedef {import("./storage.js").Saved} Saved */
 
-const NAME_LENGTH = 60;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-const panel = byId("earlier", HTMLDetailsElement);
-
-function draw() {
-  if (!panel.open) return;
-  const items = store.earlier().filter(nameOf).map(item);
-  byId("earlier-items", HTMLElement).replaceChildren(...(items.length ? items : [html("li", {}, "There is none yet.")]));
-}
-
 /**
- * Work that is blank or damaged has none.
- * @param {Saved} saved
- * @returns {string}
+ * @param {string} id Of the panel.
+ * @param {import("./store.js").Store<any, any>} store
+ * @param {(work: any) => [name: string, size: string]} describe Work with no name is not listed.
+ * @param {(saved: Saved) => void} open
  */
-function nameOf({ work }) {
-  try {
-    const [{ name, text }] = work.lists;
-    return work.look.title || name || text.trim().slice(0, NAME_LENGTH) || (work.puzzles.length ? "A puzzle" : "");
-  } catch {
-    return "";
+export function connectEarlier(id, store, describe, open) {
+  const panel = byId(id, HTMLDetailsElement);
+
+  function draw() {
+    if (!panel.open) return;
+    const items = store.earlier().flatMap(item);
+    byId(`${id}-items`, HTMLElement).replaceChildren(...(items.length ? items : [html("li", {}, "There is none yet.")]));
   }
-}
 
-/** @param {Saved} saved */
-function item(saved) {
-  const name = nameOf(saved);
-  const forget = () => {
-    if (!confirm(`Forget “${name}” for good?`)) return;
-    store.forget(saved);
-    draw();
-  };
-  const label = html("span", {}, html("b", { dir: "auto" }, name), html("small", {}, WHEN.format(saved.changed)));
-  return html("li", {}, label, smallButton("Open", () => open(saved)), smallButton("Forget", forget));
-}
+  /** @param {Saved} saved */
+  function item(saved) {
+    const [name, size] = unlessDamaged(saved);
+    if (!name) return [];
+    const forget = () => {
+      if (!confirm(`Forget “${name}” for good?`)) return;
+      store.forget(saved);
+      draw();
+      panel.querySelector("summary")?.focus();
+    };
+    // Another tab may have changed it since this list was drawn.
+    const openLatest = () => {
+      panel.querySelector("summary")?.focus({ preventScroll: true });
+      open(store.earlier().find(({ key }) => key === saved.key) ?? saved);
+    };
+    const details = [size, WHEN.format(saved.changed)].filter(Boolean).join(" · ");
+    const label = html("span", {}, html("b", { dir: "auto" }, name), html("small", {}, details));
+    return html("li", {}, label, smallButton("Open", openLatest), smallButton("Forget", forget));
+  }
 
-/** @param {Saved} [saved] */
-function open(saved) {
-  store.state.search?.cancel();
-  store.open(saved);
-  byId("list-text", HTMLElement).focus({ preventScroll: true });
-  draw();
-}
+  /** @param {Saved} saved */
+  function unlessDamaged({ work }) {
+    try {
+      return describe(work);
+    } catch {
+      return [];
+    }
+  }
 
-store.watch(
-  ({ hasReplaced }) => [hasReplaced],
-  (hasReplaced) => (byId("list-replaced", HTMLElement).hidden = !hasReplaced),
-);
-store.onChange(({ list }) => [list], draw);
-store.watch(
-  ({ storageTrouble }) => [storageTrouble],
-  (trouble) => say("skeleton-storage", trouble),
-);
-panel.addEventListener("toggle", draw);
-onPress(byId("list-put-back", HTMLButtonElement), () => open(store.parent()));
-onPress(byId("list-new", HTMLButtonElement), () => {
-  const { list, look } = store.state;
-  if (isBlank(list) && store.state.puzzles.length === 0) return;
-  store.state.search?.cancel();
-  store.branch();
-  // The author, the paper and the like are a maker's habits.
-  store.update({ ...store.fresh(), look: { ...look, title: "", reveal: "" }, hasReplaced: true });
-});
-addEventListener("beforeunload", (event) => store.isAtRisk() && !isBlank(store.state.list) && event.preventDefault());
+  store.onChange(({ opening }) => [opening], draw);
+  panel.addEventListener("toggle", draw);
+  addEventListener("storage", draw);
+}

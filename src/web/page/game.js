@@ -2,19 +2,20 @@
 // has the rules, plays a copy. Whenever that copy is gone or in doubt, another is made from these.
 
 import { NoReply, Refusal, attempt, end, isTemporary, post, postForJson, received, server } from "./api.js";
-import { byId, drawForm, enable, onEdit, onPress, say, sentence } from "./dom.js";
+import { byId, count, drawForm, enable, onEdit, onPress, say, sentence } from "./dom.js";
+import { connectEarlier } from "./earlier.js";
+import { inOwnWords } from "./fields.js";
 import { Search } from "./search.js";
 import { Store } from "./store.js";
 
 /** A move takes the server microseconds. */
 const MOVE_PATIENCE_MS = 10_000;
-/** Enough for a game in each of several tabs. */
-const GAMES_KEPT = 8;
+const UNTITLED = "Saved game";
 
 /** @typedef {{title: string, query?: import("./api.js").Query, body?: Blob | string}} Source */
 
 /**
- * @template {{board: string[]}} View What the server says of a position.
+ * @template {{board: string[], won?: boolean, lit?: number}} View What the server says of a position.
  * @template {object} Move The event that makes a move.
  */
 export class Game {
@@ -38,12 +39,12 @@ export class Game {
     this.#path = `/api/${name}`;
     this.store = new Store({
       name,
-      most: GAMES_KEPT,
       upgrades: [],
       work: {
         setup,
         /** Where the game came from. */
-        title: "Saved game",
+        title: UNTITLED,
+        isGenerated: false,
         start: /** @type {View | null} */ (null),
         moves: /** @type {Move[]} */ ([]),
         /** The position after those moves. */
@@ -51,6 +52,8 @@ export class Game {
         /** Moves that win from the start. In both puzzles their order makes no difference. */
         solution: /** @type {Move[] | null} */ (null),
       },
+      isDisposable: ({ isGenerated, view, moves, solution }) =>
+        !view || (isGenerated && (view.won || view.lit === 0 || (moves.length === 0 && !solution))),
       transient: {
         error: /** @type {Error | null} */ (null),
         /** Why the last game to be asked for was not started. */
@@ -87,16 +90,17 @@ export class Game {
       form.parentElement?.scrollIntoView();
       form.querySelector("button")?.focus();
     });
+    connectEarlier(`${prefix}-earlier`, this.store, describe, (saved) => this.#inTurn(async () => this.#reopen(saved), "setupError"));
     const title = byId(`${prefix}-title`, HTMLElement);
     this.#showStart = () => title.scrollIntoView({ block: "nearest" });
     this.store.watch(
       (state) => [state.title, state.start],
-      (name, start) => say(title.id, start ? `${name} · ${start.board.length}×${start.board[0].length}` : "No game yet"),
+      (name, start) => say(title.id, start ? nameOf(name, start) : "No game yet"),
     );
     this.store.watch(
       ({ setupError }) => [setupError],
       (error) => {
-        say(`${prefix}-setup-error`, sentence(error?.message));
+        say(`${prefix}-setup-error`, sentence(inOwnWords(error)));
         if (error) byId(`${prefix}-setup-error`, HTMLElement).scrollIntoView({ block: "nearest" });
       },
     );
@@ -113,7 +117,7 @@ export class Game {
   }
 
   /**
-   * Replaces the game, unless the new one is refused.
+   * Puts the game among the earlier ones, unless the new one is refused.
    * @param {Source} source
    * @param {() => void} onStarted
    */
@@ -128,8 +132,8 @@ export class Game {
   /** @param {(view: View) => Source} change Makes a new start of the present position. */
   startFrom(change) {
     this.#inTurn(async () => {
-      const { view } = this.store.state;
-      if (view) await this.#replace(change(view));
+      const { view, moves, solution } = this.store.state;
+      if (view) await this.#replace(change(view), moves.length === 0 && !solution);
     });
   }
 
@@ -192,11 +196,24 @@ export class Game {
     });
   }
 
-  /** @param {Source} source */
-  async #replace({ title, query = {}, body = "" }) {
+  /**
+   * @param {Source} source
+   * @param {boolean} isEdit Whether it is the present game, changed.
+   */
+  async #replace({ title, query = {}, body = "" }, isEdit = false) {
     const start = await this.#open(this.#path, query, body);
     this.store.state.search?.cancel();
-    this.store.update({ ...this.store.fresh(), setup: this.store.state.setup, title, start, view: start });
+    const work = { setup: this.store.state.setup, title, isGenerated: body === "", start, view: start };
+    if (isEdit) this.store.update({ ...this.store.fresh(), ...work });
+    else this.store.start(work);
+  }
+
+  /** @param {import("./storage.js").Saved} saved */
+  #reopen(saved) {
+    this.store.state.search?.cancel();
+    this.#setLocation(null);
+    this.store.open(saved);
+    this.#showStart();
   }
 
   async #undo() {
@@ -288,4 +305,20 @@ export class Game {
     end(this.#location);
     this.#location = location;
   }
+}
+
+/**
+ * @param {string} title
+ * @param {{board: string[]}} start
+ */
+function nameOf(title, { board }) {
+  return `${title} · ${board.length}×${board[0].length}`;
+}
+
+/**
+ * @param {{title?: string, start: {board: string[]}, moves: unknown[], solution: unknown}} work
+ * @returns {[string, string]}
+ */
+function describe({ title = UNTITLED, start, moves, solution }) {
+  return [nameOf(title, start), `${count(moves.length, "move")} made${solution ? ", with a solution" : ""}`];
 }

@@ -1,18 +1,18 @@
 // Shows the puzzle that the address names.
 
 import { checkServer, server } from "./api.js";
-import * as crossword from "./crossword.js";
+import * as documents from "./documents.js";
 import { say } from "./dom.js";
 import "./download.js";
-import "./earlier.js";
+import "./entries.js";
+import "./intake-view.js";
 import * as lights from "./lights.js";
-import "./list-view.js";
 import "./puzzle-view.js";
 import * as shapeshifter from "./shapeshifter.js";
 
 /** A puzzle is restored, or dealt, only once it is looked at. */
 const unseen = new Map([
-  ["skeleton", () => crossword.store.restore()],
+  ["skeleton", documents.enter],
   ["lights", lights.enter],
   ["shapeshifter", shapeshifter.enter],
 ]);

@@ -1,9 +1,10 @@
 // Draws the crossword, its clues, and how its search went.
 
-import { limits } from "./api.js";
+import { isTemporary, limits } from "./api.js";
 import { drawBoard } from "./board.js";
 import { isOutOfDate, shownPuzzle, store } from "./crossword.js";
 import { byId, count, drawForm, enable, html, say, sentence } from "./dom.js";
+import { inOwnWords } from "./fields.js";
 import { plot } from "./plot.js";
 
 /** @typedef {import("./crossword.js").Puzzle} Puzzle */
@@ -15,6 +16,7 @@ const OUTCOMES = {
   optimal: "Done: no better layout exists.",
   deadline: "Done: the best found in the time.",
   interrupted: "Stopped: the best found so far.",
+  saved: "As it was saved.",
 };
 /** @type {Record<string, [string, keyof import("./crossword.js").Sample][]>} */
 const PLOTS = {
@@ -46,11 +48,11 @@ function status(state) {
   const puzzle = shownPuzzle(state);
   if (state.search) return `Searching, for up to ${count(Math.min(Number(state.settings.time), limits.max_seconds), "second")}…`;
   if (!puzzle) return "The puzzle appears here, and improves as you watch.";
-  if (isOutOfDate(state)) return "";
-  if (!puzzle.end) return OUTCOMES.interrupted;
-  const { outcome, left_out } = puzzle.end;
+  const preview = shownPreview(state);
+  if (isOutOfDate(state) || !preview || state.unread.length > 0) return "";
+  const [{ left_out }, outcome] = [preview, puzzle.end?.outcome ?? "interrupted"];
   const picked = puzzle.layout.places.length + left_out.length;
-  const listed = state.reading?.account?.count ?? picked;
+  const listed = state.check?.count ?? picked;
   const part = picked < listed ? ` ${picked} of the list's ${listed} words were picked.` : "";
   const none = part ? "All are placed." : "No word is left out.";
   const how = puzzle.isUpdate && outcome !== "interrupted" ? "Updated." : OUTCOMES[outcome];
@@ -60,7 +62,6 @@ function status(state) {
 /** @param {State} state */
 function whyOutOfDate(state) {
   if (state.search || !isOutOfDate(state)) return "";
-  if (state.reading?.error) return "Out of date: the list has changed, and cannot be read.";
   return "Out of date: the list has changed since this puzzle was made.";
 }
 
@@ -79,7 +80,7 @@ function tally(layout) {
 function drawPlots(puzzle, isSearching) {
   clearInterval(clock);
   const plots = byId("plots", HTMLElement);
-  if (!puzzle) return plots.replaceChildren();
+  if (!puzzle?.samples.length) return plots.replaceChildren();
   const { samples, settings, end, layout } = puzzle;
   const draw = (/** @type {number} */ endMs) => {
     const figures = PLOTS[settings.aim].map(([name, measure]) => {
@@ -93,7 +94,7 @@ function drawPlots(puzzle, isSearching) {
   return draw((end ?? layout).elapsed_ms);
 }
 
-/** @param {import("./crossword.js").LastLine["left_out"]} words */
+/** @param {Preview["left_out"]} words */
 function drawLeftOut(words = []) {
   const items = words.map(({ word, why }) => html("li", {}, html("b", { dir: "auto" }, word), `: ${why}`));
   byId("left-out-words", HTMLElement).replaceChildren(...items);
@@ -122,14 +123,14 @@ store.watch(({ settings }) => [settings], drawSettings);
 store.watch((state) => [shownPuzzle(state)?.layout, shownPreview(state)], drawBoard);
 store.watch((state) => [shownPreview(state)], drawClues);
 store.watch((state) => [shownPuzzle(state), state.search !== null], drawPlots);
-store.watch((state) => [isOutOfDate(state) ? undefined : shownPuzzle(state)?.end?.left_out], drawLeftOut);
+store.watch((state) => [isOutOfDate(state) ? undefined : shownPreview(state)?.left_out], drawLeftOut);
 store.watch(
   (state) => [state],
   (state) => {
     drawControls(state);
     say("search-status", status(state));
     say("search-tally", tally(shownPuzzle(state)?.layout));
-    say("search-error", sentence(state.searchError?.message));
+    say("search-error", sentence(inOwnWords(state.searchError ?? (isTemporary(state.previewError) ? null : state.previewError))));
     const why = whyOutOfDate(state);
     say("search-stale-why", why);
     byId("search-stale", HTMLElement).hidden = why === "";

@@ -1,4 +1,4 @@
-// What the browser keeps: a record for each piece of work, so that tabs never overwrite each other.
+// What the browser keeps: a record for each piece of work, which stays until the user forgets it.
 //
 // `localStorage` has the records, under `klique/NAME/ID`. A tab's `sessionStorage` has the key of
 // its own, under `klique/NAME`. The format is described in docs/web.md.
@@ -6,13 +6,12 @@
 /**
  * @typedef {object} Format
  * @property {string} name
- * @property {number} most How many records are kept. The oldest make way.
  * @property {((older: any) => object)[]} upgrades The first turns version 1 into 2, and so on.
  */
 /** @typedef {{key: string, changed: number, work: any}} Saved */
 
 const TROUBLES = {
-  full: "This browser's storage is full, so a reload would lose your latest work. Forgetting earlier lists makes room.",
+  full: "This browser's storage is full, so a reload would lose your latest work. Forgetting earlier work makes room.",
   refused: "This browser does not let the page keep anything, so a reload would lose your work.",
   unreadable: "Some saved work is damaged or comes from a newer klique. It is left as it is.",
 };
@@ -74,6 +73,12 @@ export class Records {
     return this.#key !== null && storedText(this.#key) !== this.#known;
   }
 
+  /** This tab's record as it now stands, which from now on is known here. */
+  reread() {
+    this.use(this.#key);
+    return this.#key === null ? null : this.#read(this.#key, this.#known);
+  }
+
   /**
    * @param {object} work
    * @param {number} changed When, in milliseconds since 1970.
@@ -107,7 +112,6 @@ export class Records {
   }
 
   #start() {
-    for (const { key } of this.all().slice(this.#format.most - 1)) this.remove(key);
     const key = `${this.#prefix}/${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
     this.use(key);
     return key;
@@ -120,18 +124,35 @@ export class Records {
 
   /**
    * @param {string} key
+   * @param {string | null} text
    * @returns {Saved | null}
    */
-  #read(key) {
+  #read(key, text = this.#unsaved.get(key) ?? storedText(key)) {
     const { upgrades } = this.#format;
     try {
-      const { version, changed, work } = JSON.parse(this.#unsaved.get(key) ?? storedText(key) ?? "");
+      const { version, changed, work } = JSON.parse(text ?? "");
       if (!(version >= 1 && version <= upgrades.length + 1 && work)) return null;
       return { key, changed, work: upgrades.slice(version - 1).reduce((older, upgrade) => upgrade(older), work) };
     } catch {
       return null;
     }
   }
+}
+
+/**
+ * Changes the records of one version where they are. Those that `rewrite` gives back are not touched.
+ * @param {string} name
+ * @param {number} version
+ * @param {(works: any[]) => object[]} rewrite
+ */
+export function rewriteAll(name, version, rewrite) {
+  const keys = (unlessRefused(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(`klique/${name}/`));
+  const all = keys.map((key) => ({ key, record: unlessRefused(() => JSON.parse(storedText(key) ?? "")) }));
+  const chosen = all.filter(({ record }) => record?.version === version && record.work);
+  rewrite(chosen.map(({ record }) => record.work)).forEach((work, index) => {
+    const { key, record } = chosen[index];
+    if (work !== record.work) unlessRefused(() => localStorage.setItem(key, JSON.stringify({ ...record, work })));
+  });
 }
 
 /** @param {string} key */

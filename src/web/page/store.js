@@ -10,8 +10,13 @@ const SAVE_DELAY_MS = 200;
  * @typedef {object} Schema
  * @property {Work} work What the browser keeps, as it is at first.
  * @property {Transient} transient What a reload may lose, such as errors, as it is at first.
- * @property {(work: Work) => object} [pack] Into the stored form, if that differs.
- * @property {(stored: any) => Work} [unpack]
+ * @property {(work: Work) => boolean} isDisposable Whether it holds nothing that the user would miss.
+ * @property {boolean} [isShared] Whether the tabs that have one record open follow each other.
+ *   Otherwise each goes on with a copy.
+ */
+/**
+ * What every state has. `opening` changes whenever other work takes the place of the present.
+ * @typedef {{storageTrouble: string, opening: number}} Common
  */
 
 /**
@@ -27,8 +32,10 @@ export class Store {
   #watchers = [];
   #isRestored = false;
   #changed = 0;
+  /** The work as the browser has it. What differs from this has been changed in this tab. */
+  #saved;
   /** @type {string | null} */
-  #parentKey = null;
+  #previousKey = null;
   /** @type {number | null} */
   #saveTimer = null;
 
@@ -36,11 +43,9 @@ export class Store {
   constructor(schema) {
     this.#schema = schema;
     this.#records = new Records(schema);
-    this.#state = { ...this.fresh(), storageTrouble: "" };
-    addEventListener("storage", ({ key, newValue }) => {
-      // Another tab has gone on from this record, so this tab needs one of its own.
-      if (key === this.#records.key && newValue !== null) this.#flush();
-    });
+    this.#state = { ...this.fresh(), storageTrouble: "", opening: 0 };
+    this.#saved = schema.work;
+    addEventListener("storage", ({ key }) => key === this.#records.key && this.#flush());
     addEventListener("pagehide", () => this.#flush());
     document.addEventListener("visibilitychange", () => this.#flush());
   }
@@ -55,7 +60,7 @@ export class Store {
     this.#state = { ...this.#state, ...change };
     if (!areSame(before, Object.values(this.#work()))) {
       this.#changed = Date.now();
-      this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_DELAY_MS);
+      this.#saveTimer ??= setTimeout(() => this.#flush(), SAVE_DELAY_MS);
     }
     this.#notify();
   }
@@ -63,7 +68,7 @@ export class Store {
   /**
    * Calls `react` with the values that `select` picks, whenever one of them has changed.
    * @template {unknown[]} Values
-   * @param {(state: Work & Transient & {storageTrouble: string}) => [...Values]} select
+   * @param {(state: Work & Transient & Common) => [...Values]} select
    * @param {(...values: Values) => void} react
    */
   watch(select, react) {
@@ -77,7 +82,7 @@ export class Store {
 
   /**
    * Like `watch`, for a reaction that needs no values.
-   * @param {(state: Work & Transient & {storageTrouble: string}) => unknown[]} select
+   * @param {(state: Work & Transient & Common) => unknown[]} select
    * @param {() => void} react
    */
   onChange(select, react) {
@@ -92,30 +97,25 @@ export class Store {
 
   /** @param {import("./storage.js").Saved} [saved] With none, it starts afresh. */
   open(saved) {
-    this.#flush();
-    const { unpack = (stored) => stored } = this.#schema;
-    this.#records.use(saved?.key ?? null);
-    this.#changed = saved?.changed ?? 0;
-    try {
-      this.#state = { ...this.fresh(), ...(saved && unpack(saved.work)), storageTrouble: "" };
-      this.#notify();
-    } catch (error) {
-      if (!saved) throw error;
-      this.#records.abandon();
-      this.open();
-    }
+    this.#leave(saved?.key);
+    this.#enter(saved);
   }
 
-  /** Leaves the work as it stands among the `earlier`, and goes on with a copy. */
-  branch() {
-    this.#flush();
-    this.#parentKey = this.#records.key;
+  /**
+   * Leaves the present work among the `earlier`, and goes on with `work` in a record of its own.
+   * @param {Partial<Work>} work
+   */
+  start(work) {
+    this.#leave();
     this.#records.use(null);
+    this.#state = { ...this.fresh(), storageTrouble: "", opening: this.#state.opening + 1 };
+    this.update(work);
+    this.#flush();
   }
 
-  /** The record that the last `branch` left. */
-  parent() {
-    return this.earlier().find(({ key }) => key === this.#parentKey);
+  /** The record that was open before this one. */
+  previous() {
+    return this.earlier().find(({ key }) => key === this.#previousKey);
   }
 
   /** The state before any work. */
@@ -145,14 +145,62 @@ export class Store {
     return /** @type {Work} */ (Object.fromEntries(entries));
   }
 
+  /**
+   * The browser need not keep work that is disposable, or that it has twice.
+   * @param {string} [nextKey]
+   */
+  #leave(nextKey) {
+    this.#flush();
+    const [{ key }, text] = [this.#records, JSON.stringify(this.#work())];
+    const twin = key === null ? undefined : this.earlier().find(({ work }) => JSON.stringify(work) === text);
+    this.#previousKey = twin?.key ?? key;
+    if (key !== null && key !== nextKey && (twin || this.#schema.isDisposable(this.#work()))) this.#records.remove(key);
+  }
+
+  /** @param {import("./storage.js").Saved} [saved] */
+  #enter(saved) {
+    this.#records.use(saved?.key ?? null);
+    this.#changed = saved?.changed ?? 0;
+    try {
+      this.#state = { ...this.fresh(), ...saved?.work, storageTrouble: "", opening: this.#state.opening + 1 };
+      this.#saved = this.#work();
+      this.#notify();
+    } catch (error) {
+      if (!saved) throw error;
+      this.#records.abandon();
+      this.#enter();
+    }
+  }
+
   #flush() {
+    if (this.#schema.isShared && this.#records.isOverwritten()) this.#follow();
     if (this.#saveTimer !== null || this.#records.isOverwritten()) this.#save();
+  }
+
+  /** Takes over each part of the work that another tab has changed and this one has not. */
+  #follow() {
+    const theirs = this.#records.reread();
+    if (!theirs) {
+      // It has been forgotten there, or is no longer readable here.
+      this.#records.use(null);
+      if (this.#saveTimer === null) this.#enter();
+      return;
+    }
+    const saved = new Map(Object.entries(this.#saved));
+    const taken = Object.entries(this.#work()).flatMap(([name, own]) => {
+      const isTaken = own === saved.get(name) && JSON.stringify(own) !== JSON.stringify(theirs.work[name] ?? own);
+      return isTaken ? [[name, theirs.work[name]]] : [];
+    });
+    this.#state = { ...this.#state, ...Object.fromEntries(taken) };
+    this.#saved = { ...this.#saved, ...Object.fromEntries(taken) };
+    this.#notify();
   }
 
   #save() {
     clearTimeout(this.#saveTimer ?? undefined);
     this.#saveTimer = null;
-    this.#records.save(this.#schema.pack?.(this.#work()) ?? this.#work(), this.#changed);
+    this.#records.save(this.#work(), this.#changed);
+    if (!this.#records.isAtRisk) this.#saved = this.#work();
     this.#notify();
   }
 

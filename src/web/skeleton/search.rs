@@ -6,9 +6,9 @@ use axum::extract::State;
 use axum::response::Response;
 use serde::Serialize;
 
-use super::layout::ReturnedLayout;
-use super::{export, list};
-use crate::export::{Document, Wishes};
+use super::document::{Sent, wishes};
+use super::list;
+use crate::export::Document;
 use crate::output_lines::skeleton::{self as output, LastLine};
 use crate::search::Report;
 use crate::skeleton::{Brief, Layout, Problem, Puzzle, Request};
@@ -17,23 +17,12 @@ use crate::web::lines::{Admitted, LineFormat, to_line};
 use crate::web::request::Call;
 use crate::web::searches::Line;
 use crate::web::server::Shared;
-use crate::wordlist::WordList;
 
 pub(in crate::web) async fn make(State(server): Shared, call: Call) -> Result<Response, Refusal> {
-    let (size, words) = (call.get("size")?, call.get("words")?);
     let (search, budget) = Admitted::new(&server, &call)?;
     let read = move || {
-        let (list, earlier) = read_body(&call)?;
-        let wishes = Wishes {
-            size,
-            words,
-            seed: Some(call.seed()?),
-            for_points: false,
-        };
-        let document = Document::new(&list, &export::hints(&call, &list)?);
-        let earlier = earlier.map(|earlier| earlier.as_it_was()).transpose()?;
-        let brief = document.with_wishes(wishes).brief(earlier.as_ref());
-        brief.map_err(Refusal::bad_input)
+        let (document, earlier) = read_body(&call)?;
+        document.brief(earlier.as_ref()).map_err(Refusal::bad_input)
     };
     let brief = search.prepare(read).await?;
     let request = |out| Request::make(brief.clone(), budget, out);
@@ -45,14 +34,10 @@ pub(in crate::web) async fn solve(State(server): Shared, call: Call) -> Result<R
     let size = call.require("size")?;
     let (search, budget) = Admitted::new(&server, &call)?;
     let read = move || {
-        let (list, earlier) = read_body(&call)?;
-        let problem = Problem::new(size, list.to_words()).map_err(Refusal::bad_input)?;
-        match earlier {
-            Some(earlier) => problem
-                .keep(&earlier.as_it_was()?)
-                .map_err(Refusal::bad_input),
-            None => Ok(problem),
-        }
+        let (document, earlier) = read_body(&call)?;
+        let problem = Problem::new(size, document.list().to_words());
+        let problem = problem.and_then(|problem| earlier.iter().try_fold(problem, Problem::keep));
+        problem.map_err(Refusal::bad_input)
     };
     let problem = search.prepare(read).await?;
     let request = |out| Request::solve(problem.clone(), budget, out);
@@ -60,14 +45,14 @@ pub(in crate::web) async fn solve(State(server): Shared, call: Call) -> Result<R
     search.reply(layouts, problem)
 }
 
-/// The list and, with the parameter `keep`, the layout that comes before it.
-fn read_body(call: &Call) -> Result<(WordList, Option<ReturnedLayout>), Refusal> {
-    if call.switch("keep", false)? {
-        let (earlier, bytes) = ReturnedLayout::split(&call.body)?;
-        Ok((list::read(call, bytes)?, Some(earlier)))
-    } else {
-        Ok((list::read(call, &call.body)?, None))
+/// The words, and the layout to keep. Without the parameter `document`, the body is a word list.
+fn read_body(call: &Call) -> Result<(Document, Option<Layout>), Refusal> {
+    if call.switch("document", false)? {
+        let sent = Sent::read(call)?;
+        return Ok((sent.list(), sent.layout()?));
     }
+    let document = Document::new(&list::read(call)?, &Default::default());
+    Ok((document.with_wishes(wishes(call)?), None))
 }
 
 impl LineFormat<Puzzle> for Brief {
@@ -83,11 +68,7 @@ impl LineFormat<Puzzle> for Brief {
 /// Unlike the command's, these lines carry the board's size, so that each can be drawn or exported.
 impl LineFormat<Layout> for Problem {
     fn better(&self, layout: &Layout, elapsed: Duration) -> Option<Line> {
-        Some(to_line(SizedLine {
-            rows: layout.size().rows(),
-            cols: layout.size().cols(),
-            line: output::Line::of_layout(layout, elapsed),
-        }))
+        Some(to_line(SizedLine::new(layout, elapsed)))
     }
 
     fn last(&self, report: &Report<Layout>) -> Line {
@@ -96,9 +77,19 @@ impl LineFormat<Layout> for Problem {
 }
 
 #[derive(Serialize)]
-struct SizedLine<'a> {
+pub(super) struct SizedLine<'a> {
     rows: usize,
     cols: usize,
     #[serde(flatten)]
     line: output::Line<'a>,
+}
+
+impl<'a> SizedLine<'a> {
+    pub(super) fn new(layout: &'a Layout, elapsed: Duration) -> Self {
+        Self {
+            rows: layout.size().rows(),
+            cols: layout.size().cols(),
+            line: output::Line::of_layout(layout, elapsed),
+        }
+    }
 }
