@@ -95,7 +95,10 @@ impl Destination {
     /// Leaves out the cause's own text, which names a temporary file.
     fn blame_folder(&self, cause: &io::Error) -> io::Error {
         let folder = self.folder().display();
-        io::Error::other(format!("cannot write in {folder}: {}", cause.kind()))
+        io::Error::other(match cause.kind() {
+            ErrorKind::NotFound => format!("cannot write in {folder}: there is no such folder"),
+            kind => format!("cannot write in {folder}: {kind}"),
+        })
     }
 
     fn draft(self, bytes: &[u8]) -> io::Result<Draft<'_>> {
