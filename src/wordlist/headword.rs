@@ -7,10 +7,12 @@ use super::shape::{is_small_word, word_count};
 /// Where the outermost brackets and any `/prəˌnʌnsiˈeɪʃn/` stand, if there are letters outside them.
 pub fn asides(text: &str) -> Vec<Range<usize>> {
     let (mut open, mut found, mut has_letters) = (Vec::new(), Vec::<Range<usize>>::new(), false);
-    for (at, c) in text.char_indices() {
+    let may_have = text.contains(['(', '[', '{', '（', '【', '/']);
+    for (at, c) in text.char_indices().take_while(|_| may_have) {
         has_letters |= open.is_empty() && c.is_alphanumeric();
         let closes = |(_, opener): &mut (usize, char)| c == '/' && *opener == '/';
-        let is_spoken = || text[..at].ends_with(' ') && !text[at + 1..].starts_with([' ', '/']);
+        let is_spoken =
+            || (at == 0 || text[..at].ends_with(' ')) && !text[at + 1..].starts_with([' ', '/']);
         if let Some((start, _)) = open.pop_if(|it| closes(it) || ")]}）】".contains(c)) {
             found.truncate(found.partition_point(|inner| inner.start < start));
             found.push(start..at + c.len_utf8());
@@ -30,10 +32,10 @@ pub fn without_notes(text: &str) -> String {
         end = aside.end;
     }
     bare += &text[end..];
-    let class = regex!(r",? (n|v|vt|vi|adj|adv|prep|conj|pl|m|f)\. *$");
-    let class = bare.contains('.').then(|| class.find(&bare)).flatten();
-    let end = class.map_or(bare.len(), |class| class.start());
-    bare[..end].trim().to_owned()
+    let classes = "n. v. vt. vi. adj. adv. prep. conj. pl. m. f.";
+    let is_class = |word: &str| word.ends_with('.') && classes.split(' ').any(|it| it == word);
+    let classed = bare.trim().rsplit_once(' ').filter(|it| is_class(it.1));
+    classed.map_or(bare.trim(), |it| it.0).to_owned()
 }
 
 /// The forms in `small, little`, `Sofa / Couch` or `go - went - gone`. Most texts have one.
@@ -42,7 +44,8 @@ pub fn forms(text: &str) -> Vec<&str> {
     let is_term = text.len() < 7 && !text.contains(char::is_lowercase);
     let is_parting = |c| "/／\\;；|\t\n([→".contains(c) && !(c == '/' && is_term);
     let mut forms: Vec<&str> = text.split(is_parting).collect();
-    for mark in [" - ", " – ", " — ", " = ", " ~ ", " -> "] {
+    let marks = [" - ", " – ", " — ", " = ", " ~ ", " -> "].into_iter();
+    for mark in marks.filter(|mark| text.contains(mark)) {
         forms = forms.iter().flat_map(|form| form.split(mark)).collect();
     }
     // The commas of `hop, skip and jump` and of `Yes, please!` are part of the phrase.

@@ -41,7 +41,7 @@ const OTHER: &str = "# № n° id no nr num number index idx row col column x y 
     frequency nummer länge laenge kategorie thema quelle numéro longueur catégorie número \
     categoría номер длина категория тема ipa phonetic phonetics pronunciation audio gender \
     link slug uuid guid deck groups categories topics 音标 词性 aliases alias related see refs references \
-    links sources abbreviation abbr";
+    links sources abbreviation abbr directions instructions updated";
 
 /// Columns that are clues only if there is nothing better.
 const NOTE: &str = "note notes comment comments example examples usage synonyms antonyms reading \

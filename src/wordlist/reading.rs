@@ -115,8 +115,8 @@ impl Notes {
     /// Records a line before anything is decided about it, so that it cannot be lost unnoticed.
     pub fn saw(&mut self, line: usize, text: &str) {
         if text.contains(char::is_alphabetic) {
-            self.unused
-                .insert(line, text.chars().take(EXCERPT).collect());
+            let start = text.chars().take(EXCERPT).collect();
+            self.unused.insert(line, start);
         }
     }
 

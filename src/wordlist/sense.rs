@@ -103,10 +103,8 @@ pub fn review(drafts: Vec<Draft>, is_told: bool, notes: &mut Notes) -> Drafts {
     notes.reading.unused_lines.sort_unstable();
     notes.reading.unused_lines.dedup();
     let lost: usize = unused.values().map(String::len).sum();
-    let kept: usize = drafts
-        .iter()
-        .map(|it| it.answer.len() + it.clue.len())
-        .sum();
+    let size = |draft: &Draft| draft.answer.len() + draft.clue.len();
+    let kept: usize = drafts.iter().map(size).sum();
     if unused.len() <= MANY && (unused.len() < SEVERAL || lost * 4 < kept) {
         unused.retain(|_, text| may_be_entry(text));
     }

@@ -370,9 +370,18 @@ fn a_glossary_may_mix_its_shapes() {
 }
 
 #[test]
+fn a_wrapped_definition_may_hold_a_separator() {
+    assert_read(&[(
+        "- **saw**: It has teeth, and\n  one job: to cut\n- **awl**: It bores\n\nLast updated: in May",
+        "SAW=It has teeth, and one job: to cut | AWL=It bores",
+    )]);
+}
+
+#[test]
 fn a_clue_may_lie_deep_in_a_record() {
     for record in [
         "- term: {W}\n  description:\n    en: {C}\n    de: Ein Werkzeug\n",
+        "- English: [{W}]\n  Spanish: [{C}]\n",
         "- word: {W}\n  senses:\n    - text: {C}\n",
     ] {
         assert_tools(&tools(record), None, Format::Yaml);

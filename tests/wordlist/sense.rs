@@ -129,6 +129,10 @@ fn a_reading_that_garbles_loses_to_one_that_does_not() {
         ),
     ]);
     assert_read(&[(
+        "abandon vt.丢弃；放弃\nability n.能力；本领",
+        "ABANDON=vt.丢弃；放弃 | ABILITY=n.能力；本领",
+    )]);
+    assert_read(&[(
         "Cache\n    A store of results.\nCommit\n    A saved change, which may be\n    very large.\nDiff\n    What has changed.",
         "CACHE=A store of results. | COMMIT=A saved change, which may be very large. | DIFF=What has changed.",
     )]);

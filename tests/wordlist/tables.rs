@@ -376,6 +376,16 @@ fn options_override_each_guess() {
         options.separator = Some("@".into())
     });
     assert_eq!(summary(&odd), "LIME=Green | FIG=Soft");
+    for (mark, text) in [
+        ("x", "lime (é)xGreen"),
+        ("[", "lime[Green"),
+        (" ", "lime Green"),
+    ] {
+        let list = read_with(format!("{text}\nfig{mark}Soft"), |it| {
+            it.separator = Some(mark.into())
+        });
+        assert_eq!(summary(&list), "LIME=Green | FIG=Soft");
+    }
     let named = read_with("word\nlime\nfig", |options| {
         options.file_name = Some("fruit.CSV".into())
     });

@@ -113,6 +113,22 @@ fn tables_with_prose_round_them() {
 }
 
 #[test]
+fn a_worksheet_s_directions_are_no_entry() {
+    let top = plain("Name: ______ Date: ______") + &plain("Directions: Learn these by Friday.");
+    let typed = ENTRIES.map(|(word, clue)| plain(&format!("{word}: {clue}")));
+    let bold = ENTRIES.map(|(word, clue)| paragraph("", &(run("<w:b/>", word) + &run("", clue))));
+    for body in [typed, bold] {
+        assert_eq!(summary(&read(docx(&(top.clone() + &body.concat())))), BIRDS);
+    }
+}
+
+#[test]
+fn a_table_may_only_lay_out_a_list() {
+    let list = read(docx(&table(&[&["wren\nbarn owl", "swift\nkite"]])));
+    assert_eq!(summary(&list), "WREN | BARNOWL | SWIFT | KITE");
+}
+
+#[test]
 fn text_is_what_the_page_shows() {
     let runs = [
         run("", "thou"),

@@ -21,13 +21,9 @@ impl Csv {
     /// in `"Ho!" he said`, which the reader alone would drop.
     pub fn cells(&mut self, mut record: &str) -> Vec<Cell> {
         // A text has no zero byte, so the record is all that the reader is given.
-        let (separator, end, mut builder) = (&*self.0, Terminator::Any(0), ReaderBuilder::new());
-        let build = || {
-            builder
-                .terminator(end)
-                .delimiter(separator.as_bytes()[0])
-                .build()
-        };
+        let (separator, mut builder) = (&*self.0, ReaderBuilder::new());
+        builder.terminator(Terminator::Any(0));
+        let build = || builder.delimiter(separator.as_bytes()[0]).build();
         let reader = self.1.get_or_insert_with(build);
         let (mut cells, mut buffer) = (Vec::new(), vec![0; record.len() + 1]);
         loop {
@@ -60,17 +56,11 @@ pub fn records(text: &str, separators: &[char]) -> Vec<Row> {
     let is_sound = |cell: Cell| cell.is_whole() && cell.raw.contains('\n');
     let (mut rows, mut index) = (Vec::new(), 0);
     while let [line, below @ ..] = &lines[index..] {
-        let closing = is_odd(line).then(|| below.iter().position(is_odd));
-        let record = closing
-            .flatten()
-            .map(|at| lines[index..index + at + 2].join("\n"));
-        let is_quoted = |it: &String| {
-            readers
-                .iter_mut()
-                .flat_map(|csv| csv.cells(it))
-                .any(is_sound)
-        };
-        let record = record.filter(is_quoted);
+        let below = if is_odd(line) { below } else { &[] };
+        let closing = below.iter().position(is_odd);
+        let record = closing.map(|at| lines[index..index + at + 2].join("\n"));
+        let holds = |csv: &mut Csv, record: &str| csv.cells(record).into_iter().any(is_sound);
+        let record = record.filter(|record| readers.iter_mut().any(|csv| holds(csv, record)));
         let row = Row::of(index + 1, [record.as_deref().unwrap_or(line)]);
         index += 1 + row.cells[0].raw.matches('\n').count();
         rows.push(row.reaching(index));

@@ -10,7 +10,7 @@ use crate::wordlist::Column::{self, Clue, Points, Skip, Word};
 use crate::wordlist::entry::Trust;
 use crate::wordlist::names::{DIRECTION, Kind, TOTAL, kind_of, sounds_like_title};
 use crate::wordlist::reading::excerpt;
-use crate::wordlist::row::{Cut, Row, column};
+use crate::wordlist::row::{Cell, Cut, Row, column};
 use crate::wordlist::shape::{is_among, is_number, share, whole_number};
 use crate::wordlist::{Draft, Drafts, Error, FileColumn, Format, Notes, Setting};
 use crate::wordlist::{MAX_COLUMNS, MAX_FIELDS, at_most, quote};
@@ -144,11 +144,8 @@ impl Plan<'_> {
             }
         }
         let is_open = |text: &str| text.starts_with('"') && text.matches('"').count() == 1;
-        let runs_on = |row: &&Row| {
-            row.cells
-                .iter()
-                .any(|it| !it.is_whole() && is_open(it.text()))
-        };
+        let is_typed_open = |cell: &Cell| !cell.is_whole() && is_open(cell.text());
+        let runs_on = |row: &&Row| row.cells.iter().any(is_typed_open);
         let fault = |it: &Row| it.said("a field of", "opens with a quote (\") that is not closed");
         rows.iter().find(runs_on).map(fault).map_or(Ok(()), Err)
     }
@@ -201,9 +198,8 @@ impl Plan<'_> {
         let cell = |role| row.cells.get(self.positions(role).nth(list)?);
         let [answer, clue] = [Word, Clue].map(|role| cell(role).map_or("", |cell| cell.text()));
         // `"oak": "A tree",` is from a program.
-        let quoted = answer
-            .ends_with('"')
-            .then(|| regex!(r#"^"(.*)"[,)\]}]*$"#).replace(clue, "$1"));
+        let string = regex!(r#"^"(.*)"[,)\]}]*$"#);
+        let quoted = answer.ends_with('"').then(|| string.replace(clue, "$1"));
         let clue = quoted.as_deref().unwrap_or(clue);
         // A sheet may show its points as `1,000` or `$5`.
         let points = cell(Points).map_or(String::new(), |cell| match cell.value {

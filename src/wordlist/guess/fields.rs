@@ -93,7 +93,8 @@ pub fn likely_answer(text: &str) -> Option<(&str, bool)> {
 
 pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let text = &cell.text()[..cell.text().floor_char_boundary(JUDGED_BYTES)];
-    let (words, is_typed) = (word_count(&without_notes(text)), !cell.is_whole());
+    let bare = without_notes(text);
+    let (words, is_typed) = (word_count(&bare), !cell.is_whole());
     let past_note = text.strip_prefix('(').and_then(|rest| rest.split_once(')'));
     let start = past_note.map_or(text, |(_, rest)| rest.trim_start());
     let opens_with_mark = start.starts_with(SEPARATOR_ENDS) || start.starts_with(SIGNS);
@@ -101,7 +102,7 @@ pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let is_list = is_typed && lists_words(text, answer);
     // In `mesa:table;desk` the second mark only parts the meanings.
     let lists_meanings = is_list && !text.contains(cell.joint.as_deref().unwrap_or_default());
-    let left_over = when(is_typed && !lists_meanings, table_separators(text));
+    let left_over = when(is_typed && !lists_meanings, table_separators(&bare));
     when(words <= 2 && !is_list, SLIGHT / words.max(1) as f32)
         + when(shape::mentions(text, answer), ODD)
         + when(is_list || shape::is_reference(text), UNLIKELY)
@@ -124,7 +125,6 @@ fn lists_words(text: &str, answer: &str) -> bool {
 
 /// How many separators a text holds that prose would not: `a,b`, but not `a, b` or `1,600`.
 fn table_separators(text: &str) -> f32 {
-    let text = &*without_notes(text);
     let separates = |&(offset, mark): &(usize, &str)| {
         let after = &text[offset + 1..];
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();
@@ -144,7 +144,8 @@ pub fn clue_start(text: &str) -> Option<usize> {
     let may_be_answer = |first: &&str| words.len() > 2 || !is_small_word(first);
     let first = words.first().copied().filter(may_be_answer)?;
     let has_letters = |word: &str| word.contains(char::is_alphabetic);
-    let is_latin = |word: &str| word.contains(|c: char| c.is_ascii_alphabetic());
+    let is_asian = |word: &str| word.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}'));
+    let is_latin = |it: &str| it.contains(|c: char| c.is_ascii_alphabetic()) && !is_asian(it);
     let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);
     let may_end_answer = |&index: &usize| {
         let word = words[index - 1];
@@ -158,7 +159,7 @@ pub fn clue_start(text: &str) -> Option<usize> {
             _ if word.starts_with('(') => false,
             _ if shape::is_reference(word) => words.len() > index + 1,
             // Chinese and Japanese have no spaces inside a phrase.
-            _ if first.contains(|c| matches!(c, '\u{3040}'..='\u{9fff}')) => true,
+            _ if is_asian(first) => true,
             _ if is_latin(first) != is_latin(word) && word.chars().count() > 1 => true,
             (Lower, Upper | Capitalized) => true,
             // The capital of `A` or `A.` says nothing.

@@ -143,8 +143,8 @@ fn cost(row: &Row, below: &[Row], in_sheet: bool) -> f32 {
         let is_named = names_words || !is_alone && (name.is_some() || is_among(TOPIC, text));
         let in_other_case = match is_named {
             true => share(cells(), |cell| case_of(cell) != case_of(text)) == 1.0,
-            // An acronym is in capitals wherever it stands.
-            false if case_of(text) == Case::Upper && text.chars().count() <= 5 => false,
+            // An acronym is in capitals wherever it stands, but `EN` and `PL` name languages.
+            false if case_of(text) == Case::Upper && matches!(text.chars().count(), 3..=5) => false,
             false => cells().nth(1).is_some() && has_other_case(text, cells()),
         };
         let is_unlike = in_other_case || share(cells(), is_number) > MOST;

@@ -62,14 +62,16 @@ pub(super) fn read_rows(rows: &[Row], options: &Options, notes: &mut Notes) -> D
 
 /// Reads the rows of a sheet or of a document's table. One column may hold pasted lines.
 pub(super) fn read_cells(rows: &[Row], options: &Options, notes: &mut Notes) -> Drafts {
-    let is_lone = |row: &Row| row.filled() == 1 && row.width() == rows[0].width();
+    let is_pasted = |row: &Row| rows.len() == 1 && row.texts().all(|it| it.contains('\n'));
+    let is_lone = |row: &Row| row.filled() == 1 && row.width() == rows[0].width() || is_pasted(row);
     let is_told = options.columns.is_some() || options.format == Some(Format::Table);
     if is_told || !rows.iter().all(is_lone) {
         return read_rows(rows, options, notes);
     }
     let mut lines = Vec::new();
     for row in rows {
-        lines.extend(row.first_text().lines().map(|it| Row::of(row.line, [it])));
+        let line = |text| Row::of(row.line, [text]);
+        lines.extend(row.texts().flat_map(str::lines).map(line));
     }
     read_lines(content(lines, options, notes), options, notes)
 }
@@ -167,7 +169,9 @@ impl<'a> Candidate<'a> {
         let words = mean(rival.answers.values().map(|it| word_count(&it[0]) as f32));
         let is_earlier = rival.plan.position(Column::Word) < self.plan.position(Column::Word);
         let is_option = match [self, rival].map(|it| it.plan.layout.format()) {
-            _ if rival.plan.roles.is_empty() => true,
+            _ if rival.plan.roles.is_empty() => {
+                rival.plan.layout != Layout::Separated(Separator("("))
+            }
             // Phrases in a later column are clues.
             _ if rival.plan.layout == self.plan.layout => words < 2.5 || is_earlier,
             // A cut that nothing shows has a warning of its own.
@@ -202,6 +206,10 @@ impl<'a> Candidate<'a> {
             (_, None) => (Setting::Format, Format::Words.to_string()),
             (layout, Some(word)) if layout == self.plan.layout => {
                 let (number, roles) = (word + 1, Column::list(&rival.plan.roles));
+                if self.plan.roles.is_empty() {
+                    let doubt = Error::new("read every field as an answer");
+                    return Ok(doubt.advise("if some are clues", Setting::Columns, &roles));
+                }
                 doubt.cause += &format!(", but column {number} ({other}, ...) may hold answers");
                 return Ok(doubt.advise("if it does", Setting::Columns, &roles));
             }

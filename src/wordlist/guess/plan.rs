@@ -121,8 +121,8 @@ impl<'a> Plan<'a> {
             }
         }
         let is_plain = layout.format() == Format::Table && shape == Shape::Rows;
-        plans
-            .extend((is_plain && named <= 1 && options.format.is_none()).then(|| plan(Vec::new())));
+        let may_be_words = is_plain && named <= 1 && options.format.is_none();
+        plans.extend(may_be_words.then(|| plan(Vec::new())));
         plans
     }
 
@@ -178,12 +178,9 @@ impl<'a> Plan<'a> {
             let numeric = self.columns_where(|column| column.numeric);
             // A lone column of 1, 2, 3 after the answers is points all the same.
             let is_lone = |at: usize| at > word && numeric.len() == 1;
-            let scores = numeric
-                .iter()
-                .copied()
-                .filter(|&at| self.columns[at].scores);
-            let scores = scores.filter(|&at| !self.columns[at].counts || is_lone(at));
-            points.extend(scores.min_by_key(|&at| at < word));
+            let counts = |at: usize| self.columns[at].counts && !is_lone(at);
+            let scores = |&&at: &&usize| self.columns[at].scores && !counts(at);
+            points.extend(numeric.iter().filter(scores).min_by_key(|&&at| at < word));
         } else if points.is_empty() {
             points = self.best_named(Kind::Value);
         }

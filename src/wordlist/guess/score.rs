@@ -12,7 +12,7 @@ use crate::wordlist::Format;
 use crate::wordlist::headword::asides;
 use crate::wordlist::names::{DIRECTION, Kind, TOPIC, kind_of, sounds_like_title};
 use crate::wordlist::row::{Cut, Row, sections};
-use crate::wordlist::shape::Case::{self, Capitalized, Lower};
+use crate::wordlist::shape::Case::{self, Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_among, is_number, mentions, share, word_count};
 
 /// The most words in a heading among the entries.
@@ -102,9 +102,11 @@ impl Plan<'_> {
             return cuts + self.columns_cost(row, word);
         }
         let answers = self.answers(row);
-        let cases: Vec<_> = answers.iter().take(2).map(|text| case_of(text)).collect();
-        let has_clue =
-            matches!(cases[..], [a, b] if a != b && (a != Capitalized || b == Case::None));
+        let cases = Vec::from_iter(answers.iter().map(|text| case_of(text)));
+        let has_clue = matches!(
+            cases[..],
+            [Lower | Upper, Capitalized, ..] | [Upper, Lower, ..]
+        ) || cases.contains(&Case::None) && cases.contains(&Lower);
         let texts: f32 = answers.iter().map(|text| answer_cost(text, false)).sum();
         (cuts + texts + ALL_ANSWERS)
             + when(has_clue || row.mixes_spacing(), UNLIKELY)
@@ -241,7 +243,7 @@ impl Plan<'_> {
         let unlike = stands_out(text, compared);
         let is_name =
             is_short && kind_of(text).is_some() || is_among("title name date topic class", text);
-        if is_label || unlike && is_name {
+        if is_label || unlike && is_name || matches!(text, "Directions" | "Instructions") {
             return SIGN;
         }
         // `Week 7` and `My crossword` may have been cut in two.

@@ -26,19 +26,18 @@ fn is_mark(c: char) -> bool {
             Group::Punctuation | Group::Symbol
         )
     };
-    let belongs_to_text = "\"'`´‘’“”„«»()[]{}（）【】「」?¿¡。？！・".contains(c);
-    c == '\t' || !c.is_ascii_alphanumeric() && !belongs_to_text && is_sign()
+    let belongs_to_text = || "\"'`´‘’“”„«»()[]{}（）【】「」?¿¡。？！・".contains(c);
+    c == '\t' || !c.is_ascii_alphanumeric() && c != ' ' && is_sign() && !belongs_to_text()
 }
 
-/// The text with letters in place of its asides, whose marks part nothing.
+/// The text with zero bytes in place of its asides, whose marks part nothing.
 fn masked(text: &str) -> String {
     // In `der Hund, -e` the dash stands for the word.
-    let mut masked = text.replace(", -", ", x");
-    for aside in asides(text)
-        .into_iter()
-        .filter(|it| !text[it.clone()].contains('\t'))
-    {
-        masked.replace_range(aside.clone(), &"x".repeat(aside.len()));
+    let mut masked = text.replace(", -", ", \0");
+    for aside in asides(text) {
+        if !text[aside.clone()].contains('\t') {
+            masked.replace_range(aside.clone(), &"\0".repeat(aside.len()));
+        }
     }
     masked
 }
@@ -157,12 +156,15 @@ impl<'a> Separator<'a> {
                 Cell::whole(inside.as_str()),
             ];
         }
-        let most = if ". -".contains(self.0) {
-            1
+        let is_once = matches!(self.0, "-" | ". ");
+        let most = if is_once { 1 } else { MAX_FIELDS };
+        let is_bracket = self.0.contains(['[', ']', '{', '}', ')', '\0']);
+        let masked = if is_bracket {
+            text.into()
         } else {
-            MAX_FIELDS
+            masked(text)
         };
-        let (masked, mut cells, mut joint, mut start) = (masked(text), Vec::new(), "", 0);
+        let (mut cells, mut joint, mut start) = (Vec::new(), "", 0);
         while let Some(cut) = self.find(&masked[start..]).filter(|_| cells.len() < most) {
             cells.push(Cell::after(joint, &text[start..][..cut.start]));
             (joint, start) = (&text[start..][cut.clone()], start + cut.end);
@@ -212,7 +214,7 @@ impl<'a> Separator<'a> {
 
     /// The first firm separator that is no comma or the like.
     pub fn firm_in(text: &'a str) -> Option<Self> {
-        Self::all_in(text).find(|mark| mark.cut() == Cut::Firm && !",;".contains(mark.0))
+        Self::all_in(text).find(|mark| mark.cut() == Cut::Firm && !",;；".contains(mark.0))
     }
 }
 

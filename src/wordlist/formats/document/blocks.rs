@@ -2,6 +2,7 @@
 //!
 //! HTML, Markdown and Word all describe theirs to an [`Outline`], in the names of HTML's tags.
 
+use std::cell::OnceCell;
 use std::mem::take;
 
 use html5gum::Token;
@@ -27,6 +28,8 @@ pub struct Block {
     pub text: String,
     /// How many bytes at the start of the text are bold, as the term of a glossary is.
     pub bold: usize,
+    /// What [`likely_answer`] makes of the text, which many steps ask.
+    guess: OnceCell<Option<(String, bool)>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -63,19 +66,31 @@ impl Block {
 
     /// Its answer, if it reads as an entry and not as prose.
     pub fn answer(&self) -> Option<&str> {
-        let text = self.text.trim();
-        let text = after_number(text).unwrap_or(text);
         match self.kind {
-            Kind::Heading(_) => regex!(r" [-–—] |:( |$)|：").split(text).next(),
-            Kind::Row(_) => text.split('\t').next(),
+            Kind::Heading(_) => {
+                let (text, marks) = (self.unnumbered(), [" - ", " – ", " — ", ": ", "："]);
+                let end = marks.iter().filter_map(|mark| text.find(mark)).min();
+                Some(&text[..end.unwrap_or(text.len())])
+            }
+            Kind::Row(_) => self.text.split('\t').next(),
             _ if self.bold > 0 => Some(self.text[..self.bold].trim_matches(JOINTS)),
-            _ => Some(likely_answer(text)?.0),
+            _ => Some(&self.guess()?.0),
         }
     }
 
     pub fn has_clue(&self) -> bool {
-        let is_term = self.bold > 0 && !self.is_all_bold();
-        is_term || likely_answer(self.text.trim_matches(JOINTS)).is_some_and(|(_, clued)| clued)
+        self.bold > 0 && !self.is_all_bold() || self.guess().is_some_and(|(_, clued)| *clued)
+    }
+
+    fn guess(&self) -> Option<&(String, bool)> {
+        let guess = || likely_answer(self.unnumbered()).map(|it| (it.0.into(), it.1));
+        self.guess.get_or_init(guess).as_ref()
+    }
+
+    fn unnumbered(&self) -> &str {
+        let text = self.text.trim().trim_end_matches(':');
+        let rest = (!text.starts_with(char::is_alphabetic)).then(|| after_number(text));
+        rest.flatten().unwrap_or(text)
     }
 
     pub fn is_all_bold(&self) -> bool {

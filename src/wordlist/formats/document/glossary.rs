@@ -20,15 +20,11 @@ pub fn take_terms(blocks: &mut Vec<Block>) -> Vec<Draft> {
     let (mut defined, mut listed) = ([0; TERM_LEVEL + 1], [0; TERM_LEVEL + 1]);
     for (index, section) in sections.iter().enumerate() {
         // A heading above other headings names their topic, unless its neighbours are terms.
-        let (level, below) = (section[0].level(), sections[index + 1..].iter());
-        let inner = below
-            .take(LIST_WEIGHT)
-            .take_while(|it| it[0].level() > level);
-        let own = terms[index]
-            .is_none()
-            .then(|| labels.entries(&section[1..]));
-        let entries = inner.count() + own.unwrap_or(0);
-        defined[level] += usize::from(own.is_none() && entries == 0);
+        let (level, is_term) = (section[0].level(), terms[index].is_some());
+        let below = sections[index + 1..].iter().take(LIST_WEIGHT);
+        let body = if is_term { &[] } else { &section[1..] };
+        let entries = below.take_while(|it| it[0].level() > level).count() + labels.entries(body);
+        defined[level] += usize::from(is_term && entries == 0);
         listed[level] += entries.min(LIST_WEIGHT);
     }
     // One heading with prose is a term only if the document has nothing else to offer.

@@ -50,11 +50,11 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
     const ENTRIES_TO_NOTES: usize = 4;
     let mut lines = Vec::<(Block, Row)>::new();
     for block in blocks.into_iter().filter(|block| block.level() == 0) {
-        let is_own = block.has_clue();
+        let adds_to = |above: &Block| above.is_item() && (above.bold > 0 || !block.has_clue());
         match (lines.last_mut(), block.kind) {
             // What is listed below a whole entry only adds to it.
             (Some((above, _)), Kind::Item(2..)) if above.kind < block.kind && above.has_clue() => {}
-            (Some((above, row)), _) if above.is_item() && block.wraps(row.last) && !is_own => {
+            (Some((above, row)), _) if block.wraps(row.last) && adds_to(above) => {
                 row.cells[0].raw.extend([" ", block.text.trim()]);
                 row.last = block.line;
             }
@@ -66,15 +66,14 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
     }
     let is_entry = |it: &Block| it.has_clue() || others == 0 && it.answer().is_some();
     let count = |test: &dyn Fn(&Block) -> bool| lines.iter().filter(|it| test(&it.0)).count();
-    let (items, clued) = (
-        count(&Block::is_item),
-        count(&|it| it.is_item() && it.has_clue()),
-    );
+    let items = count(&Block::is_item);
+    let clued = count(&|it| it.is_item() && it.has_clue());
     let is_list = others == 0 || clued * 2 > items && items * ENTRIES_TO_NOTES >= others.min(20);
     let are_entries = others + items <= count(&|it| !it.is_item() && is_entry(it));
-    // Among entries with clues, a paragraph that is like them is one too.
-    let is_like =
-        |it: &Block| clued > 0 && it.has_clue() && it.answer().and_then(kind_of).is_none();
+    // Among terms in bold, one may have been left plain.
+    let in_bold = count(&|it| it.bold > 0 && it.kind == Kind::Paragraph) > 0;
+    let is_label = |answer: &str| answer.split(' ').any(|word| kind_of(word).is_some());
+    let is_like = |it: &Block| in_bold && it.has_clue() && !it.answer().is_some_and(is_label);
     lines.retain(|(it, _)| match it.is_item() {
         true => is_list && (others == 0 || it.has_clue()),
         false => are_entries || is_list && is_like(it),

@@ -108,6 +108,7 @@ impl Node {
         let is_card = self.children.iter().filter(is_side).count() > 1;
         let is_detail = |field: &Self| match field.kind {
             _ if field.is_text() => true,
+            Some(Kind::Plain) if field.is_flat_array() && field.children.len() == 1 => true,
             Some(Kind::Other | Kind::Note | Kind::Clue) => !field.has_entry(),
             Some(Kind::Word) => false,
             _ => field.is_prose() || is_card && field.children.iter().all(Self::is_text),
