@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::entry::Trust::{self, Cut, Guessed, Named};
 use super::guess::{self, Separator};
 use super::names::kind_of;
-use super::shape::ends_like_sentence;
+use super::shape::{ends_like_sentence, share};
 use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting, at_most, quote};
 
 /// Fewer rows than this may be odd by chance.
@@ -39,16 +39,19 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
     };
     let is_blank = |it: &Draft| !it.answer.contains(char::is_alphanumeric);
     limit(2, Named, "have no answer", mend, &is_blank)?;
+    let has_joiner = |it: &Draft| it.clue.is_empty() && it.answer.contains(['-', '_']);
+    let all_joined = all > SEVERAL + 1 && share(drafts, has_joiner) > 0.9;
     let fields: [(_, Trust, Marks); 2] = [("answer", Cut, in_answer), ("clue", Guessed, in_clue)];
     for (field, trust, marks) in fields {
         let mut counts = BTreeMap::new();
-        for mark in drafts.iter().flat_map(|draft| marks(draft, all)) {
+        for mark in drafts.iter().flat_map(|draft| marks(draft, all_joined)) {
             *counts.entry(mark).or_insert(0) += 1;
         }
         if let Some((mark, _)) = counts.into_iter().max_by_key(|(_, count)| *count) {
             let fault = format!("keep {} inside the {field}", quote(mark.name()));
             let mend = ("if that is the separator", Setting::Separator, mark.name());
-            limit(2, trust, &fault, mend, &|it| marks(it, all).contains(&mark))?;
+            let has_mark = |it: &Draft| marks(it, all_joined).contains(&mark);
+            limit(2, trust, &fault, mend, &has_mark)?;
         }
     }
     let is_sentence = |it: &Draft| guess::is_no_answer(&it.answer);
@@ -63,13 +66,13 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
     limit(2, Named, "lose the clue that they have", mend, &has_lost)
 }
 
-/// The marks in a field that may be a separator that was missed, in a list of so many entries.
-type Marks = fn(&Draft, usize) -> BTreeSet<Separator<'_>>;
+/// The marks in a field that may be a separator that was missed. Answers may be spelled with
+/// hyphens, so those count only if the whole of a longer list is joined by them.
+type Marks = fn(&Draft, bool) -> BTreeSet<Separator<'_>>;
 
-fn in_answer(draft: &Draft, entries: usize) -> BTreeSet<Separator<'_>> {
+fn in_answer(draft: &Draft, all_joined: bool) -> BTreeSet<Separator<'_>> {
     let is_stray = |mark: &Separator| match mark.0 {
-        // A few answers may all be spelled with these.
-        "-" | "_" => draft.clue.is_empty() && entries > SEVERAL + 1,
+        "-" | "_" => all_joined,
         // Beside a clue, these part the forms of one answer.
         "/" | " / " | "," | ";" | "，" | "、" => draft.clue.is_empty(),
         mark => !matches!(mark, ". " | "..." | "…" | "&"),
@@ -78,7 +81,7 @@ fn in_answer(draft: &Draft, entries: usize) -> BTreeSet<Separator<'_>> {
     marks.filter(is_stray).collect()
 }
 
-fn in_clue(draft: &Draft, _: usize) -> BTreeSet<Separator<'_>> {
+fn in_clue(draft: &Draft, _: bool) -> BTreeSet<Separator<'_>> {
     let is_stray = |mark: &Separator| match mark.0.trim_matches([' ', '.', ',', '_', '*', '=']) {
         "://" | "->" | "</" | "/>" | "><" | "></" => false,
         mark => mark.chars().count() > 1 || mark.contains(['|', '\t', '#', '@', '\\']),

@@ -238,8 +238,12 @@ fn text_that_is_in_no_entry_is_accounted_for() {
 }
 
 #[test]
-fn an_ordinary_first_phrase_gets_no_warning() {
+fn ordinary_phrases_and_compounds_get_no_warning() {
     assert_read(&[
+        (
+            "well-known\npart-time\nlong-term\nold-fashioned\nmodern",
+            "WELLKNOWN | PARTTIME | LONGTERM | OLDFASHIONED | MODERN",
+        ),
         (
             "Polar bear\nwalrus\nseal\norca\nsnowy owl",
             "POLARBEAR | WALRUS | SEAL | ORCA | SNOWYOWL",
