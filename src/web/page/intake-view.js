@@ -141,12 +141,14 @@ store.watch(
   },
 );
 
-box.addEventListener("input", () => {
+box.addEventListener("input", (event) => {
   const { intake } = store.state;
   store.update({ draft: box.value, intake: intake?.error && !intake.taken && !box.value ? null : intake });
+  if (event instanceof InputEvent && event.data?.includes("\n") && !event.isComposing) addDraft();
 });
+// Lines that come at once are taken at once. Left to itself, a browser may report them one by one.
 box.addEventListener("beforeinput", (event) => {
-  if (!event.data?.includes("\n")) return;
+  if (!event.cancelable || !event.data?.includes("\n")) return;
   event.preventDefault();
   const [before, after] = [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
   store.update({ draft: "" });
