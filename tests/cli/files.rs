@@ -114,14 +114,14 @@ fn what_cannot_be_written_is_refused_before_the_search() {
     folder.set_mode("kept.svg", 0o444);
     symlink("nowhere/a.svg", folder.path("astray.svg")).unwrap();
     symlink("loop.svg", folder.path("loop.svg")).unwrap();
-    // A list that is not there shows that the search has not begun.
+    // No word fits this board, so a search would end with another message and status.
     for (name, message) in [
         ("kept.svg", "kept.svg: this file is read-only"),
         ("astray.svg", "astray.svg: cannot write in nowhere"),
         ("loop.svg", "loop.svg: "),
         ("new.svg/", "this is a folder"),
     ] {
-        folder.refuses(&format!("make missing.txt -o {name}"), message);
+        folder.refuses(&format!("make list.txt --size 2 -o {name}"), message);
     }
     assert_eq!(folder.read("kept.svg"), "old");
 }

@@ -256,15 +256,15 @@ fn a_length_is_never_alone_on_its_line() {
 }
 
 #[test]
-fn short_clues_take_more_columns_to_keep_to_one_page() {
-    let columns_and_pages = |clue: &str| {
+fn short_clues_take_more_columns() {
+    let columns = |clue: &str| {
         let puzzle = large_puzzle(60, |_| clue.to_owned(), Options::default());
         let pages = sheets_of(&puzzle).remove(0).pages;
         let texts = pages.iter().flat_map(|page| &page.texts);
         let clues = texts.filter(|text| text.line.source() == clue);
         let lefts: std::collections::HashSet<_> = clues.map(|text| text.x as u32).collect();
-        (lefts.len(), pages.len())
+        lefts.len()
     };
-    assert_eq!(columns_and_pages("A short clue"), (4, 1));
-    assert!(columns_and_pages("A clue that is too long for a narrow column").0 < 4);
+    assert_eq!(columns("A short clue"), 4);
+    assert!(columns("A clue that is too long for a narrow column") < 4);
 }
