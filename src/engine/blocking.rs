@@ -1,6 +1,49 @@
 //! Waiting from a plain thread.
 
-pub(super) fn wait<F: Future>(future: F) -> F::Output {
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+use std::thread::{self, Thread};
+
+use super::host;
+use super::kernel::context;
+
+/// Runs the future of a `blocking_` call.
+///
+/// # Panics
+/// In async code, where it would stop every other goal or task of the thread, perhaps for ever.
+#[track_caller]
+pub(super) fn wait<F: Future>(call: &str, future: F) -> F::Output {
+    assert!(
+        !context::is_in_node() || context::may_block() && !host::is_exploring(),
+        "`{call}` would block every goal of this node. Await the async form of the call instead. \
+         Only a goal from `Goal::spawn_thread` may block, and not under the explorer."
+    );
+    // tokio has no way to ask whether this is one of its tasks, but its own blocking calls refuse.
+    drop(tokio::sync::Mutex::new(()).blocking_lock());
+    let _goal = context::is_in_node().then(context::set_aside);
     // A forced yield would have nobody to yield to.
-    futures::executor::block_on(tokio::task::coop::unconstrained(future))
+    block_on(tokio::task::coop::unconstrained(future))
+}
+
+/// Unlike the executors of tokio and `futures`, it lets the future block in either of those.
+pub(super) fn block_on<F: Future>(future: F) -> F::Output {
+    struct Unpark(Thread);
+
+    impl Wake for Unpark {
+        fn wake(self: Arc<Self>) {
+            self.0.unpark();
+        }
+    }
+
+    let (mut future, waker) = (
+        pin!(future),
+        Waker::from(Arc::new(Unpark(thread::current()))),
+    );
+    loop {
+        match future.as_mut().poll(&mut Context::from_waker(&waker)) {
+            Poll::Ready(output) => return output,
+            Poll::Pending => thread::park(),
+        }
+    }
 }

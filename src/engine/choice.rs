@@ -225,7 +225,7 @@ impl<T: Send> Source for Receiver<T> {
 
 impl<T> sealed::Inspect<T> for Receiver<T> {
     fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        if !ready!(self.poll_front(Some(cx.waker()))) {
+        if !ready!(self.poll_front(cx.waker())) {
             return self.poll_failure(cx.waker()).map(Err);
         }
         let passes = self.front().is_some_and(guard);

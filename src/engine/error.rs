@@ -19,8 +19,8 @@ pub struct Error(Arc<Cause>);
 enum Cause {
     Plain(ErrorKind, &'static str),
     Described(ErrorKind, String),
-    /// One goal was aborted through its handle, which is no failure of its group.
-    Cancelled,
+    /// The request went down with its inbox, for this reason.
+    Unread(Error),
     Failed(Reason),
     Deadlock(Deadlock),
 }
@@ -31,7 +31,7 @@ enum Cause {
 pub enum ErrorKind {
     /// The writer was dropped without binding its variable.
     Abandoned,
-    /// The stream takes no more messages: its receiver was closed or dropped.
+    /// The message was refused: the receiver was closed or dropped.
     Closed,
     /// The goal or thread that held the writer panicked.
     Panicked,
@@ -60,18 +60,39 @@ impl Error {
 
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
-        match *self.0 {
-            Cause::Plain(kind, _) | Cause::Described(kind, _) => kind,
-            Cause::Cancelled => ErrorKind::Aborted,
+        match &*self.0 {
+            Cause::Plain(kind, _) | Cause::Described(kind, _) => *kind,
+            Cause::Unread(reason) => reason.kind(),
             Cause::Failed(_) => ErrorKind::Failed,
             Cause::Deadlock(_) => ErrorKind::Deadlock,
         }
+    }
+
+    /// Whether the request that this answers is sure never to have been read, so that it is safe to
+    /// send it again. The inbox refused it, or went down with it still queued, or had no room for it
+    /// within the time allowed.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() {
+    /// let (till, mut inbox) = klique::stream::<klique::Writer<()>>();
+    /// let (first, second) = (till.ask(|reply| reply), till.ask(|reply| reply));
+    /// drop((inbox.try_recv(), inbox));
+    /// assert!(!first.await.unwrap_err().is_unread());
+    /// assert!(second.await.unwrap_err().is_unread());
+    /// # }
+    /// ```
+    pub fn is_unread(&self) -> bool {
+        matches!(
+            *self.0,
+            Cause::Unread(_) | Cause::Plain(ErrorKind::Closed, _)
+        )
     }
 
     /// The reason that was stated for an [`ErrorKind::Failed`], ready to be downcast.
     pub fn reason(&self) -> Option<&(dyn StdError + Send + Sync + 'static)> {
         match &*self.0 {
             Cause::Failed(reason) => Some(&**reason),
+            Cause::Unread(reason) => reason.reason(),
             _ => None,
         }
     }
@@ -89,14 +110,39 @@ impl Error {
     }
 
     /// Whether this is an [`ErrorKind::Deadlock`] that could not be proved, because a goal also
-    /// waited for something that the engine cannot see.
+    /// waited for something that the engine cannot see. Only the explorer gives those.
     pub fn is_probable(&self) -> bool {
         self.report().is_some_and(|report| !report.certain)
+    }
+
+    /// What the clients of a process are told when it fails with this error. It says nothing of
+    /// their own requests, so a refusal or a timeout that the process met is a reason like any other.
+    pub(super) fn passed_on(&self) -> Self {
+        match (&*self.0, self.kind()) {
+            (Cause::Unread(reason), _) => reason.passed_on(),
+            (_, ErrorKind::Failed | ErrorKind::Panicked | ErrorKind::Deadlock) => self.clone(),
+            _ => Self(Arc::new(Cause::Failed(Box::new(self.clone())))),
+        }
+    }
+
+    /// What readers are told when their writer hands them this error: the same, unless that would
+    /// say that their own request was never read.
+    pub(super) fn relayed(self) -> Self {
+        if self.is_unread() {
+            self.passed_on()
+        } else {
+            self
+        }
+    }
+
+    pub(super) fn unread(self) -> Self {
+        Self(Arc::new(Cause::Unread(self)))
     }
 
     fn report(&self) -> Option<&Deadlock> {
         match &*self.0 {
             Cause::Deadlock(report) => Some(report),
+            Cause::Unread(reason) => reason.report(),
             _ => None,
         }
     }
@@ -121,7 +167,7 @@ impl Error {
     }
 
     pub(super) fn aborted() -> Self {
-        Self::plain(ErrorKind::Aborted, ABORTED)
+        Self::plain(ErrorKind::Aborted, "the goal was aborted")
     }
 
     pub(super) fn shut_down() -> Self {
@@ -130,14 +176,6 @@ impl Error {
 
     pub(super) fn no_match() -> Self {
         Self::plain(ErrorKind::NoMatch, "every clause of the choice failed")
-    }
-
-    pub(super) fn cancelled() -> Self {
-        Self(Arc::new(Cause::Cancelled))
-    }
-
-    pub(super) fn is_cancelled(&self) -> bool {
-        matches!(*self.0, Cause::Cancelled)
     }
 
     pub(super) fn deadlock(report: Deadlock) -> Self {
@@ -175,14 +213,13 @@ impl Error {
 }
 
 const CLOSED: &str = "the receiver was closed or dropped";
-const ABORTED: &str = "the goal was aborted";
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Cause::Plain(_, text) => f.write_str(text),
             Cause::Described(_, text) => f.write_str(text),
-            Cause::Cancelled => f.write_str(ABORTED),
+            Cause::Unread(reason) => reason.fmt(f),
             Cause::Failed(reason) => reason.fmt(f),
             Cause::Deadlock(report) => report.fmt(f),
         }
@@ -217,7 +254,6 @@ impl<T> fmt::Display for SendError<T> {
     }
 }
 
-// By hand, here and below, since a derive would add bounds to the released interface.
 impl<T> StdError for SendError<T> {}
 
 impl<T> From<SendError<T>> for Error {

@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 use std::panic::Location;
+use std::sync::Arc;
 use std::task::Poll;
 
-use super::host::Host;
-use super::join::job_for;
-use super::kernel::goal_id::GoalId;
-use super::kernel::job::BoxedJob;
-use super::kernel::mailbox::{Letter, NewGoal};
-use super::kernel::scheduler::deliver;
-use super::kernel::watch::{self, Event};
-use super::kernel::{context, traced};
+use super::escort::Escort;
+use super::group::Membership;
+use super::host::{self, Host};
+use super::kernel::context;
+use super::kernel::home::Home;
+use super::kernel::job::{self, Birth, Homeless};
+use super::kernel::traced::{self, Trace};
 use super::stall::Site;
-use super::{Group, JoinHandle, Node, Nodes, group};
+use super::{Group, JoinHandle, Node, Nodes, thread};
 
 /// The priority of a goal that has no parent. Larger priorities run first, from 0 to `u32::MAX`.
 pub const DEFAULT_PRIORITY: u32 = 1 << 31;
@@ -49,7 +49,7 @@ pub fn lower_priority<'a>(levels: u32) -> Goal<'a> {
 /// The priority of the running goal, or [`DEFAULT_PRIORITY`] outside any goal.
 #[inline]
 pub fn current_priority() -> u32 {
-    context::with_table(|table| table.priority).unwrap_or(DEFAULT_PRIORITY)
+    context::priority()
 }
 
 /// Lets every other runnable goal of the same or a higher priority run first. Dropping this future
@@ -81,6 +81,7 @@ pub struct Goal<'a> {
     priority: Option<u32>,
     placement: Placement<'a>,
     group: Option<&'a Group>,
+    site: Option<Site>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,7 +130,7 @@ impl<'a> Goal<'a> {
         }
     }
 
-    /// Places the goal on one of `nodes`, which may pass it among themselves.
+    /// Places the goal on one of `nodes`, which pass it among themselves as its work demands.
     pub fn nodes(self, nodes: &'a Nodes) -> Self {
         Self {
             placement: Placement::Among(nodes),
@@ -155,81 +156,122 @@ impl<'a> Goal<'a> {
     where
         F: Future<Output: Send> + Send + 'static,
     {
-        self.spawn_at(future, Location::caller())
+        let plan = self.plan();
+        let (goal, claim) = job::new(future, plan.birth);
+        self.launch(goal, plan);
+        JoinHandle::new(claim)
     }
 
-    #[inline]
+    /// Starts the goal on a thread of its own, for work that blocks or is not `Send`, such as a
+    /// database connection. `make` is called there.
+    ///
+    /// In every other way it is a goal like any: it may await timers and sockets, be supervised, and
+    /// belong to a group. An abort takes effect at its next `await`. The thread ends with the goal,
+    /// and the goal with the runtime. The goals that it spawns run on the runtime's default node.
+    ///
+    /// ```
+    /// use futures::StreamExt;
+    /// use klique::{Goal, Writer};
+    /// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+    /// let (disk, mut inbox) = klique::address::<Writer<u32>>(64);
+    /// Goal::new().name("disk").spawn_thread(async move || {
+    ///     let not_send = std::rc::Rc::new(42);
+    ///     while let Some(reply) = inbox.next().await {
+    ///         std::thread::sleep(std::time::Duration::from_millis(1));
+    ///         reply.bind(*not_send);
+    ///     }
+    /// });
+    /// assert_eq!(disk.ask(|reply| reply).await?, 42);
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Panics
+    /// Outside a tokio runtime, or if the system has no more threads to give.
     #[track_caller]
-    pub(super) fn spawn_at<F>(self, future: F, site: Site) -> JoinHandle<F::Output>
+    pub fn spawn_thread<F>(
+        mut self,
+        make: impl FnOnce() -> F + Send + 'static,
+    ) -> JoinHandle<F::Output>
     where
-        F: Future<Output: Send> + Send + 'static,
+        F: Future<Output: Send> + 'static,
     {
-        let place = self.place_if_plain();
-        let (job, mut handle) = job_for(future, site, place);
-        match place {
-            Some(_) => launch_plain(job, site, self.priority),
-            None => handle.place = self.launch(job, site),
+        let name = self
+            .name
+            .get_or_insert_with(|| job::name_of::<F>().into())
+            .clone();
+        self.placement = Placement::Inherited;
+        let plan = self.plan();
+        thread::spawn(&name, make, plan.birth, |goal| self.launch(goal, plan))
+    }
+
+    /// For a goal that the engine spawns for its caller.
+    pub(super) fn site(self, site: Site) -> Self {
+        Self {
+            site: Some(site),
+            ..self
         }
-        handle
     }
 
     #[inline]
-    fn is_local(&self) -> bool {
-        match self.placement {
-            Placement::Inherited => true,
-            Placement::On(node) => context::is_running(node.handle.number()),
-            Placement::Among(_) => false,
-        }
-    }
-
-    /// Where the goal will be, if it stays on this node and has no name, group or span.
-    #[inline]
-    fn place_if_plain(&self) -> Option<GoalId> {
-        let is_plain = self.is_local()
-            && self.name.is_none()
-            && self.group.is_none()
-            && !Group::is_any_current()
-            && !traced::spans_are_on();
-        is_plain.then(|| context::with_table(|table| table.next_id()))?
-    }
-
-    /// Returns the goal's place, if it went to the node that this thread is running.
     #[track_caller]
-    fn launch(self, mut job: BoxedJob, site: Site) -> Option<GoalId> {
-        let is_local = self.is_local();
-        let priority = self.priority.unwrap_or_else(current_priority);
-        watch::note(|| Event::Gave(None));
-        if let Some(group) = self.group.cloned().or_else(Group::current) {
-            job = group::enrol(job, group, self.name.as_ref(), site);
-        }
-        if self.name.is_some() || traced::spans_are_on() {
-            let name = self.name.unwrap_or_else(|| job.name());
-            job = traced::wrap(job, name, site, priority);
-        }
-        if is_local && let Some(place) = context::with_table(|table| table.next_id()) {
-            job.result()
-                .into_iter()
-                .for_each(|result| result.place(place));
-            launch_plain(job, site, Some(priority));
-            return Some(place);
-        }
-        let letter = |siblings| {
-            Letter::Spawn(NewGoal {
-                job,
-                site,
-                priority,
-                siblings,
-            })
+    fn plan(&self) -> Plan {
+        let (parent, mut host) = (self.parent(), None);
+        let home = match (self.placement, parent) {
+            (Placement::Inherited, Some(home)) => home,
+            (Placement::Inherited, None) => host.insert(Host::current()).default_node.home(),
+            (Placement::On(node), _) => node.handle.home(),
+            (Placement::Among(nodes), _) => nodes.place(parent),
         };
+        let birth = Birth {
+            home,
+            site: self.site.unwrap_or(Location::caller()),
+            priority: self.priority.unwrap_or_else(current_priority),
+            movable: matches!(self.placement, Placement::Among(_)) && !host::is_exploring(),
+        };
+        Plan { birth, _host: host }
+    }
+
+    /// The node of the spawner, if that is where the goal may start.
+    #[inline]
+    fn parent(&self) -> Option<&'static Home> {
         match self.placement {
-            Placement::Inherited => Host::with(|host| deliver(&host.default_node, letter(None))),
-            Placement::On(node) => deliver(&node.handle, letter(None)),
-            Placement::Among(nodes) => deliver(nodes.deal(), letter(Some(nodes.all.clone()))),
+            Placement::Inherited => context::home_for_children(),
+            Placement::On(_) => None,
+            Placement::Among(_) => context::home(),
         }
-        None
+    }
+
+    #[inline]
+    fn launch(self, mut goal: Homeless, plan: Plan) {
+        if self.name.is_some()
+            || self.group.is_some()
+            || Group::is_any_current()
+            || traced::is_needed()
+        {
+            self.escort(&mut goal);
+        }
+        Home::launch(goal, plan.birth.movable);
+    }
+
+    #[inline(never)]
+    fn escort(self, goal: &mut Homeless) {
+        let header = goal.header();
+        let name = self.name.clone().unwrap_or_else(|| header.name());
+        let trace = traced::is_needed().then(|| Trace::new(&name, header.site, header.priority));
+        let inherited = || Group::current().filter(|_| !context::is_in_other_runtime());
+        let group = self.group.cloned().or_else(inherited);
+        let membership = group.map(|group| Membership::new(group, goal.reference(), name));
+        goal.escort_with(Escort {
+            name: self.name,
+            membership,
+            trace: trace.unwrap_or_default(),
+        });
     }
 }
 
-fn launch_plain(job: BoxedJob, site: Site, priority: Option<u32>) {
-    context::with_table(|table| table.insert(job, site, priority.unwrap_or(table.priority)));
+/// Where and how a goal is to start.
+struct Plan {
+    birth: Birth,
+    /// Keeps the default node's home from being reused meanwhile.
+    _host: Option<Arc<Host>>,
 }

@@ -2,19 +2,20 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, RwLock};
 
 use tokio::runtime::{self, Handle};
 
-use super::kernel::mailbox;
+use super::kernel::context::Venue;
+use super::kernel::home;
 use super::kernel::scheduler::Scheduler;
 use super::registry::Registry;
 
 pub(super) struct Host {
     runtime: runtime::Id,
-    shut_down: AtomicBool,
-    pub default_node: mailbox::Handle,
+    /// Cleared when the runtime drops its tasks, which it does before it stops its timers.
+    is_running: RwLock<bool>,
+    pub default_node: home::Handle,
     pub registry: Registry,
 }
 
@@ -24,38 +25,47 @@ thread_local! {
 }
 
 impl Host {
-    /// Reaches the host of the current runtime.
+    /// That of the current runtime.
     #[track_caller]
-    pub fn with<R>(access: impl FnOnce(&Self) -> R) -> R {
+    pub fn current() -> Arc<Self> {
         let runtime = Handle::current();
-        // It is taken out meanwhile, since `access` may come here again.
-        let latest = LATEST.try_with(RefCell::take).ok().flatten();
-        let host = latest
-            .filter(|host| host.runtime == runtime.id() && !host.shut_down.load(Relaxed))
-            .unwrap_or_else(|| Self::of(&runtime));
-        let result = access(&host);
-        let _replaced = LATEST.try_with(|latest| latest.replace(Some(host)));
-        result
+        let latest = LATEST
+            .try_with(|latest| latest.borrow().clone())
+            .ok()
+            .flatten();
+        (latest.filter(|host| host.runtime == runtime.id())).unwrap_or_else(|| Self::of(&runtime))
     }
 
     #[cold]
     fn of(runtime: &Handle) -> Arc<Self> {
-        let mut hosts = hosts();
-        if let Some(host) = hosts.get(&runtime.id()) {
-            return host.clone();
-        }
-        let (scheduler, default_node) = Scheduler::new(None);
-        let host = Arc::new(Self {
-            runtime: runtime.id(),
-            shut_down: AtomicBool::new(false),
-            default_node,
-            registry: Registry::default(),
+        let (mut hosts, mut new_node) = (hosts(), None);
+        let host = hosts.entry(runtime.id()).or_insert_with(|| {
+            let (scheduler, default_node) = new_scheduler(None);
+            new_node = Some(scheduler);
+            Arc::new(Self {
+                runtime: runtime.id(),
+                is_running: RwLock::new(true),
+                default_node,
+                registry: Registry::default(),
+            })
         });
-        hosts.insert(runtime.id(), host.clone());
+        let host = host.clone();
         // A runtime that is shutting down drops the task at once, and the entry takes this lock.
         drop(hosts);
-        launch(scheduler, Some(Entry(runtime.id())));
+        if let Some(scheduler) = new_node {
+            launch(scheduler, Some(Entry(runtime.id())));
+        }
+        let _replaced = LATEST.try_with(|latest| latest.replace(Some(host.clone())));
         host
+    }
+
+    /// Uses the runtime's timers, unless it has shut down. They would panic then.
+    pub fn while_running<R>(&self, access: impl FnOnce() -> R) -> Option<R> {
+        let is_running = self
+            .is_running
+            .read()
+            .unwrap_or_else(PoisonError::into_inner);
+        is_running.then(access)
     }
 }
 
@@ -70,15 +80,26 @@ pub(super) struct Entry(runtime::Id);
 impl Drop for Entry {
     fn drop(&mut self) {
         let host = hosts().remove(&self.0);
-        host.inspect(|host| host.shut_down.store(true, Relaxed));
+        if let Some(host) = host {
+            *host
+                .is_running
+                .write()
+                .unwrap_or_else(PoisonError::into_inner) = false;
+        }
     }
+}
+
+/// A node for the current runtime, which has yet to be [launched](launch).
+#[track_caller]
+pub(super) fn new_scheduler(seed: Option<u64>) -> (Scheduler, home::Handle) {
+    Scheduler::new(seed, Venue::Task(Handle::current().id()))
 }
 
 /// Gives a node its task, in the current runtime.
 #[track_caller]
 pub(super) fn launch(scheduler: Scheduler, entry: Option<Entry>) {
     #[cfg(feature = "test-util")]
-    if adoption::is_on() {
+    if is_exploring() {
         return adoption::adopt(scheduler, entry);
     }
     tokio::spawn(async move {
@@ -90,11 +111,19 @@ pub(super) fn launch(scheduler: Scheduler, entry: Option<Entry>) {
 /// How many nodes can run at once in the current runtime.
 #[track_caller]
 pub(super) fn cores() -> usize {
-    #[cfg(feature = "test-util")]
-    if adoption::is_on() {
-        return 2;
+    match is_exploring() {
+        true => 2,
+        false => Handle::current().metrics().num_workers(),
     }
-    Handle::current().metrics().num_workers()
+}
+
+/// Whether the explorer is running a test on this thread.
+#[inline]
+pub(super) fn is_exploring() -> bool {
+    #[cfg(feature = "test-util")]
+    return adoption::is_on();
+    #[cfg(not(feature = "test-util"))]
+    false
 }
 
 /// While the explorer runs on a thread, the nodes made there go to it, and get no task.

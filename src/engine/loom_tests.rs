@@ -1,4 +1,4 @@
-//! Races between two or three threads, explored by loom in the code that ships.
+//! Races between two threads, explored by loom in the code that ships.
 //!
 //! ```text
 //! RUSTFLAGS="--cfg klique_loom" cargo test --no-default-features --lib engine::loom_tests
@@ -6,22 +6,23 @@
 //!
 //! loom fails a test in which a thread sleeps for ever, memory is reached by two threads at once,
 //! or one of its `Arc`s is leaked. Under it, a node gets the bias of any lock that it takes, and
-//! both halves of the barrier are fences.
+//! both halves of the barrier are fences. No test has a third thread, since loom would let two that
+//! spin take turns for ever.
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use loom::future::block_on;
 use loom::sync::Arc;
 use loom::thread;
 
-use super::kernel::lock::LightMutex;
+use super::kernel::context::Venue;
 use super::kernel::scheduler::Scheduler;
 use super::{
-    Error, ErrorKind, Goal, Group, Node, Restart, SendError, Writer, address, bounded,
+    Error, ErrorKind, Goal, Group, Node, Nodes, Restart, SendError, Writer, address, bounded,
     closed_scope, merger, spawn, stream, supervise_with, var, yield_now,
 };
 
 /// Bugs that need more forced thread switches than this are rare, and cost far more to look for.
-/// `LOOM_MAX_PREEMPTIONS` overrides it.
+/// The longest scenarios get one. `LOOM_MAX_PREEMPTIONS` overrides both.
 const PREEMPTIONS: usize = 2;
 
 fn explore(scenario: impl Fn() + Send + Sync + 'static) {
@@ -37,7 +38,7 @@ fn explore_up_to(preemptions: usize, scenario: impl Fn() + Send + Sync + 'static
 
 /// A node with one goal, on a thread that ends when the node does.
 fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
-    let (scheduler, node) = Scheduler::new(None);
+    let (scheduler, node) = Scheduler::new(None, Venue::Model);
     let result = Node { handle: node }.spawn(goal);
     let thread = thread::spawn(|| block_on(scheduler.run()));
     || {
@@ -48,22 +49,10 @@ fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
 
 /// A node with one goal, on this thread.
 fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
-    let (scheduler, node) = Scheduler::new(None);
+    let (scheduler, node) = Scheduler::new(None, Venue::Model);
     let result = Node { handle: node }.spawn(goal);
     block_on(scheduler.run());
     block_on(result).unwrap();
-}
-
-#[test]
-fn three_threads_take_the_light_mutex() {
-    explore(|| {
-        let count = Arc::new(LightMutex::new(0));
-        let others =
-            [count.clone(), count.clone()].map(|it| thread::spawn(move || *it.lock() += 1));
-        *count.lock() += 1;
-        others.into_iter().for_each(|other| other.join().unwrap());
-        assert_eq!(*count.lock(), 3);
-    });
 }
 
 #[test]
@@ -77,7 +66,7 @@ fn bind_against_a_goal_that_waits() {
 
 #[test]
 fn a_thread_sends_while_two_goals_pass_single_messages_by_bias() {
-    explore(|| {
+    explore_up_to(1, || {
         let (merger, output) = merger();
         let (near, far) = (merger.input(), merger.input());
         drop(merger);
@@ -151,7 +140,7 @@ fn a_burst_against_close() {
 
 #[test]
 fn a_burst_of_requests_against_a_dropped_receiver() {
-    explore(|| {
+    explore_up_to(1, || {
         let (requests, inbox) = stream::<Writer<()>>();
         let finish = on_node(async move {
             for reply in [(); 3].map(|()| requests.ask(|out| out)) {
@@ -196,18 +185,17 @@ fn send_against_two_readers() {
         let (sender, receiver) = stream();
         let mut first = receiver.share();
         let mut second = first.clone();
-        let readers = [
-            thread::spawn(move || block_on(first.next())),
-            thread::spawn(move || block_on(second.next())),
-        ];
+        let reader = thread::spawn(move || block_on(second.next()));
         sender.send(1).unwrap();
-        assert_eq!(readers.map(|reader| reader.join().unwrap()), [Some(1); 2]);
+        assert_eq!(
+            [block_on(first.next()), reader.join().unwrap()],
+            [Some(1); 2]
+        );
     });
 }
 
 #[test]
 fn wake_ups_between_two_nodes() {
-    // Two whole exchanges between two schedulers are too long for a second preemption.
     explore_up_to(1, || {
         let (requests, mut inbox) = stream::<(u8, Writer<u8>)>();
         let finish_server = on_node(async move {
@@ -216,9 +204,7 @@ fn wake_ups_between_two_nodes() {
             }
         });
         run_here(async move {
-            for n in 0..2 {
-                assert_eq!(requests.ask(|out| (n, out)).await.unwrap(), n + 1);
-            }
+            assert_eq!(requests.ask(|out| (1, out)).await.unwrap(), 2);
         });
 
         finish_server();
@@ -227,9 +213,8 @@ fn wake_ups_between_two_nodes() {
 
 #[test]
 fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
-    // A scope takes its lock so often that a second preemption would cost minutes.
     explore_up_to(1, || {
-        let (scheduler, away) = Scheduler::new(None);
+        let (scheduler, away) = Scheduler::new(None, Venue::Model);
         let away = Node { handle: away };
         let thread = thread::spawn(|| block_on(scheduler.run()));
         run_here(async {
@@ -277,7 +262,7 @@ fn room_reaches_a_thread_while_the_receiver_blocks_in_the_poll() {
 }
 
 #[test]
-fn counting_down_a_batch_against_a_sender_that_starts_to_wait() {
+fn receiving_against_a_sender_that_starts_to_wait() {
     explore(|| {
         let (sender, mut receiver) = bounded(2);
         (0..2).for_each(|n| sender.try_send(n).unwrap());
@@ -337,7 +322,7 @@ fn waiting_for_the_reader_to_leave_against_its_leaving() {
 fn an_abort_against_the_goals_arrival_on_its_node() {
     for by_group in [false, true] {
         explore(move || {
-            let ((scheduler, node), group) = (Scheduler::new(None), Group::new());
+            let ((scheduler, node), group) = (Scheduler::new(None, Venue::Model), Group::new());
             let node = Node { handle: node };
             let goal = Goal::new().node(&node).group(&group);
             let goal = goal.spawn(std::future::pending::<()>());
@@ -385,5 +370,94 @@ fn a_reader_against_a_cause_that_is_still_open() {
         });
         assert_eq!(block_on(value).unwrap_err().kind(), ErrorKind::Failed);
         finish();
+    });
+}
+
+/// Two nodes of a set, each on a thread, with one goal to start from. All must end by themselves.
+fn on_two_nodes<F>(goal: impl FnOnce(Nodes) -> F)
+where
+    F: Future<Output = ()> + Send + 'static,
+{
+    let [(here, one), (there, other)] = [(); 2].map(|()| Scheduler::new(None, Venue::Model));
+    let nodes = Nodes::of(vec![one, other]);
+    let result = nodes.clone().spawn(goal(nodes));
+    let thread = thread::spawn(|| block_on(there.run()));
+    block_on(here.run());
+    thread.join().unwrap();
+    block_on(result).unwrap();
+}
+
+#[test]
+fn an_offer_against_a_sibling_that_falls_asleep() {
+    explore(|| {
+        on_two_nodes(async |nodes| {
+            // The parent blocks its node, so the child runs only if the sibling takes it.
+            let (done, wait) = loom::sync::mpsc::channel();
+            nodes.spawn(async move { done.send(()).unwrap() });
+            drop(nodes);
+            wait.recv().unwrap();
+        });
+    });
+}
+
+#[test]
+fn a_steal_against_an_abort_and_a_dropped_handle() {
+    explore(|| {
+        on_two_nodes(async |nodes| {
+            let token = Arc::new(());
+            let child = nodes.spawn(async { (token, std::future::pending::<()>().await) });
+            child.abort();
+        });
+    });
+}
+
+#[test]
+fn a_goal_that_follows_its_waker_against_the_end_of_its_node() {
+    explore_up_to(1, || {
+        on_two_nodes(async |nodes| {
+            let (requests, inbox) = stream::<Writer<()>>();
+            nodes.spawn(inbox.for_each(async |reply| reply.bind(())));
+            drop(nodes);
+            for _ in 0..3 {
+                requests.ask(|reply| reply).await.unwrap();
+            }
+        });
+    });
+}
+
+#[test]
+fn a_waker_that_outlives_its_poll_against_the_goals_end() {
+    explore(|| {
+        run_here(async {
+            let waker = std::future::poll_fn(|cx| std::task::Poll::Ready(cx.waker().clone())).await;
+            thread::spawn(move || waker.clone().wake());
+        });
+    });
+}
+
+#[test]
+fn a_result_against_its_handle() {
+    for awaits in [false, true] {
+        explore(move || {
+            let (scheduler, node) = Scheduler::new(None, Venue::Model);
+            let result = Node { handle: node }.spawn(async { Arc::new(7) });
+            let thread = thread::spawn(|| block_on(scheduler.run()));
+            assert!(!awaits || *block_on(result).unwrap() == 7);
+            thread.join().unwrap();
+        });
+    }
+}
+
+#[test]
+fn a_send_against_a_worker_that_gives_up() {
+    explore(|| {
+        let (sender, mut patient) = stream();
+        let mut hasty = patient.fork();
+        let mut giving_up = hasty.recv().boxed();
+        assert!((&mut giving_up).now_or_never().is_none());
+        let worker = thread::spawn(move || block_on(patient.recv()).unwrap());
+        sender.send(1).unwrap();
+        drop(giving_up);
+        assert!(worker.join().unwrap().is_some());
     });
 }

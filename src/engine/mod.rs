@@ -4,6 +4,7 @@ mod blocking;
 mod choice;
 mod deadlock;
 mod error;
+mod escort;
 #[cfg(feature = "test-util")]
 mod explore;
 mod goal;
@@ -19,6 +20,7 @@ mod registry;
 mod stall;
 mod stream;
 mod supervisor;
+mod thread;
 mod timer;
 mod var;
 
@@ -36,9 +38,9 @@ pub use async_trait::async_trait;
 pub use self::choice::{Choice, Source};
 pub use self::error::{Error, ErrorKind, SendError, TryRecvError, TrySendError};
 #[cfg(feature = "test-util")]
-pub use self::explore::{Counterexample, Explorer, explore};
+pub use self::explore::{Counterexample, Explorer, explore, quiet};
 pub use self::goal::{DEFAULT_PRIORITY, Goal, current_priority, lower_priority, spawn, yield_now};
-pub use self::group::{Group, closed_scope, strict_scope};
+pub use self::group::{Group, closed_scope};
 pub use self::join::JoinHandle;
 pub use self::node::{Node, Nodes, suspended};
 pub use self::process::{Process, start};

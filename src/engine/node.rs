@@ -2,12 +2,11 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::host::{self, Host};
 use super::kernel::context;
-use super::kernel::mailbox::{Handle, Letter, Mailbox, Siblings};
-use super::kernel::scheduler::{Scheduler, deliver};
+use super::kernel::home::{Handle, Home};
+use super::kernel::sharing::{Set, Siblings};
 use super::{Goal, JoinHandle, Suspended, var};
 
 /// A scheduler for goals, which runs as one task of the tokio runtime that it was made in.
@@ -57,9 +56,9 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn current() -> Self {
-        let handle = match context::node() {
-            Some(mailbox) => Handle::new(mailbox),
-            None => Host::with(|host| host.default_node.clone()),
+        let handle = match context::home_for_children() {
+            Some(home) => Handle::new(home),
+            None => Host::current().default_node.clone(),
         };
         Self { handle }
     }
@@ -82,7 +81,7 @@ impl Node {
 
     #[track_caller]
     fn start(seed: Option<u64>) -> Self {
-        let (scheduler, handle) = Scheduler::new(seed);
+        let (scheduler, handle) = host::new_scheduler(seed);
         host::launch(scheduler, None);
         Self { handle }
     }
@@ -93,19 +92,21 @@ pub async fn suspended() -> Vec<Suspended> {
     Node::current().suspended().await
 }
 
-async fn list_suspended(node: &Mailbox) -> Vec<Suspended> {
+async fn list_suspended(node: &Home) -> Vec<Suspended> {
     let (reply, list) = var();
     let reply = reply.outside();
-    deliver(node, Letter::ListSuspended(Box::new(|it| reply.bind(it))));
+    node.list_suspended(Box::new(|it| reply.bind(it)));
     list.await.unwrap_or_default()
 }
 
 /// Nodes that share the goals spawned through them, so that a service uses every core.
 ///
-/// New goals are dealt to the nodes in turn. When a node has more to do than it gets through in a
-/// turn and another has nothing, runnable goals move there. What such a goal spawns with plain
-/// [`spawn`](crate::spawn) stays on the node where it was spawned. Priorities still compare only
-/// within a node.
+/// Make one set, and spawn everything through it. Goals that mostly talk to each other gather on one
+/// node, where a message is cheap, and goals that compute spread over all of them.
+///
+/// On each node, a higher priority always runs first, and no goal is starved by its equals. Among
+/// those, the order is open. What a goal starts with plain [`spawn`](crate::spawn) stays on the node
+/// where it was spawned.
 ///
 /// ```
 /// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
@@ -116,8 +117,8 @@ async fn list_suspended(node: &Mailbox) -> Vec<Suspended> {
 /// ```
 #[derive(Clone)]
 pub struct Nodes {
-    pub(super) all: Siblings,
-    dealt: Arc<AtomicUsize>,
+    all: Siblings,
+    set: Arc<Set>,
 }
 
 impl Nodes {
@@ -136,10 +137,19 @@ impl Nodes {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn new(count: usize) -> Self {
-        Self {
-            all: (0..count.max(1)).map(|_| Node::new().handle).collect(),
-            dealt: Arc::default(),
-        }
+        let first = host::new_scheduler(None);
+        let others = (1..count).map(|_| host::new_scheduler(None));
+        let (schedulers, handles): (Vec<_>, Vec<_>) = [first].into_iter().chain(others).unzip();
+        let nodes = Self::of(handles);
+        schedulers.into_iter().for_each(|it| host::launch(it, None));
+        nodes
+    }
+
+    /// The set of some nodes that have yet to run.
+    pub(super) fn of(handles: Vec<Handle>) -> Self {
+        let all = handles.into();
+        let set = Set::new(&all);
+        Self { all, set }
     }
 
     /// Starts a goal on one of the nodes. Short for `Goal::new().nodes(self).spawn(future)`.
@@ -157,14 +167,20 @@ impl Nodes {
         futures::future::join_all(lists).await.concat()
     }
 
-    pub(super) fn deal(&self) -> &Mailbox {
-        &self.all[self.dealt.fetch_add(1, Relaxed) % self.all.len()]
+    /// Where a goal starts. Under the explorer goals do not move, so it may be anywhere.
+    #[inline]
+    pub(super) fn place(&self, parent: Option<&'static Home>) -> &'static Home {
+        match parent {
+            Some(_) if host::is_exploring() => self.all[context::pick(self.all.len())].home(),
+            Some(home) if self.set.has(home) => home,
+            _ => self.set.deal(),
+        }
     }
 }
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        self.handle.number() == other.handle.number()
+        self.handle.number == other.handle.number
     }
 }
 
@@ -172,13 +188,13 @@ impl Eq for Node {}
 
 impl fmt::Debug for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.handle.number()).finish()
+        f.debug_tuple("Node").field(&self.handle.number).finish()
     }
 }
 
 impl fmt::Debug for Nodes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let numbers: Vec<_> = self.all.iter().map(|node| node.number()).collect();
+        let numbers: Vec<_> = self.all.iter().map(|node| node.number).collect();
         f.debug_tuple("Nodes").field(&numbers).finish()
     }
 }

@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::panic::Location;
 
+use super::kernel::sync::Id;
+
 pub(super) type Site = &'static Location<'static>;
 
 /// A message shows this many goals, and this many further waits of each. The methods give them all.
@@ -108,8 +110,8 @@ pub struct Awaited {
     kind: WaitKind,
     type_name: &'static str,
     site: Site,
-    /// The address of the variable, stream or group.
-    pub(super) id: usize,
+    /// That of the variable, stream or group.
+    pub(super) id: Id,
     pub(super) origin: Origin,
 }
 
@@ -117,10 +119,10 @@ pub struct Awaited {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Unknown,
-    /// It is the reply to a request.
-    Reply,
-    /// It is the result of the goal with these bits in its id.
-    Goal(usize),
+    /// It is the reply to a request on this stream.
+    Reply(Id),
+    /// It is the result of this goal.
+    Goal(Id),
 }
 
 /// The kinds of [`Awaited`].
@@ -142,7 +144,7 @@ pub enum WaitKind {
 }
 
 impl Awaited {
-    pub(super) fn new<T>(kind: WaitKind, site: Site, id: usize) -> Self {
+    pub(super) fn new<T>(kind: WaitKind, site: Site, id: Id) -> Self {
         Self {
             kind,
             type_name: type_name::<T>(),

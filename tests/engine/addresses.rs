@@ -160,7 +160,8 @@ async fn a_client_that_dies_does_not_fail_the_inbox() {
         assert_eq!(inbox.recv().await.unwrap(), None);
         assert_eq!(never_asked.recv().await.unwrap(), None);
         assert!(merged.recv().await.unwrap().is_some());
-        assert!(merged.recv().await.unwrap().is_none());
+        // An input is a producer, whether or not it asks.
+        assert_eq!(merged.recv().await.is_err(), panics);
     }
 }
 

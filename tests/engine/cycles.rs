@@ -3,25 +3,24 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use futures::future::join_all;
-use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
 use klique::{
     Address, Error, Goal, Group, Node, Nodes, Receiver, WaitKind, Writer, address, closed_scope,
-    every, spawn, stream, strict_scope, var,
+    every, spawn, stream, var,
 };
 use tokio::time::{sleep, timeout};
 
-use crate::support::{names, settle, ticking_cycle};
+use crate::recorder::record;
+use crate::support::{Log, names, settle, ticking_cycle};
 
 const SECOND: Duration = Duration::from_secs(1);
 const LONG: Duration = Duration::from_secs(200);
 
 type Question = Writer<()>;
 
-/// Runs `body` in a strict scope, beside a goal that ticks until it has ended.
+/// Runs `body` in a closed scope, beside a goal that ticks until it has ended.
 async fn while_ticking(body: impl Future<Output = ()> + Send + 'static) -> Result<(), Error> {
-    let scope = strict_scope(async {
+    let scope = closed_scope(async {
         let (_running, ended) = var::<()>();
         spawn(every(SECOND).take_until(ended).count());
         body.await;
@@ -29,21 +28,44 @@ async fn while_ticking(body: impl Future<Output = ()> + Send + 'static) -> Resul
     timeout(10 * LONG, scope).await.expect("the scope ends")
 }
 
+fn warnings(log: &Log) -> Vec<String> {
+    let cycle = |entry: String| Some(entry.split_once("wait for one another ")?.1.to_owned());
+    log.entries().into_iter().filter_map(cycle).collect()
+}
+
 #[tokio::test(start_paused = true)]
-async fn ticking_processes_that_ask_each_other_are_reported_on_every_seed() {
+async fn ticking_processes_that_ask_each_other_get_one_warning_that_names_them() {
     for seed in 0..20 {
-        let nodes = Nodes::new(1 + seed as usize % 2);
-        let scope = strict_scope(async { ticking_cycle(nodes, true).await });
+        let ((log, _guard), nodes) = (record(), Nodes::new(1 + seed as usize % 2));
+        let scope = closed_scope(async { ticking_cycle(nodes, true).await });
         let scope = Node::seeded(seed).spawn(timeout(2 * SECOND, scope));
-        let error = scope.await.unwrap().unwrap().unwrap_err();
-        assert_eq!(names(error.cycle()), ["left", "right"]);
-        let text = error.to_string();
-        assert!(text.starts_with("deadlock: these goals wait"), "{text}");
-        assert!(
-            text.ends_with("cycle: `left` -> `right` -> `left`"),
-            "{text}"
-        );
+        assert!(scope.await.unwrap().is_err(), "a suspicion ends nothing");
+        assert_eq!(warnings(&log), ["`left` -> `right` -> `left`"]);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tick_that_someone_waits_for_keeps_a_scope_live() {
+    let scope = closed_scope(async {
+        let ((own, mut inbox), (other, _unread)) = (address(1), address(1));
+        own.send_after(LONG, 1);
+        assert_eq!(inbox.next().await, Some(1));
+        other.send_after(LONG, 2).await.unwrap();
+
+        let (group, other) = (Group::new(), address(1));
+        group.spawn(async move { other.0.send_after(LONG, 3).await });
+        group.join().await.unwrap();
+
+        // The closure holds an end, which the scope cannot see it use.
+        let (writer, value) = var();
+        let mut writer = Some(writer);
+        let ticks = own.send_every(LONG, move || {
+            writer.take().map_or(0, |it| (it.bind(()), 4).1)
+        });
+        value.await.unwrap();
+        ticks.abort();
+    });
+    scope.await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]
@@ -93,43 +115,22 @@ async fn a_closed_scope_runs_on_when_a_reply_slot_went_through_a_mutex() {
     scope.await.unwrap();
 }
 
-/// Serves each question by asking `peer` in the given way.
-async fn relay(mut inbox: Receiver<Question>, peer: Address<Question>, way: &str) {
-    while let Some(reply) = inbox.next().await {
-        let asks = |count| (0..count).map(|_| peer.ask(|reply| reply));
-        match way {
-            "plain" => drop(peer.ask(|reply| reply).await),
-            "join_all" => drop(join_all(asks(100)).await),
-            "unordered" => drop(FuturesUnordered::from_iter(asks(3)).count().await),
-            _ => drop(timeout(LONG, peer.ask(|reply| reply)).await),
-        }
-        reply.bind(());
-        if way == "timeout" {
-            return;
-        }
-    }
-}
-
-async fn relays(way: &'static str) {
-    let ((shop, shop_inbox), (supplier, supplier_inbox)) = (address(8), address(8));
-    Goal::new()
-        .name("shop")
-        .spawn(relay(shop_inbox, supplier, way));
-    Goal::new()
-        .name("supplier")
-        .spawn(relay(supplier_inbox, shop.clone(), way));
-    let _ = shop.ask(|reply| reply).await;
-}
-
 #[tokio::test(start_paused = true)]
-async fn a_cycle_under_a_combinator_is_probable_and_one_with_a_timeout_is_none() {
-    for (way, probable) in [("plain", false), ("join_all", true), ("unordered", true)] {
-        let error = while_ticking(relays(way)).await.unwrap_err();
-        assert_eq!(names(error.cycle()), ["shop", "supplier"], "{way}");
-        assert_eq!(error.is_probable(), probable, "{way}");
-        assert_eq!(error.to_string().starts_with("probable"), probable);
-    }
-    while_ticking(relays("timeout")).await.unwrap();
+async fn a_cycle_with_a_timeout_gets_no_warning() {
+    let relay = async |mut inbox: Receiver<Question>, peer: Address<Question>| {
+        let reply = inbox.next().await.unwrap();
+        let _ = peer.ask_timeout(LONG, |reply| reply).await;
+        reply.bind(());
+    };
+    let (log, _guard) = record();
+    let test = while_ticking(async move {
+        let ((shop, shop_inbox), (supplier, supplier_inbox)) = (address(8), address(8));
+        spawn(relay(shop_inbox, supplier));
+        spawn(relay(supplier_inbox, shop.clone()));
+        shop.ask(|reply| reply).await.unwrap();
+    });
+    test.await.unwrap();
+    assert_eq!(warnings(&log), [""; 0]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -240,3 +240,70 @@ fn a_test_that_never_ends_fails() {
         (vec!["test"], false)
     );
 }
+
+#[test]
+fn a_message_that_an_idle_stop_loses_is_found() {
+    let test = |closes_first: bool| async move {
+        let (process, mut inbox) = address::<()>(8);
+        let server = Node::new().spawn(async move {
+            let idle = tokio::time::timeout(SECOND, inbox.next()).await;
+            let mut handled = usize::from(idle.is_ok());
+            if closes_first {
+                inbox.close();
+                handled += inbox.count().await;
+            }
+            handled
+        });
+        sleep(SECOND).await;
+        let accepted = usize::from(process.send(()).await.is_ok());
+        if server.await.unwrap() != accepted {
+            crash("lost");
+        }
+    };
+    Explorer::new().check(|| test(false)).unwrap_err();
+    Explorer::new().run(|| test(true));
+}
+
+#[test]
+fn a_thread_gets_real_time_to_answer_before_a_timeout() {
+    let serve = |mut inbox: klique::Receiver<Writer<()>>| {
+        while let Ok(Some(reply)) = inbox.blocking_recv() {
+            std::thread::sleep(Duration::from_millis(5));
+            reply.bind(());
+        }
+    };
+    for on_blocking_pool in [false, true] {
+        Explorer::new().runs(2).run(|| async move {
+            let (process, inbox) = address(1);
+            if on_blocking_pool {
+                tokio::task::spawn_blocking(move || serve(inbox));
+            } else {
+                let inbox = inbox.outside();
+                std::thread::spawn(move || serve(inbox));
+            }
+            sleep(SECOND / 1000).await;
+            process
+                .ask_timeout(30 * SECOND, |reply| reply)
+                .await
+                .unwrap();
+        });
+    }
+}
+
+#[test]
+fn a_panic_that_the_test_expects_can_be_allowed_and_all_nodes_can_be_waited_for() {
+    let test = |message: &'static str| async move {
+        let (log, nodes) = (Log::default(), Nodes::per_core());
+        nodes.spawn(async move { crash(message) });
+        nodes.spawn(steps(5).then({
+            let late = log.goal("late");
+            |()| Node::new().spawn(late)
+        }));
+        klique::quiet().await;
+        assert_eq!(log.entries(), ["late"]);
+    };
+    let explorer = Explorer::new().runs(20).allow_panic("expected");
+    explorer.run(|| test("expected"));
+    explorer.check(|| test("another")).unwrap_err();
+    explorer.check(|| async { crash("expected") }).unwrap_err();
+}

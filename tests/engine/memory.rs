@@ -87,3 +87,35 @@ async fn a_burst_of_requests_is_freed_once_read_while_its_stream_lives_on() {
     let kept = HELD.get() - before;
     assert!(kept < peak / 50, "{kept} of {peak} bytes were kept");
 }
+
+#[tokio::test]
+async fn wakes_from_outside_are_merged() {
+    let (handed, waker) = klique::var();
+    let mut handed = Some(handed);
+    spawn(std::future::poll_fn(move |cx| {
+        handed
+            .take()
+            .into_iter()
+            .for_each(|it| it.bind(cx.waker().clone()));
+        std::task::Poll::<()>::Pending
+    }));
+    let (waker, before) = (waker.await.unwrap(), HELD.get());
+    (0..100_000).for_each(|_| waker.wake_by_ref());
+    assert!(HELD.get() - before < 10_000);
+}
+
+#[test]
+fn a_future_that_tokio_can_spawn_does_not_overflow_the_stack() {
+    async fn large() -> u8 {
+        let buffer = [1; 256 * 1024];
+        klique::yield_now().await;
+        std::hint::black_box(&buffer)[7]
+    }
+
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .build()
+        .unwrap();
+    let spawner = runtime.spawn(async { spawn(large()).await });
+    assert_eq!(runtime.block_on(spawner).unwrap().unwrap(), 1);
+}

@@ -7,7 +7,7 @@ use futures::stream::BoxStream;
 use futures::{Sink, SinkExt, StreamExt};
 use klique::{Choice, Node, Receiver, Writer, closed_scope};
 
-use crate::support::{Census, Token};
+use crate::support::{Census, Token, seeds};
 
 /// Messages of one route must arrive in order. How routes interleave is open.
 type Label = (Route, u32);
@@ -212,7 +212,7 @@ async fn check_network(seed: u64, census: Census) {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn nothing_is_lost_doubled_reordered_or_leaked() {
-    for seed in 0..300 {
+    for seed in seeds(300) {
         let census = Census::default();
         let network = check_network(seed, census.clone());
         match seed % 5 {

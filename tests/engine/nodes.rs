@@ -4,7 +4,7 @@ use std::sync::{Arc, Barrier};
 use std::thread;
 
 use futures::StreamExt;
-use klique::{ErrorKind, Goal, Group, Node, Nodes, Writer, spawn, stream};
+use klique::{ErrorKind, Goal, Group, Node, Writer, spawn, stream};
 use tokio::runtime::{Builder, Handle};
 
 use crate::support::{Census, as_goal, block_on, crash, settle};
@@ -184,37 +184,6 @@ async fn a_handle_aborts_its_goal_wherever_it_is_and_no_other() {
         assert_eq!((finished.await.unwrap(), successor.await.unwrap()), (1, 2));
     })
     .await;
-}
-
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn a_set_of_nodes_deals_goals_out_and_moves_them_to_an_idle_node() {
-    let (nodes, group) = (Nodes::per_core(), Group::new());
-    let whereabouts = || nodes.spawn(async { Node::current() });
-    assert_ne!(whereabouts().await.unwrap(), whereabouts().await.unwrap());
-
-    // Every second goal is busy, so they all begin on one node.
-    let (moved, mut news) = klique::address(8);
-    let goals = Vec::from_iter((0..8).map(|n| {
-        let moved = moved.clone();
-        Goal::new().nodes(&nodes).group(&group).spawn(async move {
-            let home = Node::current();
-            while n % 2 == 0 && Node::current() == home {
-                klique::yield_now().await;
-            }
-            if n % 2 == 0 {
-                moved.send(n).await.unwrap();
-            }
-            std::future::pending::<()>().await;
-        })
-    }));
-    drop(nodes);
-    let traveller = &goals[news.next().await.unwrap()];
-    traveller.abort();
-    while !traveller.is_finished() {
-        tokio::task::yield_now().await;
-    }
-    group.abort();
-    assert_eq!(group.join().await.unwrap_err().kind(), ErrorKind::Aborted);
 }
 
 #[test]

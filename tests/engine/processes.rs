@@ -63,7 +63,8 @@ async fn a_process_can_be_a_trait_object() {
 #[tokio::test]
 async fn a_restart_keeps_the_inbox_and_resets_the_state() {
     let (counter, inbox) = stream();
-    spawn(supervise(inbox, Restart::at_most(2), Counter::default));
+    let supervisor = supervise(inbox, Restart::at_most(2), Counter::default);
+    let (_goal, line) = (klique::Goal::new().name("till").spawn(supervisor), line!());
     let orders = [
         Order::Count,
         Order::Crash,
@@ -75,9 +76,14 @@ async fn a_restart_keeps_the_inbox_and_resets_the_state() {
     let replies = futures::future::join_all(orders.map(|next| order(&counter, next))).await;
     let counts: Vec<_> = replies.iter().map(|reply| reply.clone().ok()).collect();
     assert_eq!(counts, [Some(1), None, Some(1), Some(2), None, Some(1)]);
-    assert_eq!(
-        replies[1].clone().unwrap_err().to_string(),
-        "process `counter` panicked: miscounted"
+    let text = replies[1].clone().unwrap_err().to_string();
+    let start = format!(
+        "process `counter` in goal `till` (spawned at {}:{line}:",
+        file!()
+    );
+    assert!(
+        text.starts_with(&start) && text.ends_with(") panicked: miscounted"),
+        "{text}"
     );
 }
 

@@ -25,6 +25,11 @@ pub async fn settle() {
         .unwrap();
 }
 
+/// The seeds of a model test: `usual` many, or as many as `KLIQUE_MODEL_SEEDS` says.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("KLIQUE_MODEL_SEEDS").map_or(usual, |text| text.parse().unwrap())
+}
+
 /// Panics without the noise of the panic hook.
 pub fn crash(message: &'static str) -> ! {
     std::panic::resume_unwind(Box::new(message))

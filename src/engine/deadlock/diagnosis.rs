@@ -1,12 +1,12 @@
 //! The report on a scope that has been given up, from the ends that each goal is dropped with.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::evidence::Key;
-use super::tracker::{Scope, Tracker};
+use super::tracker::{Goal, Scope};
 use super::wait_graph::{Graph, cycle, knot};
-use crate::engine::kernel::context;
+use crate::engine::kernel::sync::Id;
 use crate::engine::kernel::watch::End;
 use crate::engine::stall::Deadlock;
 use crate::engine::{Awaited, Suspended, WaitKind};
@@ -21,8 +21,10 @@ pub(in crate::engine) struct Diagnosis {
 }
 
 struct Suspect {
+    #[cfg(feature = "test-util")]
+    id: Id,
     description: Suspended,
-    groups: Vec<usize>,
+    groups: Vec<Id>,
     surely_blocked: bool,
 }
 
@@ -34,44 +36,45 @@ pub(in crate::engine) struct Findings {
 }
 
 impl Diagnosis {
-    pub(super) fn of(scope: &Arc<Scope>, suspects: BTreeSet<Key>) -> Self {
-        Self::open(scope, |_, key| suspects.contains(&key))
-    }
-
     pub fn of_everyone(scope: &Arc<Scope>) -> Self {
-        Self::open(scope, |_, _| true)
+        Self::open(scope, |goal| goal.ticks.is_none())
     }
 
     /// Of the goals that wait for replies, room or results, and for nothing else.
     #[cfg(feature = "test-util")]
     pub fn of_the_blocked(scope: &Arc<Scope>) -> Self {
-        Self::open(scope, |tracker, key| {
-            let goal = &tracker.goals[&key];
-            let mut kinds = goal.waits.iter().map(|wait| wait.awaited.kind());
-            goal.is_blocked() && kinds.all(|kind| kind != WaitKind::Message)
+        Self::open(scope, |goal| {
+            let is_hidden = goal.is_waiting() && goal.waits().any(|wait| wait.nested);
+            let mut kinds = goal.waits().map(|wait| wait.awaited.kind());
+            (goal.is_surely_blocked() || is_hidden) && kinds.all(|kind| kind != WaitKind::Message)
         })
     }
 
-    fn open(scope: &Arc<Scope>, is_suspect: impl Fn(&Tracker, Key) -> bool) -> Self {
+    #[cfg(feature = "test-util")]
+    pub fn suspects(&self) -> std::collections::BTreeSet<Id> {
+        self.suspects.values().map(|suspect| suspect.id).collect()
+    }
+
+    fn open(scope: &Arc<Scope>, is_suspect: impl Fn(&Goal) -> bool) -> Self {
         scope.update(|tracker| {
-            let chosen = (tracker.goals.iter()).filter(|(key, _)| is_suspect(tracker, **key));
-            let suspects: BTreeMap<_, _> = chosen
-                .map(|(key, goal)| {
-                    let awaited = goal.waits.iter().map(|wait| wait.awaited);
-                    let suspect = Suspect {
-                        description: Suspended::new(goal.name.clone(), goal.site, awaited),
-                        groups: goal.groups.clone(),
-                        surely_blocked: goal.is_surely_blocked(),
-                    };
-                    (*key, suspect)
-                })
-                .collect();
-            tracker.suspects = suspects.keys().copied().collect();
-            tracker.is_diagnosing = true;
+            let suspect = |(key, goal): (&Key, &Goal)| {
+                let awaited = goal.waits().map(|wait| wait.awaited);
+                let suspect = Suspect {
+                    #[cfg(feature = "test-util")]
+                    id: goal.reference.id(),
+                    description: Suspended::new(goal.name.clone(), goal.reference.site, awaited),
+                    groups: goal.groups.clone(),
+                    surely_blocked: goal.is_surely_blocked(),
+                };
+                (*key, suspect)
+            };
+            let chosen = tracker.goals.iter().filter(|(_, goal)| is_suspect(goal));
+            let suspects: BTreeMap<_, _> = chosen.map(suspect).collect();
+            tracker.holders = Some(BTreeMap::new());
             Self {
                 scope: scope.clone(),
                 partial: suspects.len() < tracker.goals.len(),
-                still: tracker.live == 0,
+                still: tracker.is_still(),
                 suspects,
             }
         })
@@ -87,28 +90,12 @@ impl Diagnosis {
         }
     }
 
-    /// The goals must have been aborted. The others are held back until the suspects are gone, so
-    /// that an end which one of them shares with a suspect is not put down to the suspect.
-    pub async fn drop_suspects_first(&self) {
-        self.scope
-            .wait_for(|tracker| tracker.suspects.is_empty())
-            .await;
-        let places: Vec<_> = (self.scope).update(|tracker| {
-            tracker
-                .goals
-                .values()
-                .filter_map(|goal| goal.place)
-                .collect()
-        });
-        places.into_iter().for_each(context::wake);
-    }
-
     /// All the goals must have been dropped.
     pub fn findings(&self) -> Findings {
         let holders = self
             .scope
-            .update(|tracker| std::mem::take(&mut tracker.holders));
-        let mut members = BTreeMap::<usize, Vec<Key>>::new();
+            .update(|tracker| tracker.holders.take().unwrap_or_default());
+        let mut members = BTreeMap::<Id, Vec<Key>>::new();
         for (key, suspect) in &self.suspects {
             (suspect.groups.iter()).for_each(|group| members.entry(*group).or_default().push(*key));
         }

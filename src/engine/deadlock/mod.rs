@@ -14,24 +14,24 @@
 //! The race to fear is a count that touches zero while a wake-up is on its way, between nodes for
 //! instance. It cannot. The private waker makes its goal live at once, on the waker's thread,
 //! before the goal's node hears of it. Whoever calls it is a goal of the scope in mid-poll, and so
-//! still counted. That holds for a goal that ends too: it is counted until its future is dropped.
+//! still counted. That holds for a goal that ends too: it is counted until it has left its groups.
+//! An abort, which needs no waker, makes its goal live in the same way.
 //!
 //! So at zero no goal runs, none is about to, and only the scope's own goals could wake one. That
-//! verdict is never false.
+//! verdict is never false. Nor is it if the only live goals are *tickers*, which can do nothing but
+//! send on one stream, and nobody waits for what they do.
 //!
 //! # A cycle among goals that run on
 //!
 //! Rust cannot see a value move, so nobody knows for sure which goal holds an end. `evidence` says
 //! who last did, and `wait_graph` finds goals that by this evidence wait only for one another. That is a
-//! suspicion: an end may have gone to a goal that runs on, through a mutex or a tokio channel. So a
-//! closed scope only warns while such a goal exists. A strict scope has the promise that no end
-//! travels so, and the explorer can repeat a run that it gave up wrongly.
+//! suspicion, since an end may have gone to a goal that runs on. So it is a warning, and ends nothing.
 //!
 //! # The diagnosis
 //!
-//! Dropping a goal does show what it held. So once the scope is given up, the suspects are dropped
-//! first, and the ends that go with each make the cycle in the report. A suspicion that this
-//! confirms is certain, and any other is reported as probable.
+//! Dropping a goal does show what it held. So once a scope is given up, the ends that go with each
+//! goal make the cycle in the report. The explorer drops the goals at the end of every run, and so
+//! can prove a cycle even beside goals that run on.
 
 mod diagnosis;
 mod evidence;
@@ -39,6 +39,5 @@ mod tracker;
 mod verdict;
 mod wait_graph;
 
-pub(super) use self::diagnosis::{Diagnosis, Findings};
+pub(super) use self::diagnosis::Diagnosis;
 pub(super) use self::tracker::{LiveToken, Scope, Watched};
-pub(super) use self::verdict::OnCycle;

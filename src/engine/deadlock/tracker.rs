@@ -5,14 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Wake, Waker};
 
-use tokio::time::Instant;
-
-use super::evidence::{Evidence, Key, Moment};
-use crate::engine::kernel::goal_id::GoalId;
-use crate::engine::kernel::sync::Mutex;
-use crate::engine::kernel::watch::{self, End, Event, Record, Wait, WakerPair};
-use crate::engine::kernel::{context, waker};
-use crate::engine::stall::Site;
+use super::evidence::{Evidence, Key};
+use crate::engine::kernel::sync::{Id, Mutex};
+use crate::engine::kernel::table::GoalRef;
+use crate::engine::kernel::waker;
+use crate::engine::kernel::watch::{self, End, Event, Record, Ticker, Wait, WakerPair};
 
 #[derive(Default)]
 pub(in crate::engine) struct Scope(Mutex<Tracker>);
@@ -20,110 +17,121 @@ pub(in crate::engine) struct Scope(Mutex<Tracker>);
 #[derive(Default)]
 pub(super) struct Tracker {
     pub goals: BTreeMap<Key, Goal>,
-    /// The live goals, and the [`LiveToken`]s.
+    /// The live goals that are no tickers, and the [`LiveToken`]s.
     pub live: usize,
-    pub polls: Moment,
+    pub tickers: BTreeSet<Key>,
+    pub polls: u64,
     pub evidence: Evidence,
-    /// A goal has closed a cycle of waits.
-    pub suspicious: bool,
-    pub is_diagnosing: bool,
-    /// During a diagnosis: those that are to be dropped before any other.
-    pub suspects: BTreeSet<Key>,
-    /// The goals with which each end was dropped, when they were aborted.
-    pub holders: BTreeMap<End, Vec<Key>>,
+    pub has_warned: bool,
+    /// During a diagnosis: the goals with which each end was dropped.
+    pub holders: Option<BTreeMap<End, Vec<Key>>>,
     pub owner: Option<Waker>,
     admitted: Key,
 }
 
 pub(super) struct Goal {
+    pub reference: GoalRef,
     pub name: Cow<'static, str>,
-    pub site: Site,
     /// The groups that it is in.
-    pub groups: Vec<usize>,
-    pub place: Option<GoalId>,
+    pub groups: Vec<Id>,
+    /// It is a goal of the engine's that can only send on this stream.
+    pub ticks: Option<(Id, Ticker)>,
+    /// The waits of its last poll.
     pub waits: Vec<Wait>,
-    /// The last poll in which it did anything that the engine saw.
-    pub progressed: (Moment, Instant),
-    /// Its last poll, and the one before.
-    pub polled: [Moment; 2],
-    /// It is a goal of the engine's that only sends on what a stream gives it, such as ticks.
-    pub forwards: bool,
+    /// Those that combinators made in any poll. Some are over, and are swept out as the list grows.
+    nested_waits: Vec<Wait>,
     woken: bool,
     polling: bool,
+    doomed: bool,
+    /// It was last woken only to see what it waits for.
+    pub is_rechecked: bool,
     /// How many polls' public wakers are still held, and that of the last poll.
     public_wakers: usize,
     latest_waker: Weak<PublicWaker>,
 }
 
 impl Goal {
-    pub fn is_live(&self) -> bool {
-        self.woken || self.polling || self.public_wakers > 0 || self.waits.is_empty()
+    pub fn waits(&self) -> impl Iterator<Item = &Wait> {
+        let nested = self.nested_waits.iter().filter(|wait| wait.is_kept());
+        self.waits.iter().chain(nested)
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.woken || self.polling || self.doomed
+    }
+
+    fn counts_as_live(&self) -> bool {
+        let is_live = self.is_active() || self.public_wakers > 0 || self.waits.is_empty();
+        is_live && self.ticks.is_none()
     }
 
     /// Whether it is suspended, and waits for the engine on ends inside the scope.
     pub fn is_waiting(&self) -> bool {
-        let inside = self.waits.iter().all(|wait| !wait.outside);
-        !self.woken && !self.polling && !self.waits.is_empty() && inside
+        !self.is_active() && self.waits().next().is_some() && self.waits().all(|wait| !wait.outside)
     }
 
     /// Whether it waits for nothing else. Any other future that it awaited would have kept the waker
     /// of its last poll. Earlier wakers linger in futures that it has left, as in a spent `Interval`.
     pub fn is_surely_blocked(&self) -> bool {
-        self.is_waiting() && self.latest_waker.strong_count() == 0
+        self.latest_waker.strong_count() == 0 && self.is_waiting()
     }
 
-    /// The same, or else a combinator has that waker, and may have children that cannot be seen.
-    pub fn is_blocked(&self) -> bool {
-        self.is_surely_blocked() || self.is_waiting() && self.waits.iter().any(|wait| wait.nested)
+    fn take_waits(&mut self, waits: Vec<Wait>) {
+        self.waits.clear();
+        for wait in waits {
+            if !wait.nested {
+                self.waits.push(wait);
+                continue;
+            }
+            if self.nested_waits.len() == self.nested_waits.capacity() {
+                self.nested_waits.retain(Wait::is_kept);
+                self.nested_waits.reserve(self.nested_waits.len());
+            }
+            self.nested_waits.push(wait);
+        }
     }
 }
 
 impl Tracker {
-    /// Changes a goal, if it has not ended, and keeps the count of live ones in step.
-    fn change<R>(&mut self, key: Key, change: impl FnOnce(&mut Goal) -> R) -> Option<R> {
-        let goal = self.goals.get_mut(&key)?;
-        self.live -= usize::from(goal.is_live());
-        let result = change(goal);
-        self.live += usize::from(goal.is_live());
-        Some(result)
-    }
-
-    /// Makes a goal live, and returns where it is to be woken.
-    pub fn mark_woken(&mut self, key: Key) -> Option<GoalId> {
-        let mark_woken = |goal: &mut Goal| {
-            goal.woken = true;
-            goal.place
+    /// Changes a goal, if it has not ended, and keeps the counts in step.
+    fn change(&mut self, key: Key, change: impl FnOnce(&mut Goal)) {
+        let Some(goal) = self.goals.get_mut(&key) else {
+            return;
         };
-        self.change(key, mark_woken)?
+        self.live -= usize::from(goal.counts_as_live());
+        change(goal);
+        // A ticker whose inbox may be closed from outside, or that is aborted, is about to do more.
+        if goal.ticks.is_some() && (goal.doomed || goal.waits().any(|wait| wait.outside)) {
+            goal.ticks = None;
+        }
+        match goal.ticks {
+            Some(_) => self.tickers.insert(key),
+            None => self.tickers.remove(&key),
+        };
+        self.live += usize::from(goal.counts_as_live());
     }
 
-    fn begin_poll(&mut self, key: Key, place: Option<GoalId>, public: Weak<PublicWaker>) {
-        self.evidence.place(key, place);
+    /// Makes a goal live, and then wakes it.
+    pub fn wake(&mut self, key: Key, to_recheck: bool) {
         self.change(key, |goal| {
-            (goal.woken, goal.polling, goal.place) = (false, true, place);
-            (goal.public_wakers, goal.latest_waker) = (goal.public_wakers + 1, public);
+            (goal.woken, goal.is_rechecked) = (true, to_recheck);
+            goal.reference.wake_by_ref();
         });
     }
 
-    fn end_poll(&mut self, key: Key, Record { mut waits, events }: Record, pending: bool) {
+    fn end_poll(&mut self, key: Key, Record { waits, events }: Record, pending: bool) {
         self.polls += 1;
-        let now = self.polls;
-        self.evidence.learn(key, now, &events);
+        self.evidence.learn(key, &events);
         self.change(key, |goal| {
-            goal.forwards |= events.contains(&Event::Forwards);
-            let id = |wait: &Wait| wait.awaited.id;
-            let earlier = goal
-                .waits
-                .iter()
-                .filter(|wait| wait.nested && wait.is_kept());
-            waits.splice(..0, earlier.cloned());
-            if !events.is_empty() || !waits.iter().map(id).eq(goal.waits.iter().map(id)) {
-                goal.progressed = (now, Instant::now());
+            for event in events {
+                if let Event::Ticks(stream, ticker) = event {
+                    goal.ticks = Some((stream, ticker));
+                }
             }
+            goal.take_waits(waits);
             // One that has finished stays live until it has left its groups.
-            (goal.waits, goal.polling, goal.polled) = (waits, !pending, [now, goal.polled[0]]);
+            goal.polling = !pending;
         });
-        self.suspicious = self.suspicious || self.is_in_cycle(key);
     }
 }
 
@@ -131,16 +139,10 @@ impl Scope {
     /// Reaches the tracker, and afterwards wakes the scope's owner if there is news for it.
     pub(super) fn update<R>(&self, access: impl FnOnce(&mut Tracker) -> R) -> R {
         let mut tracker = self.0.lock();
-        let news = |tracker: &Tracker| {
-            (
-                tracker.live == 0,
-                tracker.suspicious,
-                tracker.suspects.len(),
-            )
-        };
+        let news = |tracker: &Tracker| (tracker.live == 0).then_some(tracker.tickers.len());
         let before = news(&tracker);
         let result = access(&mut tracker);
-        let owner = (news(&tracker) != before).then(|| tracker.owner.take());
+        let owner = (tracker.live == 0 && news(&tracker) != before).then(|| tracker.owner.take());
         drop(tracker);
         waker::wake(owner.flatten());
         result
@@ -148,28 +150,28 @@ impl Scope {
 
     pub fn watch(
         self: &Arc<Self>,
+        reference: GoalRef,
         name: Cow<'static, str>,
-        site: Site,
-        groups: Vec<usize>,
+        groups: Vec<Id>,
     ) -> Watched {
         let goal = Goal {
+            reference,
             name,
-            site,
             groups,
-            place: None,
+            ticks: None,
             waits: Vec::new(),
-            progressed: (0, Instant::now()),
-            polled: [0; 2],
-            forwards: false,
+            nested_waits: Vec::new(),
             woken: true,
             polling: false,
+            doomed: false,
+            is_rechecked: false,
             public_wakers: 0,
             latest_waker: Weak::new(),
         };
         let key = self.update(|tracker| {
             tracker.admitted += 1;
             tracker.live += 1;
-            tracker.evidence.admit(tracker.admitted, &goal.groups);
+            (tracker.evidence).admit(tracker.admitted, goal.reference.id(), &goal.groups);
             tracker.goals.insert(tracker.admitted, goal);
             tracker.admitted
         });
@@ -192,18 +194,19 @@ impl Drop for LiveToken {
     }
 }
 
-/// A goal's place in the tracker. It is dropped after the goal's future.
-pub(in crate::engine) struct Watched(Arc<PrivateWaker>);
+/// A goal's place in the tracker.
+pub(crate) struct Watched(Arc<PrivateWaker>);
 
 impl Watched {
-    pub fn poll(
-        &self,
-        place: Option<GoalId>,
-        poll: impl FnOnce(&mut Context<'_>) -> Poll<()>,
-    ) -> Poll<()> {
+    pub fn poll(&self, poll: &mut dyn FnMut(&mut Context<'_>) -> Poll<()>) -> Poll<()> {
         let PrivateWaker { scope, key } = &*self.0;
         let public = Arc::new(PublicWaker(self.0.clone()));
-        scope.update(|tracker| tracker.begin_poll(*key, place, Arc::downgrade(&public)));
+        let begin = |goal: &mut Goal| {
+            (goal.woken, goal.polling) = (false, true);
+            (goal.public_wakers, goal.latest_waker) =
+                (goal.public_wakers + 1, Arc::downgrade(&public));
+        };
+        scope.update(|tracker| tracker.change(*key, begin));
         let public = Waker::from(public);
         let wakers = WakerPair {
             public: public.clone(),
@@ -212,42 +215,37 @@ impl Watched {
         let (poll, record) = watch::record(Some(wakers), move || {
             poll(&mut Context::from_waker(&public))
         });
-        scope.update(|tracker| tracker.end_poll(*key, record, poll.is_pending()));
+        let cycle = scope.update(|tracker| {
+            tracker.end_poll(*key, record, poll.is_pending());
+            tracker.new_cycle(*key)
+        });
+        if let Some(cycle) = cycle {
+            tracing::warn!(cycle, "probable deadlock: goals wait for one another");
+        }
         poll
     }
 
-    /// Drops an aborted goal and notes the ends that it held, unless suspects have to go first.
-    pub fn drop_aborted(&self, place: Option<GoalId>, drop_job: impl FnOnce()) -> Poll<()> {
+    /// The goal is live from now until its end.
+    pub fn doom(&self) {
         let PrivateWaker { scope, key } = &*self.0;
-        let has_turn = scope.update(|tracker| {
-            tracker.change(*key, |goal| (goal.woken, goal.place) = (true, place));
-            tracker.suspects.is_empty() || tracker.suspects.contains(key)
-        });
-        if !has_turn {
-            return Poll::Pending;
-        }
-        let ((), record) = watch::record(None, drop_job);
-        scope.update(|tracker| {
-            tracker.evidence.learn(*key, tracker.polls, &record.events);
-            for event in record.events.iter().filter(|_| tracker.is_diagnosing) {
-                if let Event::Dropped(end) = event {
-                    tracker.holders.entry(*end).or_default().push(*key);
+        scope.update(|tracker| tracker.change(*key, |goal| goal.doomed = true));
+    }
+
+    /// Forgets the goal, which was dropped with these ends.
+    pub fn end(&self, dropped: &Record) {
+        let PrivateWaker { scope, key } = &*self.0;
+        let _goal = scope.update(|tracker| {
+            tracker.evidence.learn(*key, &dropped.events);
+            for event in &dropped.events {
+                if let (Event::Dropped(end), Some(holders)) = (event, &mut tracker.holders) {
+                    holders.entry(*end).or_default().push(*key);
                 }
             }
-        });
-        Poll::Ready(())
-    }
-}
-
-impl Drop for Watched {
-    fn drop(&mut self) {
-        let PrivateWaker { scope, key } = &*self.0;
-        scope.update(|tracker| {
-            if let Some(goal) = tracker.goals.remove(key) {
-                tracker.live -= usize::from(goal.is_live());
-                tracker.evidence.dismiss(*key, &goal.groups);
-            }
-            tracker.suspects.remove(key);
+            let goal = tracker.goals.remove(key)?;
+            tracker.live -= usize::from(goal.counts_as_live());
+            tracker.tickers.remove(key);
+            (tracker.evidence).dismiss(*key, goal.reference.id(), &goal.groups);
+            Some(goal)
         });
     }
 }
@@ -260,8 +258,7 @@ struct PrivateWaker {
 
 impl Wake for PrivateWaker {
     fn wake(self: Arc<Self>) {
-        let place = self.scope.update(|tracker| tracker.mark_woken(self.key));
-        place.into_iter().for_each(context::wake);
+        self.scope.update(|tracker| tracker.wake(self.key, false));
     }
 }
 

@@ -1,212 +1,151 @@
-//! When a scope is given up.
+//! When a scope is given up, and when it only warns.
 
 use std::collections::BTreeSet;
 use std::future::poll_fn;
-use std::panic::catch_unwind;
-use std::pin::pin;
-use std::sync::Arc;
 use std::task::Poll;
-use std::time::Duration;
 
-use futures::future::select;
-
-use super::diagnosis::Diagnosis;
-use super::evidence::{Holder, Key, Moment};
+use super::evidence::Key;
 use super::tracker::{Goal, Scope, Tracker};
-use super::wait_graph::{Graph, knot};
-use crate::engine::kernel::context;
+use super::wait_graph::{Graph, cycle, knot};
+use crate::engine::WaitKind;
+use crate::engine::kernel::watch::Ticker;
 
-/// How long goals must have waited for one another, in case one of their ends is on its way to
-/// another goal. And how long if a combinator hides some of their waits, such as a timeout.
-const GRACE: Duration = Duration::from_secs(1);
-const GRACE_IF_HIDDEN: Duration = Duration::from_secs(30);
-
-/// A goal that suspends looks this far for a cycle, which keeps the cost of a poll bounded.
+/// A goal that suspends follows this many waits in search of a cycle, which bounds the cost of a poll.
 const LONGEST_SEARCH: usize = 256;
 
-/// What a scope does about a cycle of waits, which by itself is only a suspicion.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::engine) enum OnCycle {
-    /// It warns, and gives up only if no goal is left that could have been handed an end.
-    Warn,
-    GiveUp,
-}
-
 impl Scope {
-    /// Waits until the goals have ended, or are deadlocked.
-    pub async fn deadlock(self: &Arc<Self>, on_cycle: OnCycle) -> Option<Diagnosis> {
-        let everyone = async { self.still().await.then(|| Diagnosis::of_everyone(self)) };
-        let some = async { Some(self.stuck_cycle(on_cycle).await) };
-        select(pin!(everyone), pin!(some)).await.factor_first().0
-    }
-
-    /// Waits until nothing in the scope is live, and says whether it has goals even so.
+    /// Waits until nothing in the scope can go on, and says whether it has goals even so.
     pub async fn still(&self) -> bool {
         let (mut rechecked_until, mut allowance) = (0, 1);
-        loop {
-            self.wait_for(|tracker| tracker.live == 0).await;
-            // Polling them again may set them going, so it is repeated, but ever more rarely.
-            let everyone = |tracker: &Tracker| {
-                if tracker.polls <= rechecked_until {
-                    return BTreeSet::new();
-                }
-                allowance *= 2;
-                rechecked_until = tracker.polls + allowance * tracker.goals.len() as Moment;
-                tracker.goals.keys().copied().collect()
-            };
-            if !self.poll_again(everyone) {
-                return self.update(|tracker| !tracker.goals.is_empty());
+        // A poll may pass waits that are over by its end, and one more shows only those that are not.
+        // That may set the goals going, so it is repeated, but ever more rarely.
+        let mut look = |tracker: &mut Tracker| {
+            if !tracker.is_still() {
+                return Poll::Pending;
             }
-        }
+            if tracker.goals.is_empty() || tracker.polls <= rechecked_until {
+                return Poll::Ready(!tracker.goals.is_empty());
+            }
+            allowance *= 2;
+            rechecked_until = tracker.polls + allowance * tracker.goals.len() as u64;
+            tracker.wake_each(|goal| goal.ticks.is_none());
+            Poll::Pending
+        };
+        poll_fn(|cx| {
+            let (_stale, poll) =
+                self.update(|tracker| (tracker.owner.replace(cx.waker().clone()), look(tracker)));
+            poll
+        })
+        .await
     }
 
     #[cfg(feature = "test-util")]
     pub fn is_still(&self) -> bool {
-        self.update(|tracker| tracker.live == 0)
-    }
-
-    /// Waits until some goals have waited for one another for long enough.
-    pub async fn stuck_cycle(self: &Arc<Self>, on_cycle: OnCycle) -> Diagnosis {
-        let (mut pause, mut warned) = (GRACE, false);
-        loop {
-            self.wait_for(|tracker| tracker.suspicious).await;
-            self.poll_again(|tracker| knot(&tracker.graph(Goal::is_waiting, |_| true)));
-            // A runtime without timers can be told only by the panic.
-            match catch_unwind(|| tokio::time::sleep(pause)) {
-                Ok(pause) => pause.await,
-                Err(_) => std::future::pending().await,
-            }
-            let (suspects, names) = self.update(|tracker| {
-                tracker.suspicious = !knot(&tracker.graph(Goal::is_waiting, |_| true)).is_empty();
-                if !tracker.suspicious {
-                    pause = GRACE / 2;
-                }
-                let old = knot(&tracker.graph(is_old, |_| true));
-                let names: Vec<_> = old
-                    .iter()
-                    .map(|key| tracker.goals[key].name.clone())
-                    .collect();
-                let suspects = tracker.without_doubt(old);
-                let may_give_up = on_cycle == OnCycle::GiveUp || tracker.are_all_stuck(&suspects);
-                (may_give_up.then_some(suspects), names)
-            });
-            if let Some(suspects) = suspects.filter(|suspects| !suspects.is_empty()) {
-                return Diagnosis::of(self, suspects);
-            }
-            if !names.is_empty() && !std::mem::replace(&mut warned, true) {
-                tracing::warn!(goals = ?names, "probable deadlock: goals wait for one another");
-            }
-            pause = GRACE_IF_HIDDEN.min(2 * pause);
-        }
+        self.update(|tracker| tracker.is_still())
     }
 
     /// Has every waiting goal polled once more.
     #[cfg(feature = "test-util")]
     pub fn refresh(&self) {
-        self.poll_again(|tracker| {
-            let waiting = tracker.goals.iter().filter(|(_, goal)| goal.is_waiting());
-            waiting.map(|(key, _)| *key).collect()
-        });
+        self.update(|tracker| tracker.wake_each(Goal::is_waiting));
     }
 
-    /// A poll may pass waits that are over by its end. One more shows only those that are not.
-    /// Says whether any goal was chosen.
-    fn poll_again(&self, choose: impl FnOnce(&Tracker) -> BTreeSet<Key>) -> bool {
-        let places: Vec<_> = self.update(|tracker| {
-            let chosen = choose(tracker).into_iter();
-            chosen.map(|key| tracker.mark_woken(key)).collect()
-        });
-        places.iter().flatten().copied().for_each(context::wake);
-        !places.is_empty()
-    }
-
-    pub(super) async fn wait_for(&self, condition: impl Fn(&Tracker) -> bool) {
-        poll_fn(|cx| {
-            let (poll, _stale) = self.update(|tracker| match condition(tracker) {
-                true => (Poll::Ready(()), None),
-                false => (Poll::Pending, tracker.owner.replace(cx.waker().clone())),
-            });
-            poll
+    /// Where the variables and streams were made on which goals wait for someone outside.
+    #[cfg(feature = "test-util")]
+    pub fn outside_waits(&self) -> BTreeSet<crate::engine::stall::Site> {
+        self.update(|tracker| {
+            let waits = tracker.goals.values().flat_map(Goal::waits);
+            let on_threads =
+                waits.filter(|wait| wait.outside && wait.awaited.kind() != WaitKind::Group);
+            on_threads.map(|wait| wait.awaited.made_at()).collect()
         })
-        .await;
     }
-}
-
-fn is_old(goal: &Goal) -> bool {
-    let grace = match goal.is_surely_blocked() {
-        true => GRACE,
-        false => GRACE_IF_HIDDEN,
-    };
-    goal.is_blocked() && goal.progressed.1.elapsed() >= grace
 }
 
 impl Tracker {
-    pub(super) fn is_in_cycle(&self, start: Key) -> bool {
-        let (mut open, mut seen, mut steps) = (vec![start], BTreeSet::new(), 0);
-        while let Some(key) = open.pop() {
-            let waiting = self.goals.get(&key).filter(|goal| goal.is_waiting());
-            let waits = waiting.into_iter().flat_map(|goal| &goal.waits);
-            for holder in waits.flat_map(|wait| self.evidence.holders(&wait.awaited)) {
-                steps += 1;
-                if holder.key == start || steps == LONGEST_SEARCH {
-                    return holder.key == start;
-                }
-                open.extend(seen.insert(holder.key).then_some(holder.key));
-            }
+    fn wake_each(&mut self, chosen: impl Fn(&Goal) -> bool) {
+        let keys = self.goals.iter().filter(|(_, goal)| chosen(goal));
+        for key in Vec::from_iter(keys.map(|(key, _)| *key)) {
+            self.wake(key, true);
         }
-        false
     }
 
-    /// Whether nothing but the engine's forwarders is left beside the suspects. Whichever of them
-    /// holds an end then makes no difference.
-    fn are_all_stuck(&self, suspects: &BTreeSet<Key>) -> bool {
-        let live_goals = self.goals.values().filter(|goal| goal.is_live()).count();
-        let is_stuck = |key, goal: &Goal| suspects.contains(key) && goal.is_surely_blocked();
-        self.live == live_goals
-            && (self.goals.iter()).all(|(key, goal)| goal.forwards || is_stuck(key, goal))
-    }
-
-    /// The waits of the goals that `include` accepts, by the evidence that `trust` does.
-    fn graph(&self, include: impl Fn(&Goal) -> bool, trust: impl Fn(&Holder) -> bool) -> Graph {
-        let holders = |goal: &Goal| {
-            let of = |awaited| {
-                self.evidence
-                    .holders(awaited)
-                    .filter(&trust)
-                    .map(|it| it.key)
-                    .collect()
-            };
-            goal.waits.iter().map(|wait| of(&wait.awaited)).collect()
+    /// Whether no goal but a ticker will ever run again.
+    pub(super) fn is_still(&self) -> bool {
+        if self.live > 0 || self.tickers.is_empty() {
+            return self.live == 0;
+        }
+        let ticks = || self.tickers.iter().filter_map(|key| self.goals[key].ticks);
+        // Usually a ticker's reader waits for it, and that is found at once.
+        let mut readers = ticks().filter_map(|(stream, _)| {
+            Some((stream, self.goals.get(&self.evidence.reader(stream)?)?))
+        });
+        if readers.any(|(stream, reader)| {
+            reader
+                .waits()
+                .any(|wait| wait.awaited.id == stream && wait.awaited.kind() == WaitKind::Message)
+        }) {
+            return false;
+        }
+        let streams: BTreeSet<_> = ticks().map(|(stream, _)| stream).collect();
+        let will_end = |key| {
+            matches!(
+                self.goals.get(&key).and_then(|goal| goal.ticks),
+                Some((_, Ticker::Once))
+            )
         };
-        let included = (self.goals.iter()).filter(|(_, goal)| include(goal));
-        included.map(|(key, goal)| (*key, holders(goal))).collect()
+        let others = self.goals.values().filter(|goal| goal.ticks.is_none());
+        let mut awaited = others.flat_map(Goal::waits).map(|wait| &wait.awaited);
+        self.tickers.len() < self.goals.len()
+            && !awaited.any(|awaited| match awaited.kind() {
+                WaitKind::Message => streams.contains(&awaited.id),
+                _ => self.evidence.holders(awaited).any(will_end),
+            })
     }
 
-    /// What is left of a knot without the ends that may have been passed on: by the engine, or in
-    /// some other way to a goal that has run since and has yet to show what it does next.
-    fn without_doubt(&self, mut suspects: BTreeSet<Key>) -> BTreeSet<Key> {
-        loop {
-            let formed = suspects
-                .iter()
-                .map(|key| self.goals[key].progressed.0)
-                .max();
-            let others = self.goals.iter().filter(|(key, _)| !suspects.contains(key));
-            let dormant =
-                others.filter(|(_, goal)| goal.is_live() && Some(goal.polled[1]) <= formed);
-            let latest_dormant = dormant.map(|(_, goal)| goal.polled[0]).max();
-            let trust = |holder: &Holder| {
-                let is_suspect = |key| suspects.contains(&key);
-                let may_have_moved = |since| {
-                    latest_dormant > Some(since)
-                        || self.evidence.has_given(holder.key, since, is_suspect)
-                };
-                is_suspect(holder.key) && !holder.since.is_some_and(may_have_moved)
+    /// Names the goals that seem to wait for one another, if `start` has just closed the scope's
+    /// first such cycle.
+    pub(super) fn new_cycle(&mut self, start: Key) -> Option<String> {
+        let (mut graph, mut open, mut steps) = (Graph::new(), vec![start], LONGEST_SEARCH);
+        while let Some(key) = open.pop().filter(|_| !self.has_warned) {
+            let is_new = |goal: &&Goal| {
+                !graph.contains_key(&key) && !goal.is_active() && !goal.waits.is_empty()
             };
-            let left = &knot(&self.graph(is_old, trust)) & &suspects;
-            if left == suspects {
-                return left;
+            let Some(goal) = self.goals.get(&key).filter(is_new) else {
+                continue;
+            };
+            let mut waits = Vec::new();
+            for wait in &goal.waits {
+                let holders = Vec::from_iter(
+                    self.evidence
+                        .holders(&wait.awaited)
+                        .filter(|_| !wait.outside)
+                        .take(steps),
+                );
+                steps = steps.checked_sub(holders.len().max(1))?;
+                open.extend(&holders);
+                waits.push(holders);
             }
-            suspects = left;
+            graph.insert(key, waits);
         }
+        let stuck = knot(&graph);
+        graph.retain(|key, _| stuck.contains(key));
+        let path = cycle(&graph);
+        // A timer that has just fired keeps the waker too, so a doubtful goal is polled once more.
+        let doubtful = Vec::from_iter(
+            path.iter()
+                .filter(|key| !self.goals[key].is_surely_blocked()),
+        );
+        if !doubtful.is_empty() {
+            let unchecked = doubtful
+                .into_iter()
+                .find(|key| !self.goals[key].is_rechecked);
+            self.wake(*unchecked?, true);
+            return None;
+        }
+        let round = path.iter().chain([path.first()?]);
+        let names = Vec::from_iter(round.map(|key| format!("`{}`", self.goals[key].name)));
+        self.has_warned = true;
+        Some(names.join(" -> "))
     }
 }

@@ -1,12 +1,19 @@
 //! Running a test under many schedules.
 
 mod pct;
+pub(super) mod quiet;
 mod run;
+mod stepper;
+mod time;
 
 use std::env;
 use std::panic::Location;
 
 use self::pct::{MOST_DEPTH, Schedule};
+pub use self::quiet::quiet;
+use self::run::Rules;
+pub(super) use self::stepper::before_dropping_inbox;
+use self::time::Patience;
 use super::kernel::context;
 use super::stall::Site;
 use super::{Error, Goal};
@@ -44,10 +51,14 @@ where
 ///
 /// Each run has a runtime of its own, with time paused: timers fire at once when no goal can run.
 /// The test is a goal, and the explorer chooses the next goal of every node at every `await` on the
-/// engine. It keeps to priorities, but not to the order of equals. A run ends with the test's future.
+/// engine. It keeps to priorities, but not to the order of equals. Other nodes may also run just before
+/// an inbox is dropped, which is where a message is most easily lost. A run ends with the test's future.
 ///
-/// A run fails if any goal panics (but not a process that its supervisor restarts), if goals are
-/// deadlocked, or if the test does not end.
+/// While a goal waits for an end that was declared [outside](crate::Writer::outside), or the test uses
+/// `spawn_blocking`, a thread may be at work. Time then passes at its real speed, for up to two seconds.
+///
+/// A run fails if any goal panics (unless a supervisor deals with that, or the panic is
+/// [allowed](Self::allow_panic)), if goals are deadlocked, or if the test does not end.
 ///
 /// The strategy is probabilistic concurrency testing (PCT). A bug of *depth* `d` needs `d` events
 /// each to come before some other. With `n` goals and `k` choices in a run, each run of that depth
@@ -62,7 +73,7 @@ where
 pub struct Explorer {
     runs: usize,
     depth: usize,
-    steps: u64,
+    rules: Rules,
     seed: u64,
     site: Site,
 }
@@ -87,7 +98,10 @@ impl Explorer {
         Self {
             runs: 200,
             depth: 3,
-            steps: 200_000,
+            rules: Rules {
+                steps: 200_000,
+                allowed_panics: Vec::new(),
+            },
             seed: 0,
             site: Location::caller(),
         }
@@ -105,8 +119,16 @@ impl Explorer {
     }
 
     /// Sets the number of polls after which a test is taken not to end.
-    pub fn steps(self, steps: u64) -> Self {
-        Self { steps, ..self }
+    pub fn steps(mut self, steps: u64) -> Self {
+        self.rules.steps = steps;
+        self
+    }
+
+    /// Lets goals panic with a message that contains `text`, for a test of what follows from that.
+    /// The test's own future still must not.
+    pub fn allow_panic(mut self, text: impl Into<String>) -> Self {
+        self.rules.allowed_panics.push(text.into());
+        self
     }
 
     /// Chooses another series of schedules. Without this, every call tries the same ones.
@@ -147,10 +169,10 @@ impl Explorer {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        let (mut rng, mut choices) = (Rng::new(self.seed), 0);
+        let (mut rng, mut choices, mut patience) = (Rng::new(self.seed), 0, Patience::default());
         for index in 0..self.runs {
             let seed = Schedule::seed(&mut rng, 1 + index % self.depth, choices);
-            choices = choices.max(self.run_one(seed, index + 1, &mut test)?);
+            choices = choices.max(self.run_one(seed, index + 1, &mut patience, &mut test)?);
         }
         Ok(())
     }
@@ -160,7 +182,8 @@ impl Explorer {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        self.run_one(seed, 1, &mut test).map(drop)
+        self.run_one(seed, 1, &mut Patience::default(), &mut test)
+            .map(drop)
     }
 
     /// Gives the number of choices that the run had.
@@ -168,13 +191,14 @@ impl Explorer {
         &self,
         seed: u64,
         run: usize,
+        patience: &mut Patience,
         test: &mut impl FnMut() -> F,
     ) -> Result<u64, Counterexample>
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        let mut spawn = || Goal::new().name("test").spawn_at(test(), self.site);
-        let outcome = run::run(seed, self.steps, &mut spawn);
+        let mut spawn = || Goal::new().name("test").site(self.site).spawn(test());
+        let outcome = run::run(seed, &self.rules, patience, &mut spawn);
         outcome.map_err(|error| Counterexample { seed, run, error })
     }
 }

@@ -1,6 +1,8 @@
 //! Groups of goals, which are awaited, drained or aborted together, and closed scopes.
 
+mod current;
 mod member;
+mod run;
 mod scope;
 
 use std::collections::BTreeMap;
@@ -8,30 +10,32 @@ use std::fmt;
 use std::future::poll_fn;
 use std::mem;
 use std::panic::Location;
+use std::sync::atomic::Ordering::Release;
 use std::sync::{Arc, Weak};
 use std::task::{Poll, Waker};
 
-use self::member::Member;
-pub(super) use self::member::enrol;
-pub use self::scope::{closed_scope, strict_scope};
+pub(super) use self::member::Membership;
+pub(super) use self::run::Run;
+pub use self::scope::closed_scope;
 use super::deadlock::{LiveToken, Scope};
-use super::kernel::sync::{Local, Mutex, OnDrop, per_thread};
+use super::kernel::sync::{AtomicBool, Id, Mutex, id_of};
+use super::kernel::table::GoalRef;
 use super::kernel::waiters::{Ticket, Waiters};
 use super::kernel::{waker, watch};
 use super::stall::Site;
 use super::stream::Close;
-use super::{Awaited, Error, ErrorKind, Goal, JoinHandle, Receiver, WaitKind};
-
-per_thread! {
-    /// The group of the running goal.
-    static CURRENT: Local<Group> = Local::empty();
-}
+use super::{Address, Awaited, Error, Goal, JoinHandle, Receiver, WaitKind, address};
 
 /// Goals that are awaited, drained or aborted together, on whatever nodes they run.
 ///
 /// The goals that a member spawns join its group, and a group made by a member is part of the
 /// member's group unless it is [detached](Self::detached). Spawning takes a step for each level of
 /// such nesting. Clones are handles to the same group, and dropping them lets the goals run on.
+///
+/// A goal *fails* if it panics, or if it is a process and returns an [`Error`]. A process is a goal
+/// that holds an inbox or a reply slot, and whose output is `Result<(), Error>`. A failure is that of
+/// the goal's group and of the groups around it, up to the first [supervised](crate::supervise_with)
+/// run.
 ///
 /// ```
 /// use futures::StreamExt;
@@ -52,20 +56,32 @@ struct Shared {
     parent: Option<Group>,
     /// The innermost closed scope that the group is in.
     scope: Option<Arc<Scope>>,
+    role: Role,
     site: Site,
+    /// Spares a supervisor the lock.
+    has_failed: AtomicBool,
     state: Mutex<State>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Plain,
+    /// That of a supervised run, where failures stop.
+    Run,
+    /// The explorer's, which no goal can leave.
+    Root,
 }
 
 #[derive(Default)]
 struct State {
     /// The goals of this group and of those within it, by age.
-    members: BTreeMap<u64, Arc<Member>>,
+    members: BTreeMap<u64, GoalRef>,
     entrances: Vec<Weak<dyn Close>>,
     admitted: u64,
-    /// Those who wait for the group to be empty, or to fail.
-    waiters: Waiters,
-    /// It is the explorer's, which no goal can leave and which only a panic fails.
-    root: bool,
+    /// Those who wait for the group to be empty.
+    joiners: Waiters,
+    failure_waiters: Waiters,
+    listeners: Vec<Address<Error>>,
     /// It was declared outside its closed scope, and so keeps that live while it has goals.
     outside: bool,
     live: Option<LiveToken>,
@@ -83,15 +99,15 @@ impl Group {
         reason = "a group records where and by whom it was made"
     )]
     pub fn new() -> Self {
-        Self::child_of(Self::current())
+        Self::child_of(Self::current(), Role::Plain, Location::caller())
     }
 
     /// Makes an empty group that is not part of the running goal's. Its goals outlive that one's
     /// abort or restart, nobody there waits for them, and their failures stay here.
     #[track_caller]
     pub fn detached() -> Self {
-        let outermost = Self::current().and_then(|group| group.lineage().last().cloned());
-        Self::child_of(outermost.filter(|group| group.0.state.lock().root))
+        let root = Self::current().and_then(|group| group.root().cloned());
+        Self::child_of(root, Role::Plain, Location::caller())
     }
 
     /// Starts a goal in this group. Short for `Goal::new().group(self).spawn(future)`.
@@ -105,8 +121,8 @@ impl Group {
 
     /// Marks `inbox` as a stream by which work enters the group, for [`drain`](Self::drain) to
     /// close. Streams between the group's own goals need no mark: they end in turn.
-    pub fn entrance<T: Send + 'static>(&self, inbox: Receiver<T>) -> Receiver<T> {
-        inbox.mark_as_inbox();
+    pub fn entrance<T: Send + 'static>(&self, mut inbox: Receiver<T>) -> Receiver<T> {
+        inbox.mark_as_entrance();
         if !self.shares_scope_with_caller() {
             inbox.mark_as_closable_outside();
         }
@@ -127,11 +143,12 @@ impl Group {
         inbox
     }
 
-    /// Waits until the group has no goals. Gives the first failure among them, if any: a panic, an
-    /// abort, or a process that was given up. Dropping this future has no effect on the group.
+    /// Waits until the group has no goals. Gives the first failure among them, if any, or says that
+    /// the group was aborted. Dropping this future has no effect on the group.
     pub async fn join(&self) -> Result<(), Error> {
         let outside = !self.shares_scope_with_caller();
-        self.wait_for(|state| state.members.is_empty(), outside)
+        let is_empty = |state: &State| state.members.is_empty();
+        self.wait_for(is_empty, |state| &mut state.joiners, outside)
             .await;
         self.failure().map_or(Ok(()), Err)
     }
@@ -139,8 +156,19 @@ impl Group {
     /// Waits for the first failure among the goals, as [`join`](Self::join) would give it, while the
     /// others run on. This is how a service learns that a supervisor has given up.
     pub async fn failed(&self) -> Error {
-        self.wait_for(|state| state.failure.is_some(), true).await;
+        let has_failed = |state: &State| state.failure.is_some();
+        self.wait_for(has_failed, |state| &mut state.failure_waiters, true)
+            .await;
         self.failure().expect("a failure is never forgotten")
+    }
+
+    /// Each failure among the goals from now on, as it happens. Those that are not read pile up. The
+    /// stream ends once the group has no goals and no handles.
+    pub fn failures(&self) -> Receiver<Error> {
+        let ((listener, failures), mut state) = (address(usize::MAX), self.0.state.lock());
+        state.listeners.retain(|listener| !listener.is_closed());
+        state.listeners.push(listener.outside());
+        failures
     }
 
     /// The number of goals in the group, and in those that are part of it.
@@ -186,55 +214,54 @@ impl Group {
         self.abort_because(Error::aborted());
     }
 
-    fn abort_because(&self, cause: Error) {
-        let cause = self.0.state.lock().aborted.get_or_insert(cause).clone();
-        let members: Vec<_> = self.0.state.lock().members.values().cloned().collect();
-        members.iter().for_each(|member| member.abort(&cause));
+    /// All are doomed before any is woken, so that none goes on with the error from another's end.
+    pub(super) fn abort_because(&self, cause: Error) {
+        let mut state = self.0.state.lock();
+        if state.aborted.is_none() {
+            state.aborted = Some(cause);
+            let members = Vec::from_iter(state.members.values().cloned());
+            drop(state);
+            members.iter().for_each(GoalRef::doom);
+            members.into_iter().for_each(GoalRef::wake);
+        }
     }
 
-    #[track_caller]
-    fn child_of(parent: Option<Self>) -> Self {
+    fn child_of(parent: Option<Self>, role: Role, site: Site) -> Self {
         let scope = parent.as_ref().and_then(|parent| parent.0.scope.clone());
-        Self::within(parent, scope, Location::caller())
+        Self::within(parent, scope, role, site)
     }
 
-    fn within(parent: Option<Self>, scope: Option<Arc<Scope>>, site: Site) -> Self {
+    fn within(parent: Option<Self>, scope: Option<Arc<Scope>>, role: Role, site: Site) -> Self {
         Self(Arc::new(Shared {
             parent,
             scope,
+            role,
             site,
+            has_failed: AtomicBool::new(false),
             state: Mutex::default(),
         }))
     }
 
     #[cfg(feature = "test-util")]
-    pub(super) fn root(scope: Arc<Scope>) -> Self {
-        let root = Self::within(None, Some(scope), Location::caller());
-        root.0.state.lock().root = true;
-        root
+    pub(super) fn new_root(scope: Arc<Scope>) -> Self {
+        Self::within(None, Some(scope), Role::Root, Location::caller())
     }
 
-    #[inline]
-    pub(super) fn current() -> Option<Self> {
-        CURRENT.with(|current| current.map(|group| group.clone()))
+    fn root(&self) -> Option<&Self> {
+        self.lineage().find(|group| group.0.role == Role::Root)
     }
 
-    #[inline]
-    pub(super) fn is_any_current() -> bool {
-        CURRENT.with(Local::is_set)
+    fn is_run(&self) -> bool {
+        self.0.role == Role::Run
     }
 
-    /// Runs `body` with `group` as the current one. It is lent, which costs less than a clone.
-    #[inline]
-    pub(super) fn enter<R>(group: &mut Option<Self>, body: impl FnOnce() -> R) -> R {
-        let mut swap = || *group = CURRENT.with(|current| current.replace(group.take()));
-        swap();
-        let _restore = OnDrop(swap);
-        body()
+    /// Whether this group or one around it has been told to drain.
+    pub(super) fn is_draining(&self) -> bool {
+        self.lineage().any(|group| group.0.state.lock().draining)
     }
 
-    fn id(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+    fn id(&self) -> Id {
+        id_of(Arc::as_ptr(&self.0))
     }
 
     /// This group, and those that it is part of.
@@ -255,13 +282,15 @@ impl Group {
     }
 
     /// Adds a goal, and returns its key here.
-    fn admit(&self, member: &Arc<Member>) -> u64 {
+    fn admit(&self, member: &GoalRef) -> u64 {
         let mut state = self.0.state.lock();
         state.admitted += 1;
         let key = state.admitted;
         state.members.insert(key, member.clone());
         self.update_liveness(&mut state);
-        state.aborted.iter().for_each(|cause| member.abort(cause));
+        if state.aborted.is_some() {
+            member.doom();
+        }
         key
     }
 
@@ -269,7 +298,7 @@ impl Group {
         let mut state = self.0.state.lock();
         let _member = state.members.remove(&key);
         if state.members.is_empty() {
-            let (_live, waiters) = (state.live.take(), state.waiters.take_all());
+            let (_live, waiters) = (state.live.take(), state.joiners.take_all());
             drop(state);
             waker::wake_all(waiters);
         }
@@ -281,37 +310,47 @@ impl Group {
         }
     }
 
-    pub(super) fn failure(&self) -> Option<Error> {
+    fn failure(&self) -> Option<Error> {
         self.0.state.lock().failure.clone()
     }
 
-    pub(super) fn record_failure(&self, failure: &Error) {
-        let is_panic = failure.kind() == ErrorKind::Panicked;
-        self.fail_lineage(|state| (is_panic || !state.root).then(|| failure.clone()));
+    /// Takes a goal's failure up to the first run. That fails too, unless the failure is `claimed` by
+    /// someone who holds the goal's handle. Then no supervisor excuses a panic to the explorer.
+    fn climb(&self, failure: &Error, claimed: bool, panicked: bool) {
+        let plain = self.lineage().take_while(|group| !group.is_run());
+        plain.for_each(|group| group.record(failure));
+        let last = match self.lineage().find(|group| group.is_run()) {
+            Some(_) if claimed => self.root().filter(|_| panicked),
+            run => run,
+        };
+        last.inspect(|group| group.record(failure));
     }
 
-    /// An abort is a failure only for the groups that it was meant for.
-    fn record_abort(&self) {
-        self.fail_lineage(|state| state.aborted.clone());
+    fn record(&self, failure: &Error) {
+        let listeners = self.0.state.lock().listeners.clone();
+        (listeners.iter()).for_each(|listener| drop(listener.try_send(failure.clone())));
+        self.keep_first(failure);
     }
 
-    fn fail_lineage(&self, failure: impl Fn(&State) -> Option<Error>) {
-        for group in self.lineage() {
-            let mut state = group.0.state.lock();
-            if state.failure.is_none()
-                && let Some(failure) = failure(&state)
-            {
-                state.failure = Some(failure);
-                let waiters = state.waiters.take_all();
-                drop(state);
-                waker::wake_all(waiters);
-            }
-        }
+    fn keep_first(&self, failure: &Error) {
+        let mut state = self.0.state.lock();
+        state.failure.get_or_insert_with(|| failure.clone());
+        self.0.has_failed.store(true, Release);
+        let waiters = state.failure_waiters.take_all();
+        drop(state);
+        waker::wake_all(waiters);
     }
 
-    async fn wait_for(&self, condition: fn(&State) -> bool, outside: bool) {
+    /// If the group was aborted, that is its failure now that it has cost a goal.
+    fn accept_abort(&self) -> Option<Error> {
+        let cause = self.0.state.lock().aborted.clone();
+        cause.inspect(|cause| self.keep_first(cause))
+    }
+
+    async fn wait_for(&self, condition: fn(&State) -> bool, line: Line, outside: bool) {
         let mut waiter = Waiter {
             group: self,
+            line,
             ticket: None,
         };
         poll_fn(|cx| waiter.poll(cx.waker(), condition, outside)).await;
@@ -331,8 +370,11 @@ impl Drop for Shared {
     }
 }
 
+type Line = fn(&mut State) -> &mut Waiters;
+
 struct Waiter<'a> {
     group: &'a Group,
+    line: Line,
     ticket: Option<Ticket>,
 }
 
@@ -345,7 +387,7 @@ impl Waiter<'_> {
         }
         let awaited = || Awaited::new::<()>(WaitKind::Group, site, self.group.id());
         let waker = watch::park(waker, || (awaited(), outside));
-        let _stale = state.waiters.wait(&mut self.ticket, waker);
+        let _stale = (self.line)(&mut state).wait(&mut self.ticket, waker);
         drop(state);
         Poll::Pending
     }
@@ -353,7 +395,7 @@ impl Waiter<'_> {
 
 impl Drop for Waiter<'_> {
     fn drop(&mut self) {
-        let _stale = self.group.0.state.lock().waiters.leave(self.ticket);
+        let _stale = (self.line)(&mut self.group.0.state.lock()).leave(self.ticket);
     }
 }
 

@@ -9,23 +9,36 @@ pub(super) use imp::*;
 mod imp {
     #![allow(unsafe_code)]
 
-    use std::sync::LazyLock;
-    use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
+    use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+    use std::sync::atomic::{AtomicBool, compiler_fence};
 
-    use libc::{c_int, c_long};
+    use libc::c_int;
 
-    const QUERY: c_int = 0;
     const PRIVATE_EXPEDITED: c_int = 1 << 3;
     const REGISTER_PRIVATE_EXPEDITED: c_int = 1 << 4;
 
-    fn membarrier(command: c_int) -> c_long {
+    static AVAILABLE: AtomicBool = AtomicBool::new(false);
+
+    /// Registering takes a microsecond before `main`, and many milliseconds once there are threads.
+    #[used]
+    #[unsafe(link_section = ".init_array")]
+    static AT_START: extern "C" fn() = register;
+
+    extern "C" fn register() {
+        membarrier(REGISTER_PRIVATE_EXPEDITED);
+    }
+
+    fn membarrier(command: c_int) -> bool {
         // SAFETY: the call takes no pointer, and changes no memory.
-        unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) }
+        let allowed = unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) } == 0;
+        if allowed != is_available() {
+            AVAILABLE.store(allowed, Relaxed);
+        }
+        allowed
     }
 
     pub fn is_available() -> bool {
-        static COMMANDS: LazyLock<c_long> = LazyLock::new(|| membarrier(QUERY).max(0));
-        *COMMANDS & c_long::from(PRIVATE_EXPEDITED) != 0
+        AVAILABLE.load(Relaxed)
     }
 
     #[inline(always)]
@@ -35,9 +48,7 @@ mod imp {
 
     /// Gives `false` if the system refuses, as a sandbox that was entered since may.
     pub fn heavy() -> bool {
-        // Registering takes some milliseconds, so it waits until a fence is really needed.
-        membarrier(PRIVATE_EXPEDITED) == 0
-            || membarrier(REGISTER_PRIVATE_EXPEDITED) == 0 && membarrier(PRIVATE_EXPEDITED) == 0
+        is_available() && membarrier(PRIVATE_EXPEDITED)
     }
 }
 

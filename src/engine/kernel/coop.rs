@@ -106,7 +106,8 @@ pub(super) fn save_budget() -> Option<RestoreOnPending> {
 fn without_fuel(waker: &Waker, reading: bool) -> Poll<()> {
     cause::carry_on();
     // A goal that has woken a superior is out of fuel before tokio knows. One more read tells it.
-    let passes = (reading || !context::is_in_node()) && has_budget_remaining();
+    let passes =
+        (reading || !context::is_in_node()) && has_budget_remaining() && !context::may_block();
     if has_fuel() || passes || waker::is_noop(waker) || !use_whole_budget() {
         return Poll::Ready(());
     }
@@ -139,7 +140,8 @@ fn use_whole_budget() -> bool {
         REFUND.with(|refund| refund.replace(save_budget()));
         fuel::set_needs_clean_up(true);
     }
-    use_budget(MOST_BUDGET)
+    // A goal with a thread to itself has no budget, and still has to yield to hear of an abort.
+    use_budget(MOST_BUDGET) || context::may_block()
 }
 
 /// Uses up to `units` of tokio's budget, and says whether that was all. Under

@@ -1,131 +1,313 @@
-//! A mutex for short critical sections, at half the cost of std's: releasing it is a plain store.
+//! The lock of each stream and each node. It spins, so a critical section only moves a few fields.
+//! It never wakes a task or drops a user's value: those are handed out, and done afterwards.
 //!
-//! A waiter backs off for some microseconds and then sleeps, so the holder may allocate. The holder
-//! looks for sleepers after its store and with no fence, and so may miss one that arrives at that
-//! very moment. A sleep therefore has a time limit.
+//! # The bias
+//!
+//! A node that takes a lock many times in a row becomes its *owner*, and from then on needs no
+//! atomic read-modify-write. It writes the lock's address to its own `holding` word, and checks that
+//! it is still the owner. Anyone else *revokes* the bias: it takes the lock word from the owner, and
+//! waits until `holding` shows another address.
+//!
+//! Each side writes one word and then reads the other's, so the race to fear is that both read
+//! stale values. The revoker rules that out in one of three ways, the cheapest first:
+//!
+//! 1. The node is between turns, and will fence before its next.
+//! 2. The node answers a request, which it does every few polls and whenever it waits for a lock.
+//! 3. The node is in a long poll. The revoker runs the heavy half of a [`barrier`], whose light half
+//!    stands between the owner's write and its read.
+//!
+//! So nothing waits for a poll to end, and the bias changes nothing that a program can observe.
 
 #![allow(unsafe_code)]
-// loom explores this lock by itself. Its users get loom's mutex, which keeps their searches small.
-#![cfg_attr(klique_loom, allow(dead_code))]
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::time::Duration;
+use std::ptr;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 
 use super::barrier;
-use super::sync::{AtomicBool, Condvar, Mutex, UnsafeCell, fence};
+use super::sync::{
+    AtomicBool, AtomicPtr, AtomicUsize, LONGEST_SPIN, UnsafeCell, back_off, fence, per_thread,
+};
 
-#[cfg(not(klique_loom))]
-pub(super) use self::{LightGuard as LockGuard, LightMutex as Lock};
-#[cfg(klique_loom)]
-pub(super) use super::sync::{Mutex as Lock, MutexGuard as LockGuard};
+/// How many times in a row a node takes a new lock to earn its bias. Each revocation makes the next
+/// streak four times as long, up to one that has paid for the barrier.
+const FIRST_STREAK: u16 = if cfg!(klique_loom) { 1 } else { 16 };
+const LONGEST_STREAK: u16 = 1024;
 
-/// A waiter stays away for twice as long each time, up to this many times, before it sleeps. The
-/// holder's thread meanwhile takes the lock again and again with a warm cache.
-const BACK_OFFS: u32 = if cfg!(klique_loom) { 0 } else { 6 };
-const FIRST_BACK_OFF: u32 = 16;
+/// How often a revoker looks for the owner's answer before it runs the barrier.
+const LOOKS_FOR_ANSWER: u32 = if cfg!(klique_loom) { 1 } else { 6 };
 
-const LONGEST_SLEEP: Duration = Duration::from_micros(200);
+const FREE: *mut Owner = ptr::null_mut();
+const LOCKED: *mut Owner = ptr::without_provenance_mut(1);
+
+per_thread! {
+    static OWNER: Cell<Option<&'static Owner>> = Cell::new(None);
+    static CROSSINGS: Cell<u32> = Cell::new(0);
+}
+
+/// A node's part in the protocol. It is written for each message, so it has a cache line to itself.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Owner {
+    /// The address of the lock that the node holds by its bias now, or null.
+    holding: AtomicPtr<Owner>,
+    in_turn: AtomicBool,
+    requests: AtomicUsize,
+    answers: AtomicUsize,
+}
+
+impl Owner {
+    /// Makes `owner` the one for whom this thread takes locks, and returns the one before. The thread
+    /// must hold none.
+    #[inline]
+    pub fn swap(owner: Option<&'static Self>) -> Option<&'static Self> {
+        let earlier = OWNER.with(|current| current.replace(owner));
+        earlier.inspect(|earlier| earlier.in_turn.store(false, Release));
+        if let Some(owner) = owner {
+            owner.in_turn.store(true, Release);
+            fence(SeqCst);
+        }
+        earlier
+    }
+
+    /// Shows the revokers so far what this node holds, and the node what they have revoked.
+    #[inline]
+    pub fn answer(&self) {
+        let requests = self.requests.load(Acquire);
+        if requests != self.answers.load(Relaxed) {
+            self.answers.store(requests, Release);
+        }
+    }
+
+    /// Waits until the node, which has lost the bias of `lock`, is not inside it.
+    fn wait_to_leave(&self, lock: *mut Self) {
+        fence(SeqCst);
+        if self.in_turn.load(Acquire) {
+            let request = self.requests.fetch_add(1, AcqRel);
+            let answered = || {
+                request
+                    .wrapping_sub(self.answers.load(Acquire))
+                    .cast_signed()
+                    < 0
+            };
+            wait_until(|looks| {
+                answered()
+                    || !self.in_turn.load(Acquire)
+                    || looks >= LOOKS_FOR_ANSWER && barrier::heavy()
+            });
+        }
+        wait_until(|_| self.holding.load(Acquire) != lock);
+    }
+}
+
+/// How often this thread has taken a lock that another had last, since it last asked. Each moves a
+/// cache line, and so is a measure of what it costs to keep goals apart.
+pub(super) fn take_crossings() -> u32 {
+    CROSSINGS.with(Cell::take)
+}
 
 #[repr(C)]
-pub(crate) struct LightMutex<T> {
-    raw: Raw,
-    value: UnsafeCell<T>,
+pub(crate) struct Lock<S> {
+    head: Head,
+    state: UnsafeCell<S>,
 }
 
-// SAFETY: the lock hands the value to one thread at a time.
-unsafe impl<T: Send> Sync for LightMutex<T> {}
+// SAFETY: the lock hands the state to one thread at a time, as a mutex does.
+unsafe impl<S: Send> Sync for Lock<S> {}
 
-#[derive(Default)]
-struct Raw {
-    locked: AtomicBool,
-    /// It changes only under `sleep`.
-    has_sleepers: AtomicBool,
-    sleep: Mutex<()>,
-    released: Condvar,
+struct Head {
+    /// `FREE`, `LOCKED`, or the owner.
+    word: AtomicPtr<Owner>,
+    /// It belongs to whoever has set the word to `LOCKED`.
+    streak: UnsafeCell<Streak>,
 }
 
-pub(crate) struct LightGuard<'a, T>(&'a LightMutex<T>, PhantomData<&'a mut T>);
+struct Streak {
+    /// Some bits of the address of the node that took the lock last, or zero.
+    taker: u32,
+    length: u16,
+    needed: u16,
+}
 
-impl<T> LightMutex<T> {
-    pub fn new(value: T) -> Self {
+/// It must not be kept across an `await`, where the node may change threads. It is not `Send`.
+pub(crate) struct Guard<'a, S> {
+    state: *mut S,
+    /// Clearing this word unlocks: it is the lock's own, or its owner's `holding`.
+    held: &'a AtomicPtr<Owner>,
+    #[cfg(klique_loom)]
+    cell: &'a UnsafeCell<S>,
+    _lock: PhantomData<&'a mut S>,
+}
+
+impl<S> Lock<S> {
+    #[inline]
+    pub fn new(state: S) -> Self {
+        let streak = Streak {
+            taker: 0,
+            length: 0,
+            needed: FIRST_STREAK,
+        };
         Self {
-            raw: Raw::default(),
-            value: UnsafeCell::new(value),
+            head: Head {
+                word: AtomicPtr::new(FREE),
+                streak: UnsafeCell::new(streak),
+            },
+            state: UnsafeCell::new(state),
         }
     }
 
-    #[inline]
-    pub fn lock(&self) -> LightGuard<'_, T> {
-        if !self.raw.try_lock() {
-            self.raw.contend();
+    #[inline(always)]
+    pub fn lock(&self) -> Guard<'_, S> {
+        let held = (self.head.enter_by_bias()).unwrap_or_else(|| self.head.enter_by_word());
+        self.guard(held)
+    }
+
+    /// Takes the lock if that is free of cost.
+    #[inline(always)]
+    pub fn lock_if_owner(&self) -> Option<Guard<'_, S>> {
+        self.head.enter_by_bias().map(|held| self.guard(held))
+    }
+
+    #[inline(always)]
+    fn guard<'a>(&'a self, held: &'a AtomicPtr<Owner>) -> Guard<'a, S> {
+        Guard {
+            state: self.state.with_mut(|state| state),
+            held,
+            #[cfg(klique_loom)]
+            cell: &self.state,
+            _lock: PhantomData,
         }
-        LightGuard(self, PhantomData)
     }
 }
 
-impl Raw {
-    #[inline]
-    fn try_lock(&self) -> bool {
-        (self.locked.compare_exchange(false, true, Acquire, Relaxed)).is_ok()
+impl Head {
+    #[inline(always)]
+    fn address(&self) -> *mut Owner {
+        ptr::from_ref(self).cast_mut().cast()
     }
 
-    #[cold]
-    fn contend(&self) {
-        for round in 0..BACK_OFFS {
-            (0..FIRST_BACK_OFF << round).for_each(|_| std::hint::spin_loop());
-            if self.try_lock() {
-                return;
-            }
+    #[inline(always)]
+    fn enter_by_bias(&self) -> Option<&AtomicPtr<Owner>> {
+        let owner = OWNER.with(Cell::get)?;
+        // One word can speak for only one lock, so a second is taken the ordinary way.
+        if !owner.holding.load(Relaxed).is_null() {
+            return None;
         }
-        let mut sleep = self.sleep.lock();
-        loop {
-            self.has_sleepers.store(true, Relaxed);
-            fence(SeqCst);
-            if self.try_lock() {
-                return;
-            }
-            let woken = self.released.wait_timeout(sleep, LONGEST_SLEEP);
-            sleep = woken.unwrap_or_else(|poisoned| poisoned.into_inner()).0;
-        }
-    }
-
-    #[cold]
-    fn wake_sleepers(&self) {
-        let sleep = self.sleep.lock();
-        self.has_sleepers.store(false, Relaxed);
-        drop(sleep);
-        self.released.notify_all();
-    }
-}
-
-impl<T> Drop for LightGuard<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        let raw = &self.0.raw;
-        raw.locked.store(false, Release);
+        owner.holding.store(self.address(), Release);
         barrier::light();
-        if raw.has_sleepers.load(Relaxed) {
-            raw.wake_sleepers();
+        if !ptr::eq(self.word.load(Relaxed), owner) {
+            owner.holding.store(FREE, Release);
+            return None;
+        }
+        Some(&owner.holding)
+    }
+
+    #[inline(never)]
+    fn enter_by_word(&self) -> &AtomicPtr<Owner> {
+        let revoked = self.try_take(FREE).is_err_and(|found| self.contend(found));
+        let node = OWNER.with(Cell::get);
+        // SAFETY: this thread has set the word to `LOCKED`.
+        let earned = (self.streak).with_mut(|streak| unsafe { &mut *streak }.extend(node, revoked));
+        match node {
+            Some(owner) if earned && owner.holding.load(Relaxed).is_null() => {
+                owner.holding.store(self.address(), Release);
+                self.word.store(ptr::from_ref(owner).cast_mut(), Release);
+                &owner.holding
+            }
+            _ => &self.word,
         }
     }
-}
 
-impl<T> Deref for LightGuard<'_, T> {
-    type Target = T;
+    #[inline(always)]
+    fn try_take(&self, expected: *mut Owner) -> Result<*mut Owner, *mut Owner> {
+        self.word
+            .compare_exchange(expected, LOCKED, Acquire, Relaxed)
+    }
 
-    #[inline]
-    fn deref(&self) -> &T {
-        // SAFETY: the lock is held for as long as the guard lives.
-        self.0.value.with_mut(|value| unsafe { &*value })
+    /// Takes the word from whoever has it. Says whether that was an owner.
+    #[cold]
+    fn contend(&self, mut found: *mut Owner) -> bool {
+        wait_until(|looks| {
+            if found == LOCKED && looks == 0 {
+                // Two threads that take turns move a cache line for each message. So a plain task
+                // stands back for some microseconds, in which the other gets through a whole run.
+                OWNER
+                    .with(Cell::get)
+                    .is_none()
+                    .then(|| back_off(LONGEST_SPIN));
+                return false;
+            }
+            let taken = self.try_take(if found == LOCKED { FREE } else { found });
+            found = taken.unwrap_or_else(|other| other);
+            taken.is_ok()
+        });
+        // SAFETY: a word that is neither `FREE` nor `LOCKED` was made from a static reference.
+        let Some(owner) = (unsafe { found.as_ref() }) else {
+            return false;
+        };
+        if !OWNER.with(Cell::get).is_some_and(|own| ptr::eq(own, owner)) {
+            owner.wait_to_leave(self.address());
+        }
+        true
     }
 }
 
-impl<T> DerefMut for LightGuard<'_, T> {
+impl Streak {
+    /// Says whether `node` has earned the bias.
     #[inline]
-    fn deref_mut(&mut self) -> &mut T {
+    fn extend(&mut self, node: Option<&Owner>, revoked: bool) -> bool {
+        let taker = node.map_or(0, |node| {
+            (ptr::from_ref(node).addr() / size_of::<Owner>()) as u32
+        });
+        if revoked {
+            (self.length, self.needed) = (0, LONGEST_STREAK.min(4 * self.needed));
+        }
+        if taker != self.taker {
+            let crossed = u32::from(self.taker != 0);
+            CROSSINGS.with(|count| count.set(count.get().wrapping_add(crossed)));
+            (self.taker, self.length) = (taker, 0);
+        }
+        self.length = self.length.saturating_add(1);
+        self.length >= self.needed && barrier::is_available()
+    }
+}
+
+/// A node answers while it waits, or two that revoke from each other would both need the barrier.
+fn wait_until(mut condition: impl FnMut(u32) -> bool) {
+    let mut looks = 0;
+    while !condition(looks) {
+        OWNER.with(Cell::get).inspect(|own| own.answer());
+        back_off(looks);
+        looks = looks.saturating_add(1);
+    }
+}
+
+impl<S> Drop for Guard<'_, S> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // Shows loom that the state was in use until now.
+        #[cfg(klique_loom)]
+        self.cell.with_mut(|_| ());
+        self.held.store(FREE, Release);
+    }
+}
+
+impl<S> Deref for Guard<'_, S> {
+    type Target = S;
+
+    #[inline(always)]
+    fn deref(&self) -> &S {
+        // SAFETY: the lock is held for as long as the guard lives.
+        unsafe { &*self.state }
+    }
+}
+
+impl<S> DerefMut for Guard<'_, S> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut S {
         // SAFETY: as above, and the guard is borrowed uniquely.
-        self.0.value.with_mut(|value| unsafe { &mut *value })
+        unsafe { &mut *self.state }
     }
 }

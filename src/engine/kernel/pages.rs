@@ -1,40 +1,34 @@
-//! Where the arena's pages come from: one by one from the global allocator at first, and in a burst
-//! from chunks that Linux can back with one huge page each, which spares most page faults.
+//! Where the arena's pages come from: chunks of the size of a huge page. In a burst, Linux is asked
+//! to back each with one, which spares most page faults.
 
 #![allow(unsafe_code)]
 
-use std::alloc::{self, Layout};
+use std::alloc::{self, GlobalAlloc, Layout, System};
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 
-/// Pages are aligned to this, which is how a block finds its page.
-pub(super) const PAGE_ALIGN: usize = 32 * 1024;
-
-/// A little less, so that an allocator's own header does not push the next page out of line.
-pub(super) const PAGE: Layout = layout(PAGE_ALIGN - 16, PAGE_ALIGN);
+/// Pages are aligned to their size, which is how a block finds its page.
+pub(super) const PAGE: usize = 32 * 1024;
 
 /// A set of the pages of one chunk.
 type PageSet = u64;
 
-const HUGE_PAGE: usize = PAGE_ALIGN * PageSet::BITS as usize;
-const CHUNK: Layout = layout(HUGE_PAGE, HUGE_PAGE);
+const HUGE_PAGE: usize = PAGE * PageSet::BITS as usize;
 
-/// Chunks are used once this many single pages are.
-const MOST_SINGLE: usize = if os::HAS_HUGE_PAGES { 128 } else { usize::MAX };
+/// Chunks come from the system's allocator, since another may not expect advice on its memory.
+const CHUNK: Layout = match Layout::from_size_align(HUGE_PAGE, HUGE_PAGE) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
+
+/// The first chunks get small pages, so that a small program pays only for what it touches.
+const SMALL_CHUNKS: usize = 2;
 
 /// Free pages whose chunks are still in use keep their memory, up to this many.
 const MOST_RESIDENT: u32 = 128;
 
-const fn layout(size: usize, align: usize) -> Layout {
-    match Layout::from_size_align(size, align) {
-        Ok(layout) => layout,
-        Err(_) => unreachable!(),
-    }
-}
-
-#[derive(Default)]
 pub(super) struct Pages {
-    single: usize,
+    chunks: usize,
     /// The chunks that have free pages.
     open: BTreeMap<NonNull<u8>, Chunk>,
     resident: u32,
@@ -47,22 +41,18 @@ struct Chunk {
     resident: PageSet,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Origin {
-    Single,
-    Chunk,
-}
-
 impl Pages {
-    pub fn take(&mut self) -> (NonNull<u8>, Origin) {
+    pub const fn new() -> Self {
+        Self {
+            chunks: 0,
+            open: BTreeMap::new(),
+            resident: 0,
+        }
+    }
+
+    pub fn take(&mut self) -> NonNull<u8> {
         if self.open.is_empty() {
-            if self.single < MOST_SINGLE {
-                self.single += 1;
-                return (allocate(PAGE), Origin::Single);
-            }
-            let start = allocate(CHUNK);
-            advise_huge(start.as_ptr(), HUGE_PAGE);
-            self.open.entry(start).or_default().free = PageSet::MAX;
+            self.add_chunk();
         }
         let mut first = self.open.first_entry().expect("a chunk is open");
         let (start, chunk) = (*first.key(), first.get_mut());
@@ -74,29 +64,46 @@ impl Pages {
             first.remove();
         }
         // SAFETY: the page lies within its chunk.
-        (unsafe { start.add(index * PAGE_ALIGN) }, Origin::Chunk)
+        unsafe { start.add(index * PAGE) }
+    }
+
+    fn add_chunk(&mut self) {
+        // SAFETY: the layout is not empty.
+        let start = NonNull::new(unsafe { System.alloc(CHUNK) });
+        let start = start.unwrap_or_else(|| alloc::handle_alloc_error(CHUNK));
+        self.chunks += 1;
+        self.open.entry(start).or_default().free = PageSet::MAX;
+        // SAFETY: the chunk is ours, and holds nothing yet.
+        unsafe {
+            if self.chunks > SMALL_CHUNKS {
+                advise(start.as_ptr(), HUGE_PAGE, Advice::Huge);
+                start.write_volatile(0);
+            }
+            // It keeps the huge page that it has. But once pages of it are released, Linux would
+            // otherwise fill them in again by itself.
+            advise(start.as_ptr(), HUGE_PAGE, Advice::NotHuge);
+        }
     }
 
     /// # Safety
-    /// The page and its origin must come from [`take`](Self::take) here, and it is not used again.
-    pub unsafe fn give_back(&mut self, page: NonNull<u8>, origin: Origin) {
-        if let Origin::Single = origin {
-            self.single -= 1;
-            // SAFETY: it was allocated so.
-            return unsafe { alloc::dealloc(page.as_ptr(), PAGE) };
-        }
+    /// The page must come from [`take`](Self::take) here, and is not used again.
+    pub unsafe fn give_back(&mut self, page: NonNull<u8>) {
         let offset = page.addr().get() % HUGE_PAGE;
         // SAFETY: a chunk is aligned to its size.
         let start = unsafe { page.sub(offset) };
         let chunk = self.open.entry(start).or_default();
-        chunk.free |= 1 << (offset / PAGE_ALIGN);
-        chunk.resident |= 1 << (offset / PAGE_ALIGN);
+        chunk.free |= 1 << (offset / PAGE);
+        chunk.resident |= 1 << (offset / PAGE);
         self.resident += 1;
-        if chunk.free == PageSet::MAX {
-            self.resident -= chunk.resident.count_ones();
+        if chunk.free == PageSet::MAX && self.chunks > SMALL_CHUNKS {
+            (self.chunks, self.resident) =
+                (self.chunks - 1, self.resident - chunk.resident.count_ones());
             self.open.remove(&start);
             // SAFETY: it was allocated so, and none of its pages is in use.
-            unsafe { alloc::dealloc(start.as_ptr(), CHUNK) };
+            unsafe {
+                advise(start.as_ptr(), HUGE_PAGE, Advice::Release);
+                System.dealloc(start.as_ptr(), CHUNK);
+            }
         } else if self.resident > MOST_RESIDENT {
             self.release_free_pages();
         }
@@ -110,59 +117,43 @@ impl Pages {
                 let index = chunk.resident.trailing_zeros() as usize;
                 chunk.resident &= chunk.resident - 1;
                 // SAFETY: the page lies within its chunk, and is free.
-                unsafe { os::release(start.add(index * PAGE_ALIGN), PAGE_ALIGN) };
+                unsafe { advise(start.add(index * PAGE).as_ptr(), PAGE, Advice::Release) };
             }
         }
     }
 }
 
-fn allocate(layout: Layout) -> NonNull<u8> {
-    // SAFETY: neither layout is empty.
-    let start = NonNull::new(unsafe { alloc::alloc(layout) });
-    start.unwrap_or_else(|| alloc::handle_alloc_error(layout))
-}
-
-/// Asks for huge pages under a buffer that is large enough for one.
+/// Asks for huge pages under a buffer that holds a flood of messages.
 pub(crate) fn advise_huge(start: *const u8, length: usize) {
     if length >= HUGE_PAGE {
-        os::advise_huge(start, length);
+        // SAFETY: this advice changes no contents.
+        unsafe { advise(start.cast_mut(), length, Advice::Huge) };
     }
 }
 
+enum Advice {
+    Huge,
+    NotHuge,
+    Release,
+}
+
+/// # Safety
+/// Memory that is released must be the caller's, and aligned to its length. Its contents are lost.
 #[cfg(all(target_os = "linux", not(miri)))]
-mod os {
-    use std::ptr::NonNull;
-
-    pub const HAS_HUGE_PAGES: bool = true;
-
-    fn page_size() -> usize {
-        // SAFETY: it takes no pointer.
-        unsafe { libc::sysconf(libc::_SC_PAGESIZE) as usize }
-    }
-
-    pub fn advise_huge(start: *const u8, length: usize) {
-        // Rounded outwards, since advice on a part of a mapping splits it, and it then cannot grow.
-        let before = start.addr() % page_size();
-        let start = start.wrapping_sub(before).cast_mut();
-        // SAFETY: this advice changes no contents, and fails harmlessly.
-        unsafe { libc::madvise(start.cast(), before + length, libc::MADV_HUGEPAGE) };
-    }
-
-    /// # Safety
-    /// The memory must be the caller's, and aligned to its length. Its contents are lost.
-    pub unsafe fn release(start: NonNull<u8>, length: usize) {
-        if length >= page_size() {
-            // SAFETY: the range is whole pages of the system's, so nothing beyond it is touched.
-            unsafe { libc::madvise(start.as_ptr().cast(), length, libc::MADV_DONTNEED) };
-        }
-    }
+unsafe fn advise(start: *mut u8, length: usize, advice: Advice) {
+    // SAFETY: it takes no pointer.
+    let system_page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+    let advice = match advice {
+        Advice::Huge => libc::MADV_HUGEPAGE,
+        Advice::NotHuge => libc::MADV_NOHUGEPAGE,
+        Advice::Release if length >= system_page => libc::MADV_DONTNEED,
+        Advice::Release => return,
+    };
+    // Rounded outwards, since advice on a part of a mapping splits it, and it then cannot grow.
+    let before = start.addr() % system_page;
+    // SAFETY: what is released is whole pages of the system's, so nothing beyond it is touched.
+    unsafe { libc::madvise(start.wrapping_sub(before).cast(), before + length, advice) };
 }
 
 #[cfg(not(all(target_os = "linux", not(miri))))]
-mod os {
-    pub const HAS_HUGE_PAGES: bool = false;
-
-    pub fn advise_huge(_: *const u8, _: usize) {}
-
-    pub unsafe fn release(_: std::ptr::NonNull<u8>, _: usize) {}
-}
+unsafe fn advise(_: *mut u8, _: usize, _: Advice) {}

@@ -6,14 +6,13 @@
 
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::panic::Location;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::arena;
-use super::sync::{AtomicPtr, UnsafeCell, back_off};
+use super::sync::{AtomicPtr, Id, UnsafeCell, back_off, id_of};
 use crate::engine::stall::Site;
 
 const LOCKED: usize = 1;
@@ -80,9 +79,6 @@ unsafe impl<S: Send> Send for Pair<S> {}
 // SAFETY: a shared reference reaches the state only under the lock.
 unsafe impl<S: Send> Sync for Pair<S> {}
 
-/// Proof that a half of some [`Pair`] is borrowed uniquely, with its type erased.
-pub(crate) struct Borrowed<'a>(NonNull<()>, PhantomData<&'a mut ()>);
-
 impl<S> Pair<S> {
     #[inline(always)]
     pub fn new(site: Site, state: impl FnOnce() -> S) -> (Self, Self) {
@@ -98,10 +94,15 @@ impl<S> Pair<S> {
     #[inline(always)]
     fn allocate(site: Site, flags: usize, state: impl FnOnce() -> S) -> NonNull<Shared<S>> {
         const { assert!(align_of::<Location<'_>>() > (LOCKED | ALONE)) };
-        arena::allocate(|| Shared {
-            word: AtomicPtr::new(with_flag(ptr::from_ref(site).cast_mut(), flags)),
-            state: UnsafeCell::new(state()),
-        })
+        let block = arena::allocate();
+        // SAFETY: the block is fresh, and has room for it.
+        unsafe {
+            block.write(Shared {
+                word: AtomicPtr::new(with_flag(ptr::from_ref(site).cast_mut(), flags)),
+                state: UnsafeCell::new(state()),
+            });
+        }
+        block
     }
 
     #[inline]
@@ -111,8 +112,8 @@ impl<S> Pair<S> {
     }
 
     /// A number that the two halves have in common, and no other pair alive.
-    pub fn id(&self) -> usize {
-        self.0.addr().get()
+    pub fn id(&self) -> Id {
+        id_of(self.0.as_ptr())
     }
 
     pub fn site(&self) -> Site {
@@ -135,15 +136,6 @@ impl<S> Pair<S> {
         state.with_mut(|state| access(unsafe { &mut *state }))
     }
 
-    /// Gives nothing if the partner has the lock.
-    #[inline(always)]
-    pub fn try_with<R>(&self, access: impl FnOnce(&mut S) -> R) -> Option<R> {
-        let Shared { word, state } = self.shared();
-        let _held = Held::try_acquire(word)?;
-        // SAFETY: as above.
-        Some(state.with_mut(|state| access(unsafe { &mut *state })))
-    }
-
     /// The state, if the partner has left.
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut S> {
@@ -160,26 +152,6 @@ impl<S> Pair<S> {
     pub fn leave<R>(self, access: impl FnOnce(&mut S) -> R) -> R {
         // SAFETY: `self` is consumed and its destructor is suppressed, so it leaves once.
         unsafe { Self::depart(ManuallyDrop::new(self).0, access) }
-    }
-
-    #[inline]
-    pub fn borrowed(&mut self) -> Borrowed<'_> {
-        Borrowed(self.0.cast(), PhantomData)
-    }
-
-    /// Leaves with a plain store if `other` is the partner, since no other thread can then be
-    /// involved, and the state passes `test`. Otherwise gives this half back.
-    #[inline]
-    pub fn leave_to(self, other: Borrowed<'_>, test: impl FnOnce(&S) -> bool) -> Option<Self> {
-        // SAFETY: one half is owned here, and the other borrowed uniquely.
-        let passes = |state: *mut S| test(unsafe { &*state });
-        if self.0.cast() != other.0 || !self.shared().state.with_mut(passes) {
-            return Some(self);
-        }
-        let this = ManuallyDrop::new(self);
-        let word = &this.shared().word;
-        word.store(with_flag(word.load(Relaxed), ALONE), Release);
-        None
     }
 
     /// Frees the pair and returns its state, if the partner has left.

@@ -1,58 +1,23 @@
 //! The runnable goals of a node: strictly by priority, and first in, first out within one.
+//!
+//! The exception is a *fresh* goal, which a goal has spawned through a set of nodes and which has
+//! yet to start. It takes a turn in the line like any other, but that turn goes to the newest fresh
+//! goal. So a tree of goals grows depth first, and its oldest branches are left for other nodes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
-/// A queue of slots. It moves them down when it is full, which spares each push and pop the
-/// wrapping of an index.
+use super::job::Job;
+
+/// Another node takes at most this many goals at once, and looks no further along the line.
+const MOST_STOLEN: usize = 256;
+
+/// The goals of one priority.
 #[derive(Default)]
-pub(super) struct Level {
-    slots: Vec<u32>,
-    head: usize,
-}
-
-impl Level {
-    const LEAST_SPACE: usize = 32;
-
-    pub fn as_mut_slice(&mut self) -> &mut [u32] {
-        &mut self.slots[self.head..]
-    }
-
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.head == self.slots.len()
-    }
-
-    #[inline]
-    fn is_full(&self) -> bool {
-        self.slots.len() == self.slots.capacity()
-    }
-
-    #[inline]
-    fn push(&mut self, slot: u32) {
-        if self.is_full() {
-            self.make_space();
-        }
-        self.slots.push(slot);
-    }
-
-    #[cold]
-    fn make_space(&mut self) {
-        self.slots.drain(..mem::take(&mut self.head));
-        self.slots.reserve(self.slots.len().max(Self::LEAST_SPACE));
-    }
-
-    #[inline]
-    fn pop(&mut self) -> Option<u32> {
-        let slot = *self.slots.get(self.head)?;
-        self.head += 1;
-        Some(slot)
-    }
-
-    pub fn retain(&mut self, keep: impl FnMut(&u32) -> bool) {
-        self.slots.drain(..mem::take(&mut self.head));
-        self.slots.retain(keep);
-    }
+struct Level {
+    /// `None` is the turn of a fresh goal. It is skipped if other nodes have taken them all.
+    line: VecDeque<Option<Job>>,
+    fresh: VecDeque<Job>,
 }
 
 /// Most programs use one priority at a time, so the highest level is kept out of the map.
@@ -60,69 +25,126 @@ impl Level {
 pub(super) struct RunQueue {
     top: Level,
     top_priority: u32,
-    /// Levels below `top_priority`, none of them empty.
+    /// Levels below `top_priority`.
     lower: BTreeMap<u32, Level>,
     /// An emptied level, kept so that two priorities can alternate without allocating.
     spare: Level,
+    fresh: usize,
+    /// Set once in each of the node's turns, or newer fresh goals could pass the oldest for ever.
+    pub oldest_first: bool,
 }
 
 impl RunQueue {
-    #[inline]
-    pub fn push(&mut self, slot: u32, priority: u32) {
-        if priority == self.top_priority {
-            self.top.push(slot);
-        } else {
-            self.push_on_other_level(slot, priority);
-        }
+    #[inline(always)]
+    pub fn push(&mut self, job: Job, priority: u32) {
+        self.level(priority).line.push_back(Some(job));
     }
 
-    /// Pushes, if that takes no allocation and no other level.
+    /// Whether a push takes no allocation and no other level.
     #[inline(always)]
-    pub fn try_push(&mut self, slot: u32, priority: u32) -> bool {
-        let fits = priority == self.top_priority && !self.top.is_full();
-        if fits {
-            self.top.push(slot);
+    pub fn has_room_at(&self, priority: u32) -> bool {
+        priority == self.top_priority && self.top.line.len() != self.top.line.capacity()
+    }
+
+    pub fn push_fresh(&mut self, job: Job, priority: u32) {
+        let level = self.level(priority);
+        level.line.push_back(None);
+        level.fresh.push_back(job);
+        self.fresh += 1;
+    }
+
+    #[inline(always)]
+    fn level(&mut self, priority: u32) -> &mut Level {
+        if priority == self.top_priority {
+            return &mut self.top;
         }
-        fits
+        self.other_level(priority)
     }
 
     #[cold]
-    fn push_on_other_level(&mut self, slot: u32, priority: u32) {
+    fn other_level(&mut self, priority: u32) -> &mut Level {
         if priority < self.top_priority {
-            let level = self
-                .lower
-                .entry(priority)
-                .or_insert_with(|| mem::take(&mut self.spare));
-            return level.push(slot);
+            return (self.lower.entry(priority)).or_insert_with(|| mem::take(&mut self.spare));
         }
-        if !self.top.is_empty() {
+        if !self.top.line.is_empty() {
             let level = mem::replace(&mut self.top, mem::take(&mut self.spare));
             self.lower.insert(self.top_priority, level);
         }
         self.top_priority = priority;
-        self.top.push(slot);
+        &mut self.top
     }
 
-    /// Gives nothing once the top level is empty, until [`highest`](Self::highest) finds the next.
+    /// Gives nothing once the top level is empty, until [`descend`](Self::descend) finds the next.
     #[inline(always)]
-    pub fn pop_from_top(&mut self) -> Option<u32> {
-        self.top.pop()
+    pub fn pop(&mut self) -> Option<Job> {
+        self.top.line.pop_front()?.or_else(|| self.pop_fresh())
     }
 
-    /// The highest level that has a goal.
+    fn pop_fresh(&mut self) -> Option<Job> {
+        let Level { line, fresh } = &mut self.top;
+        let job = match mem::take(&mut self.oldest_first) {
+            true => fresh.pop_front(),
+            false => fresh.pop_back(),
+        };
+        self.fresh -= usize::from(job.is_some());
+        job.or_else(|| std::iter::from_fn(|| line.pop_front()).find_map(|job| job))
+    }
+
+    /// Goes on to the next level if the top one is empty. Says whether a goal may be runnable.
     #[inline]
-    pub fn highest(&mut self) -> Option<&mut Level> {
-        if self.top.is_empty() {
-            (!self.lower.is_empty()).then(|| self.descend())??;
+    pub fn descend(&mut self) -> bool {
+        if self.top.line.is_empty()
+            && let Some((priority, level)) = self.lower.pop_last()
+        {
+            self.top_priority = priority;
+            self.spare = mem::replace(&mut self.top, level);
         }
-        Some(&mut self.top)
+        !self.is_empty()
     }
 
-    #[cold]
-    fn descend(&mut self) -> Option<()> {
-        let (priority, level) = self.lower.pop_last()?;
-        self.top_priority = priority;
-        self.spare = mem::replace(&mut self.top, level);
-        Some(())
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.top.line.is_empty() && self.lower.is_empty()
+    }
+
+    /// The line of the top level, for a node that has no fresh goals to shuffle.
+    pub fn line(&mut self) -> &mut VecDeque<Option<Job>> {
+        &mut self.top.line
+    }
+
+    #[inline]
+    pub fn fresh(&self) -> usize {
+        self.fresh
+    }
+
+    /// Takes goals of one priority, the highest that has any to give: the older half of the fresh
+    /// ones, or else every second one that `may_move`.
+    pub fn split_off(&mut self, may_move: impl Fn(Job) -> bool) -> Vec<Job> {
+        for Level { line, fresh } in [&mut self.top]
+            .into_iter()
+            .chain(self.lower.values_mut().rev())
+        {
+            let mut taken = Vec::from_iter(fresh.drain(..fresh.len().div_ceil(2).min(MOST_STOLEN)));
+            self.fresh -= taken.len();
+            if taken.is_empty() {
+                let (front, mut leaves) = (
+                    Vec::from_iter(line.drain(..line.len().min(MOST_STOLEN))),
+                    false,
+                );
+                for turn in front.into_iter().rev() {
+                    let is_movable = turn.is_some_and(&may_move);
+                    leaves ^= is_movable;
+                    match is_movable && leaves {
+                        true => taken.extend(turn),
+                        false => line.push_front(turn),
+                    }
+                }
+                taken.reverse();
+            }
+            if !taken.is_empty() {
+                return taken;
+            }
+        }
+        Vec::new()
     }
 }

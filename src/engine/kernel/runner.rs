@@ -1,196 +1,114 @@
-//! Polling the goals of the node that this thread has entered, and reading its mail.
+//! One poll of a goal, and what has to be done after it.
 
 use std::any::Any;
-use std::mem::{self, ManuallyDrop};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::task::Context;
-use std::time::{Duration, Instant};
 
 use tokio::task::coop::has_budget_remaining;
 
 use super::coop::Spent;
-use super::goal_id::GoalId;
-use super::job::BoxedJob;
-use super::mailbox::{Letter, Mailbox};
-use super::table::{Running, Table};
-use super::{cause, context, coop, fuel, traced, waker, watch};
+use super::fuel::QUANTUM;
+use super::home::Home;
+use super::job::{Header, Running};
+use super::{cause, context, coop, fuel, table, traced, watch};
+use crate::engine::escort::Escort;
 use crate::engine::{Error, Suspended};
 
-/// A poll that takes longer than this has held up its node enough to be reported.
-const OVERRUN: Duration = Duration::from_millis(50);
-
-/// Room for this many letters is kept after a flood of them.
-const LETTERS_KEPT: usize = 1024;
+/// What came of a poll.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Polled {
+    Suspended,
+    /// It was made to yield, and stays runnable.
+    Refused,
+    /// The same, but tokio holds back its waker until the node yields too.
+    Deferred,
+    Ended,
+}
 
 pub(super) struct Runner {
-    pub mailbox: &'static Mailbox,
-    first_slot: GoalId,
-    letters: Vec<Letter>,
+    pub home: &'static Home,
     /// Goals here use tokio's resources, so each poll is given a budget of its own. Until they have
     /// spent one, polls do without the cost of that, except on a seeded node.
     pub budgets_apart: bool,
 }
 
-/// What came of a poll.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Polled {
-    Suspended,
-    /// tokio made the goal yield, and holds back its waker until the node yields too.
-    Deferred,
-    Ended,
-}
-
 impl Runner {
-    pub fn new(mailbox: &'static Mailbox, seeded: bool) -> Self {
-        Self {
-            mailbox,
-            first_slot: GoalId::new(mailbox.number(), 0),
-            letters: Vec::new(),
-            budgets_apart: seeded,
-        }
-    }
-
-    #[inline(never)]
-    pub fn read_mail(&mut self) {
-        self.mailbox.collect(&mut self.letters);
-        if let [Letter::Wake(slot)] = self.letters[..] {
-            table(|table| table.wake(slot));
-            // It owns nothing, and forgetting it saves a call to its destructor.
-            mem::forget(self.letters.pop());
-        } else {
-            self.read_letters();
-        }
-    }
-
-    #[inline(never)]
-    fn read_letters(&mut self) {
-        let mut letters = mem::take(&mut self.letters);
-        for letter in letters.drain(..) {
-            match letter {
-                Letter::Wake(slot) => table(|table| table.wake(slot)),
-                Letter::Abort(slot) => table(|table| table.abort(slot)),
-                Letter::Spawn(mut goal) => {
-                    if let Some(result) = goal.job.result() {
-                        result.place(table(|table| table.next_id()));
-                    }
-                    table(|table| table.admit(goal));
-                }
-                Letter::ListSuspended(reply) => reply(self.list_suspended()),
-            }
-        }
-        letters.shrink_to(LETTERS_KEPT);
-        self.letters = letters;
-    }
-
-    /// Polls a goal once. `inspect` sees its job straight afterwards, whatever became of it.
+    /// Polls a goal once, or drops it if it was aborted. The caller hands it back to the table.
     #[inline(always)]
-    pub fn poll(&mut self, running: Running, inspect: impl FnOnce(&BoxedJob)) -> Polled {
-        let Running { slot, mut job, .. } = running;
-        if running.maybe_aborted && job.is_aborted() {
-            return self.discard(slot, job, Error::cancelled());
+    pub fn poll(&mut self, goal: &mut Running, fuel: u32) -> Polled {
+        if self.budgets_apart {
+            return self.poll_with_own_budget(goal, fuel);
         }
-        let waker = ManuallyDrop::new(waker::for_goal(self.first_slot.with_slot(slot)));
-        let mut cx = Context::from_waker(&waker);
-        let outcome = catch_unwind(AssertUnwindSafe(|| job.poll(&mut cx).is_ready()));
-        inspect(&job);
-        match outcome {
-            Ok(false) if is_clean() => {
-                if let Err(job) = table(|table| table.try_suspend(slot, job)) {
-                    table(|table| table.suspend(slot, job));
-                }
-                Polled::Suspended
-            }
-            Ok(false) => self.clean_up_and_suspend(slot, job),
-            Ok(true) => {
-                cause::contain(|| drop(job));
-                self.remove(slot)
-            }
-            Err(payload) => self.discard_panicked(slot, job, payload),
-        }
+        self.poll_within_budget(goal, fuel)
     }
 
-    /// Polls a goal with a budget of its own. Reports it if that ends long after `clock`, which is
-    /// then reset.
     #[inline(never)]
-    pub fn poll_carefully(&mut self, running: Running, clock: Option<&mut Instant>) -> Polled {
-        let (slot, _budget) = (running.slot, self.budgets_apart.then(coop::save_budget));
-        self.poll(running, |job| {
-            let Some(clock) = clock else { return };
-            let started = mem::replace(clock, Instant::now());
-            let took = *clock - started;
-            if took > OVERRUN {
-                let site = table(|table| table.site(slot));
-                tracing::warn!(goal = &*job.name(), %site, ?took, limit = ?OVERRUN, "poll overran");
-            }
-        })
+    fn poll_with_own_budget(&mut self, goal: &mut Running, fuel: u32) -> Polled {
+        let _budget = coop::save_budget();
+        self.poll_within_budget(goal, fuel)
     }
 
-    #[cold]
-    fn clean_up_and_suspend(&mut self, slot: u32, job: BoxedJob) -> Polled {
-        let (job, spent) = (traced::keep_request(job), self.clean_up());
-        table(|table| {
-            // A goal that tokio refused stays runnable, or lower goals would pass it.
-            if spent.is_some() {
-                table.wake(slot);
+    #[inline(always)]
+    fn poll_within_budget(&mut self, goal: &mut Running, fuel: u32) -> Polled {
+        goal.enter();
+        fuel::set(fuel);
+        if goal.aborted {
+            drop_aborted(goal);
+        } else {
+            match catch_unwind(AssertUnwindSafe(|| goal.poll().is_ready())) {
+                Ok(false) if is_clean() => return Polled::Suspended,
+                Ok(false) => return self.clean_up(goal),
+                Ok(true) => end(goal, None),
+                Err(payload) => drop_panicked(goal, payload),
             }
-            table.suspend_wrapped(slot, job);
-        });
-        match spent {
-            Some(Spent::Drained | Spent::Used) => Polled::Deferred,
-            Some(Spent::Refused) | None => Polled::Suspended,
         }
-    }
-
-    /// Says why tokio's budget was spent, if it was.
-    #[cold]
-    fn clean_up(&mut self) -> Option<Spent> {
-        cause::decide(None);
-        traced::take_request();
-        fuel::set_needs_clean_up(false);
-        let (was_spent, why) = (!has_budget_remaining(), coop::refund());
-        self.budgets_apart |= was_spent && why == Spent::Used;
-        was_spent.then_some(why)
-    }
-
-    #[cold]
-    fn discard_panicked(
-        &mut self,
-        slot: u32,
-        job: BoxedJob,
-        payload: Box<dyn Any + Send>,
-    ) -> Polled {
-        let site = table(|table| table.site(slot));
-        let culprit = format!("goal `{}` (spawned at {site})", job.name());
-        self.discard(slot, job, cause::explain_panic(&culprit, payload))
-    }
-
-    /// Drops a goal that will not finish, and tells whoever waits on it why.
-    #[cold]
-    fn discard(&mut self, slot: u32, job: BoxedJob, failure: Error) -> Polled {
-        cause::drop_because(job, failure);
-        self.remove(slot)
-    }
-
-    #[inline]
-    fn remove(&mut self, slot: u32) -> Polled {
-        table(|table| table.remove(slot));
         if !is_clean() {
-            self.clean_up();
+            self.clean_up(goal);
         }
         Polled::Ended
     }
 
+    #[cold]
+    fn clean_up(&mut self, goal: &mut Running) -> Polled {
+        cause::decide(None);
+        if let Some(request) = traced::take_request().filter(|_| goal.has_future) {
+            goal.escort_or_default().trace.keep(request);
+        }
+        fuel::set_needs_clean_up(false);
+        let (was_spent, why) = (!has_budget_remaining(), coop::refund());
+        self.budgets_apart |= was_spent && why == Spent::Used;
+        // A goal that tokio refused stays runnable, or lower goals would pass it.
+        match why {
+            _ if !was_spent => Polled::Suspended,
+            Spent::Refused => Polled::Refused,
+            Spent::Drained | Spent::Used => Polled::Deferred,
+        }
+    }
+
+    /// Polls a goal and hands it back. Says whether it is idle then.
+    pub fn run(&mut self, mut goal: Running, fuel: u32) -> (Polled, bool) {
+        let polled = self.poll_with_own_budget(&mut goal, fuel);
+        if polled == Polled::Ended {
+            table::retire(goal);
+            return (polled, false);
+        }
+        (
+            polled,
+            self.home.lock().suspend(goal, polled != Polled::Suspended),
+        )
+    }
+
     /// Polls each idle goal again, to see what it waits for. Suspending thus records nothing.
-    fn list_suspended(&mut self) -> Vec<Suspended> {
+    pub fn list_suspended(&mut self) -> Vec<Suspended> {
+        let count = self.home.lock().slot_count();
         let mut look = |slot| {
-            let running = table(|table| table.start_idle(slot))?;
-            let (name, site) = (running.job.name(), table(|table| table.site(slot)));
-            let (_, record) = watch::record(None, || self.poll_carefully(running, None));
+            let goal = self.home.lock().start_idle(slot, |_| true)?;
+            let (name, site) = (goal.header().name(), goal.header().site);
+            let ((_, is_idle), record) = watch::record(None, || self.run(goal, QUANTUM));
             let awaited = record.waits.iter().map(|wait| wait.awaited);
-            table(|table| table.is_idle(slot)).then(|| Suspended::new(name, site, awaited))
+            is_idle.then(|| Suspended::new(name, site, awaited))
         };
         // The first poll may get further, and pass waits that are over by its end.
-        (0..table(|table| table.slot_count()))
+        (0..count)
             .filter_map(|slot| look(slot).and_then(|_| look(slot)))
             .collect()
     }
@@ -201,7 +119,63 @@ fn is_clean() -> bool {
     !fuel::needs_clean_up() && has_budget_remaining()
 }
 
-#[inline(always)]
-pub(super) fn table<R>(access: impl FnOnce(&mut Table) -> R) -> R {
-    context::with_table(access).expect("the table is lent to the thread for the whole turn")
+/// How errors speak of a goal.
+pub(crate) fn describe(goal: &Header) -> String {
+    format!("goal `{}` (spawned at {})", goal.name(), goal.site)
+}
+
+/// Tells whoever depended on a goal of the error that it has returned. If it had clients, it was a
+/// process, and has failed. Its group hears first, so that a client finds the failure there.
+#[cold]
+pub(super) fn report(goal: &Header, error: &Error) {
+    if let Some(escort) = goal.escort().filter(|_| cause::had_clients()) {
+        escort.fail(error, false);
+    }
+    cause::decide(Some(error));
+}
+
+#[cold]
+fn drop_aborted(goal: &mut Running) {
+    let by_group = goal.header().escort().and_then(Escort::accept_abort);
+    end(goal, Some(&by_group.unwrap_or_else(Error::aborted)));
+}
+
+#[cold]
+fn drop_panicked(goal: &mut Running, payload: Box<dyn Any + Send>) {
+    let failure = cause::explain_panic(&describe(goal.header()), payload);
+    (goal.header().escort()).inspect(|escort| escort.fail(&failure, true));
+    cause::decide(Some(&failure));
+    end(goal, Some(&failure));
+}
+
+/// The one way in which a goal ends. With a failure, its future is still to be dropped.
+#[inline]
+fn end(goal: &mut Running, failure: Option<&Error>) {
+    let dropped = failure.map(|failure| watch::record(None, || goal.discard(failure)).1);
+    if let Some(escort) = goal.header().escort() {
+        cause::contain(|| escort.end(dropped.unwrap_or_default()));
+    }
+}
+
+/// Drops the goals of a node that has stopped, as any thread may.
+#[cold]
+pub(super) fn evict(home: &'static Home) {
+    let (_outer, failure, mut slot) = (context::set_aside(), Error::shut_down(), 0);
+    loop {
+        let mut table = home.lock();
+        table.queue.descend();
+        let next = table.start_next().or_else(|| {
+            slot += 1;
+            table.start_idle(slot - 1, |_| true)
+        });
+        let is_done = slot >= table.slot_count() && table.queue.is_empty();
+        drop(table);
+        if let Some(mut goal) = next {
+            (goal.header().escort()).inspect(|escort| escort.fail(&failure, false));
+            end(&mut goal, Some(&failure));
+            table::retire(goal);
+        } else if is_done {
+            return;
+        }
+    }
 }

@@ -1,240 +1,323 @@
 //! Runs the goals of one node inside one tokio task, in turns.
 
 use std::future::poll_fn;
-use std::task::{Poll, Waker, ready};
+use std::mem;
+use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
 
 use tracing::Level;
 
-use super::mailbox::{Handle, Letter, Mailbox};
-pub(crate) use super::runner::Polled;
-use super::runner::{Runner, table};
-use super::table::Table;
-use super::waker::take_replies_to_tasks;
-use super::{arena, cause, context};
-use crate::engine::Error;
-#[cfg(feature = "test-util")]
-use crate::random::Rng;
+use super::clock::TurnClock;
+use super::context::{self, Venue};
+use super::fuel::{self, QUANTUM};
+use super::home::{Handle, Home};
+use super::job::Running;
+use super::lock::Guard;
+pub(crate) use super::runner::describe;
+use super::runner::{self, Polled, Runner};
+use super::sharing::{self, Search, Sibling, Work};
+use super::sync;
+use super::table::{self, Table};
 
-/// How long a busy node keeps its thread before tokio's timers, sockets and other tasks get a turn.
-const TURN: Duration = Duration::from_micros(250);
+/// A poll that takes longer than this has held up its node enough to be reported.
+const OVERRUN: Duration = Duration::from_millis(50);
 
-/// Reading the clock costs as much as a poll, so it is read after 1, 2, 4... polls, up to this gap.
-const MOST_POLLS_UNTIMED: u32 = 64;
-
-/// The length of a turn on a seeded node, where the clock must decide nothing.
-const POLLS_IN_SEEDED_TURN: u32 = 64;
-
-/// Tasks that get replies are likely to ask again. After a turn that answered so many, the node lines
-/// up behind them and serves them together. Asleep, it would be woken for each of their requests.
+/// Tasks that get replies are likely to ask again. After a turn that answered so many, the node lines up
+/// behind them and serves them together. Asleep, it would be woken for each of their requests.
 const REPLIES_TO_STAY_AWAKE: u32 = 3;
 
 pub(crate) struct Scheduler {
-    /// Absent while it is lent to the thread, during a turn.
-    table: Option<Box<Table>>,
     runner: Runner,
+    venue: Venue,
+    seeded: bool,
+    sibling: Option<Sibling>,
+    work: Work,
+    /// When the node last let tokio poll its timers and sockets.
+    last_yield: Instant,
 }
 
 enum TurnEnd {
-    /// Goals are still runnable.
+    /// The node goes on after the tasks that it has woken.
+    LineUp,
+    /// It goes on after tokio has also polled its timers and sockets.
     Yield,
+    Sleep,
     Finished,
 }
 
-/// Says when a turn is over.
-struct TurnClock {
-    /// Set once a second poll is due, so that a node that is woken for one message never reads the clock.
-    started: Option<Instant>,
-    polls_until_look: u32,
-    gap: u32,
-    seeded: bool,
-}
-
-impl TurnClock {
-    fn new(seeded: bool) -> Self {
-        Self {
-            started: None,
-            polls_until_look: if seeded { POLLS_IN_SEEDED_TURN } else { 1 },
-            gap: 1,
-            seeded,
-        }
-    }
-
-    /// Counts a poll, and says whether the turn should end.
-    #[inline(always)]
-    fn is_over(&mut self) -> bool {
-        self.polls_until_look -= 1;
-        self.polls_until_look == 0 && self.look()
-    }
-
-    #[inline(never)]
-    fn look(&mut self) -> bool {
-        let first = self.gap == 1;
-        (self.polls_until_look, self.gap) = (self.gap, MOST_POLLS_UNTIMED.min(2 * self.gap));
-        if first && table(|table| table.candidates().is_none()) {
-            return false;
-        }
-        let now = Instant::now();
-        self.seeded || cfg!(not(klique_loom)) && now - *self.started.get_or_insert(now) > TURN
-    }
-}
-
 impl Scheduler {
-    pub fn new(seed: Option<u64>) -> (Self, Handle) {
-        let mailbox = Mailbox::open();
+    pub fn new(seed: Option<u64>, venue: Venue) -> (Self, Handle) {
+        let home = Home::open(seed);
+        #[cfg(feature = "test-util")]
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            home.lock().duties.quiet.runtime = Some(runtime.id());
+        }
         let scheduler = Self {
-            table: Some(Box::new(Table::new(mailbox.number(), seed))),
-            runner: Runner::new(mailbox, seed.is_some()),
+            runner: Runner {
+                home,
+                budgets_apart: seed.is_some(),
+            },
+            venue,
+            seeded: seed.is_some(),
+            sibling: None,
+            work: Work::default(),
+            last_yield: sync::now(),
         };
-        (scheduler, Handle::new(mailbox))
+        (scheduler, Handle::new(home))
     }
 
     /// Runs until no goal is left and no handle can bring another.
     pub async fn run(mut self) {
-        while let TurnEnd::Yield = poll_fn(|cx| self.poll_turn(cx.waker())).await {
+        self.sibling = Sibling::of(self.runner.home);
+        while poll_fn(|cx| self.poll_turn(cx.waker())).await {
             tokio::task::yield_now().await;
         }
     }
 
-    #[inline]
-    fn enter<R>(&mut self, body: impl FnOnce(&mut Runner) -> R) -> R {
-        let Self { table, runner } = self;
-        context::enter(runner.mailbox, table, || body(runner))
+    /// Gives `true` to yield, and `false` at the node's end.
+    fn poll_turn(&mut self, waker: &Waker) -> Poll<bool> {
+        if !tokio::task::coop::has_budget_remaining() {
+            return Poll::Ready(true);
+        }
+        match context::enter(self.runner.home, self.venue, || self.turn(waker)) {
+            TurnEnd::LineUp => {
+                waker.wake_by_ref();
+                Poll::Pending
+            }
+            TurnEnd::Yield => Poll::Ready(true),
+            TurnEnd::Sleep => Poll::Pending,
+            TurnEnd::Finished => Poll::Ready(false),
+        }
     }
 
-    fn poll_turn(&mut self, waker: &Waker) -> Poll<TurnEnd> {
-        if !tokio::task::coop::has_budget_remaining() {
-            return Poll::Ready(TurnEnd::Yield);
+    #[inline]
+    fn turn(&mut self, waker: &Waker) -> TurnEnd {
+        let reports = self.venue != Venue::Thread && tracing::enabled!(Level::WARN);
+        let started = (reports || self.sibling.is_some()).then(sync::now);
+        let mut clock = TurnClock::new(started, reports, self.seeded);
+        if let Some((sibling, now)) = self.sibling.as_mut().zip(started) {
+            sibling.begin_turn(now);
         }
-        self.enter(|runner| {
-            let mut clock = TurnClock::new(table(|table| table.shuffled));
-            loop {
-                runner.read_mail();
-                if !run_goals(runner, &mut clock) {
-                    share_work();
-                    runner.mailbox.pause();
-                    return Poll::Ready(TurnEnd::Yield);
-                }
-                if take_replies_to_tasks() >= REPLIES_TO_STAY_AWAKE {
-                    runner.mailbox.pause();
-                    // Not `yield_now`, which would poll tokio's I/O driver first.
-                    waker.wake_by_ref();
-                    return Poll::Pending;
-                }
-                if !ready!(sleep(runner.mailbox, waker)) {
-                    return Poll::Ready(TurnEnd::Finished);
+        loop {
+            let mut table = match self.run_goals(self.attend(), &mut clock, reports) {
+                Ok(table) => table,
+                Err(end) => return end,
+            };
+            if context::replies_to_tasks() >= REPLIES_TO_STAY_AWAKE {
+                return TurnEnd::LineUp;
+            }
+            if self.sibling.is_some() {
+                drop(table);
+                match self.search(&mut clock) {
+                    Search::Found => continue,
+                    Search::Linger => return TurnEnd::Yield,
+                    Search::GiveUp => table = self.runner.home.lock(),
                 }
             }
-        })
+            match Home::sleep(table, waker) {
+                Poll::Ready(true) => {}
+                Poll::Ready(false) => return TurnEnd::Finished,
+                Poll::Pending if self.sibling.as_mut().is_none_or(Sibling::rest) => {
+                    return TurnEnd::Sleep;
+                }
+                Poll::Pending => return TurnEnd::LineUp,
+            }
+        }
     }
+
+    /// Marks the node as awake, and sees to its duties.
+    #[inline]
+    fn attend(&self) -> Guard<'static, Table> {
+        let mut table = self.runner.home.lock();
+        if table.duties.sleeper.is_some() || !table.duties.listings.is_empty() {
+            let (_sleeper, listings) = (
+                table.duties.sleeper.take(),
+                mem::take(&mut table.duties.listings),
+            );
+            drop(table);
+            let mut runner = Runner { ..self.runner };
+            listings
+                .into_iter()
+                .for_each(|reply| reply(runner.list_suspended()));
+            table = self.runner.home.lock();
+        }
+        table
+    }
+
+    /// Polls goals until none is runnable, and then gives the table back. Or else ends the turn.
+    #[inline(never)]
+    fn run_goals(
+        &mut self,
+        mut table: Guard<'static, Table>,
+        clock: &mut TurnClock,
+        reports: bool,
+    ) -> Result<Guard<'static, Table>, TurnEnd> {
+        let home = self.runner.home;
+        table.queue.oldest_first = true;
+        loop {
+            let fuel = match self.seeded {
+                true => shuffle(&mut table),
+                false => self
+                    .sibling
+                    .as_ref()
+                    .map_or(QUANTUM, |sibling| sibling.fuel),
+            };
+            let Some(mut goal) = table.start_next() else {
+                match table.queue.descend() {
+                    // The tasks that higher goals have answered do not wait for lower ones.
+                    true if context::has_woken_task() => return Err(self.give_way(clock)),
+                    true => continue,
+                    false => return Ok(table),
+                }
+            };
+            sharing::offer(home, table, 1);
+            let polled = self.runner.poll(&mut goal, fuel);
+            self.work.polls += 1;
+            self.work.messages += i64::from(fuel.saturating_sub(fuel::left()));
+            let is_over = clock.is_due() && self.look(clock, reports.then_some(&goal));
+            if polled == Polled::Ended {
+                table::retire(goal);
+                table = home.lock();
+            } else {
+                table = home.lock();
+                table.suspend(goal, polled != Polled::Suspended);
+            }
+            if polled == Polled::Deferred {
+                return Err(TurnEnd::Yield);
+            }
+            if is_over && !table.queue.is_empty() {
+                return Err(self.give_way(clock));
+            }
+        }
+    }
+
+    /// Reads the clock after a poll, and says whether the turn is over.
+    #[inline(never)]
+    fn look(&mut self, clock: &mut TurnClock, polled: Option<&Running>) -> bool {
+        self.runner.home.owner.answer();
+        let (now, took) = clock.look();
+        if let Some(goal) = polled
+            .filter(|_| took > OVERRUN && !self.seeded)
+            .map(Running::header)
+        {
+            let (name, site) = (goal.name(), goal.site);
+            tracing::warn!(goal = &*name, %site, ?took, limit = ?OVERRUN, "poll overran");
+        }
+        if let Some(sibling) = &mut self.sibling {
+            sibling.measure(now, took, mem::take(&mut self.work));
+        }
+        clock.is_over()
+    }
+
+    fn search(&mut self, clock: &mut TurnClock) -> Search {
+        let ((now, took), work) = (clock.look(), mem::take(&mut self.work));
+        let Some(sibling) = &mut self.sibling else {
+            return Search::GiveUp;
+        };
+        if work.polls > 0 {
+            sibling.measure(now, took, work);
+        }
+        match clock.is_over() {
+            true => Search::Linger,
+            false => sibling.search(now),
+        }
+    }
+
+    /// Ends a turn in which goals are still runnable.
+    fn give_way(&mut self, clock: &mut TurnClock) -> TurnEnd {
+        let (now, _) = clock.look();
+        if context::has_woken_task() && !self.seeded && !clock.is_turn_since(self.last_yield) {
+            return TurnEnd::LineUp;
+        }
+        self.last_yield = now;
+        TurnEnd::Yield
+    }
+}
+
+/// Puts any goal of the top level first, and gives a random quantum for it.
+#[cold]
+fn shuffle(table: &mut Table) -> u32 {
+    let Table { queue, rng, .. } = table;
+    let line = queue.line();
+    if line.is_empty() {
+        return 0;
+    }
+    line.swap(0, rng.below(line.len()));
+    QUANTUM >> rng.below(QUANTUM.ilog2() as usize + 1)
 }
 
 /// For the explorer, which makes each choice of a goal itself.
 #[cfg(feature = "test-util")]
 impl Scheduler {
+    fn enter<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
+        context::enter(self.runner.home, self.venue, || body(self))
+    }
+
     /// Makes what the node's goals draw at random depend on `seed` alone.
     pub fn reseed(&mut self, seed: u64) {
-        let reseed = |table: &mut Table| (table.shuffled, table.rng) = (true, Rng::new(seed));
-        self.enter(|_| table(reseed));
-        self.runner.budgets_apart = true;
+        let mut table = self.runner.home.lock();
+        (table.shuffled, table.rng) = (true, crate::random::Rng::new(seed));
     }
 
     /// The slots of the goals that may run next, or none if the node has ended.
     pub fn poll_candidates(&mut self, waker: &Waker) -> Poll<Vec<u32>> {
-        self.enter(|runner| {
+        self.enter(|this| {
             loop {
-                runner.read_mail();
-                if let Some(slots) = table(|table| table.candidates().map(|slots| slots.to_vec())) {
-                    runner.mailbox.pause();
-                    return Poll::Ready(slots);
+                let mut table = this.attend();
+                if table.queue.descend() {
+                    return Poll::Ready(table.candidates());
                 }
-                if !ready!(sleep(runner.mailbox, waker)) {
+                if !std::task::ready!(Home::sleep(table, waker)) {
                     return Poll::Ready(Vec::new());
                 }
             }
         })
     }
 
-    /// Polls one of the candidates, with fuel for a single operation.
-    pub fn step(&mut self, candidate: usize) -> Option<Polled> {
-        self.enter(|runner| {
-            let running = table(|table| table.start_candidate(candidate, 1))?;
-            runner.read_mail();
-            let polled = runner.poll_carefully(running, None);
-            runner.mailbox.pause();
-            Some(polled)
+    /// Polls one of the candidates, with fuel for a single operation. Says whether it has ended.
+    pub fn step(&mut self, slot: u32) -> bool {
+        self.enter(|this| {
+            let mut table = this.runner.home.lock();
+            // A thread may have woken a higher goal since.
+            let Some(index) = table.candidates().iter().position(|queued| *queued == slot) else {
+                return false;
+            };
+            table.queue.line().make_contiguous()[..=index].rotate_right(1);
+            let goal = table.start_next();
+            drop(table);
+            goal.is_some_and(|goal| this.runner.run(goal, 1).0 == Polled::Ended)
         })
     }
-}
 
-/// Gives `true` once no goal is runnable, and `false` if the turn ends before that.
-#[inline(never)]
-fn run_goals(runner: &mut Runner, clock: &mut TurnClock) -> bool {
-    let mut overrun_clock = tracing::enabled!(Level::WARN).then(Instant::now);
-    if overrun_clock.is_none() && !runner.budgets_apart {
-        return run_each(runner, clock, |runner| {
-            let next = table(Table::start_on_same_level).or_else(|| table(Table::start_next));
-            Some(runner.poll(next?, |_| ()))
-        });
+    /// Takes out the idle goals that are `wanted`, so that nothing which happens next can wake them.
+    pub fn seize(&mut self, wanted: impl Fn(&super::job::Header) -> bool) -> Vec<Running> {
+        let mut table = self.runner.home.lock();
+        let slots = 0..table.slot_count();
+        slots
+            .filter_map(|slot| table.start_idle(slot, &wanted))
+            .collect()
     }
-    run_each(runner, clock, |runner| {
-        Some(runner.poll_carefully(table(Table::start_next)?, overrun_clock.as_mut()))
-    })
-}
 
-#[inline(always)]
-fn run_each(
-    runner: &mut Runner,
-    clock: &mut TurnClock,
-    mut poll_next: impl FnMut(&mut Runner) -> Option<Polled>,
-) -> bool {
-    while let Some(polled) = poll_next(runner) {
-        if polled == Polled::Deferred || clock.is_over() {
-            return false;
-        }
-        if runner.mailbox.has_mail() {
-            runner.read_mail();
-        }
-    }
-    true
-}
-
-fn sleep(mailbox: &Mailbox, waker: &Waker) -> Poll<bool> {
-    let (siblings, has_goals) = table(|table| (table.take_needless_siblings(), !table.is_empty()));
-    drop(siblings);
-    arena::trim();
-    mailbox.sleep(waker, has_goals)
-}
-
-/// After a whole turn of work, hands half of what is still waiting to a sibling that has none.
-fn share_work() {
-    let Some(siblings) = table(|table| table.siblings.clone()) else {
-        return;
-    };
-    if let Some(idle) = siblings.iter().find(|sibling| sibling.is_asleep()) {
-        for goal in table(Table::split_off) {
-            deliver(idle, Letter::Spawn(goal));
-        }
-    }
-}
-
-/// Posts a letter. If the node has stopped, whoever waits on something in it is told so.
-pub(crate) fn deliver(mailbox: &Mailbox, letter: Letter) {
-    if let Err(letter) = mailbox.post(letter) {
-        cause::drop_because(letter, Error::shut_down());
+    /// Drops a goal that was [seized](Self::seize) here, as an abort would.
+    pub fn drop_seized(&mut self, mut goal: Running) {
+        goal.aborted = true;
+        self.enter(|this| this.runner.run(goal, 1));
     }
 }
 
 impl Drop for Scheduler {
     fn drop(&mut self) {
-        let letters = self.runner.mailbox.close();
-        let reason = Error::shut_down();
-        let jobs = self.table.take().map(|table| table.into_jobs());
-        for job in jobs.into_iter().flatten() {
-            cause::drop_because(job, reason.clone());
-        }
-        for letter in letters {
-            cause::drop_because(letter, reason.clone());
-        }
+        let home = self.runner.home;
+        let _reused_after = home.close();
+        runner::evict(home);
+        let mut table = home.lock();
+        let duties = (
+            table.duties.sleeper.take(),
+            mem::take(&mut table.duties.listings),
+        );
+        let _left = (duties, mem::take(&mut table.share));
+        #[cfg(feature = "test-util")]
+        let _watchers = table.duties.quiet.fall_asleep();
+        drop(table);
     }
 }

@@ -61,7 +61,20 @@ impl<F: FnMut()> Drop for OnDrop<F> {
     }
 }
 
-/// Repeats `attempt` while another thread is in the way, for some milliseconds at most.
+/// The number by which reports know a variable, stream, goal or group: the low bytes of its address.
+#[inline]
+pub(crate) fn id_of<T>(address: *const T) -> Id {
+    let [low @ .., _, _] = (address.addr() as u64).to_le_bytes();
+    low
+}
+
+/// It is short enough to fit in a variable's padding.
+pub(crate) type Id = [u8; 6];
+
+/// The last attempt before which [`back_off`] only spins.
+pub(crate) const LONGEST_SPIN: u32 = 7;
+
+/// Repeats `attempt` while another thread is in the way, for a short while.
 pub(crate) fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> Option<R> {
     const ATTEMPTS: u32 = if cfg!(klique_loom) { 2 } else { 300 };
     (0..ATTEMPTS).find_map(|tried| {
@@ -75,9 +88,8 @@ pub(crate) fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> Option<R> {
 #[cfg(not(klique_loom))]
 mod imp {
     pub(super) use std::sync::Mutex as RawMutex;
+    pub(crate) use std::sync::MutexGuard;
     pub(crate) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize, fence};
-    pub(crate) use std::sync::{Condvar, MutexGuard};
-    use std::time::Duration;
     use std::{hint, thread};
 
     /// `std::cell::UnsafeCell` with the interface of loom's.
@@ -98,13 +110,17 @@ mod imp {
         }
     }
 
-    /// Waits a little for another thread: by spinning at first, and in the end by sleeping, in case
-    /// that thread was descheduled.
+    #[inline]
+    pub(crate) fn now() -> std::time::Instant {
+        std::time::Instant::now()
+    }
+
+    /// Waits a little for another thread: by spinning ever longer, and then by offering the core,
+    /// in case that thread has lost its own.
     pub(crate) fn back_off(attempt: u32) {
         match attempt {
-            ..64 => hint::spin_loop(),
-            64..96 => thread::yield_now(),
-            _ => thread::sleep(Duration::from_micros(50)),
+            ..=super::LONGEST_SPIN => (0..1 << attempt).for_each(|_| hint::spin_loop()),
+            _ => thread::yield_now(),
         }
     }
 
@@ -144,8 +160,15 @@ mod imp {
 mod imp {
     pub(crate) use loom::cell::UnsafeCell;
     pub(super) use loom::sync::Mutex as RawMutex;
+    pub(crate) use loom::sync::MutexGuard;
     pub(crate) use loom::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicUsize, fence};
-    pub(crate) use loom::sync::{Condvar, MutexGuard};
+
+    /// Time stands still, so that it decides nothing.
+    pub(crate) fn now() -> std::time::Instant {
+        static START: std::sync::LazyLock<std::time::Instant> =
+            std::sync::LazyLock::new(std::time::Instant::now);
+        *START
+    }
 
     pub(crate) fn back_off(_attempt: u32) {
         loom::thread::yield_now();

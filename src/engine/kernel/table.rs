@@ -1,421 +1,427 @@
 //! The goals of one node, and the states that they pass through.
 //!
 //! ```text
-//! Vacant --insert--> Queued --start--> Running --suspend--> Idle --wake--> Queued
-//!                                      Running --wake--> Rewoken --suspend--> Queued
-//!                                      Running --remove--> Vacant
+//! admit --> Queued --start--> Running --suspend--> Idle --wake--> Queued
+//!                             Running --wake--> Rewoken --suspend--> Queued
+//!                             Running or Rewoken --retire--> Ended
 //! ```
 //!
-//! Only the thread that runs the node sees its table, so none of this is atomic. A slot owns its
-//! job while it is `Idle` or `Queued`.
+//! A goal that has not ended is alive, and is in the table of its home, except while it is
+//! [`Homeless`]. It counts as `Queued` then, so a wake-up has nothing to do. Every change is made
+//! under the lock of that table, by whichever thread has the reason: there is no mail.
 
 #![allow(unsafe_code)]
 
-use std::collections::BTreeMap;
-use std::mem::{self, ManuallyDrop};
-use std::ptr;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 
-use super::fuel::{self, QUANTUM};
-use super::goal_id::{GoalId, MAX_SLOT};
-use super::job::{BoxedJob, JobData, Methods};
-use super::mailbox::{NewGoal, Siblings};
-use super::pages;
-use super::pair::Borrowed;
-use super::run_queue::{Level, RunQueue};
-use crate::engine::stall::Site;
+use super::context;
+use super::home::{Duties, Home};
+use super::job::{Header, Homeless, Job, Running};
+use super::lock::Guard;
+use super::run_queue::RunQueue;
+use super::sharing::{self, Share};
 use crate::random::Rng;
 
 /// A table with more slots than this gives its memory back when its last goal ends.
 const SLOTS_KEPT: usize = 1024;
 
-const NO_SLOT: u32 = u32::MAX;
-
-/// The goal may be moved to a sibling of its node.
-const MOVABLE: u8 = 1;
-/// The job is to be asked whether it was aborted before it is polled again.
-const MAYBE_ABORTED: u8 = 2;
+/// A goal moves to a sibling that has woken it this many times in a row.
+const PULLS_TO_MOVE: u8 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
-    Vacant,
+pub(super) enum State {
     Idle,
     Queued,
     Running,
     Rewoken,
+    Ended,
 }
 
-struct Slot {
-    job: JobData,
-    /// In a vacant slot, the next vacant one.
-    priority: u32,
-    kind: u16,
-    state: State,
-    flags: u8,
+pub(super) struct Status {
+    /// The [`GoalRef`]s. While the goal runs, its thread counts some apart, so this may be negative.
+    references: i32,
+    slot: u32,
+    pub state: State,
+    aborted: bool,
+    /// It was spawned through the set that its home is in, and may move within that.
+    movable: bool,
+    pulls: u8,
 }
 
-/// What the goals from one `spawn` in the source have in common.
-#[derive(Clone, Copy)]
-struct Kind {
-    methods: &'static Methods,
-    site: Site,
-}
+impl Status {
+    #[inline]
+    pub fn new(movable: bool) -> Self {
+        Self {
+            references: 1,
+            slot: 0,
+            state: State::Queued,
+            aborted: false,
+            movable,
+            pulls: 0,
+        }
+    }
 
-#[derive(Default)]
-struct Kinds {
-    all: Vec<Kind>,
-    by_key: BTreeMap<(usize, usize), u16>,
-    latest: u16,
-}
+    #[inline(always)]
+    pub fn count(&mut self, change: isize) {
+        // As with `Arc`, only leaks can overflow the count, and going on would be unsound.
+        let count = i32::try_from(self.references as isize + change);
+        self.references = count.unwrap_or_else(|_| std::process::abort());
+    }
 
-/// A goal that has been taken out to be polled.
-pub(super) struct Running {
-    pub slot: u32,
-    pub job: BoxedJob,
-    pub maybe_aborted: bool,
+    #[inline(always)]
+    pub fn is_unreferenced(&self) -> bool {
+        self.references == 0
+    }
 }
 
 pub(crate) struct Table {
-    pub(super) node: usize,
-    slots: Vec<Slot>,
-    kinds: Kinds,
-    /// The first of a list of vacant slots, or `NO_SLOT`.
-    vacant: u32,
-    goals: usize,
-    runnable: RunQueue,
-    /// Kept while any goal here is movable.
-    pub(super) siblings: Option<Siblings>,
+    slots: Vec<Option<Job>>,
+    vacant: Vec<u32>,
+    pub(super) queue: RunQueue,
+    /// How many of the goals are movable, and how many of those are queued.
     movable: usize,
+    pub(super) movable_queued: usize,
     /// Whether goals of one priority run in a random order, with random quanta.
     pub shuffled: bool,
     pub rng: Rng,
-    /// The priority of the goal that is running.
-    pub priority: u32,
-}
-
-impl Kind {
-    #[inline]
-    fn key(self) -> (usize, usize) {
-        let methods = ptr::from_ref(self.methods).addr();
-        (methods, ptr::from_ref(self.site).addr())
-    }
-}
-
-impl Kinds {
-    #[inline]
-    fn index_of(&mut self, kind: Kind) -> u16 {
-        let latest = self.all.get(usize::from(self.latest));
-        if latest.is_none_or(|latest| latest.key() != kind.key()) {
-            self.look_up(kind);
-        }
-        self.latest
-    }
-
-    fn look_up(&mut self, kind: Kind) {
-        self.latest = *self.by_key.entry(kind.key()).or_insert_with(|| {
-            self.all.push(kind);
-            u16::try_from(self.all.len() - 1).expect("too many places that spawn on one node")
-        });
-    }
+    pub(super) share: Share,
+    pub(super) duties: Duties,
 }
 
 impl Table {
-    pub(super) fn new(node: usize, seed: Option<u64>) -> Self {
+    pub(super) fn new(seed: Option<u64>) -> Self {
         Self {
-            node,
             slots: Vec::new(),
-            kinds: Kinds::default(),
-            vacant: NO_SLOT,
-            goals: 0,
-            runnable: RunQueue::default(),
-            siblings: None,
+            vacant: Vec::new(),
+            queue: RunQueue::default(),
             movable: 0,
+            movable_queued: 0,
             shuffled: seed.is_some(),
             rng: Rng::new(seed.unwrap_or(0)),
-            priority: 0,
+            share: Share::default(),
+            duties: Duties::default(),
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.goals == 0
-    }
-
-    /// Where the next goal to be inserted will be.
-    #[inline]
-    pub fn next_id(&self) -> GoalId {
-        GoalId::new(self.node, self.vacant.min(self.slots.len() as u32))
-    }
-
-    /// Adds a goal whose result already knows its [place](Self::next_id).
-    #[inline]
-    pub fn insert(&mut self, job: BoxedJob, site: Site, priority: u32) -> u32 {
-        let (job, methods) = job.into_parts();
-        let goal = Slot {
-            job,
-            priority,
-            kind: self.kinds.index_of(Kind { methods, site }),
-            state: State::Queued,
-            flags: 0,
-        };
-        let slot = self.next_id().slot();
-        match self.slots.get_mut(slot as usize) {
-            Some(vacant) => self.vacant = mem::replace(vacant, goal).priority,
-            None => {
-                if self.slots.len() == self.slots.capacity() {
-                    self.grow();
-                }
-                self.slots.push(goal);
-            }
-        }
-        self.goals += 1;
-        self.enqueue(slot, priority);
-        slot
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let count = self.slots.len();
-        assert!(count < MAX_SLOT, "too many goals on one node");
-        self.slots.reserve_exact(count.max(4).min(MAX_SLOT - count));
-        let bytes = self.slots.capacity() * size_of::<Slot>();
-        pages::advise_huge(self.slots.as_ptr().cast(), bytes);
-    }
-
-    /// Adds a goal that came by mail. Its handle may have aborted it on the way.
-    pub(super) fn admit(&mut self, goal: NewGoal) {
-        let slot = self.insert(goal.job, goal.site, goal.priority);
-        let flags = &mut self.slots[slot as usize].flags;
-        *flags = MAYBE_ABORTED;
-        if let Some(siblings) = goal.siblings {
-            *flags |= MOVABLE;
-            self.movable += 1;
-            self.siblings.get_or_insert(siblings);
-        }
-    }
-
-    /// The usual case of [`wake`](Self::wake), which makes no call and so saves no registers.
-    #[inline(always)]
-    pub(super) fn try_wake(&mut self, goal: GoalId) -> bool {
-        if let Some(slot) = self.slots.get_mut(goal.slot() as usize)
-            && goal.node() == self.node
-            && slot.state == State::Idle
-            && slot.priority <= self.priority
-            && self.runnable.try_push(goal.slot(), slot.priority)
-        {
-            slot.state = State::Queued;
-            return true;
-        }
-        false
-    }
-
-    pub(super) fn wake(&mut self, slot: u32) {
-        let Some(goal) = self.slots.get_mut(slot as usize) else {
-            return;
-        };
-        if goal.state == State::Idle {
-            goal.state = State::Queued;
-            let priority = goal.priority;
-            self.enqueue(slot, priority);
-        } else if goal.state == State::Running {
-            goal.state = State::Rewoken;
-        }
-    }
-
-    pub(super) fn abort(&mut self, slot: u32) {
-        if let Some(goal) = self.slots.get_mut(slot as usize) {
-            goal.flags |= MAYBE_ABORTED;
-            self.wake(slot);
-        }
-    }
-
-    /// A goal that makes a superior runnable loses the rest of its quantum.
-    #[inline(always)]
-    fn enqueue(&mut self, slot: u32, priority: u32) {
-        self.runnable.push(slot, priority);
-        if priority > self.priority {
-            fuel::set(0);
-        }
-    }
-
-    /// Whether a goal above the running one is runnable.
-    pub(super) fn is_outranked(&mut self) -> bool {
-        let first = self.candidates().map(|level| level[0]);
-        first.is_some_and(|slot| self.slots[slot as usize].priority > self.priority)
-    }
-
-    /// The runnable goals of the highest priority, in their order.
-    #[inline]
-    pub(super) fn candidates(&mut self) -> Option<&mut [u32]> {
-        self.runnable.highest().map(Level::as_mut_slice)
-    }
-
-    /// Takes the goal that is first in line, unless that means going to another priority.
-    #[inline(always)]
-    pub(super) fn start_on_same_level(&mut self) -> Option<Running> {
-        let slot = self.runnable.pop_from_top()?;
-        self.start(slot, State::Queued, QUANTUM)
-    }
-
-    /// Takes the goal that is to run next, which on a shuffled node is any of the candidates.
-    pub(super) fn start_next(&mut self) -> Option<Running> {
-        let level = self.runnable.highest()?.as_mut_slice();
-        if !self.shuffled {
-            return self.start_on_same_level();
-        }
-        level.swap(0, self.rng.below(level.len()));
-        let fuel = QUANTUM >> self.rng.below(QUANTUM.ilog2() as usize + 1);
-        let slot = self.runnable.pop_from_top()?;
-        self.start(slot, State::Queued, fuel)
-    }
-
-    /// Takes a goal that nothing has woken, to poll it all the same.
-    pub(super) fn start_idle(&mut self, slot: u32) -> Option<Running> {
-        self.start(slot, State::Idle, QUANTUM)
-    }
-
-    /// Takes one of the [`candidates`](Self::candidates).
-    #[cfg(feature = "test-util")]
-    pub(super) fn start_candidate(&mut self, index: usize, fuel: u32) -> Option<Running> {
-        self.candidates()?.get_mut(..=index)?.rotate_right(1);
-        let slot = self.runnable.pop_from_top()?;
-        self.start(slot, State::Queued, fuel)
-    }
-
-    #[inline(always)]
-    fn start(&mut self, slot: u32, from: State, fuel: u32) -> Option<Running> {
-        let goal = self.slots.get_mut(slot as usize)?;
-        if goal.state != from {
-            return None;
-        }
-        let methods = self.kinds.all.get(usize::from(goal.kind))?.methods;
-        goal.state = State::Running;
-        let maybe_aborted = goal.flags & MAYBE_ABORTED != 0;
-        if maybe_aborted {
-            goal.flags &= !MAYBE_ABORTED;
-        }
-        self.priority = goal.priority;
-        fuel::set(fuel);
-        // SAFETY: the slot owned the job, as it was idle or queued, and is running now.
-        let job = unsafe { BoxedJob::from_parts(goal.job, methods) };
-        Some(Running {
-            slot,
-            job,
-            maybe_aborted,
-        })
-    }
-
-    /// Takes back a job that wraps the one that the running goal had.
-    pub(super) fn suspend_wrapped(&mut self, slot: u32, job: BoxedJob) {
-        let ((data, methods), site) = (job.into_parts(), self.site(slot));
-        let goal = &mut self.slots[slot as usize];
-        (goal.job, goal.kind) = (data, self.kinds.index_of(Kind { methods, site }));
-        self.end_poll(slot);
-    }
-
-    /// Takes back the running goal's own job, unless the goal was woken during its poll.
-    #[inline(always)]
-    pub(super) fn try_suspend(&mut self, slot: u32, job: BoxedJob) -> Result<(), BoxedJob> {
-        match self.slots.get_mut(slot as usize) {
-            Some(goal) if goal.state == State::Running => goal.state = State::Idle,
-            _ => return Err(job),
-        }
-        // The slot still has its parts.
-        mem::forget(job);
-        Ok(())
-    }
-
-    /// Takes back the running goal's own job.
-    pub(super) fn suspend(&mut self, slot: u32, job: BoxedJob) {
-        mem::forget(job);
-        self.end_poll(slot);
-    }
-
-    fn end_poll(&mut self, slot: u32) {
-        let goal = &mut self.slots[slot as usize];
-        if goal.state == State::Rewoken {
-            goal.state = State::Queued;
-            self.runnable.push(slot, goal.priority);
-        } else {
-            goal.state = State::Idle;
-        }
-    }
-
-    #[inline]
-    pub(super) fn remove(&mut self, slot: u32) {
-        let goal = &mut self.slots[slot as usize];
-        (goal.state, goal.priority) = (State::Vacant, mem::replace(&mut self.vacant, slot));
-        goal.job = JobData::NONE;
-        self.movable -= usize::from(goal.flags & MOVABLE);
-        self.goals -= 1;
-        if self.is_empty() && self.slots.len() > SLOTS_KEPT {
-            (self.slots, self.runnable) = Default::default();
-            self.vacant = NO_SLOT;
-        }
-    }
-
-    /// Takes out every second goal of those that would run next, if it is movable.
-    pub(super) fn split_off(&mut self) -> Vec<NewGoal> {
-        let (mut leaving, mut odd) = (Vec::new(), true);
-        if let Some(level) = self.runnable.highest() {
-            level.retain(|slot| {
-                odd = !odd;
-                let leaves = odd && self.slots[*slot as usize].flags & MOVABLE != 0;
-                leaving.extend(leaves.then_some(*slot));
-                !leaves
-            });
-        }
-        let take = |slot| {
-            let (job, site) = (self.start(slot, State::Queued, 0)?.job, self.site(slot));
-            self.remove(slot);
-            Some(NewGoal {
-                job,
-                site,
-                priority: self.priority,
-                siblings: self.siblings.clone(),
-            })
-        };
-        leaving.into_iter().filter_map(take).collect()
-    }
-
-    /// The siblings, once there is no goal left to share with them.
-    pub(super) fn take_needless_siblings(&mut self) -> Option<Siblings> {
-        self.siblings.take_if(|_| self.movable == 0)
+        self.slots.len() == self.vacant.len()
     }
 
     pub(super) fn slot_count(&self) -> u32 {
         self.slots.len() as u32
     }
 
-    pub(super) fn is_idle(&self, slot: u32) -> bool {
-        let goal = self.slots.get(slot as usize);
-        goal.is_some_and(|goal| goal.state == State::Idle)
+    /// `job` must be in this table, as those in its slots and its queue are.
+    #[inline(always)]
+    fn status(&mut self, job: Job) -> &mut Status {
+        // SAFETY: a goal in a table is alive, and this table is its home's and is borrowed uniquely.
+        unsafe { job.status() }
     }
 
-    pub(super) fn site(&self, slot: u32) -> Site {
-        self.kinds.all[usize::from(self.slots[slot as usize].kind)].site
-    }
-
-    /// Tells a goal that `reader` is the reader of its result, and leaves. That is harmless if it
-    /// is another goal's.
+    /// Adds a goal whose home has this table, and queues it.
     #[inline]
-    pub fn forget_result(&mut self, goal: GoalId, reader: Borrowed<'_>) {
-        if let Some(goal) = self.slots.get(goal.slot() as usize)
-            && matches!(goal.state, State::Idle | State::Queued)
-        {
-            let methods = self.kinds.all[usize::from(goal.kind)].methods;
-            // SAFETY: the slot owns the job, and this second owner never drops it.
-            let mut job = ManuallyDrop::new(unsafe { BoxedJob::from_parts(goal.job, methods) });
-            if let Some(result) = job.result() {
-                result.forget(reader);
+    pub(super) fn admit(&mut self, goal: Homeless, fresh: bool) {
+        let (priority, slot) = (goal.header().priority, self.vacant.pop());
+        let slot = slot.unwrap_or_else(|| {
+            self.slots.push(None);
+            u32::try_from(self.slots.len()).expect("too many goals on one node") - 1
+        });
+        self.slots[slot as usize] = Some(goal.0);
+        let status = self.status(goal.0);
+        status.slot = slot;
+        if status.movable {
+            self.movable += 1;
+            self.movable_queued += 1;
+            self.share.keep_siblings();
+        }
+        match fresh {
+            true => self.queue.push_fresh(goal.0, priority),
+            false => self.queue.push(goal.0, priority),
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, slot: u32, movable: bool) {
+        self.slots[slot as usize] = None;
+        self.vacant.push(slot);
+        self.movable -= usize::from(movable);
+        if self.slots.len() > SLOTS_KEPT && self.is_empty() {
+            (self.slots, self.vacant, self.queue) = Default::default();
+        }
+    }
+
+    /// Takes out a movable goal that is neither running nor in the queue, to be admitted to `home`.
+    fn release(&mut self, job: Job, home: &'static Home) -> Homeless {
+        let status = self.status(job);
+        (status.state, status.pulls) = (State::Queued, 0);
+        let slot = status.slot;
+        self.remove(slot, true);
+        let goal = Homeless(job);
+        goal.header().move_to(home);
+        goal
+    }
+
+    /// Takes out some of the queued goals for `thief`: fresh ones, or any if `started_too`.
+    pub(super) fn split_off(&mut self, thief: &'static Home, started_too: bool) -> Vec<Homeless> {
+        // SAFETY: as in `status`.
+        let taken = self
+            .queue
+            .split_off(|job| started_too && unsafe { job.status() }.movable);
+        self.movable_queued -= taken.len();
+        taken
+            .into_iter()
+            .map(|job| self.release(job, thief))
+            .collect()
+    }
+
+    /// The hold on its siblings, once this node has no goal left to share with them.
+    #[inline]
+    pub(super) fn take_needless_siblings(&mut self) -> Option<sharing::Siblings> {
+        self.share.siblings.take_if(|_| self.movable == 0)
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, job: Job, priority: u32) {
+        let status = self.status(job);
+        status.state = State::Queued;
+        self.movable_queued += usize::from(status.movable);
+        self.queue.push(job, priority);
+    }
+
+    /// Takes the goal that is first in line, unless that means going to a lower priority.
+    #[inline(always)]
+    pub(super) fn start_next(&mut self) -> Option<Running> {
+        let job = self.queue.pop()?;
+        self.movable_queued -= usize::from(self.status(job).movable);
+        Some(self.start(job))
+    }
+
+    /// Takes a goal that nothing has woken, if it is `wanted`.
+    pub(super) fn start_idle(
+        &mut self,
+        slot: u32,
+        wanted: impl Fn(&Header) -> bool,
+    ) -> Option<Running> {
+        let job = (*self.slots.get(slot as usize)?)?;
+        // SAFETY: a goal in a table is alive.
+        let is_wanted = wanted(unsafe { job.header() });
+        (is_wanted && self.status(job).state == State::Idle).then(|| self.start(job))
+    }
+
+    #[inline(always)]
+    fn start(&mut self, job: Job) -> Running {
+        let status = self.status(job);
+        status.state = State::Running;
+        Running {
+            job,
+            aborted: status.aborted,
+            has_future: true,
+        }
+    }
+
+    /// The slots of the goals of the top level, in their order.
+    #[cfg(feature = "test-util")]
+    pub(super) fn candidates(&mut self) -> Vec<u32> {
+        let jobs = Vec::from_iter(self.queue.line().iter().flatten().copied());
+        jobs.into_iter().map(|job| self.status(job).slot).collect()
+    }
+
+    /// Takes back a goal of this table after a poll. Says whether it is idle.
+    #[inline(always)]
+    pub(super) fn suspend(&mut self, goal: Running, again: bool) -> bool {
+        debug_assert!(goal.has_future);
+        let status = self.status(goal.job);
+        status.count(goal.leave());
+        let is_idle = status.state == State::Running && !again;
+        match is_idle {
+            true => status.state = State::Idle,
+            false => self.enqueue(goal.job, goal.header().priority),
+        }
+        is_idle
+    }
+}
+
+/// Ends a goal whose future is gone.
+#[inline]
+pub(super) fn retire(goal: Running) {
+    debug_assert!(!goal.has_future);
+    // SAFETY: a running goal is alive, and its status is reached under the lock. Once that is
+    // released, the goal is touched only if nobody else can.
+    unsafe {
+        let (_, mut table) = goal.job.lock();
+        let status = goal.job.status();
+        status.count(goal.leave());
+        status.state = State::Ended;
+        table.remove(status.slot, status.movable);
+        if status.is_unreferenced() {
+            drop(table);
+            goal.job.free();
+        }
+    }
+}
+
+/// A counted reference to a goal, which is also what its waker is.
+pub(crate) struct GoalRef(Job);
+
+impl GoalRef {
+    /// # Safety
+    /// The goal must be alive.
+    #[inline(always)]
+    pub(super) unsafe fn new(job: Job) -> Self {
+        if !job.count_own(1) {
+            // SAFETY: the caller's promise.
+            unsafe { Self::count(job, 1) };
+        }
+        Self(job)
+    }
+
+    /// # Safety
+    /// The caller must give up a reference that has been counted.
+    #[inline(always)]
+    pub(super) unsafe fn from_counted(job: Job) -> Self {
+        Self(job)
+    }
+
+    #[inline(always)]
+    pub(super) fn job(&self) -> Job {
+        self.0
+    }
+
+    /// # Safety
+    /// The goal must be alive, and a reference that is taken away must not be used again.
+    #[inline(never)]
+    unsafe fn count(job: Job, change: isize) {
+        // SAFETY: the caller's promise, and the status is reached under the lock.
+        unsafe {
+            let (_, table) = job.lock();
+            let status = job.status();
+            status.count(change);
+            if status.state == State::Ended && status.is_unreferenced() {
+                drop(table);
+                job.free();
             }
         }
     }
 
-    /// Takes out every job. A table that is dropped without this leaks them.
-    pub(super) fn into_jobs(mut self) -> impl Iterator<Item = BoxedJob> {
-        (0..self.slot_count()).filter_map(move |slot| {
-            let idle = self.start(slot, State::Idle, 0);
-            let running = idle.or_else(|| self.start(slot, State::Queued, 0))?;
-            Some(running.job)
-        })
+    #[inline(always)]
+    pub fn wake(self) {
+        // SAFETY: this reference is given up.
+        unsafe { wake(ManuallyDrop::new(self).0, -1) }
+    }
+
+    #[inline]
+    pub fn wake_by_ref(&self) {
+        // SAFETY: the reference keeps the goal alive.
+        unsafe { wake(self.0, 0) }
+    }
+
+    /// Has the goal dropped instead of polled, once something wakes it.
+    pub fn doom(&self) {
+        self.escort().inspect(|escort| escort.doom());
+        // SAFETY: the reference keeps the goal alive, and its status is reached under the lock.
+        unsafe {
+            let _locked = self.0.lock();
+            self.0.status().aborted = true;
+        }
+    }
+
+    pub fn abort(&self) {
+        self.doom();
+        self.wake_by_ref();
+    }
+}
+
+/// The fast path is for an equal or lower goal of this node. It makes no call, and so saves no registers.
+///
+/// # Safety
+/// The goal must be alive, and if `change` takes a reference away, that must not be used again.
+#[inline(never)]
+unsafe fn wake(job: Job, change: i32) {
+    // SAFETY: the caller's promise.
+    let header = unsafe { job.header() };
+    if let Some(home) = context::home()
+        && let Some(mut table) = home.lock_if_owner()
+        && std::ptr::eq(header.home(), home)
+        && table.status(job).state == State::Idle
+        && header.priority <= context::priority()
+        && table.queue.has_room_at(header.priority)
+        && !sharing::may_offer_more(home, &table)
+    {
+        let status = table.status(job);
+        (status.references, status.pulls) = (status.references + change, 0);
+        return table.enqueue(job, header.priority);
+    }
+    // SAFETY: the caller's promise.
+    unsafe { wake_in_general(job, change as isize) }
+}
+
+/// # Safety
+/// As for `wake`.
+#[inline(never)]
+unsafe fn wake_in_general(job: Job, change: isize) {
+    // SAFETY: the caller's promise. Neither is used once the lock is released.
+    let ((home, mut table), priority, status) =
+        unsafe { (job.lock(), job.header().priority, job.status()) };
+    status.count(change);
+    match status.state {
+        State::Idle if context::is_running(home) => {
+            status.pulls = 0;
+            table.enqueue(job, priority);
+            home.announce_here(table, priority, 2);
+        }
+        State::Idle => wake_from_afar(home, table, job, priority),
+        State::Running => status.state = State::Rewoken,
+        State::Ended if status.is_unreferenced() => {
+            drop(table);
+            // SAFETY: it has ended, and that was its last reference.
+            unsafe { job.free() };
+        }
+        State::Queued | State::Rewoken | State::Ended => {}
+    }
+}
+
+/// Goals that talk belong on one node, so a goal follows a sibling that keeps waking it.
+#[inline(never)]
+fn wake_from_afar(home: &Home, mut table: Guard<'_, Table>, job: Job, priority: u32) {
+    let status = table.status(job);
+    let puller = sharing::puller_of(home).filter(|_| status.movable);
+    status.pulls = puller.map_or(0, |_| status.pulls + 1);
+    if let Some(here) = puller.filter(|_| status.pulls >= PULLS_TO_MOVE) {
+        let (goal, _siblings) = (table.release(job, here), table.take_needless_siblings());
+        drop(table);
+        let mut table = here.lock();
+        table.admit(goal, false);
+        return here.announce_here(table, priority, 2);
+    }
+    table.enqueue(job, priority);
+    home.announce(table);
+}
+
+impl Deref for GoalRef {
+    type Target = Header;
+
+    #[inline]
+    fn deref(&self) -> &Header {
+        // SAFETY: the reference keeps the goal alive.
+        unsafe { self.0.header() }
+    }
+}
+
+impl Clone for GoalRef {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        // SAFETY: the reference keeps the goal alive.
+        unsafe { Self::new(self.0) }
+    }
+}
+
+impl Drop for GoalRef {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !self.0.count_own(-1) {
+            // SAFETY: the reference is not used again.
+            unsafe { Self::count(self.0, -1) };
+        }
     }
 }

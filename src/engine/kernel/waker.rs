@@ -1,96 +1,104 @@
-//! A goal's waker is its [`GoalId`], put where a pointer would be.
-//!
-//! It owns nothing, so cloning and dropping it are free. It may outlive its goal and wake whichever
-//! goal has the slot by then, which costs that goal one spurious poll.
+//! A goal's waker is a [`GoalRef`], so it stays good wherever the goal moves, and after its end.
 
 #![allow(unsafe_code)]
 
-use std::cell::Cell;
 use std::mem::ManuallyDrop;
-use std::ptr;
+use std::ptr::{self, NonNull};
 use std::task::{RawWaker, RawWakerVTable, Waker};
 
 use super::context;
-use super::goal_id::GoalId;
-use super::sync::per_thread;
+use super::job::Job;
+use super::table::GoalRef;
 
-static VTABLE: RawWakerVTable = RawWakerVTable::new(raw, wake_raw, wake_raw, |_| ());
+// SAFETY: in each, the data is that of a waker with this table.
+static VTABLE: RawWakerVTable = unsafe {
+    RawWakerVTable::new(
+        |data| raw(ManuallyDrop::new(GoalRef::clone(&lent(data))).job()),
+        |data| ManuallyDrop::into_inner(lent(data)).wake(),
+        |data| lent(data).wake_by_ref(),
+        |data| drop(ManuallyDrop::into_inner(lent(data))),
+    )
+};
 
-per_thread! {
-    static REPLIES_TO_TASKS: Cell<u32> = Cell::new(0);
+#[inline(always)]
+fn raw(job: Job) -> RawWaker {
+    RawWaker::new(job.0.as_ptr().cast(), &VTABLE)
 }
 
-#[inline]
-fn raw(data: *const ()) -> RawWaker {
-    RawWaker::new(data, &VTABLE)
+/// # Safety
+/// `data` must be that of a goal's waker, and the result may be dropped only in place of that.
+#[inline(always)]
+unsafe fn lent(data: *const ()) -> ManuallyDrop<GoalRef> {
+    // SAFETY: the caller's promise.
+    ManuallyDrop::new(unsafe {
+        GoalRef::from_counted(Job(NonNull::new_unchecked(data.cast_mut().cast())))
+    })
 }
 
-fn wake_raw(data: *const ()) {
-    if let Some(goal) = GoalId::from_bits(data.addr()) {
-        context::wake(goal);
-    }
+/// A waker that is not counted.
+///
+/// # Safety
+/// The goal must outlive it.
+#[inline(always)]
+pub(super) unsafe fn borrowed(job: Job) -> ManuallyDrop<Waker> {
+    // SAFETY: the caller's promise, and it is never dropped or woken by value.
+    ManuallyDrop::new(unsafe { Waker::from_raw(raw(job)) })
 }
 
-#[inline]
-pub(crate) fn for_goal(goal: GoalId) -> Waker {
-    // SAFETY: the table's functions never dereference the data, and are safe on any thread.
-    unsafe { Waker::from_raw(raw(ptr::without_provenance(goal.bits()))) }
-}
-
-/// The goal whose own waker this is.
-#[inline]
-pub(crate) fn goal_of(waker: &Waker) -> Option<GoalId> {
-    GoalId::from_bits(waker.data().addr()).filter(|_| ptr::eq(waker.vtable(), &VTABLE))
+#[inline(always)]
+fn is_a_goals(waker: &Waker) -> bool {
+    ptr::eq(waker.vtable(), &VTABLE)
 }
 
 /// Whether the waker has nobody to wake, as that of `now_or_never`.
 #[inline]
-pub(super) fn is_noop(waker: &Waker) -> bool {
+pub(crate) fn is_noop(waker: &Waker) -> bool {
     waker.data().is_null()
 }
 
-/// Clones any waker, and a goal's without an indirect call.
-#[inline]
-pub(super) fn clone(waker: &Waker) -> Waker {
-    goal_of(waker).map_or_else(|| waker.clone(), for_goal)
+/// Clones the waker if it is the running goal's, which takes no call.
+#[inline(always)]
+pub(crate) fn clone_own(waker: &Waker) -> Option<Waker> {
+    let job = Job(NonNull::new(waker.data().cast_mut().cast())?);
+    // SAFETY: it is a goal's waker, and the new one takes over the reference that is counted here.
+    (is_a_goals(waker) && job.count_own(1)).then(|| unsafe { Waker::from_raw(raw(job)) })
+}
+
+#[inline(always)]
+pub(crate) fn clone(waker: &Waker) -> Waker {
+    clone_own(waker).unwrap_or_else(|| waker.clone())
 }
 
 /// Wakes any waker, and a goal's without an indirect call.
-#[inline]
+#[inline(always)]
 pub(crate) fn wake(waker: Option<Waker>) {
-    if let Some(waker) = waker {
-        wake_one::<false>(waker);
-    }
+    wake_for(waker, false);
 }
 
 /// The same for the reader of a variable that has been settled.
-#[inline]
+#[inline(always)]
 pub(crate) fn wake_with_reply(waker: Option<Waker>) {
-    if let Some(waker) = waker {
-        wake_one::<true>(waker);
-    }
+    wake_for(waker, true);
 }
 
-/// How many replies this thread has given to others than goals, since it last asked.
-#[inline]
-pub(super) fn take_replies_to_tasks() -> u32 {
-    REPLIES_TO_TASKS.with(Cell::take)
+#[inline(always)]
+fn wake_for(waker: Option<Waker>, is_reply: bool) {
+    match waker {
+        Some(waker) if is_a_goals(&waker) => {
+            // SAFETY: it is a goal's waker, whose reference is given up here instead.
+            ManuallyDrop::into_inner(unsafe { lent(ManuallyDrop::new(waker).data()) }).wake();
+        }
+        Some(waker) => wake_task(waker, is_reply),
+        None => {}
+    }
 }
 
 #[inline(never)]
-fn wake_one<const IS_REPLY: bool>(waker: Waker) {
-    let waker = ManuallyDrop::new(waker);
-    match goal_of(&waker) {
-        Some(goal) => context::wake(goal),
-        None => {
-            if IS_REPLY {
-                REPLIES_TO_TASKS.with(|count| count.set(count.get().saturating_add(1)));
-            }
-            ManuallyDrop::into_inner(waker).wake();
-        }
-    }
+fn wake_task(waker: Waker, is_reply: bool) {
+    context::count_woken_task(is_reply);
+    waker.wake();
 }
 
 pub(crate) fn wake_all(wakers: Vec<Waker>) {
-    wakers.into_iter().for_each(Waker::wake);
+    wakers.into_iter().for_each(|waker| wake(Some(waker)));
 }

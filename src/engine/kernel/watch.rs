@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::sync::{Arc, Weak};
 use std::task::{Wake, Waker};
 
-use super::sync::{Local, OnDrop, per_thread};
+use super::sync::{Id, Local, OnDrop, per_thread};
 use super::waker;
 use crate::engine::Awaited;
 
@@ -42,28 +42,26 @@ pub(crate) struct Wait {
     kept: Weak<KeptWaker>,
 }
 
-/// Streams and variables are known by their addresses.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Event {
     /// The goal used the receiver of this stream.
-    Read(usize),
-    /// It made a reply slot for a message on `stream`.
-    Asked {
-        reply: usize,
-        stream: usize,
-    },
-    /// It passed on a value that could hold an end: by this stream, or in another way.
-    Gave(Option<usize>),
+    Read(Id),
     Dropped(End),
-    /// The goal is one of the engine's, and does nothing but send on what a stream gives it.
-    Forwards,
+    /// The goal is one of the engine's, and can do nothing but send on this stream.
+    Ticks(Id, Ticker),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ticker {
+    Once,
+    Endless,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum End {
-    Writer(usize),
-    Sender(usize),
-    Receiver(usize),
+    Writer(Id),
+    Sender(Id),
+    Receiver(Id),
 }
 
 /// Exists for as long as the variable or stream remembers the wait.
@@ -115,18 +113,20 @@ fn park_watched(waker: &Waker, (awaited, outside): (Awaited, bool)) -> Waker {
     kept.flatten().unwrap_or_else(|| waker.clone())
 }
 
+/// The waker to keep for a wait that no report shows, and that only the scope's own goals can end.
+pub(crate) fn park_unlisted(waker: &Waker) -> Waker {
+    let private = |watch: &mut Watch| {
+        let own = watch.wakers.as_ref()?;
+        own.public.will_wake(waker).then(|| own.private.clone())
+    };
+    let private = WATCH.with(|watch| watch.map(private)).flatten();
+    private.unwrap_or_else(|| waker.clone())
+}
+
 #[inline(always)]
 pub(crate) fn note(event: impl FnOnce() -> Event) {
     if is_on() {
         note_watched(event());
-    }
-}
-
-/// Notes that a `T` is passed on, unless it is too plain to hold an end.
-#[inline(always)]
-pub(crate) fn note_transfer<T>(stream: Option<usize>) {
-    if std::mem::needs_drop::<T>() {
-        note(|| Event::Gave(stream));
     }
 }
 
@@ -143,28 +143,24 @@ fn note_watched(event: Event) {
 
 /// Runs `poll` and returns what it did. An enclosing recording learns the waits too.
 pub(crate) fn record<R>(wakers: Option<WakerPair>, poll: impl FnOnce() -> R) -> (R, Record) {
-    let mut watch = Some(Watch {
-        record: Record::default(),
-        wakers,
-    });
-    let result = with_installed(&mut watch, poll);
-    let mut record = watch.map(|watch| watch.record).unwrap_or_default();
+    let outer = set_aside();
+    let record = Record::default();
+    install(Some(Watch { record, wakers }));
+    let result = poll();
+    let mut record = install(None).map(|watch| watch.record).unwrap_or_default();
+    drop(outer);
     record.waits.retain(Wait::is_kept);
     WATCH.with(|outer| outer.map(|outer| outer.record.waits.extend_from_slice(&record.waits)));
     (result, record)
 }
 
-/// Runs the engine's own plumbing, which no report should show.
-pub(crate) fn unrecorded<R>(body: impl FnOnce() -> R) -> R {
-    with_installed(&mut None, body)
+/// Records nothing until the result is dropped.
+pub(crate) fn set_aside() -> impl Sized {
+    let mut outer = install(None);
+    OnDrop(move || drop(install(outer.take())))
 }
 
-fn with_installed<R>(watch: &mut Option<Watch>, body: impl FnOnce() -> R) -> R {
-    let mut swap = || {
-        WATCHING.with(|watching| watching.set(watch.is_some()));
-        *watch = WATCH.with(|current| current.replace(watch.take()));
-    };
-    swap();
-    let _restore = OnDrop(swap);
-    body()
+fn install(watch: Option<Watch>) -> Option<Watch> {
+    WATCHING.with(|watching| watching.set(watch.is_some()));
+    WATCH.with(|current| current.replace(watch))
 }

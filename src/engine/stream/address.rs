@@ -1,25 +1,20 @@
 //! Addresses: the cloneable way into a service's inbox.
 
 use std::fmt;
-use std::pin::pin;
+use std::pin::Pin;
 use std::sync::{Arc, Weak};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures::StreamExt;
-use futures::future::select;
-
-use super::Receiver;
-use super::channel::OUTSIDE;
-use super::permit::{Claim, Permit};
-use super::reading::Counting;
+use super::channel::{Channel, Kind, OUTSIDE};
+use super::notes::Note;
+use super::outlet::{Outlet, impl_sink};
 use super::send_half::SendHalf;
+use super::{Permit, Receiver};
 use crate::engine::host::Host;
 use crate::engine::kernel::traced;
-use crate::engine::kernel::watch::{self, Event};
 use crate::engine::registry::Entry;
-use crate::engine::{
-    Error, JoinHandle, SendError, TrySendError, Var, Writer, blocking, every, spawn,
-};
+use crate::engine::{Error, SendError, TrySendError, Var, Writer, blocking};
 
 /// Makes an inbox that holds at most `capacity` unread messages, and its address. With `usize::MAX`
 /// it has no bound, and with zero it is [`on_demand`](crate::on_demand).
@@ -35,25 +30,24 @@ use crate::engine::{
 /// ```
 #[track_caller]
 pub fn address<T>(capacity: usize) -> (Address<T>, Receiver<T>) {
-    let (half, mut inbox) = SendHalf::open(capacity);
-    inbox.counting = inbox.counting.max(Counting::Length);
-    (Address(Arc::new(half)), inbox)
+    let (half, inbox) = SendHalf::open(Kind::Inbox, Some(capacity));
+    (Address(Outlet::new(half)), inbox)
 }
 
 /// The way into an inbox, for any number of clients. The inbox ends once the last clone is dropped,
-/// and cleanly even if a client panicked or was aborted.
+/// and cleanly even if a client panicked or was aborted. Each clone is a [`Sink`](futures::Sink).
 ///
-/// The tracing span in which a message is sent goes with it. The goal that receives the message is
-/// in that span until it next reads the inbox.
-pub struct Address<T>(Arc<SendHalf<T>>);
+/// With a subscriber at `INFO` or finer, the tracing span in which a message is sent goes with it. The
+/// goal that receives the message is in that span until it next reads the inbox.
+pub struct Address<T>(Outlet<T>);
 
 /// An [`Address`] that does not keep its inbox from ending: the kind for a process to keep of itself.
-pub struct WeakAddress<T>(Weak<SendHalf<T>>);
+pub struct WeakAddress<T>(Weak<Channel<T>>);
 
 impl<T> Address<T> {
     #[inline]
-    fn apply(&self) -> Permit<'_, T> {
-        Permit::new(&self.0.channel, Claim::None, true)
+    pub(super) fn channel(&self) -> &Arc<Channel<T>> {
+        &self.0.half.channel
     }
 
     /// Waits for room and sends a message, or gives it back if the inbox was closed or dropped.
@@ -61,24 +55,19 @@ impl<T> Address<T> {
     /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
     /// [`reserve`](Self::reserve) first.
     #[inline]
-    pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
-        let sent = match traced::is_listening() {
-            true => Err(message),
-            false => self.0.channel.send_if_owner(message),
-        };
-        let Err(message) = sent else { return Ok(()) };
-        self.apply().sending(message).await
+    pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
+        self.0.send(message)
     }
 
     /// Waits for room for one message, as [`BoundedSender::reserve`](crate::BoundedSender::reserve)
     /// does. The span that goes with it is the one in which the permit is used.
     pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        self.apply().granted().await
+        self.0.apply().granted().await
     }
 
     /// Sends a message if there is room now, and otherwise gives it back.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.apply().try_send(message)
+        self.0.apply().try_send(message)
     }
 
     /// Waits for room, sends the message that `request` builds around a reply slot, and waits for
@@ -89,7 +78,17 @@ impl<T> Address<T> {
         &self,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<R, Error>> {
-        self.apply().ask(self.0.reply_slot(), request)
+        self.0.ask(request)
+    }
+
+    /// The first half of [`ask`](Self::ask): waits for room and sends the request. Gives the reply to
+    /// await, or else the message that the inbox refused.
+    #[track_caller]
+    pub fn request<R>(
+        &self,
+        request: impl FnOnce(Writer<R>) -> T,
+    ) -> impl Future<Output = Result<Var<R>, SendError<T>>> {
+        self.0.ask(request).sent()
     }
 
     /// [`ask`](Self::ask), but gives up with [`TimedOut`](crate::ErrorKind::TimedOut) once it has
@@ -103,40 +102,56 @@ impl<T> Address<T> {
         limit: Duration,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<R, Error>> {
-        let reply = self.ask(request);
-        async move {
-            let reply = tokio::time::timeout(limit, reply).await;
-            reply.unwrap_or_else(|_| Err(Error::timed_out(limit)))
-        }
+        self.0.ask(request).within(limit)
     }
 
     /// Sends a message that overtakes all but earlier urgent ones. It takes no room, and so never
     /// waits: keep it for the few messages that control a process.
     pub fn send_urgent(&self, message: T) -> Result<(), SendError<T>> {
-        (self.0.channel).send_urgent(message, traced::span_of_sender())
+        let (request, mut state) = (traced::request(), self.channel().state.lock());
+        if state.closed {
+            drop(state);
+            return Err(SendError(message));
+        }
+        state.overtake(
+            message,
+            Note {
+                request,
+                urgent: true,
+            },
+        );
+        Channel::notify(state);
+        Ok(())
     }
 
     /// Sends a request at once, as [`send_urgent`](Self::send_urgent) does, and returns the reply.
     #[track_caller]
     pub fn ask_urgent<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Var<R> {
-        let (slot, reply) = self.0.reply_slot();
+        let (slot, reply) = self.0.half.reply_slot();
         reply.unless_refused(self.send_urgent(request(slot)))
     }
 
     /// [`send`](Self::send) for a plain thread, which it blocks.
+    ///
+    /// # Panics
+    /// In async code.
+    #[track_caller]
     pub fn blocking_send(&self, message: T) -> Result<(), SendError<T>> {
-        blocking::wait(self.send(message))
+        blocking::wait("Address::blocking_send", self.send(message))
     }
 
     /// [`ask`](Self::ask) for a plain thread, which it blocks.
+    ///
+    /// # Panics
+    /// In async code.
     #[track_caller]
     pub fn blocking_ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Result<R, Error> {
-        blocking::wait(self.ask(request))
+        blocking::wait("Address::blocking_ask", self.ask(request))
     }
 
     /// The number of unread messages.
     pub fn len(&self) -> usize {
-        self.0.channel.len()
+        self.channel().len()
     }
 
     /// Whether no message is unread.
@@ -146,74 +161,38 @@ impl<T> Address<T> {
 
     /// Whether the inbox was closed or dropped.
     pub fn is_closed(&self) -> bool {
-        self.0.is_closed()
+        self.0.half.is_closed()
     }
 
     /// Waits until the inbox is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.0.channel.over().await;
+        self.channel().over().await;
+    }
+
+    /// Waits until the inbox is dropped, and says why its process ended: cleanly, or with the error,
+    /// panic or abort that it ended for. A restart is no end. Dropping this future has no effect.
+    ///
+    /// The future does not keep the inbox from ending.
+    pub fn ended(&self) -> impl Future<Output = Result<(), Error>> + use<T> {
+        let channel = self.channel().clone();
+        async move { channel.ending().await.map_or(Ok(()), Err) }
     }
 
     /// An address that does not keep the inbox from ending.
     pub fn downgrade(&self) -> WeakAddress<T> {
-        WeakAddress(Arc::downgrade(&self.0))
+        WeakAddress(Arc::downgrade(self.channel()))
     }
 
     /// Declares a client or the inbox to be outside, as
     /// [`Sender::outside`](crate::Sender::outside) does.
     #[must_use = "dropping the last address ends its inbox"]
     pub fn outside(self) -> Self {
-        self.0.channel.declare(OUTSIDE);
+        self.channel().declare(OUTSIDE);
         self
     }
 }
 
 impl<T: Send + 'static> Address<T> {
-    /// Spawns a goal that sends `message` after `delay`, unless the inbox ends or the goal is
-    /// [aborted](JoinHandle::abort) first. It does not keep the inbox from ending.
-    ///
-    /// # Panics
-    /// Outside a tokio runtime with timers.
-    #[track_caller]
-    pub fn send_after(&self, delay: Duration, message: T) -> JoinHandle<()> {
-        let elapsed = futures::stream::once(tokio::time::sleep(delay));
-        self.send_each(
-            elapsed
-                .zip(futures::stream::iter([message]))
-                .map(|(_, it)| it),
-        )
-    }
-
-    /// Spawns a goal that sends a message from `make` at the end of each `period`, until the inbox
-    /// ends or the goal is [aborted](JoinHandle::abort). It does not keep the inbox from ending.
-    /// Periods that pass while it waits for room are skipped.
-    ///
-    /// # Panics
-    /// Outside a tokio runtime with timers.
-    #[track_caller]
-    pub fn send_every(
-        &self,
-        period: Duration,
-        mut make: impl FnMut() -> T + Send + 'static,
-    ) -> JoinHandle<()> {
-        self.send_each(every(period).map(move |()| make()))
-    }
-
-    /// Sends straight into the channel, so that it never counts as a sender.
-    #[track_caller]
-    fn send_each(
-        &self,
-        messages: impl futures::Stream<Item = T> + Send + 'static,
-    ) -> JoinHandle<()> {
-        let channel = self.0.channel.clone();
-        spawn(async move {
-            watch::note(|| Event::Forwards);
-            let send = |message| Permit::new(&channel, Claim::None, false).sending(message);
-            let send_all = messages.then(send).all(async |sent| sent.is_ok());
-            select(pin!(channel.over()), pin!(send_all)).await;
-        })
-    }
-
     /// Lets [`lookup`](Self::lookup) find this address by `name`, anywhere in the current runtime.
     /// That does not keep the inbox from ending, and the name is free again once it has ended or
     /// been closed.
@@ -236,8 +215,7 @@ impl<T: Send + 'static> Address<T> {
     #[track_caller]
     pub fn register(&self, name: impl Into<String>) -> Result<(), Error> {
         let entry = Arc::new(self.downgrade());
-        let name = name.into();
-        Host::with(|host| host.registry.insert(name, entry))
+        Host::current().registry.insert(name.into(), entry)
     }
 
     /// The address that is [registered](Self::register) as `name`, if it takes this type of message.
@@ -246,7 +224,7 @@ impl<T: Send + 'static> Address<T> {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn lookup(name: &str) -> Option<Self> {
-        let entry = Host::with(|host| host.registry.get::<WeakAddress<T>>(name))?;
+        let entry = Host::current().registry.get::<WeakAddress<T>>(name)?;
         entry.upgrade().filter(|address| !address.is_closed())
     }
 }
@@ -254,7 +232,7 @@ impl<T: Send + 'static> Address<T> {
 impl<T> WeakAddress<T> {
     /// The address, unless every [`Address`] has been dropped.
     pub fn upgrade(&self) -> Option<Address<T>> {
-        self.0.upgrade().map(Address)
+        Some(Address(Outlet::new(SendHalf::another(self.0.upgrade()?)?)))
     }
 }
 
@@ -268,9 +246,12 @@ impl<T: Send + 'static> Entry for WeakAddress<T> {
     }
 }
 
+impl_sink!(Address);
+
 impl<T> Clone for Address<T> {
+    #[inline]
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(Outlet::new(self.0.half.fork()))
     }
 }
 
@@ -283,7 +264,7 @@ impl<T> Clone for WeakAddress<T> {
 /// Addresses are equal if they lead to one inbox.
 impl<T> PartialEq for Address<T> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(self.channel(), other.channel())
     }
 }
 

@@ -1,19 +1,15 @@
 //! The sending end of a bounded or demand-driven stream.
 
 use std::fmt;
-use std::mem;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
-use futures::Sink;
-
-use super::Receiver;
-use super::channel::OUTSIDE;
+use super::channel::{Kind, OUTSIDE};
 use super::merger::pump;
-use super::permit::{Claim, Permit};
+use super::outlet::{Outlet, impl_sink};
 use super::send_half::SendHalf;
+use super::{Permit, Receiver};
 use crate::engine::error::Reason;
-use crate::engine::kernel::sync::Mutex;
 use crate::engine::{Error, SendError, TrySendError, Writer, blocking, spawn};
 
 /// Makes a stream that holds at most `capacity` unread messages. A sender that finds it full waits.
@@ -29,8 +25,8 @@ use crate::engine::{Error, SendError, TrySendError, Writer, blocking, spawn};
 /// ```
 #[track_caller]
 pub fn bounded<T>(capacity: usize) -> (BoundedSender<T>, Receiver<T>) {
-    let (half, receiver) = SendHalf::open(capacity);
-    (BoundedSender::new(half), receiver)
+    let (half, receiver) = SendHalf::open(Kind::Stream, Some(capacity));
+    (BoundedSender(Outlet::new(half)), receiver)
 }
 
 /// Makes a demand-driven stream: there is room for a message only once the receiver has asked for
@@ -54,74 +50,38 @@ pub fn on_demand<T>() -> (BoundedSender<T>, Receiver<T>) {
     bounded(0)
 }
 
-/// The sending end of a bounded stream, and a [`Sink`]. Dropping it ends the stream.
+/// The sending end of a bounded stream, and a [`Sink`](futures::Sink). Dropping it ends the stream.
 ///
 /// Senders that wait for room get it in the order in which they came.
-pub struct BoundedSender<T> {
-    pub(super) half: SendHalf<T>,
-    /// The place that `Sink::poll_ready` waits for or holds. If that send is given up, the next of
-    /// any kind takes the claim over, or it could wait behind itself.
-    sink_claim: Mutex<Claim>,
-    used_as_sink: bool,
-}
+pub struct BoundedSender<T>(pub(super) Outlet<T>);
 
 impl<T> BoundedSender<T> {
-    pub(super) fn new(half: SendHalf<T>) -> Self {
-        Self {
-            half,
-            sink_claim: Mutex::default(),
-            used_as_sink: false,
-        }
-    }
-
-    /// A permit that has yet to be granted, unless it takes over one from the sink.
-    #[inline]
-    fn apply(&self) -> Permit<'_, T> {
-        let claim = if self.used_as_sink {
-            self.take_sink_claim()
-        } else {
-            Claim::None
-        };
-        Permit::new(&self.half.channel, claim, false)
-    }
-
-    #[cold]
-    fn take_sink_claim(&self) -> Claim {
-        mem::take(&mut *self.sink_claim.lock())
-    }
-
-    fn sink_permit(&mut self) -> Permit<'_, T> {
-        let claim = mem::take(self.sink_claim.get_mut());
-        Permit::new(&self.half.channel, claim, false)
-    }
-
     /// Waits for room and sends a message, or gives it back if the receiver was closed or dropped.
     ///
     /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
     /// [`reserve`](Self::reserve) first.
     #[inline]
-    pub async fn send(&self, message: T) -> Result<(), SendError<T>> {
-        let sent = match self.used_as_sink {
-            true => Err(message),
-            false => self.half.channel.send_if_owner(message),
-        };
-        let Err(message) = sent else { return Ok(()) };
-        self.apply().sending(message).await
+    pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
+        self.0.send(message)
     }
 
     /// [`send`](Self::send) for a plain thread, which it blocks.
+    ///
+    /// # Panics
+    /// In async code.
+    #[track_caller]
     pub fn blocking_send(&self, message: T) -> Result<(), SendError<T>> {
-        blocking::wait(self.send(message))
+        blocking::wait("BoundedSender::blocking_send", self.send(message))
     }
 
     /// Sends a message if there is room now, and otherwise gives it back.
     pub fn try_send(&self, message: T) -> Result<(), TrySendError<T>> {
-        self.apply().try_send(message)
+        self.0.apply().try_send(message)
     }
 
     /// Waits for room for one message. Dropping this future loses only the turn in the line.
     pub async fn reserve(&self) -> Result<Permit<'_, T>, SendError<()>> {
-        self.apply().granted().await
+        self.0.apply().granted().await
     }
 
     /// Waits for room, sends the message that `request` builds around a reply slot, and waits for
@@ -131,8 +91,7 @@ impl<T> BoundedSender<T> {
         &self,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<R, Error>> {
-        let slot = self.half.reply_slot();
-        async move { self.apply().ask(slot, request).await }
+        self.0.ask(request)
     }
 
     /// Joins `rest` onto the end of this stream, as [`Sender::append`](crate::Sender::append) does.
@@ -142,70 +101,40 @@ impl<T> BoundedSender<T> {
     where
         T: Send + 'static,
     {
-        if let Some(rest) = self.half.append(rest) {
-            spawn(pump(rest, self.half.fork(), self));
+        if let Some(rest) = self.0.half.append(rest) {
+            spawn(pump(rest, self.0.half.fork(), self));
         }
     }
 
     /// Ends the stream with a stated reason, as [`Sender::fail`](crate::Sender::fail) does.
     pub fn fail(self, reason: impl Into<Reason>) {
-        self.half.fail(Error::new(reason));
+        self.0.half.fail(&Error::new(reason).relayed());
     }
 
     /// Whether the receiver was closed or dropped.
     pub fn is_closed(&self) -> bool {
-        self.half.is_closed()
+        self.0.half.is_closed()
     }
 
     /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
     pub async fn closed(&self) {
-        self.half.channel.over().await;
+        self.0.half.channel.over().await;
     }
 
     /// Declares an end of this stream to be outside, as [`Sender::outside`](crate::Sender::outside)
     /// does.
     #[must_use = "dropping the sender ends its stream"]
     pub fn outside(self) -> Self {
-        self.half.channel.declare(OUTSIDE);
+        self.0.half.channel.declare(OUTSIDE);
         self
     }
 }
 
-impl<T> Sink<T> for BoundedSender<T> {
-    type Error = SendError<T>;
-
-    /// Never fails: on a closed stream it is `start_send` that does, and gives the message back.
-    fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        let this = self.get_mut();
-        this.used_as_sink = true;
-        ready!(
-            this.sink_claim
-                .get_mut()
-                .poll(&this.half.channel, cx.waker())
-        );
-        Poll::Ready(Ok(()))
-    }
-
-    fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        self.get_mut().sink_permit().send(message)
-    }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_close(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        let this = self.get_mut();
-        drop(this.sink_permit());
-        this.half.disconnect();
-        Poll::Ready(Ok(()))
-    }
-}
+impl_sink!(BoundedSender);
 
 impl<T> Drop for BoundedSender<T> {
     fn drop(&mut self) {
-        drop(self.sink_permit());
-        self.half.pass_on_cause();
+        self.0.half.pass_on_cause();
     }
 }
 

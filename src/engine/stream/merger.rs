@@ -12,19 +12,18 @@ use futures::future::select;
 use futures::{Sink, SinkExt};
 use tokio_stream::{Stream, StreamExt};
 
-use super::room::UNBOUNDED;
+use super::channel::Kind;
+use super::outlet::Outlet;
 use super::send_half::SendHalf;
 use super::{BoundedSender, Receiver, Sender, SharedReceiver};
-use crate::engine::kernel::watch::{self, Event};
 use crate::engine::{Error, spawn};
 
 /// Makes a merger and its output. Each input's order is kept, and the output ends once every input
 /// has ended and every handle to the merger is dropped.
 ///
 /// At its end, [`recv`](Receiver::recv) gives the failure of an input that stated one, or whose goal
-/// panicked. An input that was aborted just ends. So does one that panicked, if the output is a
-/// service's inbox: one that is [asked](Sender::ask), [supervised](crate::supervise) or an
-/// [entrance](crate::Group::entrance).
+/// failed. An input that was aborted just ends. For the inbox of a service, which no client should be
+/// able to fail, use an [`address`](crate::address).
 ///
 /// ```
 /// use futures::StreamExt;
@@ -38,7 +37,7 @@ use crate::engine::{Error, spawn};
 /// ```
 #[track_caller]
 pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
-    let (half, output) = SendHalf::open(UNBOUNDED);
+    let (half, output) = SendHalf::open(Kind::Merger, None);
     (Merger { half }, output)
 }
 
@@ -46,7 +45,7 @@ pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
 /// together.
 #[track_caller]
 pub fn bounded_merger<T>(capacity: usize) -> (BoundedMerger<T>, Receiver<T>) {
-    let (half, output) = SendHalf::open(capacity);
+    let (half, output) = SendHalf::open(Kind::Merger, Some(capacity));
     (BoundedMerger { half }, output)
 }
 
@@ -78,7 +77,7 @@ impl<T: Send + 'static> Merger<T> {
 impl<T: Send + 'static> BoundedMerger<T> {
     /// Opens a new input.
     pub fn input(&self) -> BoundedSender<T> {
-        BoundedSender::new(self.half.fork())
+        BoundedSender(Outlet::new(self.half.fork()))
     }
 
     /// Makes any stream an input. A goal reads it, at most one message ahead of the room for it,
@@ -96,7 +95,6 @@ pub(super) async fn pump<T: 'static>(
     output: SendHalf<T>,
     mut sink: impl Sink<T> + Unpin,
 ) {
-    watch::note(|| Event::Forwards);
     let mut input = Box::pin(input);
     let copy = async {
         while let Some(message) = input.next().await {
@@ -107,7 +105,7 @@ pub(super) async fn pump<T: 'static>(
     };
     select(pin!(copy), pin!(output.channel.over())).await;
     let failure = poll_fn(|cx| poll_failure::<T>(&mut input, cx.waker())).await;
-    failure.into_iter().for_each(|failure| output.fail(failure));
+    failure.inspect(|failure| output.fail(failure));
 }
 
 fn poll_failure<T: 'static>(input: &mut dyn Any, waker: &Waker) -> Poll<Option<Error>> {

@@ -1,18 +1,20 @@
 //! Streams: unbounded, bounded, demand-driven, merged, shared, and behind an address.
+//! `channel` has the states that they all have in common.
 
 mod address;
-mod backlog;
 mod bounded;
 mod channel;
 mod entrance;
 mod merger;
+mod notes;
+mod outlet;
 mod permit;
 mod reading;
 mod receiver;
-mod room;
 mod send_half;
 mod sender;
 mod shared;
+mod ticks;
 mod window;
 
 pub use self::address::{Address, WeakAddress, address};

@@ -3,168 +3,187 @@
 use std::fmt;
 use std::future::poll_fn;
 use std::mem;
-use std::pin::Pin;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Poll, Waker, ready};
 
-use tracing::Span;
-
-use super::channel::{Channel, State};
-use crate::engine::kernel::biased::Guard;
+use super::channel::{Channel, Kind, LINE, State};
+use super::notes::Note;
+use crate::engine::kernel::lock::Guard;
+use crate::engine::kernel::traced::{self, Request};
 use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::{coop, traced, waker, watch};
-use crate::engine::{Error, SendError, TrySendError, Var, WaitKind, Writer};
+use crate::engine::kernel::{coop, waker};
+use crate::engine::{SendError, TrySendError, WaitKind};
 
-/// A sender's progress towards a place in the stream.
+/// A sender's progress towards a place in the stream: none, a ticket in the line, or the place.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Claim {
-    #[default]
-    None,
-    InLine(Ticket),
-    Granted,
+pub(super) struct Claim(pub u64);
+
+impl Claim {
+    pub const NONE: Self = Self(0);
+    const GRANTED: Self = Self(u64::MAX);
+
+    fn ticket(self) -> Option<Ticket> {
+        Ticket::new(self.0).filter(|_| self != Self::GRANTED)
+    }
 }
 
 /// A reserved place in a bounded stream. Dropping it frees the place.
 #[must_use = "dropping a permit frees its place"]
 pub struct Permit<'a, T> {
     channel: &'a Channel<T>,
-    /// Always `Granted` by the time that a user has the permit.
+    /// Always granted by the time that a user has the permit.
     claim: Claim,
-    /// Whether the sender's span goes with the message.
-    traced: bool,
-}
-
-impl Claim {
-    /// Tries for a place, and joins the line if there is a waker. Gives the lock back if it has
-    /// one, or if the stream is closed.
-    fn try_for<'a, T>(
-        &mut self,
-        channel: &'a Channel<T>,
-        waker: Option<&Waker>,
-    ) -> Poll<Guard<'a, State<T>>> {
-        let mut state = channel.state.lock();
-        let (granted, mut ticket) = match *self {
-            _ if state.closed => return Poll::Ready(state),
-            Self::None => (state.room.take(&channel.fetched, waker.is_some()), None),
-            Self::InLine(ticket) => (!state.room.line.has(ticket), Some(ticket)),
-            Self::Granted => (true, None),
-        };
-        if granted {
-            *self = Self::Granted;
-            return Poll::Ready(state);
-        }
-        let waker = waker.map(|waker| channel.park(waker, WaitKind::Room));
-        let _stale = waker.map(|waker| state.room.line.wait(&mut ticket, waker));
-        drop(state);
-        *self = ticket.map_or(Self::None, Self::InLine);
-        Poll::Pending
-    }
-
-    pub fn poll<T>(&mut self, channel: &Channel<T>, waker: &Waker) -> Poll<()> {
-        if *self != Self::Granted {
-            ready!(coop::poll_write(waker));
-            drop(ready!(self.try_for(channel, Some(waker))));
-            coop::spend(1);
-        }
-        Poll::Ready(())
-    }
-
-    /// Gives up the place, or the turn in the line, to whoever is next.
-    #[cold]
-    pub fn withdraw<T>(&mut self, channel: &Channel<T>) {
-        let mut state = channel.state.lock();
-        let (has_place, _stale) = match mem::take(self) {
-            Self::None => (false, None),
-            Self::InLine(ticket) => {
-                let stale = state.room.line.leave(Some(ticket));
-                (stale.is_none(), stale)
-            }
-            Self::Granted => (true, None),
-        };
-        let next = has_place.then(|| state.room.release()).flatten();
-        drop(state);
-        waker::wake(next);
-    }
 }
 
 impl<T> Permit<'_, T> {
     /// Sends a message without waiting, or gives it back if the receiver has since been closed.
     pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
-        if self.claim != Claim::Granted {
+        if self.claim != Claim::GRANTED {
             return Err(SendError(message));
         }
-        let span = self.span();
-        self.fill(self.channel.state.lock(), message, span)
+        let request = self.request();
+        self.fill(self.channel.state.lock(), message, request)
     }
 }
 
 impl<'a, T> Permit<'a, T> {
     /// A permit that may have yet to be granted.
-    #[inline]
-    pub(super) fn new(channel: &'a Channel<T>, claim: Claim, traced: bool) -> Self {
-        Self {
-            channel,
-            claim,
-            traced,
-        }
+    #[inline(always)]
+    pub(super) fn new(channel: &'a Channel<T>, claim: Claim) -> Self {
+        Self { channel, claim }
     }
 
-    fn span(&self) -> Option<Span> {
-        self.traced.then(traced::span_of_sender).flatten()
+    /// Lets go of the claim without giving it up.
+    pub(super) fn into_claim(mut self) -> Claim {
+        mem::take(&mut self.claim)
+    }
+
+    #[inline(always)]
+    fn request(&self) -> Option<Request> {
+        (self.channel.kind == Kind::Inbox).then(traced::request)?
+    }
+
+    /// Tries for a place, and joins the line if there is a waker. Gives the lock back if it has
+    /// one, or if the stream is closed.
+    fn try_for(&mut self, waker: Option<&Waker>) -> Poll<Guard<'a, State<T>>> {
+        let (mut state, mut ticket) = (self.channel.state.lock(), self.claim.ticket());
+        let granted = match ticket {
+            _ if state.closed => return Poll::Ready(state),
+            Some(ticket) => !state.extras().line.has(ticket),
+            None if self.claim == Claim::GRANTED => true,
+            None => state
+                .free
+                .checked_sub(1)
+                .map(|left| state.free = left)
+                .is_some(),
+        };
+        if granted {
+            self.claim = Claim::GRANTED;
+            return Poll::Ready(state);
+        }
+        let _stale = waker.map(|waker| {
+            state.irregular |= LINE;
+            let waker = self.channel.park(waker, WaitKind::Room);
+            state.extras().line.wait(&mut ticket, waker)
+        });
+        drop(state);
+        self.claim = ticket.map_or(Claim::NONE, |ticket| Claim(ticket.get()));
+        Poll::Pending
     }
 
     /// The place must be granted, or the stream closed.
+    #[inline]
     fn fill(
         &mut self,
-        state: Guard<'_, State<T>>,
+        mut state: Guard<'_, State<T>>,
         message: T,
-        span: Option<Span>,
+        request: Option<Request>,
     ) -> Result<(), SendError<T>> {
-        if self.claim == Claim::Granted {
-            self.claim = Claim::None;
+        if self.claim == Claim::GRANTED {
+            self.claim = Claim::NONE;
         }
-        self.channel.accept(state, message, span)
+        if request.is_some() && !state.closed {
+            let (index, urgent) = (state.queue.len(), false);
+            state.add_note(index, Note { request, urgent });
+        }
+        Channel::accept(state, message).map(drop)
+    }
+
+    /// Waits for the place, or for the stream to be closed. It stays ready, and charges nothing.
+    pub(super) fn poll_place(&mut self, waker: &Waker) -> Poll<()> {
+        if self.claim != Claim::GRANTED {
+            ready!(coop::poll_write(waker));
+            drop(ready!(self.try_for(Some(waker))));
+        }
+        Poll::Ready(())
     }
 
     pub(super) async fn granted(mut self) -> Result<Self, SendError<()>> {
-        poll_fn(|cx| self.claim.poll(self.channel, cx.waker())).await;
+        poll_fn(|cx| self.poll_place(cx.waker())).await;
+        coop::spend(1);
         match self.claim {
-            Claim::Granted => Ok(self),
+            Claim::GRANTED => Ok(self),
             _ => Err(SendError(())),
         }
     }
 
-    #[inline(always)]
-    pub(super) fn sending(self, message: T) -> Sending<'a, T> {
-        Sending {
-            permit: self,
-            message: Some(message),
-        }
-    }
-
     pub(super) fn try_send(mut self, message: T) -> Result<(), TrySendError<T>> {
-        let span = self.span();
-        let Poll::Ready(state) = self.claim.try_for(self.channel, None) else {
+        let request = self.request();
+        let Poll::Ready(state) = self.try_for(None) else {
             return Err(TrySendError::Full(message));
         };
-        let sent = self.fill(state, message, span);
+        let sent = self.fill(state, message, request);
         sent.map_err(|SendError(message)| TrySendError::Closed(message))
     }
 
-    pub(super) async fn ask<R>(
-        self,
-        (slot, reply): (Writer<R>, Var<R>),
-        request: impl FnOnce(Writer<R>) -> T,
-    ) -> Result<R, Error> {
-        self.granted().await?.send(request(slot))?;
-        reply.await
+    /// Waits for the place, and fills it with the message. A message that is refused stays there.
+    #[inline(always)]
+    pub(super) fn poll_send(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
+        if self.claim == Claim::NONE && coop::has_fuel() && !traced::is_listening() {
+            let mut state = self.channel.state.lock();
+            if state.free > 0
+                && !state.closed
+                && let Some(message) = message.take()
+            {
+                state.free -= 1;
+                let _accepted = Channel::accept(state, message);
+                coop::spend(1);
+                return Poll::Ready(());
+            }
+        }
+        self.poll_send_in_general(message, waker)
+    }
+
+    #[inline(never)]
+    fn poll_send_in_general(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
+        ready!(coop::poll_write(waker));
+        let request = self.request();
+        let state = ready!(self.try_for(Some(waker)));
+        let unsent = message.take().expect("a send completes once");
+        *message = self
+            .fill(state, unsent, request)
+            .err()
+            .map(|refused| refused.0);
+        coop::spend(1);
+        Poll::Ready(())
+    }
+
+    /// Gives up the place, or the turn in the line, to whoever is next.
+    #[cold]
+    fn withdraw(&mut self) {
+        let mut state = self.channel.state.lock();
+        let stale =
+            (self.claim.ticket()).and_then(|ticket| state.extras().line.leave(Some(ticket)));
+        let next = stale.is_none().then(|| state.free_place()).flatten();
+        drop(state);
+        waker::wake(next);
     }
 }
 
 impl<T> Drop for Permit<'_, T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if !matches!(self.claim, Claim::None) {
-            self.claim.withdraw(self.channel);
+        if self.claim != Claim::NONE {
+            self.withdraw();
         }
     }
 }
@@ -174,65 +193,3 @@ impl<T> fmt::Debug for Permit<'_, T> {
         f.debug_struct("Permit").finish_non_exhaustive()
     }
 }
-
-/// Waits for a place, and fills it.
-pub(super) struct Sending<'a, T> {
-    permit: Permit<'a, T>,
-    message: Option<T>,
-}
-
-impl<T> Channel<T> {
-    /// Sends a message on a bounded stream, if that is free of cost. Otherwise gives it back.
-    #[inline(always)]
-    pub fn send_if_owner(&self, message: T) -> Result<(), T> {
-        match self.state.lock_if_owner() {
-            Some(state) => self.send_at_once(state, message),
-            None => Err(message),
-        }
-    }
-
-    /// Adds the message, if there is fuel, a place and a buffer for it.
-    #[inline(always)]
-    fn send_at_once<How>(&self, mut state: Guard<'_, State<T>, How>, message: T) -> Result<(), T> {
-        if !(coop::has_fuel() && state.has_space() && state.room.take_known()) {
-            return Err(message);
-        }
-        state.backlog.push(message);
-        self.wake_reader(state);
-        coop::spend(1);
-        Ok(())
-    }
-}
-
-impl<T> Sending<'_, T> {
-    #[inline(never)]
-    fn poll_slowly(&mut self, waker: &Waker) -> Poll<Result<(), SendError<T>>> {
-        ready!(coop::poll_write(waker));
-        let (span, permit) = (self.permit.span(), &mut self.permit);
-        let state = ready!(permit.claim.try_for(permit.channel, Some(waker)));
-        let message = self.message.take().expect("a send completes once");
-        let sent = permit.fill(state, message, span);
-        coop::spend(1);
-        Poll::Ready(sent)
-    }
-}
-
-impl<T> Future for Sending<'_, T> {
-    type Output = Result<(), SendError<T>>;
-
-    #[inline(never)]
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { permit, message } = &mut *self;
-        let is_recorded = watch::is_on() || permit.traced && traced::is_listening();
-        if let Some(unsent) = message.take_if(|_| permit.claim == Claim::None && !is_recorded) {
-            let state = permit.channel.state.lock();
-            match permit.channel.send_at_once(state, unsent) {
-                Ok(()) => return Poll::Ready(Ok(())),
-                Err(refused) => *message = Some(refused),
-            }
-        }
-        self.poll_slowly(cx.waker())
-    }
-}
-
-impl<T> Unpin for Sending<'_, T> {}

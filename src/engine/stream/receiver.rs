@@ -4,16 +4,15 @@ use std::fmt;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::{Arc, Weak};
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, Waker};
 
-use futures::stream::{FusedStream, Stream, StreamExt};
+use futures::stream::{FusedStream, Stream};
 
-use super::channel::{CLOSABLE_OUTSIDE, Channel, INBOX, OUTSIDE};
+use super::channel::{CLOSABLE_OUTSIDE, Channel, OUTSIDE};
 use super::entrance::{Close, Entrance};
-use super::reading::{Ahead, Counting};
-use crate::engine::kernel::batch::Batch;
-use crate::engine::kernel::goal_id::GoalId;
-use crate::engine::kernel::{coop, fuel, waker, watch};
+use super::reading::{Held, Wait};
+use crate::engine::kernel::coop;
+use crate::engine::kernel::waiters::Ticket;
 use crate::engine::{Error, TryRecvError, blocking};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].
@@ -21,24 +20,28 @@ use crate::engine::{Error, TryRecvError, blocking};
 /// A receive that is given up, as in a `select!`, consumes nothing. Dropping the receiver drops
 /// the unread messages, which fails their reply slots, and makes later sends fail.
 pub struct Receiver<T> {
-    /// Messages already fetched from the channel. They are released as they are charged for.
-    pub(super) batch: Batch<T>,
     pub(super) channel: Arc<Channel<T>>,
-    pub(super) ahead: Option<Box<Ahead<T>>>,
-    pub(super) counting: Counting,
-    /// Whether this node had the lock's bias when it fetched the batch.
-    pub(super) biased: bool,
-    terminated: bool,
+    pub(super) hold: Option<Box<Held<T>>>,
+    /// The goal is in the span of the last message.
+    pub(super) in_span: bool,
+    /// That, or it holds a peeked message or a batch's buffer. The next receive has to see to it.
+    pub(super) has_leftovers: bool,
+    /// It feeds a shared stream, whose messages take no spans along.
+    pub(super) is_shared: bool,
+    pub(super) is_entrance: bool,
+    pub(super) terminated: bool,
 }
 
 impl<T> Receiver<T> {
-    pub(super) fn new(channel: Arc<Channel<T>>, counting: Counting) -> Self {
+    #[inline]
+    pub(super) fn new(channel: Arc<Channel<T>>) -> Self {
         Self {
-            batch: Batch::new(Vec::new()),
             channel,
-            ahead: None,
-            counting,
-            biased: false,
+            hold: None,
+            in_span: false,
+            has_leftovers: false,
+            is_shared: false,
+            is_entrance: false,
             terminated: false,
         }
     }
@@ -48,7 +51,11 @@ impl<T> Receiver<T> {
     ///
     /// Dropping this future consumes nothing.
     pub async fn recv(&mut self) -> Result<Option<T>, Error> {
-        match self.next().await {
+        let turn = Turn {
+            receiver: self,
+            ticket: None,
+        };
+        match turn.await {
             Some(message) => Ok(Some(message)),
             None => self.ending().await.map(|()| None),
         }
@@ -57,9 +64,9 @@ impl<T> Receiver<T> {
     /// The next message, if there is one now. In an [`on_demand`](crate::on_demand) stream, finding
     /// none asks for one.
     pub fn try_recv(&mut self) -> Result<T, TryRecvError> {
-        match self.poll_front(None) {
-            Poll::Ready(true) => self.take_front().ok_or(TryRecvError::Empty),
-            Poll::Ready(false) => match self.poll_failure(Waker::noop()) {
+        match self.fetch(Wait::No) {
+            Poll::Ready(Some(message)) => Ok(message),
+            Poll::Ready(None) => match self.poll_failure(Waker::noop()) {
                 Poll::Ready(failure) => {
                     Err(failure.map_or(TryRecvError::Ended, TryRecvError::Failed))
                 }
@@ -86,20 +93,49 @@ impl<T> Receiver<T> {
     /// Waits for the next message and shows it, or gives `None` at the end of the stream. It stays
     /// the next, and keeps its place in a bounded stream, unless an urgent one overtakes it.
     pub async fn peek(&mut self) -> Option<&T> {
-        poll_fn(|cx| coop::read(cx, |cx| self.poll_front(Some(cx.waker())))).await;
+        poll_fn(|cx| coop::read(cx, |cx| self.poll_front(cx.waker()))).await;
         self.front()
     }
 
     /// [`recv`](Self::recv) for a plain thread, which it blocks.
+    ///
+    /// # Panics
+    /// In async code.
+    #[track_caller]
     pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
-        blocking::wait(self.recv())
+        blocking::wait("Receiver::blocking_recv", self.recv())
+    }
+
+    /// Another receiver of the same queue, for one more worker. Each message goes to one of them:
+    /// with [`recv`](Self::recv), to the one that has waited longest.
+    ///
+    /// The queue stays open until the last is dropped, and closing any closes it for all.
+    ///
+    /// ```
+    /// use futures::StreamExt;
+    /// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+    /// let (jobs, mut queue) = klique::address(64);
+    /// let workers = [queue.fork(), queue].map(|queue| klique::spawn(queue.count()));
+    /// for job in 0..10 {
+    ///     jobs.send(job).await?;
+    /// }
+    /// drop(jobs);
+    /// let [one, other] = workers;
+    /// assert_eq!(one.await? + other.await?, 10);
+    /// # Ok(()) }
+    /// ```
+    #[must_use = "a fork that is dropped reads nothing"]
+    pub fn fork(&mut self) -> Self {
+        self.give_back();
+        let mut fork = Self::another(self.channel.clone());
+        fork.is_entrance = self.is_entrance;
+        fork
     }
 
     /// The number of unread messages, apart from those of a stream that is
     /// [joined on](crate::Sender::append) and not reached yet.
     pub fn len(&self) -> usize {
-        let peeked = self.ahead.as_ref().is_some_and(|it| it.urgent.is_some());
-        self.channel.unfetched() + self.batch.len() + usize::from(peeked)
+        self.channel.len() + self.batch_len()
     }
 
     /// Whether [`len`](Self::len) is zero.
@@ -120,15 +156,6 @@ impl<T> Receiver<T> {
         self
     }
 
-    /// A message that is there already. It makes no demand for one that is not.
-    #[inline]
-    pub(super) fn take_queued(&mut self) -> Option<T> {
-        self.take_regular().or_else(|| {
-            let found = !self.is_empty() && self.poll_front(None) == Poll::Ready(true);
-            found.then(|| self.take_front())?
-        })
-    }
-
     /// Whether the stream, which must have ended, did so cleanly.
     pub(in crate::engine) async fn ending(&mut self) -> Result<(), Error> {
         let failure = poll_fn(move |cx| Self::poll_failure(self, cx.waker())).await;
@@ -139,9 +166,9 @@ impl<T> Receiver<T> {
         self.channel.poll_failure(waker)
     }
 
-    /// Says that the senders are clients, so that one of several cannot fail the stream by dying.
-    pub(in crate::engine) fn mark_as_inbox(&self) {
-        self.channel.mark(INBOX);
+    /// Says that its reader serves clients, as that of an address does.
+    pub(in crate::engine) fn mark_as_entrance(&mut self) {
+        self.is_entrance = true;
     }
 
     pub(in crate::engine) fn mark_as_closable_outside(&self) {
@@ -157,44 +184,30 @@ impl<T> Receiver<T> {
         entrance.move_to(&self.channel);
         closer
     }
+}
 
-    #[inline(never)]
-    fn poll_next_slowly(&mut self, waker: &Waker) -> Poll<Option<T>> {
-        let Some(goal) = waker::goal_of(waker).filter(|_| !watch::is_on()) else {
-            return self.poll_next_in_general(waker);
-        };
-        if self.is_parked(goal) {
-            return Poll::Pending;
-        }
-        // With no call on this path, no registers are saved for it.
-        if let (true, left @ 2..) = (self.batch.is_empty(), fuel::left())
-            && let Some(mut state) = self.channel.state.lock_if_owner()
-            && let Some(message) = self.take_only(&mut state, goal)
-        {
-            fuel::set(left - 1);
-            return Poll::Ready(Some(message));
-        }
-        self.poll_next_by_mutex(waker, goal)
+/// A receive that takes its turn among the forks of a stream.
+struct Turn<'a, T> {
+    receiver: &'a mut Receiver<T>,
+    ticket: Option<Ticket>,
+}
+
+impl<T> Future for Turn<'_, T> {
+    type Output = Option<T>;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
+        let Self { receiver, ticket } = self.get_mut();
+        receiver.poll_message(cx.waker(), Some(ticket))
     }
+}
 
-    #[inline(never)]
-    fn poll_next_by_mutex(&mut self, waker: &Waker, goal: GoalId) -> Poll<Option<T>> {
-        if self.batch.is_empty() && coop::has_fuel() {
-            let only = self.take_only(&mut self.channel.state.lock(), goal);
-            if only.is_some() {
-                coop::spend(1);
-                return Poll::Ready(only);
-            }
+impl<T> Drop for Turn<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.ticket.is_some() {
+            self.receiver.leave_turn(self.ticket);
         }
-        self.poll_next_in_general(waker)
-    }
-
-    #[inline(never)]
-    fn poll_next_in_general(&mut self, waker: &Waker) -> Poll<Option<T>> {
-        ready!(coop::poll_read(waker));
-        self.terminated = !ready!(self.poll_front(Some(waker)));
-        coop::spend(1);
-        Poll::Ready(self.take_front())
     }
 }
 
@@ -203,16 +216,11 @@ impl<T> Stream for Receiver<T> {
 
     #[inline(always)]
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        if coop::has_fuel()
-            && let Some(message) = self.take_regular()
-        {
-            return Poll::Ready(Some(message));
-        }
-        self.poll_next_slowly(cx.waker())
+        self.poll_message(cx.waker(), None)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.batch.len(), None)
+        (self.batch_len(), None)
     }
 }
 
@@ -224,10 +232,14 @@ impl<T> FusedStream for Receiver<T> {
 
 impl<T> Drop for Receiver<T> {
     fn drop(&mut self) {
+        #[cfg(feature = "test-util")]
+        if self.channel.kind == super::channel::Kind::Inbox {
+            crate::engine::explore::before_dropping_inbox(|| !self.channel.state.lock().is_over());
+        }
         // A loop, so that a long chain of joined streams cannot overflow the stack.
         let mut rest = self.abandon();
-        while let Some(mut next) = rest {
-            rest = next.abandon();
+        while let Some(next) = rest {
+            rest = next.channel.state.lock().take_rest_unless_forked();
         }
     }
 }

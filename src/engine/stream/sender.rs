@@ -2,22 +2,21 @@
 
 use std::fmt;
 use std::pin::Pin;
-use std::sync::atomic::Ordering::Relaxed;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use futures::Sink;
 
 use super::Receiver;
-use super::channel::OUTSIDE;
+use super::channel::{Channel, Kind, OUTSIDE};
 use super::merger::pump;
-use super::room::UNBOUNDED;
 use super::send_half::SendHalf;
 use crate::engine::error::Reason;
 use crate::engine::kernel::coop;
+use crate::engine::kernel::fuel::QUANTUM;
 use crate::engine::{Error, SendError, Var, Writer, spawn};
 
-/// What a message costs a producer whose receiver has fallen behind. A receiver that does more for
-/// each message than its sender can then still catch up.
+/// What a message costs a producer that is more than a quantum ahead. A receiver that does more
+/// for each message than its sender can then still catch up.
 const FUEL_WHEN_AHEAD: u32 = 16;
 
 /// Makes a stream with no bound, as in KL1: sending never waits.
@@ -34,7 +33,7 @@ const FUEL_WHEN_AHEAD: u32 = 16;
 /// ```
 #[track_caller]
 pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
-    let (half, receiver) = SendHalf::open(UNBOUNDED);
+    let (half, receiver) = SendHalf::open(Kind::Stream, None);
     (Sender { half }, receiver)
 }
 
@@ -58,7 +57,7 @@ impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
-        self.half.channel.send(message)
+        Channel::accept(self.half.channel.state.lock(), message).map(drop)
     }
 
     /// Sends the message that `request` builds around a reply slot, and returns the reply.
@@ -88,7 +87,7 @@ impl<T: Send + 'static> Sender<T> {
 impl<T> Sender<T> {
     /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
     pub fn fail(self, reason: impl Into<Reason>) {
-        self.half.fail(Error::new(reason));
+        self.half.fail(&Error::new(reason).relayed());
     }
 
     /// Whether the receiver was closed or dropped.
@@ -116,15 +115,18 @@ impl<T: Send + 'static> Sink<T> for Sender<T> {
 
     #[inline]
     fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        ready!(coop::poll_write(cx.waker()));
-        let ahead = self.half.channel.lagging.load(Relaxed);
-        coop::spend(if ahead { FUEL_WHEN_AHEAD } else { 1 });
-        Poll::Ready(Ok(()))
+        coop::poll_write(cx.waker()).map(Ok)
     }
 
     #[inline]
     fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        self.half.channel.send(message)
+        let unread = Channel::accept(self.half.channel.state.lock(), message)?;
+        coop::spend(if unread > QUANTUM as usize {
+            FUEL_WHEN_AHEAD
+        } else {
+            1
+        });
+        Ok(())
     }
 
     #[inline]

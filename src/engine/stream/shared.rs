@@ -3,7 +3,6 @@
 use std::fmt;
 use std::future::poll_fn;
 use std::mem;
-use std::panic::RefUnwindSafe;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Wake, Waker, ready};
@@ -11,9 +10,10 @@ use std::task::{Context, Poll, Wake, Waker, ready};
 use futures::stream::{FusedStream, Stream, StreamExt};
 
 use super::Receiver;
-use super::backlog::BATCH;
-use super::window::{Found, Window};
-use crate::engine::kernel::biased::{BiasedLock, Guard};
+use super::channel::Kind;
+use super::reading::Wait;
+use super::window::{BATCH, Found, Window};
+use crate::engine::kernel::lock::{Guard, Lock};
 use crate::engine::kernel::sync::{Mutex, retry};
 use crate::engine::kernel::waiters::{Ticket, Waiters};
 use crate::engine::kernel::{coop, waker, watch};
@@ -53,12 +53,9 @@ pub struct Topic<T>(Arc<Shared<T>>);
 struct Shared<T> {
     /// Locked before the window, by whoever moves messages from one to the other.
     source: Mutex<Receiver<T>>,
-    window: BiasedLock<Window<T>>,
+    window: Lock<Window<T>>,
     relay: Arc<Relay>,
 }
-
-// A panic in a guard or a clone leaves the window whole.
-impl<T> RefUnwindSafe for Shared<T> {}
 
 /// The waker that the source is polled with, so that no one reader must pass a wake-up on.
 #[derive(Default)]
@@ -89,11 +86,13 @@ impl Wake for Relay {
 
 impl<T: Clone> Receiver<T> {
     /// Turns this into a reader that can be cloned, for several readers of one stream.
-    pub fn share(self) -> SharedReceiver<T> {
-        let limit = self.channel.state.lock().room.capacity.max(1);
+    pub fn share(mut self) -> SharedReceiver<T> {
+        self.give_back();
+        self.is_shared = true;
+        let limit = self.channel.capacity().max(1);
         let shared = Shared {
             source: Mutex::new(self),
-            window: BiasedLock::new(Window::new(limit)),
+            window: Lock::new(Window::new(limit)),
             relay: Arc::default(),
         };
         SharedReceiver::at(Arc::new(shared), 0)
@@ -116,12 +115,13 @@ impl<T> Shared<T> {
             if space == 0 {
                 return Poll::Pending;
             }
-            if !ready!(watch::unrecorded(|| source.poll_front(Some(&relay)))) {
+            let unrecorded = watch::set_aside();
+            let Some(first) = ready!(source.fetch(Wait::Polling(&relay))) else {
                 return Poll::Ready(false);
-            }
-            let first = source.take_front();
-            let more = std::iter::from_fn(|| source.take_regular()).take(space - 1);
-            let fetched: Vec<T> = first.into_iter().chain(more).collect();
+            };
+            let more = std::iter::from_fn(|| source.take_queued()).take(space - 1);
+            let fetched: Vec<T> = [first].into_iter().chain(more).collect();
+            drop(unrecorded);
             let mut window = self.window.lock();
             fetched.into_iter().for_each(|message| window.push(message));
             let _unwanted: Vec<_> = std::iter::from_fn(|| window.pop_passed()).collect();
@@ -200,8 +200,12 @@ impl<T: Clone> SharedReceiver<T> {
     }
 
     /// [`recv`](Self::recv) for a plain thread, which it blocks.
+    ///
+    /// # Panics
+    /// In async code.
+    #[track_caller]
     pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
-        blocking::wait(self.recv())
+        blocking::wait("SharedReceiver::blocking_recv", self.recv())
     }
 
     /// The number of messages that have been sent and that this reader has yet to read.
@@ -309,7 +313,14 @@ impl<T> Topic<T> {
     pub fn subscribe(&self) -> SharedReceiver<T> {
         let source = self.0.source.lock();
         let end = self.0.window.lock().end();
-        SharedReceiver::at(self.0.clone(), end + source.len() as u64)
+        // The reader counts the messages to skip, so an urgent one must not pass them.
+        let mut state = source.channel.state.lock();
+        if source.channel.kind == Kind::Inbox {
+            state.seal();
+        }
+        let skipped = state.queue.len() + source.batch_len();
+        drop(state);
+        SharedReceiver::at(self.0.clone(), end + skipped as u64)
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
-use super::backlog::BATCH;
+/// The most messages that are moved into the window at once.
+pub(super) const BATCH: usize = 256;
 
 /// A position counts the messages before it.
 pub(super) struct Window<T> {

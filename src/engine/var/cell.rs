@@ -18,8 +18,8 @@ use super::Var;
 use super::readers::Readers;
 use super::timer::Timer;
 use crate::engine::kernel::cause::Cause;
-use crate::engine::kernel::goal_id::{GoalId, PackedGoalId};
 use crate::engine::kernel::pair::Pair;
+use crate::engine::kernel::sync::Id;
 use crate::engine::kernel::waiters::Ticket;
 use crate::engine::kernel::waker;
 use crate::engine::stall::{Origin, Site};
@@ -35,14 +35,18 @@ pub(super) enum State<T> {
     Settled(Outcome<T>),
     Shared(Arc<Readers<T>>, Option<Ticket>),
     /// The reader has taken the outcome, or left.
-    Read(Marks),
+    Read,
 }
 
 pub(super) enum Outcome<T> {
     Bound(T),
     Failed(Error),
-    /// The writer was dropped, perhaps because its owner failed.
-    Dropped(Cause),
+    /// The writer was dropped, perhaps because its owner failed, and perhaps in a message that
+    /// nobody had read.
+    Dropped {
+        cause: Option<Cause>,
+        unread: bool,
+    },
     Forwarded(Var<T>),
     Timed(Box<Timer<T>>),
 }
@@ -51,39 +55,60 @@ pub(super) enum Outcome<T> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Marks {
     flags: u8,
-    /// The goal whose result this is, once it has a place.
-    pub goal: PackedGoalId,
+    /// The stream of a reply, or the goal of a result.
+    origin: Id,
 }
 
 impl Marks {
     /// An end was declared to be outside any closed scope.
-    pub const OUTSIDE: u8 = 1;
-    /// The goal whose result this is was aborted through its handle.
-    pub const ABORTED: u8 = 2;
-    /// A closed scope knows the stream on which the writer was sent.
-    pub const REPLY: u8 = 4;
+    const OUTSIDE: u8 = 1;
+    const REPLY: u8 = 2;
+    const RESULT: u8 = 4;
+    /// The reply is passed on to a client, whose own request has been read whatever becomes of this.
+    const PASSED_ON: u8 = 8;
 
     #[inline]
-    pub fn new(goal: PackedGoalId) -> Self {
-        Self { flags: 0, goal }
+    pub fn reply(stream: Id, outside: bool) -> Self {
+        let flags = Self::REPLY | if outside { Self::OUTSIDE } else { 0 };
+        Self {
+            flags,
+            origin: stream,
+        }
     }
 
-    pub fn has(self, flag: u8) -> bool {
-        self.flags & flag != 0
+    #[inline]
+    pub fn result(goal: Id) -> Self {
+        Self {
+            flags: Self::RESULT,
+            origin: goal,
+        }
     }
 
-    pub fn set(&mut self, flag: u8) {
-        self.flags |= flag;
+    pub fn is_outside(self) -> bool {
+        self.flags & Self::OUTSIDE != 0
     }
 
-    pub fn describe<T>(self, site: Site, id: usize) -> (Awaited, bool) {
+    pub fn is_reply(self) -> bool {
+        self.flags & Self::REPLY != 0
+    }
+
+    /// Whether the reader's own request was sent on `stream`.
+    pub fn was_asked_on(self, stream: Option<Id>) -> bool {
+        self.flags & (Self::REPLY | Self::PASSED_ON) == Self::REPLY && stream == Some(self.origin)
+    }
+
+    pub fn pass_on(&mut self) {
+        self.flags |= Self::PASSED_ON;
+    }
+
+    pub fn describe<T>(self, site: Site, id: Id) -> (Awaited, bool) {
         let mut awaited = Awaited::new::<T>(WaitKind::Variable, site, id);
-        awaited.origin = match self.goal.get() {
-            Some(goal) => Origin::Goal(goal.bits()),
-            None if self.has(Self::REPLY) => Origin::Reply,
-            None => Origin::Unknown,
-        };
-        (awaited, self.has(Self::OUTSIDE))
+        if self.is_reply() {
+            awaited.origin = Origin::Reply(self.origin);
+        } else if self.flags & Self::RESULT != 0 {
+            awaited.origin = Origin::Goal(self.origin);
+        }
+        (awaited, self.is_outside())
     }
 }
 
@@ -95,26 +120,12 @@ impl<T> State<T> {
         }
     }
 
-    /// Makes a goal the reader to be woken, if the variable is unbound and has no other.
-    #[inline]
-    pub fn park_first(&mut self, goal: GoalId) -> bool {
-        let Self::Unbound { reader, .. } = self else {
-            return false;
-        };
-        let reader = reader.get_or_insert_with(|| waker::for_goal(goal));
-        waker::goal_of(reader) == Some(goal)
-    }
-
     #[inline]
     pub fn take_for_reader(&mut self) -> Self {
         match self {
             // The writer may still need the way to the other readers.
             Self::Shared(readers, ticket) => Self::Shared(readers.clone(), *ticket),
-            Self::Unbound { marks, .. } => {
-                let left = Self::Read(*marks);
-                mem::replace(self, left)
-            }
-            _ => mem::replace(self, Self::Read(Marks::default())),
+            _ => mem::replace(self, Self::Read),
         }
     }
 }
@@ -122,7 +133,7 @@ impl<T> State<T> {
 /// Reaches the marks of a variable, unless it is settled.
 pub(super) fn with_marks<T, R>(cell: &Cell<T>, access: impl Fn(&mut Marks) -> R) -> Option<R> {
     let own = cell.with(|state| match state {
-        State::Unbound { marks, .. } | State::Read(marks) => Ok(access(marks)),
+        State::Unbound { marks, .. } => Ok(access(marks)),
         other => Err(other.readers()),
     });
     own.map_or_else(|readers| readers?.with_marks(access), Some)
@@ -130,7 +141,7 @@ pub(super) fn with_marks<T, R>(cell: &Cell<T>, access: impl Fn(&mut Marks) -> R)
 
 /// Readers that already wait are woken, to wait again under the new rule.
 pub(super) fn declare_outside<T>(cell: &Cell<T>) {
-    with_marks(cell, |marks| marks.set(Marks::OUTSIDE));
+    with_marks(cell, |marks| marks.flags |= Marks::OUTSIDE);
     let (reader, readers) = cell.with(|state| match state {
         State::Unbound { reader, .. } => (reader.take(), None),
         other => (None, other.readers()),
@@ -158,7 +169,7 @@ pub(super) fn share<T>(cell: &Cell<T>) -> Option<Arc<Readers<T>>> {
                 None
             }
             State::Shared(readers, _) => return (Some(readers), None),
-            State::Read(_) => return (None, None),
+            State::Read => return (None, None),
         };
         *state = State::Shared(fresh.clone(), None);
         (Some(fresh.clone()), waiting)

@@ -16,8 +16,8 @@ use std::time::Duration;
 use self::cell::{Cell, Marks, Outcome, State};
 use self::timer::Timer;
 pub use self::writer::Writer;
-use super::kernel::goal_id::{GoalId, PackedGoalId};
-use super::kernel::pair::{Borrowed, Pair};
+use super::kernel::pair::Pair;
+use super::kernel::sync::Id;
 use super::kernel::{context, coop, waker, watch};
 use super::stall::Site;
 use super::{Error, SendError, blocking};
@@ -35,15 +35,26 @@ use super::{Error, SendError, blocking};
 #[inline(always)]
 #[track_caller]
 pub fn var<T>() -> (Writer<T>, Var<T>) {
-    result_of(None, Location::caller())
+    marked(Marks::default(), Location::caller())
 }
 
-/// A variable for the result of a goal, whose place may be known already.
+/// A variable for the reply to a request on `stream`.
 #[inline(always)]
-pub(super) fn result_of<T>(goal: Option<GoalId>, site: Site) -> (Writer<T>, Var<T>) {
+#[track_caller]
+pub(super) fn reply_on<T>(stream: Id, outside: bool) -> (Writer<T>, Var<T>) {
+    marked(Marks::reply(stream, outside), Location::caller())
+}
+
+#[inline(always)]
+pub(super) fn result_of<T>(goal: Id, site: Site) -> (Writer<T>, Var<T>) {
+    marked(Marks::result(goal), site)
+}
+
+#[inline(always)]
+fn marked<T>(marks: Marks, site: Site) -> (Writer<T>, Var<T>) {
     let (writer, reader) = Pair::new(site, || State::Unbound {
         reader: None,
-        marks: Marks::new(PackedGoalId::new(goal)),
+        marks,
     });
     (Writer::new(writer), Var { cell: Some(reader) })
 }
@@ -71,9 +82,13 @@ impl<T> Var<T> {
         Self::settled(Outcome::Bound(value), Location::caller())
     }
 
-    /// Blocks a plain thread until the result is there. In async code, `await` the variable.
+    /// Blocks a plain thread until the result is there.
+    ///
+    /// # Panics
+    /// In async code. There, `await` the variable.
+    #[track_caller]
     pub fn blocking_wait(self) -> Result<T, Error> {
-        blocking::wait(self)
+        blocking::wait("Var::blocking_wait", self)
     }
 
     /// Declares the writer to be outside any closed scope, as [`Writer::outside`] does.
@@ -91,10 +106,19 @@ impl<T> Var<T> {
     #[inline]
     #[track_caller]
     pub(super) fn unless_refused<M>(self, sent: Result<(), SendError<M>>) -> Self {
-        match sent {
-            Ok(()) => self,
-            Err(refused) => Self::failed(refused.into()),
-        }
+        let Err(refused) = sent else { return self };
+        drop((self, refused));
+        Self::failed(Error::closed())
+    }
+
+    pub(super) fn of(result: Result<T, Error>, site: Site) -> Self {
+        Self::settled(result.map_or_else(Outcome::Failed, Outcome::Bound), site)
+    }
+
+    /// A reader that has given its result.
+    #[inline]
+    pub(super) fn spent() -> Self {
+        Self { cell: None }
     }
 
     #[track_caller]
@@ -115,21 +139,6 @@ impl<T> Var<T> {
         Self {
             cell: self.cell.take(),
         }
-    }
-
-    pub(super) fn is_settled(&self) -> bool {
-        let marks = |cell| cell::with_marks(cell, |_| ());
-        self.cell.as_ref().and_then(marks).is_none()
-    }
-
-    /// Aborts the goal whose result this is. One that has no place yet finds the mark when it does.
-    pub(super) fn abort_goal(&self) {
-        let mark = |marks: &mut Marks| {
-            marks.set(Marks::ABORTED);
-            marks.goal.get()
-        };
-        let goal = (self.cell.as_ref()).and_then(|cell| cell::with_marks(cell, mark));
-        goal.flatten().into_iter().for_each(context::abort);
     }
 
     /// Takes the result, without charging for it.
@@ -158,11 +167,17 @@ impl<T> Var<T> {
     /// Waits until [`is_bound`](Self::is_bound), or the variable fails.
     #[inline(never)]
     fn poll_bound(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        if let Some(goal) = waker::goal_of(cx.waker())
-            && !watch::is_on()
-            && let Some(cell) = &self.cell
-            && cell.try_with(|state| state.park_first(goal)) == Some(true)
-        {
+        let park_first = |state: &mut State<T>| match state {
+            State::Unbound {
+                reader: reader @ None,
+                ..
+            } => waker::clone_own(cx.waker())
+                .map(|kept| reader.get_or_insert(kept))
+                .is_some(),
+            _ => false,
+        };
+        let is_goal = context::is_in_node() && !watch::is_on();
+        if is_goal && self.cell.as_ref().is_some_and(|cell| cell.with(park_first)) {
             return Poll::Pending;
         }
         self.poll_bound_in_general(cx)
@@ -195,8 +210,7 @@ impl<T> Var<T> {
             }
             _ => None,
         });
-        let is_outside = |marks: Marks| marks.has(Marks::OUTSIDE);
-        if watch::is_on() && marks.is_some_and(is_outside) != is_outside(seen) {
+        if watch::is_on() && marks.is_some_and(Marks::is_outside) != seen.is_outside() {
             waker.wake_by_ref();
         }
         marks.is_some()
@@ -207,7 +221,7 @@ impl<T> Var<T> {
     fn poll_follow(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
         // A ring of forwarded variables can be entered only through one with several readers. Brent's
         // method finds it: each of those is compared with the last whose number was a power of two.
-        let (mut landmark, mut visited) = (None, 0_usize);
+        let (mut landmark, mut visited, mut forwarded) = (None, 0_usize, false);
         let error = loop {
             let cell = self.cell.as_ref().expect(ALREADY_READ);
             let site = cell.site();
@@ -235,15 +249,20 @@ impl<T> Var<T> {
             };
             let (result, unfinished) = match outcome {
                 Outcome::Forwarded(source) => {
-                    *self = source;
+                    (*self, forwarded) = (source, true);
                     continue;
                 }
                 Outcome::Bound(value) => (Poll::Ready(Ok(value)), None),
+                // Whatever became of another request, this reader's own was read.
+                Outcome::Failed(error) if forwarded => break error.relayed(),
                 Outcome::Failed(error) => break error,
-                Outcome::Dropped(cause) => {
-                    let failure = cause.poll(cx.waker());
+                Outcome::Dropped { cause, unread } => {
+                    let unread = unread && !forwarded;
+                    let failure =
+                        (cause.as_ref()).map_or(Poll::Ready(None), |it| it.poll(cx.waker()));
                     let error = failure.map(|failure| failure.unwrap_or_else(Error::abandoned));
-                    (error.map(Err), Some(Outcome::Dropped(cause)))
+                    let error = error.map(|error| if unread { error.unread() } else { error });
+                    (error.map(Err), Some(Outcome::Dropped { cause, unread }))
                 }
                 Outcome::Timed(mut timer) => (timer.poll(cx), Some(Outcome::Timed(timer))),
             };
@@ -258,18 +277,6 @@ impl<T> Var<T> {
         };
         self.leave_chain();
         Poll::Ready(Err(error))
-    }
-
-    /// Drops a variable's only reader, after `dismiss_writer` has had the chance to part with the
-    /// writer at no cost.
-    #[inline(always)]
-    pub(super) fn drop_with(mut self, dismiss_writer: impl FnOnce(Borrowed<'_>)) {
-        let Some(cell) = &mut self.cell else { return };
-        dismiss_writer(cell.borrowed());
-        if let Some(State::Unbound { reader: None, .. }) = cell.get_mut() {
-            // The state owns nothing, and forgetting it saves a call to its destructor.
-            mem::forget(self.cell.take().and_then(Pair::into_inner));
-        }
     }
 
     /// Makes another reader, given the way to copy a value.
@@ -295,7 +302,7 @@ impl<T> Var<T> {
         match self.cell.take()?.leave(State::take_for_reader) {
             State::Settled(outcome) => Some(outcome),
             State::Shared(readers, ticket) => readers.leave(ticket),
-            State::Unbound { .. } | State::Read(_) => None,
+            State::Unbound { .. } | State::Read => None,
         }
     }
 }

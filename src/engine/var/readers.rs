@@ -4,7 +4,7 @@ use std::mem;
 use std::task::{Poll, Waker};
 
 use super::cell::{Marks, Outcome};
-use crate::engine::kernel::sync::{Mutex, OnDrop, retry};
+use crate::engine::kernel::sync::{Id, Mutex, OnDrop, retry};
 use crate::engine::kernel::waiters::{Ticket, Waiters};
 use crate::engine::kernel::{waker, watch};
 use crate::engine::stall::Site;
@@ -12,7 +12,7 @@ use crate::engine::{Awaited, Error, WaitKind};
 
 pub(super) struct Readers<T> {
     /// That of the writer's cell.
-    id: usize,
+    id: Id,
     common: Mutex<Common<T>>,
 }
 
@@ -31,7 +31,7 @@ struct Common<T> {
 }
 
 impl<T> Readers<T> {
-    pub fn new(id: usize) -> Self {
+    pub fn new(id: Id) -> Self {
         let common = Mutex::new(Common {
             count: 1,
             waiters: Waiters::default(),
@@ -105,7 +105,10 @@ impl<T> Readers<T> {
         match borrowed.borrow().as_ref().expect("it was just put there") {
             Outcome::Bound(value) => Outcome::Bound(copy(value)),
             Outcome::Failed(error) => Outcome::Failed(error.clone()),
-            Outcome::Dropped(cause) => Outcome::Dropped(cause.clone()),
+            Outcome::Dropped { cause, unread } => Outcome::Dropped {
+                cause: cause.clone(),
+                unread: *unread,
+            },
             Outcome::Forwarded(source) => Outcome::Forwarded(source.share(copy)),
             Outcome::Timed(timer) => Outcome::Timed(Box::new(timer.for_another_reader())),
         }
@@ -125,15 +128,16 @@ impl<T> Readers<T> {
             return Poll::Ready(());
         }
         let awaited = || Awaited::new::<T>(WaitKind::Unwanted, site, self.id);
-        let waker = watch::park(waker, || (awaited(), common.marks.has(Marks::OUTSIDE)));
+        let waker = watch::park(waker, || (awaited(), common.marks.is_outside()));
         let _stale = common.writer.replace(waker);
         drop(common);
         Poll::Pending
     }
 
     /// Gives the outcome back if no reader is left.
-    pub fn settle(&self, outcome: Outcome<T>) -> Option<Outcome<T>> {
+    pub fn settle(&self, outcome: impl FnOnce(Marks) -> Outcome<T>) -> Option<Outcome<T>> {
         let mut common = self.common.lock();
+        let outcome = outcome(common.marks);
         if common.count == 0 {
             return Some(outcome);
         }

@@ -1,7 +1,7 @@
 //! A variable that time binds. Each reader polls a timer of its own, so no task stands in between.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -9,10 +9,12 @@ use tokio::runtime::Handle;
 use tokio::time::{self, Instant, Sleep};
 
 use crate::engine::Error;
+use crate::engine::host::Host;
 
 pub(super) struct Timer<T> {
     sleep: Pin<Box<Sleep>>,
     runtime: Handle,
+    host: Arc<Host>,
     value: fn() -> T,
 }
 
@@ -22,6 +24,7 @@ impl<T> Timer<T> {
         Self {
             sleep: Box::pin(time::sleep(delay)),
             runtime: Handle::current(),
+            host: Host::current(),
             value,
         }
     }
@@ -31,6 +34,7 @@ impl<T> Timer<T> {
         Self {
             sleep: Box::pin(time::sleep_until(self.sleep.deadline())),
             runtime: self.runtime.clone(),
+            host: self.host.clone(),
             value: self.value,
         }
     }
@@ -40,10 +44,9 @@ impl<T> Timer<T> {
         if Instant::now() >= self.sleep.deadline() {
             return Poll::Ready(Ok((self.value)()));
         }
-        // tokio's timer panics once its runtime has shut down.
-        match catch_unwind(AssertUnwindSafe(|| self.sleep.as_mut().poll(cx))) {
-            Ok(poll) => poll.map(|()| Ok((self.value)())),
-            Err(_) => Poll::Ready(Err(Error::shut_down())),
+        match self.host.while_running(|| self.sleep.as_mut().poll(cx)) {
+            Some(poll) => poll.map(|()| Ok((self.value)())),
+            None => Poll::Ready(Err(Error::shut_down())),
         }
     }
 }

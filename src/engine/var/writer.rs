@@ -7,9 +7,6 @@ use std::mem;
 use super::Var;
 use super::cell::{self, Cell, Marks, Outcome, State};
 use crate::engine::error::Reason;
-use crate::engine::kernel::goal_id::{GoalId, PackedGoalId};
-use crate::engine::kernel::job::{BindResult, JobResult};
-use crate::engine::kernel::pair::Borrowed;
 use crate::engine::kernel::watch::{self, End, Event};
 use crate::engine::kernel::{cause, waker};
 use crate::engine::{Error, SendError};
@@ -55,28 +52,33 @@ impl<T> Writer<T> {
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
     #[inline]
     pub fn bind(mut self, value: T) {
-        watch::note_transfer::<T>(None);
-        self.settle(value, Outcome::Bound);
+        self.settle(value, |value, _| Outcome::Bound(value));
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        watch::note_transfer::<T>(None);
-        match self.settle(value, Outcome::Bound) {
+        match self.settle(value, |value, _| Outcome::Bound(value)) {
             Some(Outcome::Bound(value)) => Err(SendError(value)),
             _ => Ok(()),
         }
     }
 
-    /// Gives the readers an error with a stated reason: text, or any error.
+    /// Gives the readers an error with a stated reason: text, or any error. An engine error keeps its
+    /// kind, except that a refusal becomes [`Failed`](crate::ErrorKind::Failed).
     pub fn fail(mut self, reason: impl Into<Reason>) {
-        self.settle(Error::new(reason), Outcome::Failed);
+        self.settle(Error::new(reason).relayed(), |error, _| {
+            Outcome::Failed(error)
+        });
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
     /// needed to pass the value on.
     pub fn forward(mut self, source: Var<T>) {
-        self.settle(source, Outcome::Forwarded);
+        source
+            .cell
+            .as_ref()
+            .and_then(|cell| cell::with_marks(cell, Marks::pass_on));
+        self.settle(source, |source, _| Outcome::Forwarded(source));
     }
 
     /// Whether any reader is left.
@@ -107,86 +109,46 @@ impl<T> Writer<T> {
         self
     }
 
-    /// Tells the closed scope that this writer is about to be sent on `stream`.
-    #[cold]
-    pub(in crate::engine) fn note_asked(&self, stream: usize) {
-        if let Some(cell) = &self.cell {
-            cell::with_marks(cell, |marks| marks.set(Marks::REPLY));
-            let reply = cell.id();
-            watch::note(|| Event::Asked { reply, stream });
-        }
-    }
-
     /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
     /// outcome is built in place, since copying a value that was just written stalls the processor.
     #[inline(always)]
-    fn settle<C>(&mut self, content: C, outcome: impl Fn(C) -> Outcome<T>) -> Option<Outcome<T>> {
+    fn settle<C>(
+        &mut self,
+        content: C,
+        outcome: impl Fn(C, Marks) -> Outcome<T>,
+    ) -> Option<Outcome<T>> {
         let (mut content, mut waiter) = (Some(content), None);
         let readers = self.cell.take()?.leave(|state| {
-            let State::Unbound { reader, .. } = state else {
+            let State::Unbound { reader, marks } = state else {
                 return state.readers();
             };
             waiter = reader.take();
+            let settled = State::Settled(outcome(content.take()?, *marks));
             // The old state owns nothing now, and forgetting it saves a call to its destructor.
-            mem::forget(mem::replace(
-                state,
-                State::Settled(outcome(content.take()?)),
-            ));
+            mem::forget(mem::replace(state, settled));
             None
         });
         waker::wake_with_reply(waiter);
-        let undelivered = outcome(content?);
+        let undelivered = content?;
         match readers {
-            Some(readers) => readers.settle(undelivered),
-            None => Some(undelivered),
+            Some(readers) => readers.settle(|marks| outcome(undelivered, marks)),
+            None => Some(outcome(undelivered, Marks::default())),
         }
     }
 
     #[cold]
     fn abandon(&mut self) {
-        if let Some(cell) = &self.cell {
-            watch::note(|| Event::Dropped(End::Writer(cell.id())));
-        }
+        let Some(cell) = &self.cell else { return };
+        watch::note(|| Event::Dropped(End::Writer(cell.id())));
         if !self.is_wanted() {
             self.cell = None;
             return;
         }
-        match cause::current() {
-            Some(cause) => self.settle(cause, Outcome::Dropped),
-            None => self.settle(Error::abandoned(), Outcome::Failed),
-        };
-    }
-
-    fn marks<R>(&self, access: impl Fn(&mut Marks) -> R) -> Option<R> {
-        cell::with_marks(self.cell.as_ref()?, access)
-    }
-}
-
-impl<T> JobResult for Writer<T> {
-    fn place(&mut self, goal: GoalId) {
-        self.marks(|marks| marks.goal = PackedGoalId::new(Some(goal)));
-        if !self.is_wanted() && !self.is_aborted() {
-            self.cell = None;
-        }
-    }
-
-    fn is_aborted(&self) -> bool {
-        self.marks(|marks| marks.has(Marks::ABORTED)) == Some(true)
-    }
-
-    #[inline]
-    fn forget(&mut self, leaving: Borrowed<'_>) {
-        let has_no_news = |state: &State<T>| matches!(state, State::Unbound { marks, .. } if !marks.has(Marks::ABORTED));
-        self.cell = (self.cell.take()).and_then(|cell| cell.leave_to(leaving, has_no_news));
-    }
-}
-
-impl<T: Send + 'static> BindResult<T> for Writer<T> {
-    #[inline]
-    fn bind_result(self, output: T) {
-        if self.cell.is_some() {
-            self.bind(output);
-        }
+        let is_reply = cell::with_marks(cell, |marks| marks.is_reply()) == Some(true);
+        self.settle(cause::current(is_reply), |cause, marks| Outcome::Dropped {
+            cause,
+            unread: marks.was_asked_on(cause::discarded_stream()),
+        });
     }
 }
 

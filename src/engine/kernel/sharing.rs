@@ -1,0 +1,367 @@
+//! How the nodes of a set share their goals.
+//!
+//! A message between two nodes costs many times what one within a node does. So goals that talk
+//! belong together and goals that compute belong apart, and each node measures which kind it has.
+//! It is *coarse* while its goals take long over each message, and otherwise *fine*.
+//!
+//! 1. A goal starts where its parent is.
+//! 2. An idle node takes queued goals from one that *offers* them. Any node offers its fresh goals,
+//!    and a coarse one all that may move.
+//! 3. A goal follows a fine node that keeps waking it (see `table`).
+//! 4. A fine node that stays busy offers all now and then, as a trial. Goals that have little to do
+//!    with the others stay apart, and the rest come back by the third rule.
+//!
+//! Two bitmaps say which nodes offer and which are idle. Each side sets its own bit and then reads
+//! the other map, so an offer and an idle node never miss each other. An offer rouses one node, and
+//! that visits one, however many there are.
+
+use std::mem;
+use std::ptr;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use super::fuel::QUANTUM;
+use super::home::{Handle, Home};
+use super::lock::{self, Guard};
+use super::sync::{AtomicUsize, fence, now};
+use super::table::Table;
+use super::{context, waker};
+
+/// A node is coarse if its goals take longer than these many nanoseconds for each message, each poll,
+/// and each lock that they take from another node. Without the last, the cost of being apart would
+/// keep goals apart.
+const MESSAGE_NANOS: i64 = 50;
+const POLL_NANOS: i64 = 200;
+const CROSSING_NANOS: i64 = 400;
+
+/// The time above that measure is added up, within these bounds. So one long poll makes a node
+/// coarse at once, and it is fine again soon after its last.
+const LEAST_EXCESS: i64 = -20_000;
+const MOST_EXCESS: i64 = if cfg!(klique_loom) { 1 } else { 50_000 };
+
+/// A goal on a coarse node gets fuel for about this long, so that those it wakes are soon offered.
+const COARSE_POLL_NANOS: i64 = 20_000;
+const LEAST_FUEL: u32 = 4;
+
+/// The time that a node is busy before its first trial. It is eight times as long before each further one.
+const FIRST_TRIAL: Duration = Duration::from_millis(8);
+const RAREST_TRIAL: Duration = Duration::from_millis(500);
+
+/// Waking a thread costs its waker some microseconds. So while a sibling is busy, a node that has
+/// nothing to do goes on looking for this long, between tokio's other tasks.
+const LINGER: Duration = Duration::from_micros(if cfg!(klique_loom) { 0 } else { 50 });
+
+/// A thief that is soon back slows its victim more than it helps.
+const STEAL_GAP: Duration = Duration::from_micros(if cfg!(klique_loom) { 0 } else { 10 });
+
+/// Keeps all the nodes of a set from ending.
+pub(crate) type Siblings = Arc<[Handle]>;
+
+pub(crate) struct Set {
+    homes: Box<[&'static Home]>,
+    siblings: Weak<[Handle]>,
+    offering: Bitmap,
+    idle: Bitmap,
+    dealt: AtomicUsize,
+}
+
+#[repr(align(128))]
+struct Bitmap(Box<[AtomicUsize]>);
+
+impl Bitmap {
+    const BITS: usize = usize::BITS as usize;
+
+    fn new(count: usize) -> Self {
+        Self(
+            (0..count.div_ceil(Self::BITS))
+                .map(|_| AtomicUsize::new(0))
+                .collect(),
+        )
+    }
+
+    fn insert(&self, index: usize) {
+        self.0[index / Self::BITS].fetch_or(1 << (index % Self::BITS), SeqCst);
+        fence(SeqCst);
+    }
+
+    /// Says whether it was there.
+    fn remove(&self, index: usize) -> bool {
+        let bit = 1 << (index % Self::BITS);
+        self.0[index / Self::BITS].fetch_and(!bit, SeqCst) & bit != 0
+    }
+
+    /// The first member from `start` on, or else the first of all.
+    fn next(&self, start: usize) -> Option<usize> {
+        let words = self.0.iter().enumerate();
+        let first = |(index, word): (usize, &AtomicUsize), start: usize| {
+            let skipped = start.saturating_sub(index * Self::BITS) as u32;
+            let bits = word.load(SeqCst) & usize::MAX.checked_shl(skipped)?;
+            (bits != 0).then(|| index * Self::BITS + bits.trailing_zeros() as usize)
+        };
+        let from = |start| words.clone().find_map(|word| first(word, start));
+        from(start).or_else(|| from(0))
+    }
+
+    fn len(&self) -> usize {
+        let counts = self.0.iter().map(|word| word.load(Relaxed).count_ones());
+        counts.sum::<u32>() as usize
+    }
+}
+
+impl Set {
+    /// Makes a set of nodes that have not started yet.
+    pub fn new(siblings: &Siblings) -> Arc<Self> {
+        let set = Arc::new(Self {
+            homes: siblings.iter().map(Handle::home).collect(),
+            siblings: Arc::downgrade(siblings),
+            offering: Bitmap::new(siblings.len()),
+            idle: Bitmap::new(siblings.len()),
+            dealt: AtomicUsize::new(0),
+        });
+        for (index, home) in set.homes.iter().enumerate() {
+            home.set.store(Arc::as_ptr(&set).addr(), Relaxed);
+            home.lock().share = Share {
+                member: Some((set.clone(), index)),
+                may_offer: true,
+                ..Share::default()
+            };
+            home.coarse.store(true, Relaxed);
+        }
+        set
+    }
+
+    #[inline]
+    pub fn has(&self, home: &Home) -> bool {
+        home.set.load(Relaxed) == ptr::from_ref(self).addr()
+    }
+
+    /// The home for a goal whose parent is not in the set: each in turn.
+    pub fn deal(&self) -> &'static Home {
+        self.homes[self.dealt.fetch_add(1, Relaxed) % self.homes.len()]
+    }
+
+    fn rouse_one(&self) {
+        while let Some(index) = self.idle.next(0) {
+            if self.idle.remove(index) {
+                let sleeper = self.homes[index].lock().duties.sleeper.take();
+                waker::wake(sleeper);
+                return hand_over();
+            }
+        }
+    }
+}
+
+/// A node's place in its set, as other threads see it.
+#[derive(Default)]
+pub(super) struct Share {
+    member: Option<(Arc<Set>, usize)>,
+    /// It is in a set, and its bit in `offering` is not set.
+    may_offer: bool,
+    /// It has offered all its goals as a trial, and no sibling has come yet.
+    on_trial: bool,
+    /// Kept while any goal here is movable.
+    pub siblings: Option<Siblings>,
+}
+
+impl Share {
+    #[inline]
+    pub fn keep_siblings(&mut self) {
+        if self.siblings.is_none() {
+            self.siblings = (self.member.as_ref()).and_then(|(set, _)| set.siblings.upgrade());
+        }
+    }
+}
+
+/// How many queued goals a sibling may take.
+#[inline]
+fn surplus(home: &Home, table: &Table) -> usize {
+    match home.is_coarse() || table.share.on_trial {
+        true => table.movable_queued,
+        false => table.queue.fresh(),
+    }
+}
+
+/// Whether waking another goal might lead to an offer. A trial waits for the next poll.
+#[inline(always)]
+pub(super) fn may_offer_more(home: &Home, table: &Table) -> bool {
+    table.share.may_offer && home.is_coarse()
+}
+
+/// Unlocks a table, and offers its goals if it has at `least` so many to spare.
+#[inline(always)]
+pub(super) fn offer(home: &Home, table: Guard<'_, Table>, least: usize) {
+    if table.share.may_offer && surplus(home, &table) >= least {
+        make_offer(table);
+    }
+}
+
+#[inline(never)]
+fn make_offer(mut table: Guard<'_, Table>) {
+    let Some((set, index)) = table.share.member.clone() else {
+        return;
+    };
+    table.share.may_offer = false;
+    set.offering.insert(index);
+    drop(table);
+    set.rouse_one();
+}
+
+/// This thread's node, if it is a fine sibling of `home`.
+#[inline]
+pub(super) fn puller_of(home: &Home) -> Option<&'static Home> {
+    let set = home.set.load(Relaxed);
+    context::home().filter(|here| set != 0 && here.set.load(Relaxed) == set && !here.is_coarse())
+}
+
+/// tokio keeps the task that was woken last for the waker's own thread, and tells no other. A second
+/// task takes that place, so that the node just woken does not wait for this one's turn to end.
+fn hand_over() {
+    if context::home_for_children().is_some()
+        && let Ok(runtime) = tokio::runtime::Handle::try_current()
+    {
+        runtime.spawn(async {});
+    }
+}
+
+#[inline]
+pub(super) fn hand_over_if_coarse() {
+    if context::home().is_some_and(Home::is_coarse) {
+        hand_over();
+    }
+}
+
+/// What a node has done since it last read the clock.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    pub polls: i64,
+    pub messages: i64,
+}
+
+/// What a node does when it has no goal to run.
+pub(super) enum Search {
+    Found,
+    Linger,
+    GiveUp,
+}
+
+/// A node's place in its set, as it sees it itself.
+pub(super) struct Sibling {
+    set: Arc<Set>,
+    index: usize,
+    excess: i64,
+    /// For each poll.
+    pub fuel: u32,
+    is_listed_idle: bool,
+    last_busy: Instant,
+    last_steal: Instant,
+    /// How long it has been busy since its last trial, and how long it has to be for the next.
+    busy: Duration,
+    patience: Duration,
+}
+
+impl Sibling {
+    pub fn of(home: &Home) -> Option<Self> {
+        let ((set, index), now) = (home.lock().share.member.clone()?, now());
+        Some(Self {
+            set,
+            index,
+            excess: MOST_EXCESS,
+            fuel: LEAST_FUEL,
+            is_listed_idle: false,
+            last_busy: now,
+            last_steal: now,
+            busy: Duration::ZERO,
+            patience: FIRST_TRIAL,
+        })
+    }
+
+    fn home(&self) -> &'static Home {
+        self.set.homes[self.index]
+    }
+
+    pub fn begin_turn(&mut self, now: Instant) {
+        lock::take_crossings();
+        if now - self.last_busy > self.patience {
+            (self.busy, self.patience) = (Duration::ZERO, FIRST_TRIAL);
+        }
+        let was_roused = mem::take(&mut self.is_listed_idle) && !self.set.idle.remove(self.index);
+        if was_roused && !self.home().lock().queue.is_empty() {
+            // It has work of its own by now, so the offer goes to another.
+            self.set.rouse_one();
+        }
+    }
+
+    /// Takes note of work that ended `now`.
+    pub fn measure(&mut self, now: Instant, took: Duration, Work { polls, messages }: Work) {
+        self.last_busy = now;
+        let (home, nanos, crossings) =
+            (self.home(), took.as_nanos() as i64, lock::take_crossings());
+        let allowed =
+            MESSAGE_NANOS * messages + POLL_NANOS * polls + CROSSING_NANOS * i64::from(crossings);
+        self.excess = (self.excess + nanos - allowed).clamp(LEAST_EXCESS, MOST_EXCESS);
+        if home.is_coarse() != (self.excess > 0) {
+            home.coarse.store(self.excess > 0, Relaxed);
+        }
+        if home.is_coarse() {
+            let fuel = COARSE_POLL_NANOS * (polls + messages) / nanos.max(1);
+            self.fuel = fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32;
+            return;
+        }
+        (self.fuel, self.busy) = (QUANTUM, self.busy + took);
+        if self.busy > self.patience && self.set.idle.len() > 0 {
+            (self.busy, self.patience) = (Duration::ZERO, RAREST_TRIAL.min(8 * self.patience));
+            home.lock().share.on_trial = true;
+        }
+    }
+
+    pub fn search(&mut self, now: Instant) -> Search {
+        if let Some(victim) = self.set.offering.next(self.index + 1) {
+            if victim != self.index && now - self.last_steal < STEAL_GAP {
+                return Search::Linger;
+            }
+            self.steal_from(victim, now);
+            return Search::Found;
+        }
+        match now - self.last_busy < LINGER && self.set.idle.len() + 1 < self.set.homes.len() {
+            true => Search::Linger,
+            false => Search::GiveUp,
+        }
+    }
+
+    /// Takes what the victim has to spare, or else withdraws its offer.
+    fn steal_from(&mut self, victim: usize, now: Instant) {
+        let (here, there) = (self.home(), self.set.homes[victim]);
+        let mut table = there.lock();
+        let is_member = self.set.has(there) && !table.duties.stopped;
+        let started_too = mem::take(&mut table.share.on_trial) || there.is_coarse();
+        let goals = match is_member && victim != self.index {
+            true => table.split_off(here, started_too),
+            false => Vec::new(),
+        };
+        let has_more = !goals.is_empty() && surplus(there, &table) > 0;
+        if !has_more {
+            self.set.offering.remove(victim);
+            table.share.may_offer |= is_member;
+        }
+        drop(table);
+        if victim != self.index {
+            self.last_steal = now;
+            tracing::trace!(target: "klique::engine::sharing", victim, goals = goals.len(), "steal");
+        }
+        if has_more {
+            self.set.rouse_one();
+        }
+        let mut table = here.lock();
+        goals
+            .into_iter()
+            .for_each(|goal| table.admit(goal, !started_too));
+    }
+
+    /// Says that the node, whose waker is in place, is idle. Gives `false` if there is an offer after all.
+    pub fn rest(&mut self) -> bool {
+        self.is_listed_idle = true;
+        self.set.idle.insert(self.index);
+        self.set.offering.next(0).is_none()
+    }
+}
