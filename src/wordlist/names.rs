@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::{repeat, zip};
 use std::sync::LazyLock;
 
-use super::shape::{is_among, is_small_word, plain_forms, word_count};
+use super::shape::{is_among, is_reference, is_small_word, plain_forms, word_count};
 
 // In each list an earlier name wins, so `answer` is read before `word` where a table has both.
 
@@ -130,6 +130,13 @@ pub fn name_of(heading: &str) -> Option<Name> {
 
 pub fn kind_of(heading: &str) -> Option<Kind> {
     name_of(heading).map(|name| name.kind)
+}
+
+/// Whether a line between a term and its definition is a part of speech or a pronunciation.
+pub fn is_aside(text: &str) -> bool {
+    let classes = "noun verb adjective adverb pronoun preposition conjunction phrase n v adj adv";
+    is_among(classes, text.trim_matches(['(', ')', '.']))
+        || is_reference(text.rsplit(": ").next().unwrap_or(text))
 }
 
 /// Whether the text has several words, one of which is usual in titles.

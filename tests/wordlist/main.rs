@@ -6,6 +6,7 @@ mod command;
 mod documents;
 mod encodings;
 mod generated;
+mod glossaries;
 mod letters;
 mod limits;
 mod lines;

@@ -156,3 +156,9 @@ fn a_document_with_no_list_is_refused() {
     assert!(refusal(docx("<w:p><w:r></w:p>")).contains("not valid XML"));
     assert!(refusal(docx(&"<w:p/>".repeat(200_001))).contains("200000 lines"));
 }
+
+#[test]
+fn a_part_of_speech_between_a_bold_term_and_its_meaning() {
+    let entry = |(word, clue)| paragraph("", &run("<w:b/>", word)) + &plain("noun") + &plain(clue);
+    assert_eq!(summary(&read(docx(&ENTRIES.map(entry).concat()))), BIRDS);
+}

@@ -5,7 +5,7 @@ use super::fields::{answer_cost, clue_start, split_after};
 use super::separator::Separator;
 use super::weights::{TRIFLE, UNLIKELY};
 use crate::wordlist::Column::{self, Clue, Points, Word};
-use crate::wordlist::names::{Kind, kind_of};
+use crate::wordlist::names::{Kind, is_aside, kind_of};
 use crate::wordlist::row::{Cell, Cut, Row, sections};
 use crate::wordlist::shape::{Case, case_of, ends_like_sentence, is_number, share, word_count};
 use crate::wordlist::{Format, Options};
@@ -28,8 +28,8 @@ pub enum Layout<'a> {
     CapitalsLast,
     /// `oak elm ash`
     Words,
-    /// Two lines an entry, after so many others.
-    Pairs(usize),
+    /// So many lines an entry, after so many others.
+    Runs(usize, usize),
     /// An entry in each run of lines between blank ones, or in each line and those indented below it.
     Blocks,
 }
@@ -63,14 +63,14 @@ impl<'a> Layout<'a> {
             Clues(true) if long().any(|text| word_count(text) > 3) => true,
             Clues(_) => mostly_long && (phrases || !options.is_named(&["csv", "tsv"])),
             Words => lines.len() == 1 && mostly_long && layouts.is_empty(),
-            Pairs(_) | Blocks => layout.takes_turns(lines),
+            Runs(..) | Blocks => layout.takes_turns(lines),
             _ => mostly_long && share(long(), |text| layout.cut(text).is_some()) > MOST,
         };
         let (points, clues) = (Scored(scored_phrases), Clues(phrases));
         let spaced = [Lines, points, clues, ScoredClues, CapitalsLast, Words];
-        let others = [&spaced[..], &[Pairs(0), Pairs(1), Blocks]].concat();
+        let stacked = [Runs(2, 0), Runs(2, 1), Blocks, Runs(3, 0), Runs(3, 1)];
         let is_allowed = |it: &Self| options.format.is_none_or(|format| format == it.format());
-        let mut others = others.into_iter().filter(is_allowed);
+        let mut others = spaced.into_iter().chain(stacked).filter(is_allowed);
         // The plain form of a format that was asked for is always tried.
         let plain = Vec::from_iter(others.next());
         let likely = others.filter(|&layout| is_likely(layout)).collect();
@@ -92,7 +92,7 @@ impl<'a> Layout<'a> {
                 && (is_longer || case_of(answer) != case_of(clue) || row.cut == Cut::Paired)
         };
         pairs().count() > 1
-            && (self == Blocks || pairs().all(|row| row.cells.len() == 2))
+            && !matches!(self, Runs(size, above) if lines.len() % size != above)
             && share(pairs(), |row| (2..=MAX_LINES).contains(&row.cells.len())) > MOST
             && (0..2).any(|answer| share(pairs(), |row| leads(row, answer)) > 0.7)
     }
@@ -104,7 +104,7 @@ impl<'a> Layout<'a> {
             Scored(_) => Format::Points,
             Clues(_) | ScoredClues | CapitalsLast => Format::Clues,
             Words => Format::Words,
-            Pairs(_) | Blocks => Format::Pairs,
+            Runs(..) | Blocks => Format::Pairs,
         }
     }
 
@@ -129,19 +129,25 @@ impl<'a> Layout<'a> {
         match self {
             Parsed => lines.to_vec(),
             Separated(separator) => separator.rows(lines),
-            Pairs(above) => {
-                let (above, pairs) = lines.split_at(above.min(lines.len()));
-                let groups = above.chunks(1).chain(pairs.chunks(2));
-                groups.map(|pair| group(pair, Cut::Alternate)).collect()
+            Runs(size, above) => {
+                let (above, runs) = lines.split_at(above.min(lines.len()));
+                let runs = above.chunks(1).chain(runs.chunks(size));
+                runs.map(|run| group(run, Cut::Alternate)).collect()
             }
             Blocks if share(lines, |line| line.indented) > 0.4 => {
                 let blocks = lines.chunk_by(|_, below| below.indented);
                 blocks.map(|block| group(block, Cut::Firm)).collect()
             }
             Blocks => {
+                // A title may stand right above the first answer.
+                let cost = |line: &Row| answer_cost(line.text(0), true);
+                let titled = sections(lines).skip(1).all(|block| block.len() == 2)
+                    && matches!(sections(lines).next(), Some([_, a, b]) if cost(a) < cost(b));
+                let (title, lines) = lines.split_at(usize::from(titled));
                 let in_twos = sections(lines).all(|block| block.len() == 2) && lines.len() > 4;
                 let cut = if in_twos { Cut::Paired } else { Cut::Prose };
-                sections(lines).map(|block| group(block, cut)).collect()
+                let blocks = title.chunks(1).chain(sections(lines));
+                blocks.map(|block| group(block, cut)).collect()
             }
             _ => lines.iter().map(cut).collect(),
         }
@@ -203,12 +209,17 @@ fn group(lines: &[Row], cut: Cut) -> Row {
         let text = Vec::from_iter(run.iter().map(Row::first_text)).join(" ");
         Cell::whole(match text.split_once(':') {
             Some((term, "")) if word_count(term) <= 3 => term,
+            Some(("Q" | "A", rest)) => rest,
             Some((label, rest)) if matches!(kind_of(label), Some(Kind::Word | Kind::Clue)) => rest,
             _ => &text,
         })
     };
+    let mut runs = Vec::from_iter(lines.chunk_by(wraps));
+    let inner = runs.iter().take(runs.len() - 1).skip(1);
+    let asides = inner.take_while(|run| is_aside(run[0].text(0))).count();
+    runs.drain(1..1 + asides);
     // What comes after the answer and its clue is left to be accounted for.
-    let last = lines.chunk_by(wraps).take(2).flatten().last();
-    let row = lines[0].with(lines.chunk_by(wraps).map(cell), cut);
+    let last = runs.iter().take(2).copied().flatten().last();
+    let row = lines[0].with(runs.into_iter().map(cell), cut);
     row.reaching(last.map_or(0, |last| last.line))
 }

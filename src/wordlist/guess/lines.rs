@@ -2,6 +2,7 @@
 
 use regex_lite::Regex;
 
+use super::separator::first_field;
 use crate::wordlist::formats::csv::SEPARATORS;
 use crate::wordlist::names::sounds_like_title;
 use crate::wordlist::shape::{self, Case, case_of, share};
@@ -26,6 +27,12 @@ pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec
                 notes.left_out(row.line, text, "as a comment");
             }
             continue;
+        }
+        // A glossary may have each letter of the alphabet above its terms.
+        let initial = || text.chars().take(1).flat_map(char::to_uppercase);
+        let heads = |it: &mut Row| it.text(0).chars().eq(initial()) && first_field(text).is_some();
+        if let Some(initial) = kept.pop_if(heads) {
+            notes.set_aside(initial.line, None);
         }
         let follows = kept.last().is_some_and(|above| row.follows(above));
         let indented = follows && indent(&row.cells[0].raw) > margin + 1;
@@ -52,10 +59,11 @@ fn is_comment(text: &str) -> bool {
         && !shape::is_sheet_error(first_field)
 }
 
-/// A rule, an empty row, a Markdown fence, a worksheet's line for the pupil's name, or the header
-/// that pandas makes up.
+/// A rule, an empty row, a Markdown fence, the header that pandas makes up, a worksheet's line for
+/// the pupil's name, or a page's number.
 fn is_decoration(text: &str) -> bool {
-    regex!(r"^([[:punct:]\s─═—–\x{200b}]*$|```|Name.*Date.*__$|(Unnamed: \d+\W?)+$)").is_match(text)
+    regex!(r"^([[:punct:]\s─═—–\x{200b}]*$|```|(Unnamed: \d+\W?)+$)").is_match(text)
+        || regex!(r"^(Name.*Date.*__|(Name|Date|Class)[: ]*__+|Page \d+ of \d+)$").is_match(text)
 }
 
 /// Parts `WORD POINTS`, where the points may be missing.
@@ -118,10 +126,10 @@ pub fn strip_markers(lines: &mut Vec<Row>) {
     (markers.into_iter()).any(|(marker, is_ordered)| is_ordered && strip(lines, marker));
 }
 
-/// `1.`, `1)`, `(1)`, `#1`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
+/// `1.`, `1)`, `(1)`, `#1`, `Q1.`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
 fn number() -> &'static Regex {
     regex!(
-        r"(?xi) ^([(\[\#]? [\d０-９٠-٩]+ (?:\ across|\ down)? [.)\]．、）º°]+ (?:\ ?[-–:]\ )?) (?:\D|$)
+        r"(?xi) ^([(\[\#QA]? [\d０-９٠-٩]+ (?:\ across|\ down)? [.)\]．、）º°]+ (?:\ ?[-–:]\ )?) (?:\D|$)
         | ^(\#? \d{1,3} (?:\ across|\ down)? (?::|\ ?[-–])) \ +[^\d\s]
         | ^(\#\d+) \s"
     )

@@ -120,8 +120,10 @@ fn sample(rows: &[Row]) -> Vec<Row> {
     const RUNS: usize = 6;
     const CELL_BYTES: usize = 1000;
     let (top, rest) = rows.split_at(rows.len().min(TOP));
-    let runs = rest.chunks(RUN).step_by(1 + rest.len() / (RUN * RUNS));
-    let mut sample: Vec<Row> = top.iter().chain(runs.flatten()).cloned().collect();
+    // With the last rows, the sample leaves as many over from whole entries as the list does.
+    let (runs, last) = rest.as_chunks::<RUN>();
+    let runs = runs.iter().step_by(1 + runs.len() / RUNS).flatten();
+    let mut sample: Vec<Row> = top.iter().chain(runs).chain(last).cloned().collect();
     for row in &mut sample {
         row.cells.truncate(MAX_COLUMNS);
         for cell in &mut row.cells {

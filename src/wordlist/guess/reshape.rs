@@ -36,7 +36,9 @@ impl Shape {
             (Self::Labelled, [_, _, _, ..]) if !has_header(&body[..1]) => labelled(body)?,
             (Self::Cards, [row]) if row.filled() > 2 => {
                 let cards = Vec::from_iter(row.texts().map(|text| Row::of(row.line, [text])));
-                let mark = Separator::all_in(row.first_text()).find(|mark| mark.0 != "-")?;
+                let first = row.first_text();
+                let mut marks = Separator::named_in(first).chain(Separator::all_in(first));
+                let mark = marks.find(|mark| mark.0 != "-")?;
                 Some(mark.rows(&cards)).filter(|it| it.iter().all(|card| card.filled() > 1))?
             }
             _ => return (self == Self::Rows).then(|| rows.to_vec()),
@@ -50,7 +52,7 @@ fn labelled(rows: &[Row]) -> Option<Vec<Row>> {
     const MAX_LABELS: usize = 8;
     let (mut labels, mut table) = (Vec::new(), Vec::<Row>::new());
     for row in rows.iter().filter(|row| row.cells.len() > 1) {
-        let label = match row.text(0) {
+        let label = match row.text(0).trim_end_matches(char::is_numeric).trim_end() {
             "Q" => "question",
             "A" => "answer",
             label => label,

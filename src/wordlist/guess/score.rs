@@ -192,9 +192,9 @@ impl Plan<'_> {
         let (text, previous) = (row.text(0), above.joined());
         let (words, is_small) = (word_count(text), case_of(text) == Lower);
         let is_example = !is_small && mentions(&row.joined(), entry.text(self.position(Word)?));
-        let is_wrapped = row.follows(above)
-            && (previous.len() > WRAPPED_BYTES && !shape::ends_like_sentence(&previous))
-            && (is_small || words > 3);
+        let is_wrapped = (row.follows(above) && !shape::ends_like_sentence(&previous))
+            && (previous.len() > WRAPPED_BYTES && (is_small || words > 3)
+                || is_small && row.cells.len() == 1 && text.ends_with('.'));
         let is_sentence = words > 4 || words > 2 && shape::ends_like_sentence(text);
         // A separator speaks for an entry, but a sentence may hold one too.
         let split = when(row.cells.len() > 1, WRONG);

@@ -66,12 +66,19 @@ impl<'a> Separator<'a> {
         })
     }
 
+    /// The separators that are spelled out, as `<sep>` and `[SEP]` are. Markup has closing tags.
+    pub fn named_in(text: &'a str) -> impl Iterator<Item = Self> {
+        let may_have = text.contains(['<', '[']) && !text.contains("</");
+        let names = may_have.then(|| regex!(r"<+\w+>+|\[[A-Z]{3,}\]").find_iter(text));
+        names.into_iter().flatten().map(|name| Self(name.as_str()))
+    }
+
     /// The separators that the most lines have, if they split enough to be worth scoring.
     pub fn found_in(lines: &'a [Row]) -> Vec<Self> {
         const TRIED: usize = 6;
         let mut counts = BTreeMap::new();
-        let in_line = |line: &'a Row| BTreeSet::from_iter(Self::all_in(line.text(0)));
-        for mark in lines.iter().flat_map(in_line) {
+        let marks = |text| BTreeSet::from_iter(Self::named_in(text).chain(Self::all_in(text)));
+        for mark in lines.iter().flat_map(|line| marks(line.text(0))) {
             *counts.entry(mark).or_insert(0) -= 1;
         }
         let mut runs = Vec::from_iter(counts.keys().copied());

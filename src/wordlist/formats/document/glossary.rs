@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::blocks::{Block, Kind, TERM_LEVEL};
 use crate::wordlist::Draft;
 use crate::wordlist::entry::Trust;
-use crate::wordlist::names::{Kind as Label, TOPIC, kind_of, sounds_like_title};
-use crate::wordlist::shape::{is_among, is_reference, word_count};
+use crate::wordlist::names::{Kind as Label, is_aside, kind_of, sounds_like_title};
+use crate::wordlist::shape::word_count;
 
 /// Takes the terms out of a document, with all that is said about them. A heading is a term if it
 /// has a definition, and those of its level mostly have one and not a list.
@@ -87,7 +87,7 @@ impl<'a> Labels<'a> {
         let weight = |block: &Block| match block.kind {
             Kind::Row(_) => 1,
             Kind::Item(2..) if block.kind != blocks[0].kind => 0,
-            _ if !block.answer().is_some_and(is_new) => 0,
+            _ if !block.answer().is_some_and(is_new) || is_aside(block.text.trim()) => 0,
             _ => 1 + usize::from(block.bold > 0 || is_short(block)),
         };
         blocks.iter().map(weight).sum()
@@ -116,14 +116,11 @@ impl<'a> Labels<'a> {
         let (mut under, mut ranked) = (None, Vec::new());
         for lines in body.chunk_by(|above, next| above.level() == 0 && goes_on(above, next)) {
             let (first, text) = (&lines[0], lines[0].text.trim());
-            // A part of speech or a pronunciation may come first, or a line that leads into a list.
-            let is_aside = is_among(TOPIC, text.trim_matches(['(', ')']))
-                || is_reference(text.rsplit(": ").next().unwrap_or(text))
-                || text.ends_with(':') && !text.contains(". ");
+            let leads_into_list = text.ends_with(':') && !text.contains(". ");
             match (first.kind, label(text).map(|it| it.0).or(under)) {
                 (Kind::Heading(_), _) => under = first.answer().and_then(kind_of),
                 (Kind::Row(_), _) | (_, Some(Label::Other | Label::Note)) => {}
-                _ if is_aside && lines.len() == 1 => {}
+                _ if (is_aside(text) || leads_into_list) && lines.len() == 1 => {}
                 (_, label) => ranked.push(((label != Some(Label::Clue), self.has(first)), lines)),
             }
         }

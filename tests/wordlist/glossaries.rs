@@ -1,0 +1,114 @@
+//! One glossary, laid out in the ways that handouts and flash cards have.
+
+use crate::{assert_read, assert_warned, read};
+
+const ROCKS: &str = "MAGMA=Molten rock, deep down | LAVAFLOW=A stream of hot rock | \
+    ASH=Fine grey dust | MANTLE=The layer under the crust";
+
+/// Each entry by a pattern, in which `@` is its number.
+fn laid_out(pattern: &str) -> String {
+    let entries = [
+        ("magma", "Molten rock, deep down"),
+        ("lava flow", "A stream of hot rock"),
+        ("ash", "Fine grey dust"),
+        ("mantle", "The layer under the crust"),
+    ];
+    let entry = |((word, clue), number): ((&str, &str), u8)| {
+        let text = pattern.replace("INITIAL", &word[..1].to_uppercase());
+        let text = text.replace("WORD", word).replace("CLUE", clue);
+        text.replace('@', &number.to_string())
+    };
+    entries.into_iter().zip(1..).map(entry).collect()
+}
+
+#[track_caller]
+fn assert_rocks(patterns: &[&str], above: &str, warning: &str) {
+    let texts = Vec::from_iter(patterns.iter().map(|it| above.to_owned() + &laid_out(it)));
+    assert_warned(&Vec::from_iter(
+        texts.iter().map(|text| (&**text, ROCKS, warning)),
+    ));
+}
+
+#[test]
+fn separators_that_are_spelled_out() {
+    let patterns = [
+        "WORD<sep>CLUE\n",
+        "WORD <<tab>> CLUE\n",
+        "WORD [SEP] CLUE\n",
+        "WORD<sep>CLUE<card>",
+    ];
+    assert_rocks(&patterns, "", "");
+    assert_read(&[(
+        "image: Shown by the <img> tag\nbreak: Made by the <br> tag\nrule: Drawn by <hr> here",
+        "IMAGE=Shown by the <img> tag | BREAK=Made by the <br> tag | RULE=Drawn by <hr> here",
+    )]);
+}
+
+#[test]
+fn a_part_of_speech_or_a_pronunciation_above_the_clue() {
+    let patterns = [
+        "WORD\nnoun\nCLUE\n",
+        "WORD\n(n.)\nCLUE\n\n",
+        "WORD\n/WORDə/\nCLUE\n",
+        "WORD\n/WORDə/\nnoun\nCLUE\n\n",
+    ];
+    assert_rocks(&patterns, "", "");
+    assert_rocks(&patterns[..1], "Unit 3\n", "");
+}
+
+#[test]
+fn an_example_below_each_clue_with_no_blank_lines() {
+    let patterns = [
+        "WORD\nCLUE\nWe saw the WORD on our trip.\n",
+        "@. WORD\nCLUE\nExample: We saw the WORD.\n",
+    ];
+    assert_rocks(&patterns, "", "is in no entry");
+}
+
+#[test]
+fn numbered_questions_and_answers() {
+    let patterns = ["Q@. CLUE\nA: WORD\n\n", "Q@: CLUE\nA@: WORD\n"];
+    assert_rocks(&patterns, "", "");
+}
+
+#[test]
+fn initials_and_the_furniture_of_a_page_are_no_entries() {
+    let patterns = ["INITIAL\nWORD: CLUE\n\n", "WORD: CLUE\nPage @ of 4\n"];
+    assert_rocks(&patterns, "Name: ________\n", "");
+}
+
+#[test]
+fn a_title_right_above_the_first_pair() {
+    assert_rocks(&["WORD\nCLUE\n\n"], "Unit 3\n", "");
+}
+
+#[test]
+fn the_last_word_of_a_sentence_on_the_next_line() {
+    assert_warned(&[(
+        "Ash: Fine grey dust.\nFault: A crack that may\nslip.\nMagma: Molten rock.",
+        "ASH=Fine grey dust. | FAULT=A crack that may slip. | MAGMA=Molten rock.",
+        "as the end of the line above",
+    )]);
+}
+
+#[test]
+fn a_title_does_not_shift_the_clues_of_a_list_that_is_longer_than_the_sample() {
+    let word = |at: u8| {
+        format!(
+            "zo{}{}",
+            char::from(b'a' + at / 9),
+            char::from(b'a' + at % 9)
+        )
+    };
+    let clue = |at: u8| format!("The thing on page {at} of the book");
+    for count in 120..126 {
+        let pair = |at| format!("{}\n{}\n", word(at), clue(at));
+        let list = read(format!(
+            "Unit 3\n{}",
+            String::from_iter((0..count).map(pair))
+        ));
+        let clues = Vec::from_iter(list.entries().iter().filter_map(|it| it.clue()));
+        assert_eq!(clues, Vec::from_iter((0..count).map(clue)));
+        assert_eq!(list.entries()[0].word(), "ZOAA");
+    }
+}
