@@ -41,16 +41,6 @@ impl Instructions {
         self.0
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        match self.0 {
-            Level::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => "AVX2",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => "AVX-512",
-        }
-    }
-
     /// Runs `kernel`. Only code that is inlined into it gets the instructions, so it and all that
     /// its inner loops call are `#[inline(always)]`. It is given `self` as a constant, so that a
     /// match on the [`level`](Self::level) costs nothing there.

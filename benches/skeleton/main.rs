@@ -1,5 +1,5 @@
 //! How promptly the Skeleton search starts and stops, what it costs its neighbours, and what
-//! threads and vector instructions gain.
+//! a second thread gains.
 //!
 //! `cargo bench --bench skeleton [-- FOLDER]`. A folder's 20x20 lists replace the generated ones.
 
@@ -10,15 +10,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use klique::lights::{self, Event};
-use klique::search::{self, Budget, Divisible, Report};
+use klique::search::{Budget, Report};
 use klique::skeleton::{Layout, Problem};
 use tokio_stream::StreamExt;
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 const SECOND: Duration = Duration::from_secs(1);
-/// The steps of each search that compares instruction sets.
-const VECTOR_STEPS: u64 = 200_000;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Fallible {
@@ -35,15 +33,13 @@ async fn main() -> Fallible {
     promptness(&contest).await?;
     neighbour(&contest[0]).await?;
     threads(&contest).await?;
-    instruction_sets(&contest).await?;
 
     // Peak memory only rises, so the larger boards come last.
     let large = (1..=3)
         .map(|seed| lists::generated(64, 2_000, seed))
         .collect::<Fallible<Vec<_>>>()?;
     println!("64x64, {} lists of 2,000 words, 1 s each", large.len());
-    promptness(&large).await?;
-    instruction_sets(&large).await
+    promptness(&large).await
 }
 
 /// The score of a search's result, which must pass the checker again.
@@ -129,39 +125,5 @@ async fn threads(problems: &[Problem]) -> Fallible {
         steps / count,
         scores / count
     );
-    Ok(())
-}
-
-/// Runs the same searches with each instruction set, and checks that they end alike.
-#[allow(deprecated)]
-async fn instruction_sets(problems: &[Problem]) -> Fallible {
-    let mut times: Vec<(&str, Duration)> = Vec::new();
-    for problem in problems {
-        let mut expected = None;
-        for (index, (name, task)) in problem
-            .island_for_each_instruction_set()
-            .into_iter()
-            .enumerate()
-        {
-            let report = search::start(Budget::steps(VECTOR_STEPS).threads(1), task)
-                .finish()
-                .await;
-            let score = verified_score(problem, &report)?;
-            if *expected.get_or_insert(score) != score {
-                return Err(format!("{name} disagrees with the portable path").into());
-            }
-            match times.get_mut(index) {
-                Some((_, time)) => *time += report.elapsed(),
-                None => times.push((name, report.elapsed())),
-            }
-        }
-    }
-    for (name, time) in &times {
-        let step = time.as_nanos() / u128::from(VECTOR_STEPS) / problems.len() as u128;
-        println!(
-            "  {name:32} {step} ns a step, {:.2}x",
-            times[0].1.div_duration_f64(*time)
-        );
-    }
     Ok(())
 }

@@ -28,9 +28,9 @@ use std::sync::Arc;
 
 pub(super) use self::annealer::Annealer;
 use self::portfolio::{Rival, constructor};
+use super::Layout;
 use super::exact::level_by_size;
 use super::instance::Instance;
-use super::{Layout, Problem};
 use crate::search::Task;
 use crate::vector::Instructions;
 
@@ -54,25 +54,4 @@ pub(super) fn portfolio(
 /// The root task of the heuristics alone. `instance` must have entries.
 pub(super) fn island(instance: Arc<Instance>) -> impl Task<Layout> {
     constructor(instance, Instructions::fastest(), None)
-}
-
-impl Problem {
-    /// The heuristics on each instruction set that this processor has, the portable one first.
-    /// For this crate's own tests and benchmarks: no part of its interface.
-    #[doc(hidden)]
-    #[deprecated = "public by accident; use `Divisible::island`"]
-    pub fn island_for_each_instruction_set(&self) -> Vec<(&'static str, Box<dyn Task<Layout>>)> {
-        let instance = Arc::new(Instance::new(self));
-        let island = |instructions: Instructions| -> (_, Box<dyn Task<Layout>>) {
-            (
-                instructions.name(),
-                Box::new(constructor(Arc::clone(&instance), instructions, None)),
-            )
-        };
-        let has_words = |_: &Instructions| !instance.entries.is_empty();
-        Instructions::available()
-            .filter(has_words)
-            .map(island)
-            .collect()
-    }
 }

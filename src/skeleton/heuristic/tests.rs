@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::beam::{Beam, Style};
 use super::board::{Board, Disc};
 use super::model::Model;
+use super::portfolio::constructor;
 use super::prices::Aim;
 use super::ruin::clear;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::random::Rng;
-use crate::search::Pace;
+use crate::search::{self, Budget, Pace};
 use crate::skeleton::instance::Instance;
 use crate::skeleton::placement::{Cell, Placement};
 use crate::skeleton::{Problem, Size, Word};
@@ -221,5 +222,22 @@ fn the_census_counts_what_a_plain_loop_counts() {
         marks.into_iter().for_each(|mark| space.mark(mark));
         assert_eq!(space.census(&board), expected);
         assert_eq!(space.census(&board), [expected[0], [0; 4]]);
+    }
+}
+
+#[test]
+fn every_instruction_set_finds_the_same_layout() {
+    let mut rng = Rng::new(2);
+    for shape in [(17, 23, 18), (9, 12, 7), (20, 20, 9)] {
+        let model = random_model_of(shape, &mut rng);
+        let best = |instructions| {
+            let root = constructor(Arc::clone(&model.instance), instructions, None);
+            let report = search::start(Budget::steps(20_000).threads(1), root).blocking_finish();
+            report.into_outcome().into_best().unwrap()
+        };
+        let portable = best(Instructions::PORTABLE);
+        for instructions in Instructions::available().skip(1) {
+            assert_eq!(best(instructions), portable, "{instructions:?}");
+        }
     }
 }

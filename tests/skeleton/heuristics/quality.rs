@@ -47,21 +47,6 @@ async fn more_steps_give_a_better_layout() {
 }
 
 #[tokio::test]
-#[allow(deprecated)]
-async fn every_instruction_set_finds_the_same_layout() {
-    let problem = problem(17, 23, random_words(2, 300, 1..=18, ENGLISH));
-    let expected = best(&problem, 20_000).await;
-    for (name, task) in problem.island_for_each_instruction_set() {
-        let report = run(task, 20_000).await;
-        assert_eq!(
-            report.outcome().best().unwrap().places(),
-            expected.places(),
-            "{name}"
-        );
-    }
-}
-
-#[tokio::test]
 async fn with_no_deadline_it_goes_on_improving() {
     let problem = problem(20, 20, random_words(3, 200, 2..=10, ENGLISH));
     let target = best(&problem, 10_000).await.score();
