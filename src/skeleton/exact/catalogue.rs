@@ -48,9 +48,8 @@ impl Candidate {
         u64::from(self.points) + u64::from(self.is_required) * REQUIRED_BONUS
     }
 
-    /// The order of the words on a line. Short words first make the best cliques.
     pub(super) fn word_key(&self) -> (u8, u32, u16) {
-        (self.placement.len, self.points, self.placement.word)
+        word_key(self.placement.len, self.points, self.placement.word)
     }
 
     /// Its positions along its line.
@@ -58,6 +57,11 @@ impl Candidate {
         let start = usize::from(self.placement.start.pos);
         start..start + usize::from(self.placement.len)
     }
+}
+
+/// The order of the words on a line. Short words first make the best cliques.
+fn word_key(len: u8, points: u32, entry: u16) -> (u8, u32, u16) {
+    (len, points, entry)
 }
 
 /// Two letters that follow each other in a word.
@@ -226,7 +230,7 @@ impl Catalogue {
             .collect();
         words.sort_by_key(|&(entry, _)| {
             let word = &self.instance.entries[usize::from(entry)];
-            (word.letters.len(), word.points, entry)
+            word_key(word.letters.len() as u8, word.points, entry)
         });
         for line in 0..self.lines() {
             let (parallel, crossing) = self.sides(line);
@@ -255,7 +259,6 @@ impl Catalogue {
             }
             self.line_starts.push(self.placements.len());
         }
-        debug_assert!((self.placements).is_sorted_by_key(|it| (it.line, it.word_key())));
     }
 }
 
