@@ -90,12 +90,11 @@ impl Layout {
     pub(super) fn left_out(&self, words: &[Word], lengths: RangeInclusive<usize>) -> Vec<LeftOut> {
         let placed: HashSet<&Word> = self.places.iter().map(Place::word).collect();
         let on_board: HashSet<&str> = placed.iter().flat_map(|word| word.cells()).collect();
-        let fits = |word: &Word| lengths.contains(&word.len());
-        let shared = shared_letters(words.iter().filter(|word| fits(word)));
+        let shared = shared_letters(words);
         let reason = |word: &Word| {
             if word.len() < *lengths.start() {
                 Reason::OneLetter
-            } else if !fits(word) {
+            } else if word.len() > *lengths.end() {
                 Reason::TooLong
             } else if placed.is_empty() || word.cells().any(|letter| on_board.contains(letter)) {
                 Reason::NoRoom
@@ -116,9 +115,10 @@ impl Layout {
 }
 
 /// The letters that occur in more than one of `words`.
-fn shared_letters<'a>(words: impl Iterator<Item = &'a Word>) -> HashSet<&'a str> {
+fn shared_letters(words: &[Word]) -> HashSet<&str> {
     let mut first_seen = HashMap::new();
     let letters = words
+        .iter()
         .enumerate()
         .flat_map(|(index, word)| word.cells().map(move |letter| (index, letter)));
     letters
@@ -174,7 +174,7 @@ pub enum Reason {
     TooLong,
     /// It is a single letter, which a printed puzzle could give no number or clue.
     OneLetter,
-    /// No other word that fits the board has any of its letters.
+    /// No other word of the list has any of its letters.
     NoSharedLetter,
     /// It shares letters only with words that are left out too.
     NoLetterOnBoard,

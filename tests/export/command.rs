@@ -82,7 +82,7 @@ fn words_left_out_are_named_with_the_reason() {
         Folder::with_list("apple\npear\nfizz\npineapple\n").make("list.txt --size 5 --reveal fizz");
     assert_eq!(run.status, 0);
     for expected in [
-        "(shares no letter with any other word): FIZZ",
+        "(shares no letter with the placed words): FIZZ",
         "(longer than the board): PINEAPPLE",
         "cannot reveal FIZZ",
     ] {

@@ -157,9 +157,9 @@ async fn islands_do_not_count() {
 
 #[tokio::test]
 async fn each_word_left_out_has_its_reason() {
-    let problem = problem("5", "APPLE PEAR FIZZ PINEAPPLE");
+    let problem = problem("5", "APPLE PEAR FUZZ PINEAPPLE");
     let expected = [
-        ("FIZZ".to_owned(), Reason::NoSharedLetter),
+        ("FUZZ".to_owned(), Reason::NoSharedLetter),
         ("PINEAPPLE".to_owned(), Reason::TooLong),
     ];
     assert_eq!(reasons(&problem, &prove(&problem).await), expected);
