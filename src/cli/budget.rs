@@ -36,6 +36,12 @@ impl SearchFlags {
         self.budget_with_workers(default_time)
     }
 
+    /// The budget asked for. With neither `--time` nor `--steps` it is `default_steps`.
+    pub(super) fn budget_or_steps(&self, default_steps: u64) -> Result<Budget, Failure> {
+        let steps = self.steps.or(self.time.is_none().then_some(default_steps));
+        Self { steps, ..*self }.budget(None)
+    }
+
     /// As [`budget`](Self::budget), for a search that may leave all the work to other machines.
     pub(super) fn budget_with_workers(
         &self,

@@ -19,6 +19,8 @@ pub struct Budget {
     pub(crate) memory: usize,
     /// When the clock started, if that was before the search did.
     pub(crate) since: Option<Instant>,
+    /// When a search in lockstep must end, even if it has steps left.
+    pub(crate) cutoff: Option<Duration>,
     pub(crate) seed: u64,
     pub(crate) pool: Option<Pool>,
 }
@@ -93,6 +95,7 @@ impl Budget {
             threads: None,
             memory: usize::MAX,
             since: None,
+            cutoff: None,
             seed: 0,
             pool: None,
         }

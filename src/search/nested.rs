@@ -6,7 +6,7 @@ use crossbeam_channel::Receiver;
 
 use super::pool::Turn;
 use super::shared::Search;
-use super::{Budget, Pool, Slice, Solution, Task};
+use super::{Budget, Ending, Pool, Slice, Solution, Task};
 
 /// A search that runs only on its owner's thread, a slice at a time. Dropping it ends it.
 pub(crate) struct Nested<S: Solution> {
@@ -38,5 +38,19 @@ impl<S: Solution> Nested<S> {
 
     pub(crate) fn best(&self) -> Option<Arc<S>> {
         self.search.best()
+    }
+
+    pub(super) fn offer(&self, solution: &S) {
+        if Some(solution.score()) > self.search.best_score() {
+            self.search.offer(solution.clone());
+        }
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        self.search.steps()
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.search.ending()
     }
 }

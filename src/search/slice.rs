@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::part::Scope;
 use super::shared::{Entry, Search};
-use super::{Limit, Solution, Task};
+use super::{Ending, Limit, Solution, Task};
 
 /// Long enough to make scheduling free, short enough to keep a deadline.
 pub(super) const SLICE_TIME: Duration = Duration::from_millis(1);
@@ -178,6 +178,10 @@ impl<'a, S: Solution> Slice<'a, S> {
     /// This task's own seed, derived from the budget's. It is the same in every slice.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    pub(super) fn end_search(&self, ending: Ending) {
+        self.search.stop(ending);
     }
 
     fn steps_so_far(&self) -> u64 {

@@ -19,11 +19,16 @@ fn fixed_bytes(letters: usize) -> usize {
     letters * BYTES_A_LETTER + PROOF_BYTES
 }
 
-/// `budget`, with no more threads than its memory has room for.
-pub(super) fn with_affordable_threads(budget: Budget, problem: &Problem) -> Budget {
+/// The threads that `budget`'s memory has room for.
+pub(super) fn affordable_threads(budget: &Budget, problem: &Problem) -> usize {
     let lengths = problem.words().iter().map(|word| word.len());
     let letters = lengths.filter(|&length| length <= Size::MAX_SIDE).sum();
-    let affordable = budget.memory / (fixed_bytes(letters) + LEAST_BEAM_BYTES);
+    budget.memory / (fixed_bytes(letters) + LEAST_BEAM_BYTES)
+}
+
+/// `budget`, with no more threads than that.
+pub(super) fn with_affordable_threads(budget: Budget, problem: &Problem) -> Budget {
+    let affordable = affordable_threads(&budget, problem);
     let threads = budget.threads.unwrap_or(usize::MAX).min(affordable);
     budget.threads(threads)
 }

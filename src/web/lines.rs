@@ -16,7 +16,7 @@ use super::quota::Slot;
 use super::request::Call;
 use super::searches::{Line, Search};
 use super::server::Server;
-use crate::search::{Budget, Report, Solution, Solutions};
+use crate::search::{Budget, Limit, Report, Solution, Solutions};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 /// For the tables of one search, of which there may be dozens at once.
@@ -74,6 +74,20 @@ impl<'a> Admitted<'a> {
         };
         let budget = Budget::time(time).since(Instant::now());
         Ok((admitted, budget.memory(SEARCH_BYTES).seed(call.seed()?)))
+    }
+
+    /// As [`new`](Self::new), but with no `time` the budget is `steps`, which only the server's
+    /// limit on time cuts short.
+    pub(super) fn repeatable(
+        server: &'a Server,
+        call: &Call,
+        steps: u64,
+    ) -> Result<(Self, Budget), Refusal> {
+        let (admitted, mut budget) = Self::new(server, call)?;
+        if call.get::<f64>("time")?.is_none() {
+            (budget.limit, budget.cutoff) = (Limit::Steps(steps), Some(server.limits.time));
+        }
+        Ok((admitted, budget))
     }
 
     /// Reads the search's problem off the runtime's thread. It is refused if half of its time

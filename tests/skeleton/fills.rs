@@ -173,3 +173,28 @@ async fn no_word_is_given_up_for_the_sake_of_one_fill() {
     };
     assert_eq!(all_fills(puzzle.layout(), |_| true).len(), 2);
 }
+
+#[tokio::test]
+async fn a_puzzle_with_several_fills_is_optimal_only_if_none_has_one() {
+    let mut rng = fastrand::Rng::with_seed(14);
+    let mut with_one_fill = 0;
+    for _ in 0..20 {
+        let (board, list) = (size("4"), random_words(&mut rng, 4, 3..=3, "ABC"));
+        let rank = |layout: &Layout| {
+            let has_one_fill = all_fills(layout, |_| true).len() == 1;
+            (layout.places().len(), has_one_fill, layout.crossings())
+        };
+        let expected = oracle::all_layouts(board, &list)
+            .into_iter()
+            .map(|places| rank(&Layout::new(board, places).unwrap()))
+            .max();
+        let brief = Brief::new(list).unwrap().size(board).unclued(|_| true);
+        let report = brief.make(ample()).finish().await;
+        let Outcome::Optimal(puzzle) = report.outcome() else {
+            panic!("{report:?}");
+        };
+        assert_eq!(Some(rank(puzzle.layout())), expected);
+        with_one_fill += usize::from(rank(puzzle.layout()).1);
+    }
+    assert!((1..20).contains(&with_one_fill), "{with_one_fill}");
+}

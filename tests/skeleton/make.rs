@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use futures::StreamExt;
-use klique::search::Solution;
+use klique::search::{Pool, Solution};
 use klique::skeleton::{Brief, Puzzle, Reason};
 
 use super::*;
@@ -69,7 +69,7 @@ async fn points_play_no_part() {
 
 #[tokio::test]
 async fn each_word_left_out_has_its_reason() {
-    let brief = brief("ABC AXY AZW A FIQ PINEAPPLE").size(size("5"));
+    let brief = brief("ABC AXY AZW A FJQ EMU MUSHROOM").size(size("5"));
     let left_out = brief.left_out(&best_puzzle(&brief).await);
     let reasons: Vec<Reason> = left_out.iter().map(|absent| absent.reason()).collect();
     assert_eq!(
@@ -78,6 +78,7 @@ async fn each_word_left_out_has_its_reason() {
             Reason::NoRoom,
             Reason::OneLetter,
             Reason::NoSharedLetter,
+            Reason::NoLetterOnBoard,
             Reason::TooLong
         ]
     );
@@ -167,6 +168,39 @@ async fn a_seed_and_steps_fix_the_puzzle() {
     let first = puzzles(&brief, 30_000, 1).await.pop();
     assert_eq!(puzzles(&brief, 30_000, 1).await.pop(), first);
     assert_ne!(puzzles(&brief, 30_000, 2).await.pop(), first);
+}
+
+#[tokio::test]
+async fn the_number_of_threads_changes_nothing() {
+    let brief = english(20).unclued(|_| true);
+    let run = async |threads| {
+        let budget = Budget::steps(1_000_000).pool(&Pool::new(threads).unwrap());
+        brief.make(budget).collect::<Vec<Puzzle>>().await.pop()
+    };
+    let (alone, together) = tokio::join!(run(1), run(3));
+    assert_eq!(alone.as_ref().unwrap().score().0, 20);
+    assert_eq!(alone, together);
+}
+
+#[tokio::test]
+async fn words_with_no_clue_are_placed_though_their_fills_are_hard_to_count() {
+    for count in [100, 300] {
+        let numbers = random_words(
+            &mut fastrand::Rng::with_seed(13),
+            count,
+            5..=5,
+            "0123456789",
+        );
+        let brief = Brief::new(numbers).unwrap().unclued(|_| true);
+        let mut puzzles = brief.make(Budget::steps(200_000));
+        let mut most = 0;
+        while most < count
+            && let Some(puzzle) = puzzles.next().await
+        {
+            most = puzzle.layout().places().len();
+        }
+        assert_eq!(most, count);
+    }
 }
 
 #[tokio::test]

@@ -34,6 +34,7 @@ class Puzzles(PageTest):
 
     def test_every_format_downloads(self) -> None:
         self.button("Try an example").click()
+        self.page.get_by_label("Seconds").fill("1")
         self.button("Make puzzle").click()
         self.see("search-status", "Done")
         self.page.get_by_label("Word bank").check()
@@ -83,6 +84,7 @@ class Puzzles(PageTest):
             return {word: (way, int(r), int(c)) for word, way, r, c in found}
 
         self.button("Try an example").click()
+        self.page.get_by_label("Seconds").fill("1")
         self.button("Make puzzle").click()
         self.see("search-status", "Done")
         before = places()

@@ -17,6 +17,8 @@ const FIRST_CUT: f32 = 0.08;
 const WORDS_TO_AREA: u64 = 8;
 /// From this part of the budget on, the missing words are taken not to fit.
 const SETTLED_FROM: f64 = 0.8;
+/// The fills of a puzzle with more words than this are not counted while it is still growing.
+const QUICKLY_COUNTED: usize = 60;
 
 pub(super) fn fitter(job: Arc<Job>, seed: u64) -> impl Task<Puzzle> {
     search::paced("puzzle fitter", async move |pace, slice| {
@@ -43,7 +45,7 @@ impl Fitter {
         let (mut for_words, mut for_area, mut cut) = (4 * FIRST_STEPS, FIRST_STEPS, FIRST_CUT);
         loop {
             let (best, progress) = self.slice.with(|slice| (slice.best(), slice.progress()));
-            let best = best?.0.clone();
+            let best = best?.layout().clone();
             let is_short = best.places().len() < self.job.most_words;
             let may_shrink =
                 !(is_short && self.job.is_full(best.size())) && self.job.brief.size.is_none();
@@ -82,7 +84,7 @@ impl Fitter {
             self.slice.with(|slice| slice.best())?,
             self.job.instance.size,
         );
-        let size = best.0.size();
+        let size = best.layout().size();
         let (down, across) = (
             (board.rows() - size.rows()) / 2,
             (board.cols() - size.cols()) / 2,
@@ -98,10 +100,10 @@ impl Fitter {
         let mut problem = self.job.counting_words(board)?;
         if !self.job.is_full(size) {
             problem = problem
-                .start_from(best.0.places().iter().map(centred))
+                .start_from(best.layout().places().iter().map(centred))
                 .ok()?;
         }
-        self.attempt(&problem, steps_a_word, &best.0).await;
+        self.attempt(&problem, steps_a_word, best.layout()).await;
         Some(())
     }
 
@@ -112,12 +114,18 @@ impl Fitter {
         let steps = steps_a_word.saturating_mul(problem.words().len() as u64);
         let steps = steps.min(left.map_or(u64::MAX, |left| (left / 4 * 3).max(FIRST_STEPS)));
         let submit = |found: &Layout| {
-            if found.places().len() >= best.places().len() {
-                let puzzle = job.frame_rescored(found);
-                is_won |= (found.places().len() > best.places().len()
-                    || job.is_shapely(puzzle.0.size()))
-                    && slice.with(|slice| job.referee.submit(puzzle, 0, slice));
+            let words = found.places().len();
+            if words < best.places().len() {
+                return;
             }
+            let (layout, has_grown) = (job.frame_rescored(found), words > best.places().len());
+            let hope = job.hope(words, layout.size(), layout.crossings());
+            let may_count = !has_grown || words <= QUICKLY_COUNTED || words >= job.most_words;
+            is_won |= (has_grown || job.is_shapely(layout.size()))
+                && slice.with(|slice| {
+                    Some(hope) > slice.best().map(|best| best.rank_with_one_fill())
+                        && job.submit(layout, 0, may_count, slice).is_best
+                });
         };
         let budget = slice.with(|slice| slice.nested_budget(steps, self.rng.next_u64()));
         run_island(problem, budget, &mut self.pace, submit).await;

@@ -9,7 +9,7 @@ use super::{Job, Puzzle, run_island};
 use crate::random::Rng;
 use crate::search::{CurrentSlice, Pace};
 use crate::skeleton::placement::{self, Placement};
-use crate::skeleton::{Place, Problem, Size, keep};
+use crate::skeleton::{Layout, Place, Problem, Size, keep};
 
 /// The steps of one attempt, and those that it gets for each word that is not pinned.
 const ATTEMPT_STEPS: u64 = 1_500;
@@ -51,7 +51,7 @@ impl Keeper {
             let margins = [job.longest + job.instance.entries.len().isqrt(); 4];
             let found = self.attempt(&pins, margins, pace, slice).await;
             let words =
-                |puzzle: &Option<Puzzle>| puzzle.as_ref().map(|puzzle| puzzle.0.places().len());
+                |layout: &Option<Layout>| layout.as_ref().map(|layout| layout.places().len());
             if words(&found) > words(&best) {
                 (best, best_pins) = (found, pins);
             }
@@ -59,13 +59,13 @@ impl Keeper {
                 break;
             }
         }
-        let Some(best) = best.filter(|best| best.0.places().len() > best_pins.len()) else {
+        let Some(best) = best.filter(|best| best.places().len() > best_pins.len()) else {
             return;
         };
         let (_, pinned) = extent(&self.places(&best_pins));
         let spare = [
-            best.0.size().rows() - pinned.rows(),
-            best.0.size().cols() - pinned.cols(),
+            best.size().rows() - pinned.rows(),
+            best.size().cols() - pinned.cols(),
         ];
         for tightening in 0..TIGHTENINGS {
             if job.brief.size.is_some() || spare == [0, 0] || is_late(slice) {
@@ -110,7 +110,7 @@ impl Keeper {
         margins: [usize; 4],
         pace: &mut Pace,
         slice: &CurrentSlice<Puzzle>,
-    ) -> Option<Puzzle> {
+    ) -> Option<Layout> {
         let problem = self.problem(&self.places(pins), margins)?;
         let free = (problem.words().len() - problem.pins().len()) as u64;
         let steps = ATTEMPT_STEPS + STEPS_A_FREE_WORD * free;
@@ -125,13 +125,9 @@ impl Keeper {
             .unwrap_or(problem);
         let budget = slice.with(|slice| slice.nested_budget(steps, self.rng.next_u64()));
         let found = run_island(&pinned, budget, pace, |_| ()).await?;
-        let puzzle = self.job.frame_rescored(&found);
-        slice.with(|slice| {
-            self.job
-                .referee
-                .submit(puzzle.clone(), pinned.pins().len(), slice)
-        });
-        Some(puzzle)
+        let (layout, kept) = (self.job.frame_rescored(&found), pinned.pins().len());
+        slice.with(|slice| self.job.submit(layout.clone(), kept, true, slice));
+        Some(layout)
     }
 
     fn problem(

@@ -11,21 +11,28 @@ mod keeper;
 mod likeness;
 mod plan;
 mod prover;
-mod referee;
+mod rank;
 mod shape;
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::instance::Instance;
 use super::placement::{Placement, extent};
-use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound, keep};
-use crate::search::{self, Budget, Divisible, Nested, Pace, Solution, Solutions, Step};
+use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound, keep, memory};
+use crate::search::{self, Budget, Divisible, Limit, Nested, Pace, Solutions, Step, Task};
 use keeper::Keeper;
 use likeness::Rivals;
 use plan::Plan;
-use referee::Referee;
+pub use rank::Puzzle;
+use rank::Rank;
+
+/// A budget of steps is shared by this many lanes, however many threads there are.
+const LANES: usize = 2;
+/// Fewer steps than this go further in one lane.
+const STEPS_FOR_LANES: u64 = 1_000_000;
+/// A lane uses no more memory, so that all budgets that allow it give the same puzzle.
+const LANE_BYTES: usize = 128 << 20;
 
 /// What a puzzle is to be made from: the words, and perhaps the board. Points play no part.
 ///
@@ -51,6 +58,9 @@ pub struct Brief {
 }
 
 impl Brief {
+    /// The steps that the command line and the page give a search unless they are told otherwise.
+    pub const DEFAULT_STEPS: u64 = 4_000_000;
+
     /// Takes the same lists as [`Problem::new`].
     pub fn new(words: impl IntoIterator<Item = Word>) -> Result<Self, Error> {
         Ok(Self {
@@ -111,21 +121,38 @@ impl Brief {
     }
 
     /// Starts the search, and returns its stream of ever better puzzles at once: more words, then
-    /// less area, then more crossings.
+    /// more words [kept](Self::keep) in place, then [one fill](Self::unclued), then less area, then
+    /// more crossings.
     ///
     /// One-letter words are left out. If no other word fits, the outcome is impossible. An optimal
     /// puzzle has the most words there can be, and no roughly square one with as many is better.
+    ///
+    /// A budget of steps uses at most two threads, and the same seed gives the same puzzles with
+    /// any number of them.
     pub fn make(&self, budget: Budget) -> Solutions<Puzzle> {
-        let budget = super::memory::with_affordable_threads(budget, &self.problem);
+        let Limit::Steps(steps) = budget.limit else {
+            let budget = memory::with_affordable_threads(budget, &self.problem);
+            return search::start(budget, self.root(true));
+        };
+        let lanes = match steps {
+            ..STEPS_FOR_LANES => 1,
+            _ => memory::affordable_threads(&budget, &self.problem).clamp(1, LANES),
+        };
+        let bytes = budget.memory.min(lanes * LANE_BYTES);
+        let roots = (0..lanes).map(|lane| self.root(lane == 0)).collect();
+        search::lockstep(budget.memory(bytes), steps, roots)
+    }
+
+    fn root(&self, may_prove: bool) -> impl Task<Puzzle> + use<> {
         let brief = self.clone();
-        let root = search::paced("make", async move |mut pace, slice| {
+        search::paced("make", async move |mut pace, slice| {
             let job = Arc::new(Job::new(&brief));
             let seed = slice.with(|slice| slice.seed());
             if let Some(longest) = job
                 .instance
                 .alone(|entry| (true, entry.letters.len() as u64))
             {
-                slice.with(|slice| job.referee.submit(job.puzzle(&[longest]), 0, slice));
+                slice.with(|slice| job.submit(job.layout(&[longest]), 0, true, slice));
             }
             if job.instance.entries.len() <= 1 {
                 return Step::Proved;
@@ -134,7 +161,6 @@ impl Brief {
                 Keeper::new(Arc::clone(&job), seed)
                     .run(&mut pace, &slice)
                     .await;
-                slice.with(|slice| job.referee.stop_holding(slice));
                 if slice
                     .best_score()
                     .is_some_and(|best| best.0 >= job.most_words)
@@ -142,16 +168,15 @@ impl Brief {
                     return Step::Done;
                 }
             }
-            Plan::new(job, seed).run(&mut pace, &slice).await;
+            Plan::new(job, seed, may_prove).run(&mut pace, &slice).await;
             Step::Done
-        });
-        search::start(budget, root)
+        })
     }
 
     /// The words that `puzzle` does not hold, in the order of the list, each with its reason.
     pub fn left_out(&self, puzzle: &Puzzle) -> Vec<LeftOut> {
         puzzle
-            .0
+            .layout()
             .left_out(self.problem.words(), 2..=self.largest().longer_side())
     }
 
@@ -159,39 +184,6 @@ impl Brief {
         self.size.unwrap_or(Size::LARGEST)
     }
 }
-
-/// A layout, judged as a puzzle to print.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Puzzle(Layout);
-
-impl Puzzle {
-    /// The words on their board: the one that the brief gave, or else one with no blank margin.
-    pub fn layout(&self) -> &Layout {
-        &self.0
-    }
-}
-
-impl From<Layout> for Puzzle {
-    fn from(layout: Layout) -> Self {
-        Self(layout)
-    }
-}
-
-impl Solution for Puzzle {
-    /// Words, area and crossings.
-    type Score = (usize, Reverse<usize>, usize);
-
-    fn score(&self) -> Self::Score {
-        (
-            self.0.places().len(),
-            Reverse(self.0.size().area()),
-            self.0.crossings(),
-        )
-    }
-}
-
-type Merit = <Puzzle as Solution>::Score;
 
 /// A brief, prepared for the searches.
 struct Job {
@@ -204,7 +196,6 @@ struct Job {
     longest: usize,
     /// Where the words were in the layout to keep, if at least two of them are left.
     homes: Vec<Placement>,
-    referee: Referee,
 }
 
 /// The best layout that the heuristics of `solve` find in `steps`. `improved` sees each better one.
@@ -239,7 +230,6 @@ impl Job {
             keep::homes(earlier, &instance, Size::LARGEST)
         });
         Self {
-            referee: Referee::new(brief.clone(), homes.len()),
             homes,
             brief: brief.clone(),
             most_words: bound::upper_bound(&instance) as usize,
@@ -259,7 +249,7 @@ impl Job {
         Problem::new(board, entries.map(|entry| rescored(&entry.word, false))).ok()
     }
 
-    fn puzzle(&self, placements: &[Placement]) -> Puzzle {
+    fn layout(&self, placements: &[Placement]) -> Layout {
         self.frame(
             placements
                 .iter()
@@ -269,7 +259,7 @@ impl Job {
     }
 
     /// A layout of [`rescored`] words, with the brief's own.
-    fn frame_rescored(&self, layout: &Layout) -> Puzzle {
+    fn frame_rescored(&self, layout: &Layout) -> Layout {
         let original = |place: &Place| {
             let word = self.brief.problem.word(place.word().id())?.clone();
             Some(Place::new(
@@ -283,7 +273,7 @@ impl Job {
     }
 
     /// Centres connected `places` on the given board, or cuts a board to fit them.
-    fn frame(&self, places: Vec<Place>) -> Puzzle {
+    fn frame(&self, places: Vec<Place>) -> Layout {
         let ((top, left), extent) = extent(places.iter().map(|place| (place.start(), place.end())));
         let size = self.brief.size.unwrap_or(extent);
         let margin = (
@@ -294,17 +284,7 @@ impl Job {
             let (row, col) = (place.row() - top + margin.0, place.col() - left + margin.1);
             Place::new(place.word().clone(), row, col, place.direction())
         });
-        Puzzle(Layout::new(size, moved).expect("the searches keep the rules"))
-    }
-
-    /// What a layout of this extent would score, and whether its board would be roughly square.
-    fn judge(&self, words: usize, extent: Size, crossings: usize) -> (Merit, bool) {
-        let merit = (
-            words,
-            Reverse(self.brief.size.unwrap_or(extent).area()),
-            crossings,
-        );
-        (merit, self.is_shapely(extent))
+        Layout::new(size, moved).expect("the searches keep the rules")
     }
 
     fn is_shapely(&self, extent: Size) -> bool {

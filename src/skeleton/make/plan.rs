@@ -3,12 +3,13 @@
 //! The annealer works in rounds, each cooling from hot to cold on one board. First it has room to
 //! spare, and more after each failure, until all the words are on. From then on each round has a
 //! smaller board than the best puzzle's, except for a few that add crossings to that puzzle.
+//! A puzzle with several fills first gets some roomy rounds, to find one that has a single fill.
 //! It also starts the fitters and the prover.
 
 use std::sync::Arc;
 
 use super::fitter::fitter;
-use super::{Job, Merit, Puzzle, prover, shape};
+use super::{Job, Puzzle, Rank, prover, shape};
 use crate::random::Rng;
 use crate::search::{CurrentSlice, Pace, Slice, Solution};
 use crate::skeleton::Size;
@@ -26,13 +27,15 @@ const POLISH_EVERY: usize = 7;
 const RETRY_EVERY: usize = 4;
 /// The levels of priority that the annealer gives way by, once the fitters have the same aim.
 const BESIDE_FITTERS: u32 = 3;
-/// The most of the budget for which flawed puzzles are held back.
-const HOLDING_SHARE: f64 = 0.25;
-/// The most steps for which they are.
-const HOLDING_STEPS: u64 = 200_000;
+/// After this part of the budget, a looser puzzle with one fill could not be tightened in time.
+const ONE_FILL_UNTIL: f64 = 0.25;
+/// The most steps that go to rounds that look for one.
+const ONE_FILL_STEPS: u64 = 100_000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aim {
     Words,
+    OneFill,
     Area,
     Crossings,
 }
@@ -43,17 +46,19 @@ pub(super) struct Plan {
     annealer: Annealer,
     rng: Rng,
     rounds: usize,
-    spent: u64,
+    /// The steps left for rounds that aim at one fill.
+    for_one_fill: u64,
     /// Rounds that aimed at more words and found none.
     failures: usize,
     /// The steps of the next round.
     patience: u64,
     /// Whether the other tasks have been started.
     has_company: bool,
+    may_prove: bool,
 }
 
 impl Plan {
-    pub(super) fn new(job: Arc<Job>, seed: u64) -> Self {
+    pub(super) fn new(job: Arc<Job>, seed: u64, may_prove: bool) -> Self {
         let mut rng = Rng::new(seed);
         let annealer = Annealer::new(&job.instance, rng.next_u64());
         let patience = annealer.words() as u64 * FIRST_ROUND_STEPS;
@@ -62,10 +67,11 @@ impl Plan {
             annealer,
             rng,
             rounds: 0,
-            spent: 0,
+            for_one_fill: ONE_FILL_STEPS,
             failures: 0,
             patience,
             has_company: false,
+            may_prove,
         }
     }
 
@@ -85,6 +91,8 @@ impl Plan {
         };
         if may_gain_words {
             Aim::Words
+        } else if best.is_ambiguous() && self.for_one_fill > 0 && progress < Some(ONE_FILL_UNTIL) {
+            Aim::OneFill
         } else if is_time_to_polish || self.job.brief.size.is_some() {
             Aim::Crossings
         } else {
@@ -97,7 +105,7 @@ impl Plan {
         let aim = self.aim(best, slice.progress());
         let is_growing =
             aim == Aim::Words && self.failures == 0 && !self.job.is_full(best.layout().size());
-        if !self.has_company && self.rounds > 1 && !is_growing {
+        if !self.has_company && self.rounds > 1 && !is_growing && aim != Aim::OneFill {
             self.call_company(slice);
         }
         slice.set_lower_priority(if self.has_company && aim != Aim::Crossings {
@@ -107,7 +115,7 @@ impl Plan {
         });
         let present = best.layout().size();
         let size = match aim {
-            Aim::Words => self.roomy_board(),
+            Aim::Words | Aim::OneFill => self.roomy_board(),
             Aim::Area => {
                 shape::smaller(present, 0.0, self.job.longest, &mut self.rng).unwrap_or(present)
             }
@@ -127,8 +135,9 @@ impl Plan {
     /// take any shape for one word more.
     fn call_company(&mut self, slice: &mut Slice<'_, Puzzle>) {
         self.has_company = true;
-        self.job.referee.stop_holding(slice);
-        prover::spawn(&self.job, slice);
+        if self.may_prove {
+            prover::spawn(&self.job, slice);
+        }
         for _ in 0..slice.threads() {
             slice.spawn(fitter(Arc::clone(&self.job), self.rng.next_u64()));
         }
@@ -144,51 +153,80 @@ impl Plan {
     pub(super) async fn run(mut self, pace: &mut Pace, slice: &CurrentSlice<Puzzle>) {
         while let Some(puzzle) = slice.with(|slice| slice.best()) {
             let (aim, steps) = slice.with(|slice| self.begin_round(slice, &puzzle));
-            let (to_beat, mut best) = (puzzle.score(), puzzle.score());
-            let (job, all_words, has_failed) = (&*self.job, self.all_words(), self.failures > 0);
-            let mut harvest = |annealer: &mut Annealer| {
-                best = harvest(job, annealer, has_failed, best, slice);
+            let (to_beat, all_words) = (puzzle.score(), self.all_words());
+            let mut harvest = Harvest {
+                job: &self.job,
+                slice,
+                takes_looser: aim == Aim::OneFill,
+                takes_misshapen: self.failures > 0,
+                all_words,
+                best: puzzle,
+                rest: 0,
+            };
+            let mut is_won = |annealer: &mut Annealer| {
+                let best = harvest.look(annealer);
                 match aim {
                     Aim::Words => best.0 >= all_words,
-                    Aim::Area => (best.0, best.1) > (to_beat.0, to_beat.1),
+                    Aim::OneFill | Aim::Area => (best.0, best.1) > (to_beat.0, to_beat.1),
                     Aim::Crossings => false,
                 }
             };
-            let is_won = self.annealer.cool(steps, &mut harvest, pace).await;
-            self.spent += steps;
-            let is_early = !job.brief.unclued.is_empty() && self.spent < HOLDING_STEPS / 20;
-            if !is_won && !is_early && !job.referee.is_holding_more_words() {
-                self.failures += usize::from(aim == Aim::Words && best.0 == to_beat.0);
+            let is_won = self.annealer.cool(steps, &mut is_won, pace).await;
+            if aim == Aim::OneFill {
+                self.for_one_fill = self.for_one_fill.saturating_sub(steps);
+            } else if !is_won {
+                let is_stuck = aim == Aim::Words && harvest.best.score().0 == to_beat.0;
+                self.failures += usize::from(is_stuck);
                 self.patience = self.patience.saturating_add(self.patience / 3);
             }
-            slice.with(|slice| {
-                if slice.progress() > Some(HOLDING_SHARE) || self.spent > HOLDING_STEPS {
-                    job.referee.stop_holding(slice);
-                }
-            });
         }
     }
 }
 
-/// Submits the largest island if it is better than `best`, and returns the better of the two.
-fn harvest(
-    job: &Job,
-    annealer: &mut Annealer,
-    has_failed: bool,
-    best: Merit,
-    slice: &CurrentSlice<Puzzle>,
-) -> Merit {
-    let Some(island) = annealer.largest_island(best.0 as u64) else {
-        return best;
-    };
-    let (merit, is_shapely) = job.judge(island.placements.len(), island.extent, island.crossings);
-    // A long thin puzzle is a last resort for placing more words.
-    if merit <= best || !(is_shapely || merit.0 > best.0 && has_failed) {
-        return best;
+/// Takes the puzzles of one round off the annealer's board.
+struct Harvest<'a> {
+    job: &'a Job,
+    slice: &'a CurrentSlice<Puzzle>,
+    /// Whether a looser layout is worth a look, since it may have one fill.
+    takes_looser: bool,
+    /// A long thin puzzle is a last resort for placing more words.
+    takes_misshapen: bool,
+    all_words: usize,
+    best: Arc<Puzzle>,
+    /// The moves to make before fills are counted again, so that counting cannot starve the search.
+    rest: u64,
+}
+
+impl Harvest<'_> {
+    /// Submits the largest island if it may be the best puzzle. Returns the rank of the best.
+    fn look(&mut self, annealer: &mut Annealer) -> Rank {
+        self.rest = self.rest.saturating_sub(1);
+        let (job, best) = (self.job, self.best.score());
+        let Some(island) = annealer.largest_island(best.0 as u64) else {
+            return best;
+        };
+        let words = island.placements.len();
+        let hope = job.hope(words, island.extent, island.crossings);
+        let has_grown = words > best.0;
+        let may_count = self.rest == 0 || has_grown && words >= self.all_words;
+        let is_tighter = hope > self.best.rank_with_one_fill();
+        let may_win = match may_count {
+            true => is_tighter || self.takes_looser && hope > best,
+            false => is_tighter && (has_grown || self.best.is_ambiguous()),
+        };
+        if !may_win || !(job.is_shapely(island.extent) || has_grown && self.takes_misshapen) {
+            return best;
+        }
+        self.slice.with(|slice| {
+            let verdict = job.submit(job.layout(&island.placements), 0, may_count, slice);
+            slice.spend(words as u64 / 2);
+            if let Some(best) = slice.best() {
+                self.best = best;
+            }
+            if has_grown || !verdict.is_best || self.best.is_ambiguous() {
+                self.rest += verdict.counting;
+            }
+        });
+        self.best.score()
     }
-    slice.with(|slice| {
-        job.referee.submit(job.puzzle(&island.placements), 0, slice);
-        slice.spend(island.placements.len() as u64 / 2);
-        slice.best_score().unwrap_or(best)
-    })
 }

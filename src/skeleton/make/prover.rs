@@ -1,10 +1,9 @@
 //! The complete search for a short list, which ends the making once nothing can be better.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Job, Puzzle, shape};
-use crate::search::{self, CurrentSlice, Pace, Slice, Step};
+use super::{Job, Puzzle, Rank, shape};
+use crate::search::{self, CurrentSlice, Pace, Slice, Solution, Step};
 use crate::skeleton::Size;
 use crate::skeleton::exact::{Catalogue, Seeker, Tree};
 use crate::skeleton::instance::Instance;
@@ -26,24 +25,51 @@ pub(super) fn spawn(job: &Arc<Job>, slice: &mut Slice<'_, Puzzle>) {
     }
 }
 
+/// What a board is searched for.
+#[derive(Clone, Copy)]
+enum Goal {
+    MoreWords,
+    /// Any puzzle that is better, with as many words.
+    Better,
+    /// The same, but only until the best puzzle has one fill.
+    OneFill,
+}
+
 /// Searches the largest board for a puzzle with more words, and then every board that is no
-/// larger than the best puzzle's for one with as many.
+/// larger than the best puzzle's for one with as many. If that leaves a puzzle with several fills,
+/// a larger one may still beat it.
 async fn prove(job: &Job, pace: &mut Pace, slice: &CurrentSlice<Puzzle>) -> Option<Step> {
+    let (largest, best) = (job.instance.size, || slice.with(|slice| slice.best()));
     if slice.best_score()?.0 < job.most_words {
-        search_board(job, job.instance.size, 1, pace, slice).await?;
+        search_board(job, largest, Goal::MoreWords, pace, slice).await?;
     }
-    let (_, Reverse(area), _) = slice.best_score()?;
-    for board in rival_boards(job, area).into_iter().rev() {
-        search_board(job, board, 0, pace, slice).await?;
+    loop {
+        let start = best()?;
+        for board in rival_boards(job, start.layout().size().area())
+            .into_iter()
+            .rev()
+        {
+            search_board(job, board, Goal::Better, pace, slice).await?;
+        }
+        if job.brief.size.is_some() || !may_lose_to_a_larger(job, start.score()) {
+            return Some(Step::Proved);
+        }
+        search_board(job, largest, Goal::OneFill, pace, slice).await?;
+        if may_lose_to_a_larger(job, slice.best_score()?) {
+            return Some(Step::Proved);
+        }
     }
-    Some(Step::Proved)
+}
+
+fn may_lose_to_a_larger(job: &Job, best: Rank) -> bool {
+    job.hope(best.0, Size::LARGEST, 0) > best
 }
 
 /// `None` if the board is too large to search.
 async fn search_board(
     job: &Job,
     board: Size,
-    more_words: u64,
+    goal: Goal,
     pace: &mut Pace,
     slice: &CurrentSlice<Puzzle>,
 ) -> Option<()> {
@@ -55,7 +81,7 @@ async fn search_board(
     let mut seeker = PuzzleSeeker {
         job,
         instance,
-        more_words,
+        goal,
         is_mirrored,
         slice,
     };
@@ -82,15 +108,21 @@ fn rival_boards(job: &Job, area: usize) -> Vec<Size> {
 struct PuzzleSeeker<'a> {
     job: &'a Job,
     instance: Arc<Instance>,
-    /// By how many words a layout must beat the best puzzle.
-    more_words: u64,
+    goal: Goal,
     is_mirrored: bool,
     slice: &'a CurrentSlice<Puzzle>,
 }
 
 impl Seeker for PuzzleSeeker<'_> {
     fn floor(&mut self, _: u64) -> u64 {
-        self.slice.best_score().map_or(0, |best| best.0 as u64) + self.more_words
+        self.slice.best_score().map_or(0, |best| {
+            let needs_more = match self.goal {
+                Goal::MoreWords => true,
+                Goal::Better => false,
+                Goal::OneFill => !may_lose_to_a_larger(self.job, best),
+            };
+            best.0 as u64 + u64::from(needs_more)
+        })
     }
 
     /// Submits the layout, unless it is no better than the best, or misshapen for no more words.
@@ -104,18 +136,18 @@ impl Seeker for PuzzleSeeker<'_> {
         };
         let placements: Vec<Placement> = tree.placements().map(oriented).collect();
         let (_, extent) = extent(placements.iter().map(|placement| placement.ends()));
-        let (merit, is_shapely) = self.job.judge(placements.len(), extent, tree.crossings());
+        let hope = self.job.hope(placements.len(), extent, tree.crossings());
         if self
             .slice
             .best_score()
-            .is_none_or(|best| merit > best && (is_shapely || merit.0 > best.0))
+            .is_none_or(|best| hope > best && (self.job.is_shapely(extent) || hope.0 > best.0))
         {
             let places = placements
                 .into_iter()
                 .map(|placement| self.instance.place(placement));
-            let puzzle = self.job.frame(places.collect());
+            let layout = self.job.frame(places.collect());
             self.slice
-                .with(|slice| self.job.referee.submit(puzzle, 0, slice));
+                .with(|slice| self.job.submit(layout, 0, true, slice));
         }
     }
 }

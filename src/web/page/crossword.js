@@ -75,7 +75,7 @@ const EMPTY = {
   /** @type {Fields} */
   spelling: {},
   /** @type {Fields} */
-  settings: { aim: "make", time: "2", seed: "0" },
+  settings: { aim: "make", time: "", seed: "0" },
   /** @type {Fields} */
   look: { author: "", paper: "a4", sheets: "both", shading: "true", blanking: "true", "reveal-buttons": "true", "hint-letters": "true" },
   /** What an opened file says of its look, and the page has no field for. */

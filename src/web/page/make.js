@@ -51,7 +51,8 @@ async function run(search, { seed = store.state.settings.seed, keep = null }) {
   /** @type {Record<string, string>} */
   const settings = { ...store.state.settings, seed };
   const [query, body] = request(store.state, keep, settings);
-  await search.start(`/api/skeleton/${settings.aim}`, { ...query, time: Math.min(Number(settings.time), limits.max_seconds) }, body);
+  const time = settings.time && Math.min(Number(settings.time), limits.max_seconds);
+  await search.start(`/api/skeleton/${settings.aim}`, { ...query, time }, body);
 
   const made = { id: freshSeed(), settings, spelling, isUpdate: keep !== null, fingerprint: check.fingerprints[settings.aim], end: null };
   let puzzle = /** @type {Puzzle | null} */ (null);

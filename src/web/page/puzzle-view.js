@@ -46,6 +46,7 @@ function drawControls({ search, puzzles, shown }) {
 /** @param {State} state */
 function status(state) {
   const puzzle = shownPuzzle(state);
+  if (state.search && !state.settings.time) return "Searching…";
   if (state.search) return `Searching, for up to ${count(Math.min(Number(state.settings.time), limits.max_seconds), "second")}…`;
   if (!puzzle) return "The puzzle appears here, and improves as you watch.";
   const preview = shownPreview(state);

@@ -19,7 +19,7 @@ use crate::web::searches::Line;
 use crate::web::server::Shared;
 
 pub(in crate::web) async fn make(State(server): Shared, call: Call) -> Result<Response, Refusal> {
-    let (search, budget) = Admitted::new(&server, &call)?;
+    let (search, budget) = Admitted::repeatable(&server, &call, Brief::DEFAULT_STEPS)?;
     let read = move || {
         let (document, earlier) = read_body(&call)?;
         document.brief(earlier.as_ref()).map_err(Refusal::bad_input)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::look::with_flag;
 use super::progress::{JsonLines, Progress, tally};
 use super::target::{self, Target};
-use super::{DEFAULT_TIME, Make, source};
+use super::{Make, source};
 use crate::cli::follow::follow;
 use crate::cli::skeleton::{ask_solver, board};
 use crate::cli::{Failure, Status, output};
@@ -49,7 +49,7 @@ impl Maker<'_> {
                 "--words {count}: the list has only {usable} that can be used"
             ));
         }
-        let budget = self.flags.search.budget(DEFAULT_TIME)?;
+        let budget = self.flags.search.budget_or_steps(Brief::DEFAULT_STEPS)?;
         let report = self.search(&brief, budget, true).await?;
         self.unprinted_line(&LastLine::of_make(&brief, &report));
         match report.outcome() {

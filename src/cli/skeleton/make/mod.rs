@@ -10,7 +10,6 @@ mod versions;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::words::ListArgs;
 use crate::cli::budget::SearchFlags;
@@ -26,12 +25,12 @@ use target::Target;
 
 /// More than any class has pupils.
 const MOST_VERSIONS: i64 = 200;
-const DEFAULT_TIME: Option<Duration> = Some(Duration::from_secs(2));
 
 #[derive(clap::Args)]
 #[command(
     override_usage = "klique skeleton make [OPTIONS] <FILE> [-o <OUT>...]",
-    after_help = "The search takes 2s unless --time or --steps says otherwise, and ends early on a proof.\n\
+    after_help = "The search takes a few seconds at most. Unless --time is given, the same list, flags and seed\n\
+        give the same puzzle, on any number of threads.\n\
         FILE may be a saved .ipuz puzzle, which is printed again with no search.",
     mut_arg("file", |file| file.required(false).default_value("").hide_default_value(true))
 )]

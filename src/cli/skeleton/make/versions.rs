@@ -1,16 +1,15 @@
 //! Further grids of the same words, so that no pupil can copy from a neighbour.
 
-use super::DEFAULT_TIME;
 use super::maker::{Made, Maker};
 use crate::cli::{Failure, Status, output};
 use crate::output_lines::skeleton::{LastLine, Line};
 use crate::search::Outcome;
-use crate::skeleton::Reason;
+use crate::skeleton::{Brief, Reason};
 
 /// What is asked of a new grid, in turn: the share of an earlier one's crossings that it must stay
-/// under, and by how much its default time is cut. A short list soon runs out of grids that are
+/// under, and by how much its default steps are cut. A short list soon runs out of grids that are
 /// far apart, and must then make do with any that differ.
-const DEMANDS: [(f64, u32); 2] = [(0.5, 4), (1.0, 1)];
+const DEMANDS: [(f64, u64); 2] = [(0.5, 4), (1.0, 1)];
 /// Where the first version had no room for some words, the others need only this share of its own.
 const CRAMPED_SHARE: f64 = 0.9;
 
@@ -38,7 +37,7 @@ pub(super) async fn make(
         let brief = words
             .map_err(|cause| maker.refuse(cause))?
             .unlike(layouts, share);
-        let budget = flags.search.budget(DEFAULT_TIME.map(|time| time / cut))?;
+        let budget = flags.search.budget_or_steps(Brief::DEFAULT_STEPS / cut)?;
         let seed = flags.search.seed.wrapping_add((made.len() as u64) << 32);
         let report = maker.search(&brief, budget.seed(seed), false).await?;
         // A lone word has no crossings to tell it from another.
