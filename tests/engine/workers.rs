@@ -149,3 +149,46 @@ async fn an_address_is_a_sink() {
         .unwrap();
     assert_eq!(received.await.unwrap(), [1, 2, 3, 4]);
 }
+
+#[tokio::test]
+async fn a_goal_on_a_thread_serves_no_further_message_after_an_abort() {
+    let ((jobs, mut inbox), (served, mut done)) = (address(100), address(100));
+    (0..100).for_each(|n| jobs.try_send(n).unwrap());
+    let (go_on, may_go_on) = std::sync::mpsc::channel();
+    let goal = Goal::new().spawn_thread(async move || {
+        while let Some(n) = inbox.next().await {
+            served.try_send(n).unwrap();
+            let _ = may_go_on.recv();
+        }
+    });
+    assert_eq!(done.next().await, Some(0));
+    goal.abort();
+    go_on.send(()).unwrap();
+    drop(go_on);
+    assert_eq!(done.count().await, 0);
+}
+
+#[tokio::test]
+async fn a_queue_does_not_end_for_a_worker_while_another_has_peeked_at_a_job() {
+    for takes_it in [false, true] {
+        let (jobs, mut peeker) = address(1);
+        let other = peeker.fork();
+        jobs.send(7).await.unwrap();
+        drop(jobs);
+        assert_eq!(peeker.peek().await, Some(&7));
+        let served = spawn(other.count());
+        quiet().await;
+        let _kept = takes_it.then(|| (peeker.try_recv().unwrap(), peeker));
+        assert_eq!(served.await.unwrap(), usize::from(!takes_it));
+    }
+}
+
+#[tokio::test]
+async fn a_goal_can_wait_for_its_own_node_to_be_quiet() {
+    let waiter = spawn(async {
+        let child = klique::lower_priority(1).spawn(async {});
+        quiet().await;
+        child.is_finished()
+    });
+    assert!(waiter.await.unwrap());
+}

@@ -17,23 +17,23 @@ pub(crate) struct Watchers {
     waiting: Vec<Waker>,
 }
 
-/// Wakes the watchers when it is dropped, which is after the node's lock is released.
-pub(crate) struct Woken(Vec<Waker>);
+/// Watchers who are to be woken once the node's lock is released.
+pub(crate) struct Due(Vec<Waker>);
 
 impl Watchers {
     #[inline]
-    pub fn fall_asleep(&mut self) -> Woken {
+    pub fn fall_asleep(&mut self) -> Due {
         self.sleeps += 1;
-        Woken(mem::take(&mut self.waiting))
+        Due(mem::take(&mut self.waiting))
     }
 }
 
-impl Drop for Woken {
+impl Due {
+    /// Says whether there were any.
     #[inline]
-    fn drop(&mut self) {
-        if !self.0.is_empty() {
-            waker::wake_all(mem::take(&mut self.0));
-        }
+    pub fn wake(self) -> bool {
+        let any = !self.0.is_empty();
+        any.then(|| waker::wake_all(self.0)).is_some()
     }
 }
 

@@ -163,7 +163,7 @@ impl Group {
     }
 
     /// Each failure among the goals from now on, as it happens. Those that are not read pile up. The
-    /// stream ends once the group has no goals and no handles.
+    /// stream ends once the group has no goals and no handles, so read it in a goal outside the group.
     pub fn failures(&self) -> Receiver<Error> {
         let ((listener, failures), mut state) = (address(usize::MAX), self.0.state.lock());
         state.listeners.retain(|listener| !listener.is_closed());

@@ -148,7 +148,7 @@ impl Home {
 
     /// Waits for something to do. Gives `false` if nothing can ever come: no goal and no handle is left.
     #[inline]
-    pub(super) fn sleep(mut table: Guard<'_, Table>, waker: &Waker) -> Poll<bool> {
+    pub(super) fn sleep(&self, mut table: Guard<'_, Table>, waker: &Waker) -> Poll<bool> {
         if !table.queue.is_empty() || !table.duties.listings.is_empty() {
             return Poll::Ready(true);
         }
@@ -158,8 +158,13 @@ impl Home {
         let _stale = table.duties.sleeper.replace(waker.clone());
         let _siblings = table.take_needless_siblings();
         #[cfg(feature = "test-util")]
-        let _watchers = table.duties.quiet.fall_asleep();
+        let watchers = table.duties.quiet.fall_asleep();
         drop(table);
+        // One of them may be a goal of this node.
+        #[cfg(feature = "test-util")]
+        if watchers.wake() && !self.lock().queue.is_empty() {
+            return Poll::Ready(true);
+        }
         Poll::Pending
     }
 

@@ -122,9 +122,15 @@ where
     }
 }
 
-/// The name of the function that a future or a closure was written in.
+/// The name of the function that a future or a closure was written in, or else of its type. One that
+/// is too long to read loses its parameters.
 pub(crate) fn name_of<F>() -> &'static str {
-    type_name::<F>().trim_end_matches("::{{closure}}")
+    const LONGEST: usize = 200;
+    let name = type_name::<F>().trim_end_matches("::{{closure}}");
+    let bare = name
+        .split_once('<')
+        .filter(|(bare, _)| name.len() > LONGEST && !bare.is_empty());
+    bare.map_or(name, |(bare, _)| bare)
 }
 
 impl<F: Future<Output: Send> + 'static> Whole<F> {

@@ -129,7 +129,7 @@ pub(crate) fn describe(goal: &Header) -> String {
 #[cold]
 pub(super) fn report(goal: &Header, error: &Error) {
     if let Some(escort) = goal.escort().filter(|_| cause::had_clients()) {
-        escort.fail(error, false);
+        escort.fail(&error.passed_on(), false);
     }
     cause::decide(Some(error));
 }

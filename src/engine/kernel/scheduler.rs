@@ -30,6 +30,8 @@ pub(crate) struct Scheduler {
     runner: Runner,
     venue: Venue,
     seeded: bool,
+    /// For each poll.
+    fuel: u32,
     sibling: Option<Sibling>,
     work: Work,
     /// When the node last let tokio poll its timers and sockets.
@@ -59,6 +61,8 @@ impl Scheduler {
             },
             venue,
             seeded: seed.is_some(),
+            // A goal that may block takes long over a message, and should hear of an abort before the next.
+            fuel: if venue == Venue::Thread { 1 } else { QUANTUM },
             sibling: None,
             work: Work::default(),
             last_yield: sync::now(),
@@ -69,6 +73,9 @@ impl Scheduler {
     /// Runs until no goal is left and no handle can bring another.
     pub async fn run(mut self) {
         self.sibling = Sibling::of(self.runner.home);
+        if self.sibling.is_some() {
+            self.fuel = sharing::LEAST_FUEL;
+        }
         while poll_fn(|cx| self.poll_turn(cx.waker())).await {
             tokio::task::yield_now().await;
         }
@@ -114,7 +121,7 @@ impl Scheduler {
                     Search::GiveUp => table = self.runner.home.lock(),
                 }
             }
-            match Home::sleep(table, waker) {
+            match self.runner.home.sleep(table, waker) {
                 Poll::Ready(true) => {}
                 Poll::Ready(false) => return TurnEnd::Finished,
                 Poll::Pending if self.sibling.as_mut().is_none_or(Sibling::rest) => {
@@ -157,10 +164,7 @@ impl Scheduler {
         loop {
             let fuel = match self.seeded {
                 true => shuffle(&mut table),
-                false => self
-                    .sibling
-                    .as_ref()
-                    .map_or(QUANTUM, |sibling| sibling.fuel),
+                false => self.fuel,
             };
             let Some(mut goal) = table.start_next() else {
                 match table.queue.descend() {
@@ -204,7 +208,7 @@ impl Scheduler {
             tracing::warn!(goal = &*name, %site, ?took, limit = ?OVERRUN, "poll overran");
         }
         if let Some(sibling) = &mut self.sibling {
-            sibling.measure(now, took, mem::take(&mut self.work));
+            self.fuel = sibling.measure(now, took, mem::take(&mut self.work));
         }
         clock.is_over()
     }
@@ -215,7 +219,7 @@ impl Scheduler {
             return Search::GiveUp;
         };
         if work.polls > 0 {
-            sibling.measure(now, took, work);
+            self.fuel = sibling.measure(now, took, work);
         }
         match clock.is_over() {
             true => Search::Linger,
@@ -267,7 +271,7 @@ impl Scheduler {
                 if table.queue.descend() {
                     return Poll::Ready(table.candidates());
                 }
-                if !std::task::ready!(Home::sleep(table, waker)) {
+                if !std::task::ready!(this.runner.home.sleep(table, waker)) {
                     return Poll::Ready(Vec::new());
                 }
             }
@@ -317,7 +321,9 @@ impl Drop for Scheduler {
         );
         let _left = (duties, mem::take(&mut table.share));
         #[cfg(feature = "test-util")]
-        let _watchers = table.duties.quiet.fall_asleep();
+        let watchers = table.duties.quiet.fall_asleep();
         drop(table);
+        #[cfg(feature = "test-util")]
+        watchers.wake();
     }
 }

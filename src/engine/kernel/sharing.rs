@@ -42,7 +42,7 @@ const MOST_EXCESS: i64 = if cfg!(klique_loom) { 1 } else { 50_000 };
 
 /// A goal on a coarse node gets fuel for about this long, so that those it wakes are soon offered.
 const COARSE_POLL_NANOS: i64 = 20_000;
-const LEAST_FUEL: u32 = 4;
+pub(super) const LEAST_FUEL: u32 = 4;
 
 /// The time that a node is busy before its first trial. It is eight times as long before each further one.
 const FIRST_TRIAL: Duration = Duration::from_millis(8);
@@ -250,8 +250,6 @@ pub(super) struct Sibling {
     set: Arc<Set>,
     index: usize,
     excess: i64,
-    /// For each poll.
-    pub fuel: u32,
     is_listed_idle: bool,
     last_busy: Instant,
     last_steal: Instant,
@@ -267,7 +265,6 @@ impl Sibling {
             set,
             index,
             excess: MOST_EXCESS,
-            fuel: LEAST_FUEL,
             is_listed_idle: false,
             last_busy: now,
             last_steal: now,
@@ -292,8 +289,8 @@ impl Sibling {
         }
     }
 
-    /// Takes note of work that ended `now`.
-    pub fn measure(&mut self, now: Instant, took: Duration, Work { polls, messages }: Work) {
+    /// Takes note of work that ended `now`. Gives the fuel for the next polls.
+    pub fn measure(&mut self, now: Instant, took: Duration, Work { polls, messages }: Work) -> u32 {
         self.last_busy = now;
         let (home, nanos, crossings) =
             (self.home(), took.as_nanos() as i64, lock::take_crossings());
@@ -305,14 +302,14 @@ impl Sibling {
         }
         if home.is_coarse() {
             let fuel = COARSE_POLL_NANOS * (polls + messages) / nanos.max(1);
-            self.fuel = fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32;
-            return;
+            return fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32;
         }
-        (self.fuel, self.busy) = (QUANTUM, self.busy + took);
+        self.busy += took;
         if self.busy > self.patience && self.set.idle.len() > 0 {
             (self.busy, self.patience) = (Duration::ZERO, RAREST_TRIAL.min(8 * self.patience));
             home.lock().share.on_trial = true;
         }
+        QUANTUM
     }
 
     pub fn search(&mut self, now: Instant) -> Search {

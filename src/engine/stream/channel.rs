@@ -10,7 +10,7 @@
 //! Only an open stream accepts messages. One that is over is read to its end. One that is gone has
 //! dropped its messages. Whenever the lock is free:
 //!
-//! 1. A receiver waits only if the queue is empty and the stream is open.
+//! 1. A receiver waits only if the queue is empty, and the stream is open or a message is lent.
 //! 2. Each place of a bounded stream is free, or granted to a sender, or has a message that has not
 //!    been received. Urgent messages take none. A stream of capacity zero gets a place for each demand.
 //! 3. A sender waits only if no place is free, and whoever has been taken out of the line has one. So

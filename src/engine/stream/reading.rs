@@ -51,6 +51,14 @@ impl<T> Channel<T> {
         !self.has_places && state.irregular == 0
     }
 
+    /// Wakes the other receivers, if only a peeked message kept them from the end.
+    fn after_loan(&self) {
+        let state = self.state.lock();
+        if state.irregular & FORKED != 0 && state.is_over() {
+            Self::wake_everyone(state);
+        }
+    }
+
     /// Whether a message is there, and taking it is all that there is to do.
     #[inline(always)]
     fn has_next(&self, state: &State<T>) -> bool {
@@ -223,6 +231,7 @@ impl<T> Receiver<T> {
         let sender = state.consume(&note);
         drop(state);
         waker::wake(sender);
+        self.channel.after_loan();
         Some(self.serve(message, note))
     }
 
@@ -277,14 +286,18 @@ impl<T> Receiver<T> {
                 peeked = held.peeked.take();
             }
             let mut state = channel.state.lock();
-            peeked
-                .into_iter()
-                .for_each(|(message, note)| state.put_back(message, note));
+            if let Some((message, note)) = peeked {
+                state.put_back(message, note);
+                let found = found(channel, state, hold);
+                channel.after_loan();
+                return Poll::Ready(Some(found));
+            }
             if !state.queue.is_empty() {
                 return Poll::Ready(Some(found(channel, state, hold)));
             }
             let _flood = is_oversized(&state.queue).then(|| mem::take(&mut state.queue));
-            if !state.is_over() {
+            // A message that another receiver has peeked at may yet come back.
+            if !state.is_over() || state.extras.as_ref().is_some_and(|it| it.lent > 0) {
                 park(channel, state, hold, wait);
                 return Poll::Pending;
             }

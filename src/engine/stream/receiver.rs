@@ -109,7 +109,8 @@ impl<T> Receiver<T> {
     /// Another receiver of the same queue, for one more worker. Each message goes to one of them:
     /// with [`recv`](Self::recv), to the one that has waited longest.
     ///
-    /// The queue stays open until the last is dropped, and closing any closes it for all.
+    /// The queue stays open until the last is dropped, and closing any closes it for all. A message
+    /// that one has [peeked](Self::peek) at is its own until it is dropped.
     ///
     /// ```
     /// use futures::StreamExt;

@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep};
 pub use self::inboxes::Inboxes;
 use self::policy::History;
 pub use self::policy::Restart;
-use self::sendable::SendIf;
+use self::sendable::Supervisor;
 use super::group::Run;
 use super::kernel::{cause, job, scheduler};
 use super::{Error, Group, Process, Receiver, yield_now};
@@ -83,7 +83,7 @@ where
     I: Inboxes + 'a,
     R: AsyncFnMut(&mut I) -> Result<(), Error> + FnOnce(&'a mut I) -> F,
 {
-    SendIf::<_, (I, R, F)>::new(async move {
+    Supervisor::<_, (I, R, F)>::new(async move {
         let (name, mut history) = (job::name_of::<R>(), History::new(policy));
         loop {
             let mut goals = Run::begin();
@@ -214,7 +214,8 @@ async fn recover<I: Inboxes>(
 
 fn give_up(process: &str, failure: Error, inboxes: impl Inboxes) -> Error {
     tracing::error!(process, %failure, "giving up on a process");
-    Group::fail_running(&failure);
-    cause::because(&failure.passed_on(), || drop(inboxes));
+    let passed_on = failure.passed_on();
+    Group::fail_running(&passed_on);
+    cause::because(&passed_on, || drop(inboxes));
     failure
 }

@@ -12,7 +12,7 @@ use std::task::{Context, Poll};
 
 pin_project_lite::pin_project! {
     /// A future that is `Send` if `Parts` is.
-    pub(super) struct SendIf<F, Parts> {
+    pub(super) struct Supervisor<F, Parts> {
         #[pin]
         future: F,
         parts: PhantomData<Parts>,
@@ -22,16 +22,16 @@ pin_project_lite::pin_project! {
 // SAFETY: only `supervise_with` makes one. `Parts` is the inboxes, the closure, and the future of its
 // last call. The supervisor's own state is `Send`, and a run holds what that future would, or borrows
 // it from the closure and the inboxes, which move with it and which nobody else can reach.
-unsafe impl<F, Parts: Send> Send for SendIf<F, Parts> {}
+unsafe impl<F, Parts: Send> Send for Supervisor<F, Parts> {}
 
-impl<F, Parts> SendIf<F, Parts> {
+impl<F, Parts> Supervisor<F, Parts> {
     pub fn new(future: F) -> Self {
         let parts = PhantomData;
         Self { future, parts }
     }
 }
 
-impl<F: Future, Parts> Future for SendIf<F, Parts> {
+impl<F: Future, Parts> Future for Supervisor<F, Parts> {
     type Output = F::Output;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
