@@ -10,7 +10,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use klique::lights::{self, Event};
-use klique::search::{Budget, Report};
+use klique::search::{Budget, Divisible, Report};
 use klique::skeleton::{Layout, Problem};
 use tokio_stream::StreamExt;
 
