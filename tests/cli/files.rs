@@ -74,6 +74,19 @@ impl Folder {
 }
 
 #[test]
+fn a_saved_puzzle_of_other_words_is_replaced_only_by_force() {
+    let folder = Folder::new();
+    folder.write("other.txt", "violin\noboe\nviola\n");
+    folder.succeeds("make list.txt -o a.ipuz");
+    folder.succeeds("make list.txt --seed 2 -o a.ipuz");
+    let saved = folder.read("a.ipuz");
+    folder.refuses("make other.txt -o a.ipuz", "a puzzle of other words");
+    assert_eq!(folder.read("a.ipuz"), saved);
+    folder.succeeds("make other.txt -o a.ipuz --force");
+    assert_ne!(folder.read("a.ipuz"), saved);
+}
+
+#[test]
 fn other_text_is_replaced_only_by_force() {
     let folder = Folder::new();
     folder.succeeds("make list.txt -o a.txt");

@@ -1,15 +1,18 @@
 //! The files that `make` will not replace, since they hold someone's work.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use super::source::Origin;
 use crate::cli::input::Input;
-use crate::export::Format;
+use crate::export::{Document, Format};
+use crate::wordlist::WordList;
 
 pub(super) struct Guard<'a> {
     pub file: &'a Input,
     pub origin: Origin,
+    pub list: &'a WordList,
     /// As in `-o out.pdf *.txt`, which takes all but the last of those files for outputs.
     pub is_list_last: bool,
     pub force: bool,
@@ -28,12 +31,33 @@ impl Guard<'_> {
             (Origin::Puzzle { .. }, Format::Ipuz) if self.is_list_last && path.is_file() => {
                 "another puzzle"
             }
+            (_, Format::Ipuz) if holds_other_words(path, self.list) => "a puzzle of other words",
             (_, Format::Text) if holds_other_text(path) => "something other than a puzzle",
             _ => return None,
         };
         let remedy = "give the puzzle another name, or replace the file with --force";
         (!self.force).then(|| format!("this file holds {loss}; {remedy}"))
     }
+}
+
+/// Whether it is a saved puzzle, most of whose answers are not in `list`. A new grid for the same list
+/// may replace its old one.
+fn holds_other_words(path: &Path, list: &WordList) -> bool {
+    let answers = |list: &WordList| -> HashSet<String> {
+        let words = list.to_words().into_iter();
+        words.map(|word| word.spelling().to_owned()).collect()
+    };
+    let read = || {
+        Input::from(path.as_os_str().to_owned())
+            .bytes(Document::MAX_BYTES)
+            .ok()
+    };
+    let saved = path.is_file().then(read).flatten();
+    let saved = saved.and_then(|bytes| Document::open(&bytes).ok());
+    saved.is_some_and(|saved| {
+        let (earlier, later) = (answers(saved.list()), answers(list));
+        2 * earlier.intersection(&later).count() < earlier.len()
+    })
 }
 
 fn holds_other_text(path: &Path) -> bool {

@@ -74,6 +74,7 @@ impl Make {
         let guard = Guard {
             file: &self.list.file,
             origin: source.origin,
+            list: source.document.list(),
             is_list_last,
             force: self.force,
         };
