@@ -123,11 +123,14 @@ impl Pages {
     }
 }
 
-/// Asks for huge pages under a buffer that holds a flood of messages.
-pub(crate) fn advise_huge(start: *const u8, length: usize) {
+/// Makes room for `more`, in huge pages if the buffer holds a flood.
+#[cold]
+pub(crate) fn grow<T>(buffer: &mut Vec<T>, more: usize) {
+    buffer.reserve_exact(more);
+    let length = buffer.capacity().saturating_mul(size_of::<T>());
     if length >= HUGE_PAGE {
         // SAFETY: this advice changes no contents.
-        unsafe { advise(start.cast_mut(), length, Advice::Huge) };
+        unsafe { advise(buffer.as_mut_ptr().cast(), length, Advice::Huge) };
     }
 }
 

@@ -15,12 +15,12 @@
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
-use super::context;
 use super::home::{Duties, Home};
 use super::job::{Header, Homeless, Job, Running};
 use super::lock::Guard;
 use super::run_queue::RunQueue;
 use super::sharing::{self, Share};
+use super::{context, pages};
 use crate::random::Rng;
 
 /// A table with more slots than this gives its memory back when its last goal ends.
@@ -124,6 +124,11 @@ impl Table {
     pub(super) fn admit(&mut self, goal: Homeless, fresh: bool) {
         let (priority, slot) = (goal.header().priority, self.vacant.pop());
         let slot = slot.unwrap_or_else(|| {
+            let count = self.slots.len();
+            if count == self.slots.capacity() {
+                pages::grow(&mut self.slots, count.max(4));
+                pages::grow(&mut self.vacant, self.slots.capacity());
+            }
             self.slots.push(None);
             u32::try_from(self.slots.len()).expect("too many goals on one node") - 1
         });

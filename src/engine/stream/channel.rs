@@ -288,8 +288,8 @@ impl<T> State<T> {
             .checked_div(size_of::<T>())
             .unwrap_or(0);
         let mut buffer = Vec::from(std::mem::take(&mut self.queue));
-        buffer.reserve_exact(first.max(1).max(buffer.len()));
-        pages::advise_huge(buffer.as_ptr().cast(), buffer.capacity() * size_of::<T>());
+        let more = first.max(1).max(buffer.len());
+        pages::grow(&mut buffer, more);
         self.queue = buffer.into();
     }
 
