@@ -37,6 +37,7 @@ impl SearchFlags {
     }
 
     /// The budget asked for. With neither `--time` nor `--steps` it is `default_steps`.
+    #[cfg(feature = "export")]
     pub(super) fn budget_or_steps(&self, default_steps: u64) -> Result<Budget, Failure> {
         let steps = self.steps.or(self.time.is_none().then_some(default_steps));
         Self { steps, ..*self }.budget(None)
