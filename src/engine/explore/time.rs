@@ -42,10 +42,13 @@ pub(super) struct BlockingPool {
 impl BlockingPool {
     pub fn watch(builder: &mut Builder) -> Arc<Self> {
         let pool = Arc::<Self>::default();
-        let seen = pool.clone();
+        // The explorer's waker keeps the runtime, and so this closure, alive.
+        let seen = Arc::downgrade(&pool);
         builder.thread_name_fn(move || {
-            seen.is_used.store(true, SeqCst);
-            seen.explorer.wake();
+            if let Some(pool) = seen.upgrade() {
+                pool.is_used.store(true, SeqCst);
+                pool.explorer.wake();
+            }
             "tokio-blocking".into()
         });
         pool
