@@ -18,16 +18,6 @@ pub(crate) struct Alphabet {
     pub drop_accents: bool,
 }
 
-/// An answer, cell by cell.
-#[derive(Debug, Default)]
-pub(super) struct Answer {
-    pub cells: Vec<String>,
-    /// The lengths of its parts, such as `(3,5)`.
-    pub enumeration: String,
-    /// The first sign without a cell that a reader would miss, such as the `+` of `C++`.
-    pub lost: Option<char>,
-}
-
 /// The part that a character plays in a spelling.
 enum Part {
     Letter,
@@ -55,28 +45,45 @@ fn part_of(c: char) -> Part {
     }
 }
 
+/// The first sign without a cell that a reader would miss, such as the `+` of `C++`.
+pub(super) fn lost_sign(spelling: &str) -> Option<char> {
+    (plain_forms(spelling).chars()).find(|&c| matches!(part_of(c), Part::Sign))
+}
+
 impl Alphabet {
-    pub(super) fn spell(&self, spelling: &str) -> Answer {
-        let mut answer = Answer::default();
-        let mut letters = String::new();
-        let mut gap = '(';
-        for c in plain_forms(spelling).chars().chain([' ']) {
+    /// Unless `dotted_i` says otherwise, the capital of `i` is as the language has it.
+    pub fn new(language: Option<Language>, dotted_i: Option<bool>, drop_accents: bool) -> Self {
+        let is_turkic = |language: &Language| matches!(language.primary(), "tr" | "az");
+        Self {
+            dotted_i: dotted_i.unwrap_or(language.as_ref().is_some_and(is_turkic)),
+            language,
+            drop_accents,
+        }
+    }
+
+    /// `text` as it stands in a grid.
+    pub fn word(&self, text: &str) -> String {
+        self.cells_and_lengths(text).0.concat()
+    }
+
+    /// The cells of `text`, and the lengths of its parts, such as `(3,5)`.
+    pub fn cells_and_lengths(&self, text: &str) -> (Vec<String>, String) {
+        let (mut cells, mut lengths) = (Vec::new(), String::new());
+        let (mut letters, mut gap) = (String::new(), '(');
+        for c in plain_forms(text).chars().chain([' ']) {
             match part_of(c) {
                 Part::Letter => self.push_capital(c, &mut letters),
-                Part::Silent => {}
-                Part::Sign => answer.lost = answer.lost.or(Some(c)),
+                Part::Silent | Part::Sign => {}
                 Part::Gap(next) => {
-                    let cells = self.cells(&std::mem::take(&mut letters));
-                    if !cells.is_empty() {
-                        answer.enumeration += &format!("{gap}{}", cells.len());
-                        answer.cells.extend(cells);
-                        gap = next;
+                    let part = self.cells(&std::mem::take(&mut letters));
+                    if !part.is_empty() {
+                        lengths += &format!("{}{}", std::mem::replace(&mut gap, next), part.len());
+                        cells.extend(part);
                     }
                 }
             }
         }
-        answer.enumeration.push(')');
-        answer
+        (cells, lengths + ")")
     }
 
     fn push_capital(&self, letter: char, letters: &mut String) {
@@ -114,9 +121,7 @@ impl Alphabet {
                 _ if grapheme.is_empty() => {}
                 // Unicode lets some Burmese vowel signs stand alone, but they cannot be drawn so.
                 Some(last) if grapheme.starts_with(is_mark) => last.push_str(grapheme),
-                Some(last) if (tag, &**last, grapheme) == ("nl", "I", "J") => {
-                    last.push_str(grapheme)
-                }
+                Some(last) if (tag, &**last, grapheme) == ("nl", "I", "J") => last.push('J'),
                 _ => cells.push(grapheme.to_owned()),
             }
         }

@@ -8,26 +8,26 @@ use super::FileColumn;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.worded(Advice::to_string))]
 pub struct Error {
-    line: Option<usize>,
+    pub(super) line: Option<usize>,
     pub(super) cause: String,
-    advice: Vec<Advice>,
-    columns: Vec<FileColumn>,
+    pub(super) advice: Vec<Advice>,
+    pub(super) columns: Vec<FileColumn>,
 }
+
+/// Something that was left out, merged or guessed on thin evidence: a fault that stopped nothing.
+pub type Warning = Error;
 
 impl Error {
     pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self::at(None, cause)
+    }
+
+    pub(super) fn at(line: impl Into<Option<usize>>, cause: impl Into<String>) -> Self {
         Self {
-            line: None,
+            line: line.into(),
             cause: cause.into(),
             advice: Vec::new(),
             columns: Vec::new(),
-        }
-    }
-
-    pub(super) fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self {
-            line: Some(line),
-            ..Self::new(cause)
         }
     }
 
@@ -38,14 +38,6 @@ impl Error {
             setting,
             value: value.into(),
         });
-        self
-    }
-
-    /// Keeps any columns that it has.
-    pub(super) fn with_columns(mut self, columns: Vec<FileColumn>) -> Self {
-        if self.columns.is_empty() {
-            self.columns = columns;
-        }
         self
     }
 
@@ -80,38 +72,6 @@ impl Error {
     /// The file's columns, if it is a table and they were found before the fault was.
     pub fn columns(&self) -> &[FileColumn] {
         &self.columns
-    }
-}
-
-/// Something that was left out, merged or guessed on thin evidence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning(pub(super) Error);
-
-impl Warning {
-    /// The line, or the sheet's row, counted from 1, unless the warning is about the whole file.
-    pub fn line(&self) -> Option<usize> {
-        self.0.line
-    }
-
-    /// As [`Error::message`].
-    pub fn message(&self) -> String {
-        self.0.message()
-    }
-
-    /// As [`Error::advice`].
-    pub fn advice(&self) -> &[Advice] {
-        self.0.advice()
-    }
-
-    /// As [`Error::worded`].
-    pub fn worded(&self, how: impl Fn(&Advice) -> String) -> String {
-        self.0.worded(how)
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

@@ -24,6 +24,7 @@ macro_rules! regex {
 }
 
 mod answer;
+mod draft;
 mod entry;
 mod formats;
 mod guess;
@@ -47,7 +48,7 @@ pub use reading::{FileColumn, Reading};
 
 use crate::skeleton::Word;
 pub(crate) use answer::Alphabet;
-use entry::{Draft, Drafts};
+use draft::{Draft, Drafts};
 use message::{at_most, quote};
 use reading::Notes;
 use row::{Cell, Row};
@@ -107,7 +108,7 @@ impl WordList {
 
     /// The entry for an answer, typed in any way that the list would have read alike.
     pub fn find(&self, typed: &str) -> Option<&Entry> {
-        let word = self.alphabet.spell(typed).cells.concat();
+        let word = self.alphabet.word(typed);
         self.entries.iter().find(|entry| entry.word() == word)
     }
 
@@ -143,9 +144,12 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<WordList, Error> {
         return Err(Error::new(format!("larger than the limit of {limit} MiB")));
     }
     let mut notes = Notes::default();
-    formats::read(bytes, options, &mut notes)
-        .and_then(|drafts| entry::finish(&drafts, options, &mut notes))
-        .map_err(|error| error.with_columns(notes.columns))
+    let drafts = formats::read(bytes, options, &mut notes);
+    let list = drafts.and_then(|drafts| draft::finish(&drafts, options, &mut notes));
+    list.map_err(|mut error| {
+        error.columns.append(&mut notes.columns);
+        error
+    })
 }
 
 /// The text that [`read`] would read, unless the file is a workbook or no text at all.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::{repeat, zip};
 use std::sync::LazyLock;
 
-use super::shape::{is_among, is_reference, is_small_word, plain_forms, word_count};
+use super::shape::{is_among, is_reference, is_small_word, plain_forms};
 
 // In each list an earlier name wins, so `answer` is read before `word` where a table has both.
 
@@ -62,7 +62,7 @@ pub const TOPIC: &str = "animal animals bird birds insects pets fruit fruits veg
 
 /// Words that teachers put into the title of a list.
 const TITLE: &str = "list wordlist words week unit lesson chapter grade spelling vocabulary vocab \
-    crossword puzzle quiz worksheet homework glossary title topic theme liste wortliste wörter \
+    crossword puzzle quiz worksheet homework glossary review terms period title topic theme liste wortliste wörter \
     woche lektion kapitel vokabeln kreuzworträtsel mots semaine leçon chapitre vocabulaire lista \
     palabras semana unidad lección vocabulario crucigrama список слова урок кроссворд";
 
@@ -139,8 +139,13 @@ pub fn is_aside(text: &str) -> bool {
         || is_reference(text.rsplit(": ").next().unwrap_or(text))
 }
 
-/// Whether the text has several words, one of which is usual in titles.
+/// Whether the text has a word that is usual in titles.
 pub fn sounds_like_title(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphanumeric());
-    word_count(text) > 1 && words.any(|word| is_among(TITLE, word))
+    words.any(|word| is_among(TITLE, word))
+}
+
+/// Whether the text may say what a list is about.
+pub fn is_topic(text: &str) -> bool {
+    is_among(TOPIC, text) || text.ends_with('s') || sounds_like_title(text)
 }

@@ -1,6 +1,6 @@
 //! What a caller can say about a file, instead of leaving it to be guessed.
 
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 use super::{Error, Language};
 
@@ -54,45 +54,47 @@ impl Options {
     }
 }
 
-/// The kinds of list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+/// The kinds of list, each described as a [`Reading`](super::Reading) prints it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, EnumString, VariantArray,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[strum(parse_err_ty = Error, parse_err_fn = unknown_format)]
 #[non_exhaustive]
 pub enum Format {
-    /// Each line is one answer, which may be a phrase.
+    /// one answer a line
     #[default]
     Lines,
-    /// Answers alone, several to a line.
+    /// several answers a line
     Words,
-    /// `WORD POINTS` lines.
+    /// an answer and its points on each line
     Points,
-    /// Each line is an answer, a space and its clue.
+    /// an answer and its clue on each line
     Clues,
-    /// Answers and clues on alternate lines.
+    /// answers and clues on alternate lines
     Pairs,
-    /// Columns with a separator: CSV, TSV, `word - clue` and the like.
+    /// a table
     #[strum(to_string = "table", serialize = "csv", serialize = "tsv")]
     Table,
-    /// JSON, or one JSON value a line.
+    /// JSON
     Json,
-    /// The contest's `word(Id, "SPELLING", Points)` terms.
+    /// contest terms
     Terms,
-    /// An Excel workbook.
+    /// an Excel workbook
     Xlsx,
-    /// An OpenDocument spreadsheet.
+    /// an OpenDocument spreadsheet
     Ods,
-    /// Markdown: tables, bullets, or terms as headings.
+    /// Markdown
     #[strum(to_string = "markdown", serialize = "md")]
     Markdown,
-    /// YAML, in the same shapes as JSON.
+    /// YAML
     #[strum(to_string = "yaml", serialize = "yml")]
     Yaml,
-    /// Notes that Anki exported as plain text.
+    /// an Anki export
     Anki,
-    /// The XML of a Moodle glossary.
+    /// a Moodle glossary
     Moodle,
-    /// A Word document: its tables and paragraphs.
+    /// a Word document
     Docx,
 }
 

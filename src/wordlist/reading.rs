@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::Location;
 
-use super::headword::unquoted;
-use super::shape::one_line;
-use super::{Column, Error, Format, Warning, quote};
+use strum::EnumMessage;
+
+use super::{Column, Error, Format, Warning, headword::unquoted, quote, shape::one_line};
 
 /// So many characters of a text are kept to show it.
 const EXCERPT: usize = 200;
@@ -35,47 +35,24 @@ pub struct Reading {
 
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.format {
-            Format::Lines => "one answer a line",
-            Format::Words => "several answers a line",
-            Format::Points => "an answer and its points on each line",
-            Format::Clues => "an answer and its clue on each line",
-            Format::Pairs => "answers and clues on alternate lines",
-            Format::Table => "a table",
-            Format::Json => "JSON",
-            Format::Terms => "contest terms",
-            Format::Xlsx => "an Excel workbook",
-            Format::Ods => "an OpenDocument spreadsheet",
-            Format::Markdown => "Markdown",
-            Format::Yaml => "YAML",
-            Format::Anki => "an Anki export",
-            Format::Moodle => "a Moodle glossary",
-            Format::Docx => "a Word document",
-        })?;
-        if let Some(encoding) = self.encoding {
-            write!(f, ", in {encoding}")?;
-        }
-        if let Some(sheet) = &self.sheet {
-            write!(f, "; sheet {}", quote(sheet))?;
-        }
-        match self.separator.as_deref() {
-            Some("\t") => f.write_str("; separator tab")?,
-            Some(separator) => write!(f, "; separator {}", quote(separator))?,
-            None => {}
-        }
-        if let Some(title) = &self.title {
-            write!(f, "; title {}", quote(title))?;
-        }
-        if let Some(line) = self.header_line {
-            write!(f, "; header on line {line}")?;
-        }
-        if !self.columns.is_empty() {
-            write!(f, "; columns {}", Column::list(&self.columns))?;
-        }
-        if !self.unused_lines.is_empty() {
-            write!(f, "; no entry on {}", line_list(&self.unused_lines))?;
-        }
-        Ok(())
+        let (columns, unused) = (&self.columns, &self.unused_lines);
+        let separator = |it: &str| if it == "\t" { "tab".into() } else { quote(it) };
+        let kind = self.format.get_documentation().unwrap_or_default();
+        let facts = [
+            ("", Some(kind.to_owned())),
+            (", in ", self.encoding.map(String::from)),
+            ("; sheet ", self.sheet.as_deref().map(quote)),
+            ("; separator ", self.separator.as_deref().map(separator)),
+            ("; title ", self.title.as_deref().map(quote)),
+            (
+                "; header on line ",
+                self.header_line.map(|it| it.to_string()),
+            ),
+            ("; columns ", columns.first().map(|_| Column::list(columns))),
+            ("; no entry on ", unused.first().map(|_| line_list(unused))),
+        ];
+        let mut known = facts.into_iter().filter_map(|it| Some((it.0, it.1?)));
+        known.try_for_each(|(label, fact)| write!(f, "{label}{fact}"))
     }
 }
 
@@ -160,7 +137,7 @@ fn counted(kind: &[Error]) -> Warning {
         count if lines.is_empty() => format!(" (and {count} more like it)"),
         count => format!(" (and {count} more like it, on {})", line_list(&lines)),
     };
-    Warning(warning)
+    warning
 }
 
 /// Like `lines 2, 5-9, 12`.
@@ -173,10 +150,8 @@ fn line_list(lines: &[usize]) -> String {
     });
     let shown = Vec::from_iter(shown).join(", ");
     let plural = if shown.contains([',', '-']) { "s" } else { "" };
-    format!(
-        "line{plural} {shown}{}",
-        runs.next().map_or("", |_| ", ...")
-    )
+    let more = runs.next().map_or("", |_| ", ...");
+    format!("line{plural} {shown}{more}")
 }
 
 /// The start of a text, on one line.

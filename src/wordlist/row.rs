@@ -181,6 +181,6 @@ pub fn sections(rows: &[Row]) -> impl Iterator<Item = &[Row]> {
     rows.chunk_by(|above, below| below.follows(above))
 }
 
-pub fn width(rows: &[Row]) -> usize {
-    rows.iter().map(Row::width).max().unwrap_or(0)
+pub fn width<'a>(rows: impl IntoIterator<Item = &'a Row>) -> usize {
+    rows.into_iter().map(Row::width).max().unwrap_or(0)
 }

@@ -1,12 +1,11 @@
 //! The check that a reading makes sense, whichever parser or guess it came from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use super::entry::Trust::{self, Cut, Guessed, Named};
 use super::guess::{self, Separator};
-use super::names::kind_of;
 use super::shape::{ends_like_sentence, share};
-use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting, at_most, quote};
+use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting};
+use super::{at_most, names::kind_of, quote};
 
 /// Fewer rows than this may be odd by chance.
 const SEVERAL: usize = 3;
@@ -24,69 +23,58 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
         [] => (Setting::Format, reading.format.to_string()),
         _ => (Setting::Columns, Column::list(&reading.columns)),
     };
-    // Refuses if more than a part of the drafts are odd. Those that have more trust are not.
-    let limit = |part, trust, fault: &str, mend, is_odd: &dyn Fn(&Draft) -> bool| {
-        let odd = Vec::from_iter(drafts.iter().filter(|it| it.trust <= trust && is_odd(it)));
-        let (count, (condition, remedy, to)) = (odd.len(), mend);
+    // Refuses if more than one draft in so many is odd.
+    let limit = |part, fault: &str, (condition, remedy, to), is_odd: &dyn Fn(&Draft) -> bool| {
+        let odd = Vec::from_iter(drafts.iter().filter(|it| is_odd(it)));
+        let count = odd.len();
         if count < all.clamp(2, SEVERAL) || count * part <= all {
             return Ok(());
         }
-        let sample = Some(&odd[0].answer).filter(|it| !it.is_empty());
-        let sample = quote(sample.unwrap_or(&odd[0].clue));
+        let sample = quote(&odd[0].text());
         let cause = format!("{count} of {all} rows would {fault}, such as {sample}");
         let error = Error::at(odd[0].line, cause).advise(condition, remedy, to);
         Err(error.advise("to read it so all the same", setting, &value))
     };
-    let is_blank = |it: &Draft| !it.answer.contains(char::is_alphanumeric);
-    limit(2, Named, "have no answer", mend, &is_blank)?;
+    limit(2, "have no answer", mend, &|it| !it.has_answer())?;
     let has_joiner = |it: &Draft| it.clue.is_empty() && it.answer.contains(['-', '_']);
     let all_joined = all > SEVERAL + 1 && share(drafts, has_joiner) > 0.9;
-    let fields: [(_, Trust, Marks); 2] = [("answer", Cut, in_answer), ("clue", Guessed, in_clue)];
-    for (field, trust, marks) in fields {
-        let mut counts = BTreeMap::new();
-        for mark in drafts.iter().flat_map(|draft| marks(draft, all_joined)) {
-            *counts.entry(mark).or_insert(0) += 1;
-        }
-        if let Some((mark, _)) = counts.into_iter().max_by_key(|(_, count)| *count) {
-            let fault = format!("keep {} inside the {field}", quote(mark.name()));
-            let mend = ("if that is the separator", Setting::Separator, mark.name());
-            let has_mark = |it: &Draft| marks(it, all_joined).contains(&mark);
-            limit(2, trust, &fault, mend, &has_mark)?;
-        }
+    let mut marks = Vec::from_iter(drafts.iter().map(|draft| stray_mark(draft, all_joined)));
+    // What most of them have is in the middle.
+    marks.sort_unstable();
+    if let Some(&usual @ Some((field, mark))) = marks.get(all / 2) {
+        let fault = format!("keep {} inside the {field}", quote(mark.name()));
+        let mend = ("if that is the separator", Setting::Separator, mark.name());
+        limit(2, &fault, mend, &|it| stray_mark(it, all_joined) == usual)?;
     }
-    let is_sentence = |it: &Draft| guess::is_no_answer(&it.answer);
-    limit(2, Cut, "have a sentence as answer", mend, &is_sentence)?;
+    let is_sentence = |it: &Draft| !it.is_named && guess::is_no_answer(&it.answer);
+    limit(2, "have a sentence as answer", mend, &is_sentence)?;
     // An entry that is listed twice loses nothing when it is merged, but one with another clue does.
     let first_clues = drafts.iter().rev().map(|it| (&it.answer, &it.clue));
     let first_clues: HashMap<_, _> = first_clues.collect();
     let is_merged = |it: &Draft| *first_clues[&it.answer] != it.clue;
-    limit(3, Named, "be merged as repeats", mend, &is_merged)?;
+    limit(3, "be merged as repeats", mend, &is_merged)?;
     let has_text_below = |it: &Draft| notes.unused.range(it.line..it.line + 3).count() > 0;
-    let has_lost = |it: &Draft| it.clue.is_empty() && (it.has_spare || has_text_below(it));
-    limit(2, Named, "lose the clue that they have", mend, &has_lost)
+    let has_lost = |it: &Draft| it.clue.is_empty() && has_text_below(it);
+    limit(2, "lose the clue that they have", mend, &has_lost)
 }
 
-/// The marks in a field that may be a separator that was missed. Answers may be spelled with
-/// hyphens, so those count only if the whole of a longer list is joined by them.
-type Marks = fn(&Draft, bool) -> BTreeSet<Separator<'_>>;
-
-fn in_answer(draft: &Draft, all_joined: bool) -> BTreeSet<Separator<'_>> {
-    let is_stray = |mark: &Separator| match mark.0 {
+/// The first mark that may be a separator that was missed, and its field. Answers may be spelled
+/// with hyphens, so those count only if the whole of a longer list is joined by them.
+fn stray_mark(draft: &Draft, all_joined: bool) -> Option<(&str, Separator<'_>)> {
+    let answer = draft.answer.trim_matches(|c: char| !c.is_alphanumeric());
+    let in_answer = Separator::all_in(answer).find(|mark| match mark.0 {
         "-" | "_" => all_joined,
         // Beside a clue, these part the forms of one answer.
         "/" | " / " | "," | ";" | "，" | "、" => draft.clue.is_empty(),
         mark => !matches!(mark, ". " | "..." | "…" | "&"),
-    };
-    let marks = Separator::all_in(draft.answer.trim_matches(|c: char| !c.is_alphanumeric()));
-    marks.filter(is_stray).collect()
-}
-
-fn in_clue(draft: &Draft, _: bool) -> BTreeSet<Separator<'_>> {
+    });
     let is_stray = |mark: &Separator| match mark.0.trim_matches([' ', '.', ',', '_', '*', '=']) {
         "://" | "->" | "</" | "/>" | "><" | "></" => false,
         mark => mark.chars().count() > 1 || mark.contains(['|', '\t', '#', '@', '\\']),
     };
-    Separator::all_in(&draft.clue).filter(is_stray).collect()
+    let in_clue = Separator::all_in(if draft.is_guessed { &draft.clue } else { "" }).find(is_stray);
+    let in_answer = Some("answer").zip(in_answer.filter(|_| !draft.is_named));
+    in_answer.or(Some("clue").zip(in_clue))
 }
 
 /// Checks a reading, unless the options asked for it, and lists the lines that are in no entry.

@@ -49,12 +49,6 @@ pub fn is_small_word(word: &str) -> bool {
     word.len() <= 4 && SET.contains(&*word.to_ascii_lowercase())
 }
 
-/// Whether a word is more likely to begin an idiom than to be an answer.
-pub fn opens_phrase(word: &str) -> bool {
-    let light = "be get go have keep make take put give come let by out up no not as all";
-    is_small_word(word) || is_among(light, word)
-}
-
 /// Whether the text is like `United States of America`.
 pub fn is_name(text: &str) -> bool {
     let mut words = text.split_whitespace();
@@ -78,7 +72,7 @@ pub fn mentions(sentence: &str, answer: &str) -> bool {
 }
 
 /// The share of the items that pass a test; 0 if there are none.
-pub fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f32 {
+pub fn share<T>(items: impl IntoIterator<Item = T>, mut test: impl FnMut(T) -> bool) -> f32 {
     mean(items.into_iter().map(|item| f32::from(test(item))))
 }
 
@@ -111,9 +105,11 @@ pub fn whole_number(text: &str) -> Option<u32> {
 }
 
 /// Whether numbers count their rows rather than score them.
-pub fn is_index(numbers: &[u32]) -> bool {
+pub fn is_index<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     /// So many points are seldom in rising order by chance.
     const LONG_RUN: usize = 5;
+    let numbers =
+        Vec::from_iter(texts.filter_map(|it| whole_number(it.trim_end_matches(['.', '-']))));
     let steps = || numbers.windows(2).map(|pair| (pair[0], pair[1]));
     let counting = share(steps(), |(this, next)| next.checked_sub(this) == Some(1));
     let rising = steps().all(|(this, next)| this < next);

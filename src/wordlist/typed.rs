@@ -3,40 +3,12 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::shape::one_line;
-use super::{
-    Alphabet, Entry, Language, MAX_ANSWER_CELLS, MAX_CLUE_CHARS, MAX_ENTRIES, Reading, WordList,
-};
+use super::{Alphabet, Entry, Language, MAX_ENTRIES, Reading, WordList};
 
 /// Crosswords write a small kana, in the first of these, as the large one in the second.
 const KANA: [&str; 2] = ["ァィゥェォッャュョヮヵヶ", "アイウエオツヤユヨワカケ"];
 
 impl Alphabet {
-    /// Unless `dotted_i` says otherwise, the capital of `i` is as the language has it.
-    pub(crate) fn new(
-        language: Option<Language>,
-        dotted_i: Option<bool>,
-        drop_accents: bool,
-    ) -> Self {
-        let is_turkic = |language: &Language| matches!(language.primary(), "tr" | "az");
-        Self {
-            dotted_i: dotted_i.unwrap_or(language.as_ref().is_some_and(is_turkic)),
-            language,
-            drop_accents,
-        }
-    }
-
-    /// The cells of `text`, and the lengths of its parts, such as `(3,5)`.
-    pub(crate) fn cells_and_lengths(&self, text: &str) -> (Vec<String>, String) {
-        let answer = self.spell(text);
-        (answer.cells, answer.enumeration)
-    }
-
-    /// `text` as it stands in a grid.
-    pub(crate) fn word(&self, text: &str) -> String {
-        self.spell(text).cells.concat()
-    }
-
     /// A grid's `letters` without what a solver may leave out. Accents are optional, unless a
     /// language is given and keeps them. So are the marks and final forms of Hebrew and Arabic, and
     /// the choice of kana.
@@ -72,35 +44,16 @@ impl Entry {
         cells: Option<&[String]>,
         alphabet: &Alphabet,
     ) -> Result<Self, String> {
-        let (spelled, lengths) = alphabet.cells_and_lengths(answer);
-        let (cells, enumeration) = match cells {
-            Some(cells) if cells.len() == spelled.len() => (cells.to_vec(), lengths),
-            Some(cells) => (cells.to_vec(), format!("({})", cells.len())),
-            None => (spelled, lengths),
-        };
-        let is_letter = |cell: &String| !cell.is_empty() && !cell.contains(char::is_control);
-        if cells.is_empty() || !cells.iter().all(is_letter) {
-            return Err("it has no answer in letters or digits".to_owned());
-        } else if cells.len() > MAX_ANSWER_CELLS {
-            return Err(format!("its answer has over {MAX_ANSWER_CELLS} letters"));
-        } else if clue.chars().count() > MAX_CLUE_CHARS {
-            return Err(format!("its clue has over {MAX_CLUE_CHARS} characters"));
-        } else if points == 0 {
-            return Err("its points are not a whole number from 1 up".to_owned());
-        } else if line > MAX_ENTRIES {
-            return Err(format!("a list may have {MAX_ENTRIES} entries"));
+        let (mut spelled, mut lengths) = alphabet.cells_and_lengths(answer);
+        if let Some(cells) = cells {
+            if cells.len() != spelled.len() {
+                lengths = format!("({})", cells.len());
+            }
+            spelled = cells.to_vec();
         }
-        let word = cells.concat();
-        Ok(Self {
-            id: word.to_lowercase(),
-            word,
-            cells,
-            spelling: one_line(answer),
-            enumeration,
-            points,
-            clue: Some(one_line(clue)).filter(|clue| !clue.is_empty()),
-            line,
-        })
+        let entry = Self::new(line, [answer, clue], (spelled, lengths), points)?;
+        let excess = || format!("a list may have {MAX_ENTRIES} entries");
+        (line <= MAX_ENTRIES).then_some(entry).ok_or_else(excess)
     }
 }
 

@@ -383,7 +383,7 @@ fn comments_titles_and_headings() {
         (
             "Week 3: Brass\ntuba: Low\nhorn: Coiled",
             "TUBA=Low | HORN=Coiled",
-            "column 2",
+            "",
         ),
         (
             "The brass family\n\ntuba It is low\nhorn It is coiled",

@@ -1,7 +1,7 @@
 //! The notes or cards that Anki exports as plain text, below headers such as `#separator:tab`.
 
 use super::csv::{self, Csv};
-use super::document::Outline;
+use super::document::html_text;
 use crate::wordlist::row::Cut;
 use crate::wordlist::shape::share;
 use crate::wordlist::{Cell, Drafts, Error, Notes, Options, Row, guess};
@@ -88,7 +88,7 @@ fn shown(field: &str, is_html: bool) -> String {
     let has_any = field.contains('[') || field.contains("<hr");
     let seen = has_any.then(|| unseen.replace_all(field, ""));
     let field = seen.as_deref().unwrap_or(field);
-    let html = is_html.then(|| Outline::of_html(field).text());
+    let html = is_html.then(|| html_text(field));
     let text = html.as_deref().unwrap_or(field);
     let is_deck = |line: &&str| line.contains("::") && !is_cloze(line) && text.contains('\n');
     Vec::from_iter(text.lines().filter(|line| !is_deck(line))).join("\n")

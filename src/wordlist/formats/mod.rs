@@ -69,11 +69,10 @@ pub(super) fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Drafts
     let suggested = SUGGESTED.iter().filter(|_| named.is_none());
     let (before, mut failure) = (notes.clone(), None);
     for format in named.into_iter().chain(suggested.filter_map(shown)) {
-        *notes = before.clone();
-        match checked(read_text(text, format, &options, notes), notes) {
-            Ok(drafts) => return Ok(drafts),
-            Err(fault) => failure = failure.or(Some(fault.with_columns(notes.columns.clone()))),
-        }
+        let drafts = checked(read_text(text, format, &options, notes), notes);
+        let Err(fault) = drafts else { return drafts };
+        let columns = std::mem::replace(notes, before.clone()).columns;
+        failure.get_or_insert(Error { columns, ..fault });
     }
     Err(failure.expect("plain text is always tried"))
 }
@@ -118,12 +117,13 @@ fn parsed(mut drafts: Drafts, format: Format, notes: &mut Notes) -> Drafts {
 
 fn read_plain(text: &str, mut options: Options, notes: &mut Notes) -> Drafts {
     check_length(text, &csv::SEPARATORS)?;
-    let mut lines = guess::content(csv::records(text, &csv::SEPARATORS), &options, notes);
+    let mut lines = csv::records(text, &csv::SEPARATORS);
+    lines.retain(|line| line.filled() > 0);
     // This line tells Excel the separator.
     let first = lines.first().map_or("", |line| line.text(0));
     if let Some(declared) = regex!(r#"^"?sep=(.)"#).captures(first) {
         options.separator.get_or_insert(declared[1].to_owned());
-        notes.unused.remove(&lines.remove(0).line);
+        lines.remove(0);
     } else if options.format.is_none() && has_tabbed_header(text) {
         options.separator.get_or_insert("\t".to_owned());
     }

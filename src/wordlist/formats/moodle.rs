@@ -2,9 +2,8 @@
 
 use regex_lite::Captures;
 
-use super::document::Outline;
+use super::document::{Outline, html_text};
 use super::xml::{Node, Xml};
-use crate::wordlist::entry::Trust;
 use crate::wordlist::{Draft, Drafts, Error, Notes, Options, Setting};
 
 /// Any XML: what is no glossary is then refused as such.
@@ -24,20 +23,20 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
         let mut field = || Ok::<_, Error>(in_one_language(&xml.markup(&tag)?, &mut language));
         match (tag.name(), entries.last_mut()) {
             ("ENTRY", _) => entries.push((Draft::new(line, "", "", ""), String::new())),
-            ("CONCEPT", Some((draft, _))) => draft.answer = Outline::of_html(&field()?).text(),
+            ("CONCEPT", Some((draft, _))) => draft.answer = html_text(&field()?),
             ("DEFINITION", Some((draft, _))) => draft.clue = field()?,
             ("FORMAT", Some((_, format))) => *format = field()?,
-            ("NAME", None) => notes.set_aside(line, Some(&Outline::of_html(&field()?).text())),
+            ("NAME", None) => notes.set_aside(line, Some(&html_text(&field()?))),
             _ => {}
         }
     }
     for (draft, format) in &mut entries {
-        draft.trust = Trust::Named;
+        draft.is_named = true;
         // 0 is Moodle's own format, which is HTML with line breaks, and 1 is HTML.
         match format.trim() {
             "2" => {}
             "4" => draft.clue = Outline::of_markdown(&draft.clue)?.text(),
-            _ => draft.clue = Outline::of_html(&draft.clue).text(),
+            _ => draft.clue = html_text(&draft.clue),
         }
     }
     if let Some(language) = language.filter(|_| options.language.is_none()) {

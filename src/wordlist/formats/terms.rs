@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use crate::term::{self, Kind, Reader, Term};
-use crate::wordlist::entry::Trust;
 use crate::wordlist::{Draft, Drafts, Error, quote};
 
 /// Whether a text begins as terms do, and not as `word (noun) - a unit of language` does.
@@ -41,7 +40,7 @@ fn collect(term: &Term, drafts: &mut Vec<Draft>) -> Result<(), term::Error> {
             let [id, spelling, points] = term.arguments("word")?;
             let (line, points) = (term.line().unwrap_or(1), points.as_integer()?.to_string());
             let mut draft = Draft::new(line, spelling.as_string()?, "", &points);
-            (draft.id, draft.trust) = (Some(id.as_atom()?.to_owned()), Trust::Named);
+            (draft.id, draft.is_named) = (Some(id.as_atom()?.to_owned()), true);
             drafts.push(draft);
             Ok(())
         }

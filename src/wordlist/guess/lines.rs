@@ -2,18 +2,16 @@
 
 use regex_lite::Regex;
 
-use super::separator::first_field;
-use crate::wordlist::formats::csv::SEPARATORS;
-use crate::wordlist::names::sounds_like_title;
-use crate::wordlist::shape::{self, Case, case_of, share};
-use crate::wordlist::{Draft, Format, Notes, Options, Row};
+use super::{TOP, headings::signs, separator::first_field};
+use crate::wordlist::shape::{self, share};
+use crate::wordlist::{Draft, Format, Notes, Options, Row, formats::csv::SEPARATORS};
 
 /// The lines that may hold entries, each a row of one cell.
 pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec<Row> {
-    let indent = |text: &str| text.len() - text.trim_start_matches(' ').len();
-    let has_semicolon = |row: &Row| row.text(0).trim_start_matches(';').contains(';');
-    let has_semicolons = lines.iter().any(has_semicolon);
     lines.retain(|row| row.line > options.skip.unwrap_or(0) && !is_decoration(row.text(0)));
+    let has_semicolons = lines
+        .iter()
+        .any(|it| it.text(0).trim_matches(';').contains(';'));
     let hash_parts = share(&lines, |row| row.text(0).contains(" # ")) > 0.5;
     let (mut kept, mut margin) = (Vec::<Row>::new(), 0);
     for mut row in lines {
@@ -34,13 +32,9 @@ pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec
         if let Some(initial) = kept.pop_if(heads) {
             notes.set_aside(initial.line, None);
         }
-        let follows = kept.last().is_some_and(|above| row.follows(above));
-        let indented = follows && indent(&row.cells[0].raw) > margin + 1;
-        margin = if indented {
-            margin
-        } else {
-            indent(&row.cells[0].raw)
-        };
+        let indent = row.cells[0].raw.find(|c| c != ' ').unwrap_or(0);
+        let indented = kept.last().is_some_and(|above| row.follows(above)) && indent > margin + 1;
+        margin = if indented { margin } else { indent };
         // Only a bare word or `WORD POINTS` can have a comment after it: in a clue, `#` is text.
         if let Some((before, _)) = text.split_once(" # ")
             && word_and_points(before).is_some_and(|it| !hash_parts || !it.1.is_empty())
@@ -77,9 +71,8 @@ fn word_and_points(text: &str) -> Option<(&str, &str)> {
 /// A list in which every line is `WORD POINTS` leaves nothing to guess, unless it is a table or
 /// begins with a title such as `Week 12`.
 pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
-    let is_capitalized = |line: &Row| case_of(line.text(0)) == Case::Capitalized;
-    let titled = matches!(lines, [first, second, ..]
-        if is_capitalized(first) && !is_capitalized(second) && sounds_like_title(first.text(0)));
+    let is_mixed = |first: &Row| first.text(0).contains(char::is_lowercase);
+    let titled = lines.first().is_some_and(is_mixed) && signs(lines, false) > 2;
     let is_told = options.separator.is_some() || options.columns.is_some();
     let is_table = is_told || lines.iter().all(|line| line.text(0).contains('\t'));
     let allowed = matches!(options.format, None | Some(Format::Points));
@@ -93,14 +86,12 @@ pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
 
 /// Takes off bullets and numbering, and gives a line of its own to each item of `1. oak  2. elm`.
 pub fn strip_markers(lines: &mut Vec<Row>) {
-    let items = |row: &Row| match after_number(row.text(0)) {
-        Some(rest) => {
-            let items = regex!(r"\s\d+[.)] ").split(rest);
-            Vec::from_iter(items.map(|item| Row::of(row.line, [format!("- {item}")])))
-        }
-        None => vec![row.clone()],
-    };
-    if share(lines.iter(), |row| items(row).len() > 1) > 0.6 {
+    let next = regex!(r"\s\d+[.)] ");
+    let rest = |row: &Row| after_number(row.text(0)).unwrap_or(row.text(0)).to_owned();
+    let items =
+        |row: &Row| Vec::from_iter(next.split(&rest(row)).map(|it| Row::of(row.line, [it])));
+    let is_run = |row: &Row| after_number(row.text(0)).is_some_and(|it| next.is_match(it));
+    if share(lines.iter().take(TOP), is_run) > 0.6 {
         *lines = lines.iter().flat_map(items).collect();
     }
     // `o` and `§` are Word's bullets of the second and third level, as they are pasted.
@@ -110,20 +101,13 @@ pub fn strip_markers(lines: &mut Vec<Row>) {
     let letter = regex!(r"^(\(?(?:[a-zA-Z]|[ivxlIVXL]+)[.)])\s");
     // Neither `3 x 4` nor `3-D` is numbered.
     let count = regex!(r"^(\d+) +[^\d\s,;|](?:$|\S| \D)|^(\d+-)[^\d\s,;|]{2}");
-    strip(lines, bullet);
-    let labels = |marker: &Regex| {
-        let texts = lines.iter().map(|line| line.text(0));
-        let labels = texts.filter_map(|text| Some(split_marker(marker, text)?.0));
-        Vec::from_iter(labels.map(|label| label.trim_matches(['(', ')', '.', '-']).to_lowercase()))
-    };
     // `A. Lincoln` has an initial, and `9 tin` has points, so these markers must be in order.
-    let (letters, counts) = (labels(letter).join(" "), labels(count));
-    let counts: Vec<u32> = counts.iter().flat_map(|count| count.parse()).collect();
-    let is_counted =
-        counts.len() > 1 && counts.len() * 2 >= lines.len() && shape::is_index(&counts);
-    let is_lettered = letters.starts_with("a b") || letters.starts_with("i ii");
-    let markers = [(number(), true), (letter, is_lettered), (count, is_counted)];
-    (markers.into_iter()).any(|(marker, is_ordered)| is_ordered && strip(lines, marker));
+    let is_lettered = |it: &[&str]| regex!(r"(?i)^\W?(a\W+b|i\W+ii)\W").is_match(&it.concat());
+    let is_counted = |it: &[&str]| it.len() > 1 && shape::is_index(it.iter().copied());
+    strip(lines, bullet, |_| true);
+    if !strip(lines, number(), |_| true) && !strip(lines, letter, is_lettered) {
+        strip(lines, count, is_counted);
+    }
 }
 
 /// `1.`, `1)`, `(1)`, `#1`, `Q1.`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
@@ -147,18 +131,20 @@ fn split_marker<'a>(marker: &Regex, text: &'a str) -> Option<(&'a str, &'a str)>
 
 /// Markers count if half of the lines have them; or a quarter, if there are several, since examples
 /// may stand between the entries.
-fn strip(lines: &mut Vec<Row>, marker: &Regex) -> bool {
-    let rest = |line: &Row| Some(split_marker(marker, line.text(0))?.1.to_owned());
-    let rests: Vec<_> = lines.iter().map(rest).collect();
-    let marked = rests.iter().flatten().filter(|it| !it.is_empty()).count();
-    let usual = marked > 0 && marked * 2 >= lines.len();
-    if !usual && (marked < 2 || marked * 4 < lines.len()) {
+fn strip(lines: &mut Vec<Row>, marker: &Regex, is_in_order: fn(&[&str]) -> bool) -> bool {
+    let top = lines
+        .iter()
+        .take(TOP)
+        .map(|it| split_marker(marker, it.text(0)));
+    let (all, found) = (top.len(), Vec::from_iter(top.flatten().map(|it| it.0)));
+    let is_usual = found.len() * 2 >= all.max(1);
+    if !is_usual && found.len() * 4 < all.max(5) || !is_in_order(&found) {
         return false;
     }
-    for (line, rest) in lines.iter_mut().zip(rests) {
-        match rest {
-            Some(rest) => line.cells[0].raw = rest,
-            None => line.unmarked = usual,
+    for line in lines.iter_mut() {
+        match split_marker(marker, line.text(0)) {
+            Some((_, rest)) => line.cells[0].raw = rest.to_owned(),
+            None => line.unmarked = is_usual,
         }
     }
     lines.retain(|line| line.filled() > 0);

@@ -2,19 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::header::Header;
-use super::layout::Layout;
-use super::reshape::Shape;
+use super::{Separator, layout::Layout, reshape::Shape, sift::sift, weights::NO_ENTRY};
 use crate::wordlist::Column::{self, Clue, Points, Skip, Word};
 use crate::wordlist::names::{Kind, Name, name_of};
-use crate::wordlist::row::{Cell, Row, as_typed, column, width};
-use crate::wordlist::shape::{self, is_number, share, word_count};
+use crate::wordlist::row::{Row, column, width};
+use crate::wordlist::shape::{self, is_number, share, whole_number, word_count};
 use crate::wordlist::{Format, MAX_COLUMNS, Notes, Options};
-
-/// Unless a header names them, answers and clues are sought among so many columns of text.
-const COLUMNS_TRIED: usize = 6;
-/// A number, an answer, its clue and its points.
-const MAX_TYPED_COLUMNS: usize = 4;
 
 /// One way to read a list.
 #[derive(Clone)]
@@ -22,10 +15,12 @@ pub struct Plan<'a> {
     pub options: &'a Options,
     pub layout: Layout<'a>,
     pub shape: Shape,
-    pub header: Header,
+    pub header: Option<Row>,
+    pub entries: Vec<Row>,
+    pub columns: Vec<Profile>,
     /// With none, every field is an answer.
     pub roles: Vec<Column>,
-    pub columns: Vec<Profile>,
+    pub cost: f32,
 }
 
 /// What the cells of a column are like.
@@ -38,25 +33,20 @@ pub struct Profile {
     pub numeric: bool,
     /// Its numbers count the rows.
     pub counts: bool,
-    /// At least half of its cells would do as points.
-    scores: bool,
-    name: Option<Name>,
+    pub name: Option<Name>,
 }
 
 impl Profile {
-    fn of(rows: &[Row], index: usize, header: &Row) -> Self {
+    fn of(rows: &[Row], index: usize, header: &Option<Row>) -> Self {
         let (texts, mut seen) = (|| column(rows, index), HashSet::new());
-        let number = |text: &str| shape::whole_number(text.trim_end_matches('.'));
         let numbers = share(texts(), is_number);
-        let whole = || Vec::from_iter(texts().filter_map(number));
         Self {
             filled: share(rows, |row| !row.text(index).is_empty()),
-            repeats: shape::mean(texts().map(|text| f32::from(!seen.insert(text)))),
+            repeats: share(texts(), |text| !seen.insert(text)),
             // `3` and `many` are points with a fault, but `3` and `A small number` are clues.
             numeric: numbers > 0.5 || numbers == 0.5 && texts().all(|text| word_count(text) == 1),
-            counts: numbers > 0.5 && shape::is_index(&whole()),
-            scores: share(texts(), |text| number(text) > Some(0)) >= 0.5,
-            name: name_of(header.text(index)),
+            counts: numbers > 0.5 && shape::is_index(texts()),
+            name: name_of(header.as_ref().map_or("", |header| header.text(index))),
         }
     }
 
@@ -65,7 +55,7 @@ impl Profile {
     }
 
     /// Whether it holds text that could be answers or clues.
-    pub fn is_text(&self) -> bool {
+    fn is_text(&self) -> bool {
         self.filled > 0.0 && !self.numeric && !self.is(Kind::Other) && !self.is(Kind::Points)
     }
 
@@ -73,57 +63,61 @@ impl Profile {
     pub fn is_varied_text(&self) -> bool {
         self.is_text() && self.repeats <= 0.4
     }
-
-    pub fn may_hold_clues(&self) -> bool {
-        self.is_varied_text() && self.name.is_none_or(|name| name.kind == Kind::Clue)
-    }
 }
 
 impl<'a> Plan<'a> {
-    /// The plans for rows that were cut and shaped so. It takes their header off.
-    pub fn all(form: (Layout<'a>, Shape), rows: &mut Vec<Row>, options: &'a Options) -> Vec<Self> {
-        let (layout, shape) = form;
-        let header = Header::find(rows, options, layout.format());
-        let names = header.take(rows, &mut Notes::default());
-        let named = names.width().min(MAX_COLUMNS);
-        let plan = |roles: Vec<Column>| {
-            let rows = fitted(&roles, rows.clone());
-            let columns = Vec::from_iter((0..roles.len()).map(|at| Profile::of(&rows, at, &names)));
-            Self {
+    /// Every plan that cuts the lines so, with its cost.
+    pub fn all(layout: Layout<'a>, lines: &[Row], options: &'a Options) -> Vec<Self> {
+        let (rows, mut plans) = (layout.rows(lines), Vec::new());
+        let given = options.columns.as_deref().or(layout.roles());
+        for shape in Shape::all(&rows, layout.format(), options) {
+            let Some(rows) = shape.entry_rows(&rows) else {
+                continue;
+            };
+            let (header, entries) = sift(&rows, layout, options, &mut Notes::default());
+            let count = width(header.iter().chain(&entries)).min(MAX_COLUMNS);
+            let all = 0..count.max(given.map_or(0, <[_]>::len));
+            let mut plan = Self {
+                columns: all.map(|at| Profile::of(&entries, at, &header)).collect(),
+                cost: NO_ENTRY * (rows.len() - entries.len()) as f32,
+                roles: Vec::new(),
                 options,
                 layout,
                 shape,
                 header,
-                roles,
-                columns,
-            }
-        };
-        let settled = match (&options.columns, layout.roles()) {
-            (Some(given), _) => Some(padded(given, rows, named)),
-            _ if rows.is_empty() => Some(vec![Word]),
-            (_, Some(roles)) => Some(roles.to_vec()),
-            _ => (options.format == Some(Format::Words)).then(Vec::new),
-        };
-        if let Some(roles) = settled {
-            return vec![plan(roles)];
-        }
-        let full = plan(vec![Skip; width(rows).clamp(named.max(1), MAX_COLUMNS)]);
-        let named_clue = full.best_named(Kind::Clue).first().copied();
-        let mut plans = full.assignments(named_clue);
-        // A clue may hold the separator, and so seem to be several fields.
-        let has_surplus = |row: &Row| row.cells.iter().skip(2).any(|cell| !cell.is_whole());
-        let typed = 2..=full.roles.len().min(MAX_TYPED_COLUMNS);
-        let counts = if named > 1 { named..=named } else { typed };
-        for count in counts.filter(|_| rows.iter().any(has_surplus)) {
-            for clue in named_clue.map_or(0..count.min(MAX_TYPED_COLUMNS), |clue| clue..clue + 1) {
-                let roles = (0..count).map(|index| if index == clue { Clue } else { Skip });
-                plans.extend(plan(roles.collect()).assignments(Some(clue)));
+                entries,
+            };
+            for roles in plan.choices(given) {
+                plan.roles = roles;
+                plans.push(plan.clone());
             }
         }
-        let is_plain = layout.format() == Format::Table && shape == Shape::Rows;
-        let may_be_words = is_plain && named <= 1 && options.format.is_none();
-        plans.extend(may_be_words.then(|| plan(Vec::new())));
+        plans.iter_mut().for_each(|plan| plan.cost += plan.price());
         plans
+    }
+
+    /// The roles that the options and the layout leave open.
+    fn choices(&self, given: Option<&[Column]>) -> Vec<Vec<Column>> {
+        let (options, mut choices) = (self.options, Vec::new());
+        if options.format == Some(Format::Words) || self.layout == Layout::Words {
+            return vec![Vec::new()];
+        } else if let Some(given) = given {
+            return vec![[given, &vec![Skip; self.columns.len() - given.len()]].concat()];
+        }
+        for word in self.candidates(Kind::Word, None) {
+            let clues = self.candidates(Kind::Clue, Some(word));
+            choices.extend(clues.iter().map(|&clue| self.assign(word, &[clue])));
+            choices.extend(clues.is_empty().then(|| self.assign(word, &[])));
+        }
+        choices
+            .retain(|it| !matches!(self.shape, Shape::Joined(at, _) if it.get(at) != Some(&Clue)));
+        let is_plain = self.layout.format() == Format::Table && self.shape == Shape::Rows;
+        let is_open = self.layout != Layout::Separated(Separator("("))
+            && self.header.is_none()
+            && options.format.is_none()
+            && options.header.is_none();
+        choices.extend((is_plain && is_open || self.entries.is_empty()).then(Vec::new));
+        choices
     }
 
     fn columns_where(&self, test: impl Fn(&Profile) -> bool) -> Vec<usize> {
@@ -132,83 +126,53 @@ impl<'a> Plan<'a> {
 
     /// The columns with the best heading of a kind. A repeated heading begins a second list.
     fn best_named(&self, kind: Kind) -> Vec<usize> {
-        let name = |column: &Profile| {
-            let is_fit = match kind {
-                Kind::Points => true,
-                Kind::Value => column.numeric,
-                // Clues that are mostly missing have to compete with the other columns.
-                Kind::Clue => column.filled > 0.3,
-                _ => column.filled > 0.0,
-            };
-            column.name.filter(|_| is_fit && column.is(kind))
-        };
+        // Clues that are mostly missing have to compete with the other columns.
+        let needed = if kind == Kind::Clue { 0.3 } else { 0.0 };
+        let name = |it: &Profile| it.name.filter(|_| it.is(kind) && it.filled > needed);
         let best = self.columns.iter().filter_map(name).min();
         self.columns_where(|column| best.is_some() && name(column) == best)
     }
 
-    /// Every choice of an answer column, and of a clue column unless that is settled.
-    fn assignments(&self, settled: Option<usize>) -> Vec<Self> {
-        let named = self.best_named(Kind::Word);
-        let is_clue = |clue: &Profile| clue.is_text() || clue.is(Kind::Clue);
-        let is_fit = |at: usize| self.columns.get(at).is_some_and(is_clue) && !named.contains(&at);
-        if !settled.is_none_or(is_fit) {
-            return Vec::new();
+    /// The columns that may hold answers, or clues. Below a header, a category holds neither.
+    fn candidates(&self, kind: Kind, taken: Option<usize>) -> Vec<usize> {
+        const TRIED: usize = 6;
+        let (mut found, named_clues) = (self.best_named(kind), self.best_named(Kind::Clue));
+        if found.is_empty() {
+            let is_varied = |it: &Profile| self.header.is_none() || it.repeats <= 0.5;
+            found = self.columns_where(|it| it.is_text() && is_varied(it));
+            found.retain(|&at| Some(at) != taken && !named_clues.contains(&at));
         }
-        let mut free = self.columns_where(Profile::is_text);
-        free.retain(|&index| Some(index) != settled);
-        free.truncate(COLUMNS_TRIED);
-        // Below a header, a category is not a clue for want of a better.
-        let is_varied = |index: usize| !self.has_header() || self.columns[index].repeats <= 0.5;
-        let words = if named.is_empty() { &free } else { &named };
-        let mut plans = Vec::new();
-        for &word in words.iter().take(COLUMNS_TRIED) {
-            let others = free.iter().filter(|&&clue| clue != word && is_varied(clue));
-            let mut clues: Vec<_> = others.copied().map(Some).collect();
-            if settled.is_some() || clues.is_empty() {
-                clues = vec![settled];
-            }
-            plans.extend(clues.into_iter().map(|clue| self.assigned(word, clue)));
-        }
-        plans
+        Vec::from_iter(found.into_iter().take(TRIED))
     }
 
-    fn assigned(&self, word: usize, clue: Option<usize>) -> Self {
+    fn assign(&self, word: usize, clue: &[usize]) -> Vec<Column> {
+        let is_open = |it: &Profile| self.header.is_none() || it.is(Kind::Value);
+        let numeric = self.columns_where(|it| it.numeric && is_open(it));
+        // A lone column of 1, 2, 3 after the answers is points all the same.
+        let counts = |at: usize| self.columns[at].counts && (at < word || numeric.len() > 1);
+        let scores = |at| share(column(&self.entries, at), |it| whole_number(it) > Some(0)) >= 0.5;
         let mut points = self.best_named(Kind::Points);
-        if !self.has_header() {
-            let numeric = self.columns_where(|column| column.numeric);
-            // A lone column of 1, 2, 3 after the answers is points all the same.
-            let is_lone = |at: usize| at > word && numeric.len() == 1;
-            let counts = |at: usize| self.columns[at].counts && !is_lone(at);
-            let scores = |&&at: &&usize| self.columns[at].scores && !counts(at);
-            points.extend(numeric.iter().filter(scores).min_by_key(|&&at| at < word));
-        } else if points.is_empty() {
-            points = self.best_named(Kind::Value);
-        }
+        let is_guess = |&&at: &&usize| points.is_empty() && scores(at) && !counts(at);
+        points.extend(numeric.iter().filter(is_guess).min_by_key(|&&at| at < word));
         // `English word` beside `Spanish word` is a pair, and not two lists.
         let words = match self.columns[word].name {
             Some(name) if !name.loose && name.kind == Kind::Word => self.best_named(Kind::Word),
             _ => vec![word],
         };
-        let clues = [self.best_named(Kind::Clue), Vec::from_iter(clue)].concat();
-        let mut plan = self.clone();
+        let clues = [&self.best_named(Kind::Clue), clue].concat();
+        let mut roles = vec![Skip; self.columns.len()];
         for (role, columns) in [(Points, points), (Clue, clues), (Word, words)] {
-            columns.into_iter().for_each(|at| plan.roles[at] = role);
+            columns.into_iter().for_each(|at| roles[at] = role);
         }
-        plan
-    }
-
-    pub fn has_header(&self) -> bool {
-        self.header.rows() > 0
+        roles
     }
 
     pub fn names_answers(&self) -> bool {
-        let is_named = |at: usize| self.columns[at].is(Kind::Word);
-        self.positions(Word).any(is_named)
+        (self.positions(Word)).any(|at| self.columns[at].is(Kind::Word))
     }
 
     pub fn format(&self) -> Format {
-        let has_roles = self.roles.first();
-        has_roles.map_or(Format::Words, |_| self.layout.format())
+        (self.roles.first()).map_or(Format::Words, |_| self.layout.format())
     }
 
     pub fn positions(&self, role: Column) -> impl Iterator<Item = usize> {
@@ -218,35 +182,4 @@ impl<'a> Plan<'a> {
     pub fn position(&self, role: Column) -> Option<usize> {
         self.positions(role).next()
     }
-}
-
-/// The rows, with the fields that each has too many joined to its clue.
-pub fn fitted(roles: &[Column], mut rows: Vec<Row>) -> Vec<Row> {
-    let Some(clue) = roles.iter().position(|&role| role == Clue) else {
-        return rows;
-    };
-    let is_prose = |cell: &Cell| cell.follows_space() && !is_number(cell.text());
-    for row in rows.iter_mut().filter(|row| clue < row.width()) {
-        let mut extra = row.width().saturating_sub(roles.len());
-        // The points may be missing, so the surplus can be more than it seems.
-        let next = row.cells.get(clue + extra + 1);
-        extra += usize::from(roles.get(clue + 1) == Some(&Points) && next.is_some_and(is_prose));
-        if !row.cells[clue..=clue + extra].iter().any(Cell::is_whole) {
-            row.cells[clue].raw = as_typed(&row.cells[clue..=clue + extra]);
-            row.cells.drain(clue + 1..=clue + extra);
-            row.surplus += extra;
-        }
-    }
-    rows
-}
-
-/// The given roles, and `Skip` for each further column. Fields that a header names, or that every
-/// row has, are columns and not the ends of clues.
-fn padded(given: &[Column], rows: &[Row], named: usize) -> Vec<Column> {
-    let is_prose = |row: &Row| row.cells.iter().skip(given.len()).any(Cell::follows_space);
-    let split = rows.iter().filter(|row| row.filled() > 1);
-    let shortest = split.map(|row| row.cells.len()).min();
-    let even = shortest.filter(|_| named == 0 && !rows.iter().any(is_prose));
-    let count = even.unwrap_or(named).min(MAX_COLUMNS);
-    [given, &vec![Skip; count.saturating_sub(given.len())]].concat()
 }

@@ -1,15 +1,19 @@
 //! The ways in which entries may lie in a table. Each that is possible is scored like any other.
 
-use super::MAX_TITLE_ROWS;
-use super::header::has_header;
-use super::separator::Separator;
-use crate::wordlist::names::kind_of;
-use crate::wordlist::row::{Cell, Cut, Row, width};
+use super::{MAX_TITLE_ROWS, Separator, has_header, headings::find_named};
+use crate::wordlist::names::{Kind, kind_of};
+use crate::wordlist::row::{Cell, Cut, Row, as_typed, width};
+use crate::wordlist::{Format, Options};
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+/// An answer, its clue, its points and a number.
+const FIELDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     /// An entry in each row.
     Rows,
+    /// The same, but with clues that hold the separator. Says which of how many columns is theirs.
+    Joined(usize, usize),
     /// An entry in each column.
     Sideways,
     /// `Word: sun` and `Clue: A star`, on lines of their own.
@@ -19,14 +23,34 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// The shapes to try. Given columns say that each entry is a row.
+    pub fn all(rows: &[Row], format: Format, options: &Options) -> Vec<Self> {
+        let header = find_named(rows).map(|at| &rows[at]);
+        let is_clue = |header: &Row, at| kind_of(header.text(at)) == Some(Kind::Clue);
+        let named = header.and_then(|it| (0..it.width()).find(|&at| is_clue(it, at)));
+        let mut shapes = vec![Self::Rows];
+        for width in header.map_or(2..=FIELDS, |it| it.width()..=it.width()) {
+            let clues = named.map_or(0..width.min(FIELDS), |clue| clue..clue + 1);
+            shapes.extend(clues.map(|clue| Self::Joined(clue, width)));
+        }
+        if options.columns.is_none() {
+            shapes.extend([Self::Sideways, Self::Labelled, Self::Cards]);
+        }
+        shapes.retain(|&shape| format == Format::Table || shape == Self::Rows);
+        shapes
+    }
+
     /// Gives each entry a row of its own below any title, if the table can have this shape.
     pub fn entry_rows(self, rows: &[Row]) -> Option<Vec<Row>> {
-        /// An answer, its clue, its points and a number.
-        const FIELDS: usize = 4;
         let top = rows.iter().take(MAX_TITLE_ROWS);
         let (titles, body) = rows.split_at(top.take_while(|row| row.filled() == 1).count());
         let is_long = |it: &Row| it.filled() >= FIELDS.max(body.len() + 1) && !it.mixes_spacing();
         let entries = match (self, body) {
+            (Self::Rows, _) => return Some(rows.to_vec()),
+            (Self::Joined(clue, count), _) if width(body) > count => {
+                let rows = Vec::from_iter(body.iter().map(|row| joined(row, clue, count)));
+                rows.iter().any(|row| row.surplus > 0).then_some(rows)?
+            }
             (Self::Sideways, [first, .., last]) if body.len() <= FIELDS => {
                 let cells = |at| body.iter().map(move |row| Cell::whole(row.text(at)));
                 let column = |at| first.with(cells(at), Cut::Faint).reaching(last.line);
@@ -36,15 +60,23 @@ impl Shape {
             (Self::Labelled, [_, _, _, ..]) if !has_header(&body[..1]) => labelled(body)?,
             (Self::Cards, [row]) if row.filled() > 2 => {
                 let cards = Vec::from_iter(row.texts().map(|text| Row::of(row.line, [text])));
-                let first = row.first_text();
-                let mut marks = Separator::named_in(first).chain(Separator::all_in(first));
-                let mark = marks.find(|mark| mark.0 != "-")?;
+                let mark = Separator::named_in(row.first_text()).find(|mark| mark.0 != "-")?;
                 Some(mark.rows(&cards)).filter(|it| it.iter().all(|card| card.filled() > 1))?
             }
-            _ => return (self == Self::Rows).then(|| rows.to_vec()),
+            _ => return None,
         };
         Some([titles, &entries].concat())
     }
+}
+
+/// The row, with the fields that it has too many joined to its clue.
+fn joined(row: &Row, clue: usize, width: usize) -> Row {
+    let (mut row, end) = (row.clone(), clue + row.width().saturating_sub(width));
+    if end > clue && !row.cells[clue..=end].iter().any(Cell::is_whole) {
+        row.cells[clue].raw = as_typed(&row.cells[clue..=end]);
+        row.surplus = row.cells.drain(clue + 1..=end).len();
+    }
+    row
 }
 
 /// A table with the labels as its header. A label that is met again begins the next entry.

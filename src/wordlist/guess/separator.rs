@@ -19,13 +19,8 @@ const ALWAYS: [&str; 8] = ["\t", "Answer:", ";", "|", ",", "  ", "(", "? "];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Separator<'a>(pub &'a str);
 
-fn is_mark(c: char) -> bool {
-    let is_sign = || {
-        matches!(
-            c.general_category_group(),
-            Group::Punctuation | Group::Symbol
-        )
-    };
+pub fn is_mark(c: char) -> bool {
+    let is_sign = || [Group::Punctuation, Group::Symbol].contains(&c.general_category_group());
     let belongs_to_text = || "\"'`´‘’“”„«»()[]{}（）【】「」?¿¡。？！・".contains(c);
     c == '\t' || !c.is_ascii_alphanumeric() && c != ' ' && is_sign() && !belongs_to_text()
 }
@@ -66,18 +61,19 @@ impl<'a> Separator<'a> {
         })
     }
 
-    /// The separators that are spelled out, as `<sep>` and `[SEP]` are. Markup has closing tags.
+    /// The same, after those that are spelled out, as `<sep>` and `[SEP]` are. Markup has closing tags.
     pub fn named_in(text: &'a str) -> impl Iterator<Item = Self> {
         let may_have = text.contains(['<', '[']) && !text.contains("</");
         let names = may_have.then(|| regex!(r"<+\w+>+|\[[A-Z]{3,}\]").find_iter(text));
-        names.into_iter().flatten().map(|name| Self(name.as_str()))
+        let names = names.into_iter().flatten().map(|name| Self(name.as_str()));
+        names.chain(Self::all_in(text))
     }
 
     /// The separators that the most lines have, if they split enough to be worth scoring.
     pub fn found_in(lines: &'a [Row]) -> Vec<Self> {
         const TRIED: usize = 6;
         let mut counts = BTreeMap::new();
-        let marks = |text| BTreeSet::from_iter(Self::named_in(text).chain(Self::all_in(text)));
+        let marks = |text| BTreeSet::from_iter(Self::named_in(text));
         for mark in lines.iter().flat_map(|line| marks(line.text(0))) {
             *counts.entry(mark).or_insert(0) -= 1;
         }
@@ -109,7 +105,7 @@ impl<'a> Separator<'a> {
     }
 
     /// What a cut here is worth, whatever the fields are.
-    fn cut(self) -> Cut {
+    pub fn cut(self) -> Cut {
         match self.0 {
             "? " | "  " | " / " => Cut::Case,
             "，" | "、" | "،" => Cut::Prose,
@@ -158,13 +154,13 @@ impl<'a> Separator<'a> {
         if let Some(aside) = last.filter(|it| it.end == text.len() && is_clue(it)) {
             let mut inside = text[aside.clone()].chars();
             let _brackets = (inside.next(), inside.next_back());
-            return vec![
-                Cell::whole(&text[..aside.start]),
-                Cell::whole(inside.as_str()),
-            ];
+            return Vec::from([&text[..aside.start], inside.as_str()].map(Cell::whole));
         }
-        let is_once = matches!(self.0, "-" | ". ");
-        let most = if is_once { 1 } else { MAX_FIELDS };
+        let most = if matches!(self.0, "-" | ". ") {
+            1
+        } else {
+            MAX_FIELDS
+        };
         let is_bracket = self.0.contains(['[', ']', '{', '}', ')', '\0']);
         let masked = if is_bracket {
             text.into()

@@ -30,10 +30,8 @@ pub const WRONG: f32 = 5.0;
 
 /// Taking every field of a row for an answer.
 pub const ALL_ANSWERS: f32 = 2.8;
-/// Taking a row for a title, heading or header. It takes two signs to pay for that.
-pub const HEADING: f32 = 4.0;
-/// A sign of one: it is set apart, is unlike the rows below, or is a usual name for a column.
-pub const SIGN: f32 = -2.4;
+/// Taking a row for a header, a heading or a remark.
+pub const NO_ENTRY: f32 = 4.0;
 
 /// A runner-up within this margin, per row on which the two disagree, is told to the user.
 pub const CLOSE: f32 = 2.3;

@@ -2,9 +2,6 @@
 //!
 //! HTML, Markdown and Word all describe theirs to an [`Outline`], in the names of HTML's tags.
 
-use std::cell::OnceCell;
-use std::mem::take;
-
 use html5gum::Token;
 
 use crate::html;
@@ -28,8 +25,10 @@ pub struct Block {
     pub text: String,
     /// How many bytes at the start of the text are bold, as the term of a glossary is.
     pub bold: usize,
-    /// What [`likely_answer`] makes of the text, which many steps ask.
-    guess: OnceCell<Option<(String, bool)>>,
+    /// If it reads as an entry, and not as prose.
+    pub answer: Option<String>,
+    pub has_clue: bool,
+    pub is_label: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -41,17 +40,16 @@ pub enum Kind {
     Paragraph,
     /// A further line of an item or a paragraph.
     Wrapped,
-    /// A row of a table. Says whether it is the first.
-    Row(bool),
+    /// A row of the table with this number.
+    Row(usize),
 }
 
 impl Block {
     /// Its level as a heading, or 0.
     pub fn level(&self) -> usize {
-        if let Kind::Heading(it) = self.kind {
-            it
-        } else {
-            0
+        match self.kind {
+            Kind::Heading(level) => level,
+            _ => 0,
         }
     }
 
@@ -64,38 +62,22 @@ impl Block {
         self.kind == Kind::Wrapped && self.line <= above + 1 && self.bold == 0
     }
 
-    /// Its answer, if it reads as an entry and not as prose.
-    pub fn answer(&self) -> Option<&str> {
-        match self.kind {
-            Kind::Heading(_) => {
-                let (text, marks) = (self.unnumbered(), [" - ", " – ", " — ", ": ", "："]);
-                let end = marks.iter().filter_map(|mark| text.find(mark)).min();
-                Some(&text[..end.unwrap_or(text.len())])
-            }
-            Kind::Row(_) => self.text.split('\t').next(),
-            _ if self.bold > 0 => Some(self.text[..self.bold].trim_matches(JOINTS)),
-            _ => Some(&self.guess()?.0),
-        }
-    }
-
-    pub fn has_clue(&self) -> bool {
-        self.bold > 0 && !self.is_all_bold() || self.guess().is_some_and(|(_, clued)| *clued)
-    }
-
-    fn guess(&self) -> Option<&(String, bool)> {
-        let guess = || likely_answer(self.unnumbered()).map(|it| (it.0.into(), it.1));
-        self.guess.get_or_init(guess).as_ref()
-    }
-
-    fn unnumbered(&self) -> &str {
+    fn read_as_entry(&mut self) {
+        let (term, rest) = self.text.split_at(self.bold);
         let text = self.text.trim().trim_end_matches(':');
-        let rest = (!text.starts_with(char::is_alphabetic)).then(|| after_number(text));
-        rest.flatten().unwrap_or(text)
+        let text = after_number(text).unwrap_or(text);
+        let has_more = || without_notes(&format!("x{rest}"))[1..].contains(char::is_alphanumeric);
+        let found = match self.kind {
+            Kind::Heading(_) => regex!(" [-–—] |: |：").split(text).next().zip(Some(false)),
+            _ if self.bold > 0 => Some((term.trim_matches(JOINTS), has_more())),
+            Kind::Row(_) => None,
+            _ => likely_answer(text),
+        };
+        (self.answer, self.has_clue) = (found.map(|it| it.0.into()), found.is_some_and(|it| it.1));
     }
 
     pub fn is_all_bold(&self) -> bool {
-        let rest = || without_notes(&format!("x{}", &self.text[self.bold..]));
-        self.bold > 0 && !rest()[1..].contains(char::is_alphanumeric)
+        self.bold > 0 && !self.has_clue
     }
 
     /// Its text, with a tab after a term in bold and after any `(note)` on it.
@@ -104,7 +86,7 @@ impl Block {
         let note = regex!(r"^\s*\([^)]*\)\s*[-:：–—=→.,]").find(rest);
         let (note, clue) = rest.split_at(note.map_or(0, |note| note.end()));
         let [term, note] = [term, note].map(|it| it.trim_end_matches(JOINTS));
-        match term.contains(char::is_alphabetic) && !self.is_all_bold() {
+        match term.contains(char::is_alphabetic) && self.has_clue {
             true => format!("{term}{note}\t{}", clue.trim_start_matches(JOINTS)),
             false => self.text.clone(),
         }
@@ -117,27 +99,20 @@ pub struct Outline {
     pub line: usize,
     done: Vec<Block>,
     block: Block,
-    /// How many lists are open.
-    lists: usize,
+    open_lists: isize,
+    tables: usize,
     is_bold: bool,
     is_hidden: bool,
-    opens_table: bool,
-    /// Where the raised or lowered text began.
-    script: Option<usize>,
+    /// Inside raised or lowered text, whether it is raised.
+    script: Option<bool>,
 }
 
 impl Outline {
-    pub fn of_html(html: &str) -> Self {
-        let mut outline = Self::default();
-        outline.html(html);
-        outline
-    }
-
     pub fn html(&mut self, html: &str) {
         for token in html::tokens(html) {
             match &token {
-                Token::StartTag(tag) => self.open(&String::from_utf8_lossy(&tag.name)),
-                Token::EndTag(tag) => self.close(&String::from_utf8_lossy(&tag.name)),
+                Token::StartTag(tag) => self.tag(&String::from_utf8_lossy(&tag.name), true),
+                Token::EndTag(tag) => self.tag(&String::from_utf8_lossy(&tag.name), false),
                 Token::String(text) => {
                     for line in String::from_utf8_lossy(text).split_inclusive('\n') {
                         self.push(&line.replace(char::is_whitespace, " "));
@@ -149,44 +124,26 @@ impl Outline {
         }
     }
 
-    pub fn open(&mut self, tag: &str) {
-        let in_row = matches!(self.block.kind, Kind::Row(_));
-        match tag {
-            "b" | "strong" => self.is_bold = true,
-            "script" | "style" | "rt" | "rp" => self.is_hidden = true,
-            "sup" | "sub" => self.script = Some(self.block.text.len()),
-            "table" => self.opens_table = true,
-            "ul" | "ol" => self.lists += 1,
-            "tr" => self.begin(Kind::Row(self.opens_table)),
-            _ if !is_among(BLOCK_TAGS, tag) => {}
-            _ if in_row => self.block.text.push('\n'),
-            "li" => self.begin(Kind::Item(self.lists.max(1))),
-            "br" => self.begin(Kind::Wrapped),
-            "dt" => self.begin(Kind::Heading(TERM_LEVEL)),
-            _ => match tag.strip_prefix('h').and_then(|level| level.parse().ok()) {
-                Some(level) => self.begin(Kind::Heading(level)),
-                None if self.is_at_start() => {}
-                None if self.lists > 0 => self.begin(Kind::Wrapped),
-                None => self.begin(Kind::Paragraph),
-            },
-        }
-    }
-
-    pub fn close(&mut self, tag: &str) {
-        let in_row = matches!(self.block.kind, Kind::Row(_));
-        match tag {
-            "b" | "strong" => self.is_bold = false,
-            "script" | "style" | "rt" | "rp" => self.is_hidden = false,
-            "sup" | "sub" => {
-                let start = self.script.take().unwrap_or(self.block.text.len());
-                let text = self.block.text.split_off(start);
-                self.block.text += &as_script(&text, tag == "sup");
-                self.block.bold = self.block.text.floor_char_boundary(self.block.bold);
+    pub fn tag(&mut self, name: &str, opens: bool) {
+        let (in_row, depth) = (matches!(self.block.kind, Kind::Row(_)), self.open_lists);
+        let level = name.strip_prefix('h').and_then(|level| level.parse().ok());
+        match (name, opens) {
+            ("b" | "strong", _) => self.is_bold = opens,
+            ("script" | "style" | "rt" | "rp", _) => self.is_hidden = opens,
+            ("sup" | "sub", _) => self.script = opens.then_some(name == "sup"),
+            ("ul" | "ol", _) => self.open_lists += if opens { 1 } else { -1 },
+            ("table", true) => self.tables += 1,
+            ("tr", true) => self.begin(Kind::Row(self.tables)),
+            ("td" | "th", false) => self.block.text.push('\t'),
+            _ if !is_among(BLOCK_TAGS, name) => {}
+            _ if in_row && name != "tr" => self.block.text.push('\n'),
+            ("li", true) => self.begin(Kind::Item(depth.max(1) as usize)),
+            ("br", _) => self.begin(Kind::Wrapped),
+            (_, true) if name == "dt" || level.is_some() => {
+                self.begin(Kind::Heading(level.unwrap_or(TERM_LEVEL)))
             }
-            "td" | "th" => self.block.text.push('\t'),
-            "ul" | "ol" => self.lists = self.lists.saturating_sub(1),
-            _ if !is_among(BLOCK_TAGS, tag) || in_row && tag != "tr" => {}
-            _ if self.lists > 0 => self.begin(Kind::Wrapped),
+            (_, true) if self.is_at_start() => {}
+            _ if depth > 0 => self.begin(Kind::Wrapped),
             _ => self.begin(Kind::Paragraph),
         }
     }
@@ -195,14 +152,16 @@ impl Outline {
         let block = &mut self.block;
         if self.is_hidden || block.text.is_empty() && text.trim().is_empty() {
             return;
-        }
-        if block.text.is_empty() {
+        } else if block.text.is_empty() {
             block.line = self.line;
         }
         // A bold term may follow its number.
         let is_leading = self.is_bold && !block.text[block.bold..].contains(char::is_alphabetic);
-        let in_row = matches!(block.kind, Kind::Row(_));
-        block.text += &text.replace('\t', if in_row { " " } else { "\t" });
+        block.text += &match self.script {
+            Some(is_raised) => as_script(text, is_raised),
+            None if matches!(block.kind, Kind::Row(_)) => text.replace('\t', " "),
+            None => text.to_owned(),
+        };
         if is_leading {
             block.bold = block.text.len();
         }
@@ -213,22 +172,29 @@ impl Outline {
     }
 
     fn begin(&mut self, kind: Kind) {
-        let block = take(&mut self.block);
-        self.opens_table &= kind != Kind::Row(true);
+        let block = std::mem::take(&mut self.block);
         self.done.extend((!block.text.is_empty()).then_some(block));
         (self.block.kind, self.block.line, self.script) = (kind, self.line, None);
     }
 
     pub fn blocks(mut self) -> Vec<Block> {
         self.begin(Kind::Paragraph);
+        self.done.iter_mut().for_each(Block::read_as_entry);
         self.done
     }
 
     /// All that it shows, with a line for each block.
     pub fn text(self) -> String {
-        let line = |block: &Block| Vec::from_iter(block.text.split_whitespace()).join(" ");
-        Vec::from_iter(self.blocks().iter().map(line)).join("\n")
+        let blocks = self.done.iter().chain([&self.block]);
+        let lines = blocks.map(|it| Vec::from_iter(it.text.split_whitespace()).join(" "));
+        Vec::from_iter(lines).join("\n").trim_end().to_owned()
     }
+}
+
+pub fn html_text(html: &str) -> String {
+    let mut outline = Outline::default();
+    outline.html(html);
+    outline.text()
 }
 
 /// Raised or lowered text as plain text can show it: `10³`, `H₂O`, `2^x` and `1st`.

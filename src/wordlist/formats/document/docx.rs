@@ -13,8 +13,6 @@ use crate::wordlist::{Error, MAX_COLUMNS, MAX_FIELDS, MAX_LINES, at_most};
 /// code of a field, and the reading aid above a word.
 const UNREAD: &str = "mc:fallback w:del w:movefrom w:pprchange w:rprchange w:tabs w:instrtext w:rt";
 
-const RUN_FORMATS: [&str; 4] = ["b", "sup", "sub", "rp"];
-
 impl Outline {
     /// `part` is the name of the main document.
     pub fn of_docx(archive: &mut Archive, part: &str) -> Result<Self, Error> {
@@ -26,29 +24,27 @@ impl Outline {
             match node {
                 Node::Open(tag) if is_among(UNREAD, tag.name()) => xml.skip(&tag)?,
                 Node::Open(tag) => match tag.name() {
-                    "w:tbl" => outline.open("table"),
                     "w:gridSpan" => span = tag.get("val").parse().unwrap_or(1).min(MAX_COLUMNS),
                     "w:tr" | "w:p" => {
                         outline.line += usize::from(rows == 0 || tag.name() == "w:tr");
                         rows += usize::from(tag.name() == "w:tr");
-                        outline.open(&tag.name()[2..]);
+                        outline.tag(&tag.name()[2..], true);
                     }
                     "w:t" | "m:t" => outline.push(&xml.markup(&tag)?.replace('\u{a0}', " ")),
                     "w:tab" => outline.push("\t"),
                     "w:noBreakHyphen" => outline.push("-"),
-                    "w:br" | "w:cr" => outline.open("br"),
-                    _ => outline.open(&html_name(&tag, &styles)),
+                    _ => outline.tag(&html_name(&tag, &styles), true),
                 },
                 Node::Close(name) => match &*name {
                     // A paragraph's mark has a format too, like a run of text.
-                    "w:r" | "w:pPr" => RUN_FORMATS.iter().for_each(|it| outline.close(it)),
+                    "w:r" | "w:pPr" => outline.html("</b></sup></rp>"),
                     "w:tc" => {
                         cells += span;
-                        (0..replace(&mut span, 1)).for_each(|_| outline.close("td"));
+                        (0..replace(&mut span, 1)).for_each(|_| outline.tag("td", false));
                     }
                     "w:tr" | "w:p" => {
                         rows -= usize::from(name == "w:tr");
-                        outline.close(&name[2..]);
+                        outline.tag(&name[2..], false);
                     }
                     _ => {}
                 },
@@ -67,6 +63,8 @@ fn html_name(property: &Tag, styles: &HashMap<String, String>) -> String {
     let style = styles.get(&value).map_or("", String::as_str);
     let name = match property.name() {
         "w:pStyle" if style.starts_with("heading ") => return style.replace("eading ", ""),
+        "w:tbl" => "table",
+        "w:br" | "w:cr" => "br",
         "w:pStyle" if style == "title" => "h1",
         "w:pStyle" if style.starts_with("list bullet") || style.starts_with("list number") => "li",
         "w:rStyle" if style == "strong" => "b",

@@ -1,6 +1,7 @@
 //! Markdown, as an outline.
 
-use pulldown_cmark::{Event, Options as Extensions, Parser, Tag};
+use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
+use quick_xml::escape::escape;
 
 use super::{Outline, glossary};
 use crate::wordlist::{Error, MAX_FIELDS, Options, at_most};
@@ -38,43 +39,33 @@ impl Outline {
             | Extensions::ENABLE_YAML_STYLE_METADATA_BLOCKS;
         let line_ends: Vec<usize> = text.match_indices('\n').map(|(end, _)| end).collect();
         let (mut outline, mut open, mut cells) = (Self::default(), Vec::new(), 0);
-        let mut hidden_until = 0;
         for (event, range) in Parser::new_ext(text, extensions).into_offset_iter() {
             outline.line = 1 + line_ends.partition_point(|&end| end < range.start);
-            let opens_line = outline.is_at_start();
-            let opens_item = opens_line && open.last() == Some(&"li");
+            let opens_item = outline.is_at_start() && open.last() == Some(&"li");
             match event {
+                Event::Start(Tag::HtmlBlock) => outline.html(&text[range]),
                 Event::Start(tag) => {
-                    let name = html_name(&tag, opens_item);
-                    if tag == Tag::HtmlBlock {
-                        outline.html(&text[range.clone()]);
-                    }
-                    hidden_until = hidden_until.max(name.map_or(range.end, |_| 0));
-                    open.push(name.unwrap_or_default());
-                    outline.open(name.unwrap_or_default());
+                    open.push(html_name(&tag, opens_item));
+                    outline.tag(open[open.len() - 1], true);
                     // Short rows are filled out, so a table may have more cells than the text has marks.
-                    cells += usize::from(name == Some("td"));
+                    cells += usize::from(tag == Tag::TableCell);
                     at_most(cells, MAX_FIELDS, "fields")?;
                 }
-                Event::End(_) => outline.close(open.pop().unwrap_or_default()),
-                _ if range.start < hidden_until => {}
-                Event::Code(code) if opens_line => {
-                    outline.open("b");
-                    outline.push(&code);
-                    outline.close("b");
+                Event::End(TagEnd::HtmlBlock) => outline.tag("p", false),
+                Event::End(_) => outline.tag(open.pop().unwrap_or_default(), false),
+                Event::Code(code) if outline.is_at_start() => {
+                    outline.html(&format!("<b>{}</b>", escape(&*code)))
                 }
+                // A block of code has several lines.
                 Event::Text(shown) | Event::Code(shown) => {
-                    // A block of code has several lines.
-                    for line in shown.split_inclusive('\n') {
-                        outline.push(line.trim_end_matches('\n'));
-                        if line.ends_with('\n') {
-                            outline.line += 1;
-                            outline.open("br");
-                        }
+                    for (index, line) in shown.split('\n').enumerate() {
+                        outline.line += usize::from(index > 0);
+                        outline.tag(if index > 0 { "br" } else { "" }, true);
+                        outline.push(line);
                     }
                 }
                 Event::InlineHtml(tag) => outline.html(&tag),
-                Event::SoftBreak | Event::HardBreak => outline.open("br"),
+                Event::SoftBreak | Event::HardBreak => outline.tag("br", true),
                 _ => {}
             }
         }
@@ -82,11 +73,11 @@ impl Outline {
     }
 }
 
-/// What is hidden has no name: a picture, the front matter, or a link of the contents.
-fn html_name(tag: &Tag, opens_item: bool) -> Option<&'static str> {
-    Some(match tag {
-        Tag::Image { .. } | Tag::MetadataBlock(_) => return None,
-        Tag::Link { dest_url, .. } if dest_url.starts_with('#') && opens_item => return None,
+/// A picture, the front matter and a link of the contents are as hidden as a script is.
+fn html_name(tag: &Tag, opens_item: bool) -> &'static str {
+    match tag {
+        Tag::Image { .. } | Tag::MetadataBlock(_) => "script",
+        Tag::Link { dest_url, .. } if dest_url.starts_with('#') && opens_item => "script",
         Tag::Heading { level, .. } => ["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1],
         Tag::Paragraph | Tag::CodeBlock(_) | Tag::DefinitionListDefinition => "p",
         Tag::DefinitionListTitle => "dt",
@@ -97,5 +88,5 @@ fn html_name(tag: &Tag, opens_item: bool) -> Option<&'static str> {
         Tag::TableCell => "td",
         Tag::Strong => "b",
         _ => "",
-    })
+    }
 }

@@ -5,7 +5,7 @@ mod docx;
 mod glossary;
 pub mod markdown;
 
-pub use blocks::Outline;
+pub use blocks::{Outline, html_text};
 
 use crate::wordlist::names::kind_of;
 use crate::wordlist::shape::{Case, case_of};
@@ -26,7 +26,7 @@ pub fn read(outline: Outline, format: Format, options: &Options, notes: &mut Not
     }
     let rows = Vec::from_iter(blocks.extract_if(.., |it| matches!(it.kind, Kind::Row(_))));
     let lines = list_lines(blocks, drafts.len() + rows.len());
-    let tables = Vec::from_iter(rows.chunk_by(|_, next| next.kind != Kind::Row(true)));
+    let tables = Vec::from_iter(rows.chunk_by(|above, next| above.kind == next.kind));
     let is_only_list = tables.len() == 1 && lines.is_empty() && drafts.is_empty();
     // Tables with the same header are one, so that a short one is read like the rest.
     for parts in tables.chunk_by(|above, next| above[0].text == next[0].text) {
@@ -37,7 +37,6 @@ pub fn read(outline: Outline, format: Format, options: &Options, notes: &mut Not
         }
     }
     if !lines.is_empty() {
-        let lines = guess::content(lines, options, notes);
         drafts.extend(guess::read_lines(lines, options, notes)?);
     }
     drafts.sort_by_key(|draft| draft.line);
@@ -50,10 +49,10 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
     const ENTRIES_TO_NOTES: usize = 4;
     let mut lines = Vec::<(Block, Row)>::new();
     for block in blocks.into_iter().filter(|block| block.level() == 0) {
-        let adds_to = |above: &Block| above.is_item() && (above.bold > 0 || !block.has_clue());
+        let adds_to = |above: &Block| above.is_item() && (above.bold > 0 || !block.has_clue);
         match (lines.last_mut(), block.kind) {
             // What is listed below a whole entry only adds to it.
-            (Some((above, _)), Kind::Item(2..)) if above.kind < block.kind && above.has_clue() => {}
+            (Some((above, _)), Kind::Item(2..)) if above.kind < block.kind && above.has_clue => {}
             (Some((above, row)), _) if block.wraps(row.last) && adds_to(above) => {
                 row.cells[0].raw.extend([" ", block.text.trim()]);
                 row.last = block.line;
@@ -64,18 +63,19 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
             }
         }
     }
-    let is_entry = |it: &Block| it.has_clue() || others == 0 && it.answer().is_some();
+    let is_entry = |it: &Block| it.has_clue || others == 0 && it.answer.is_some();
     let count = |test: &dyn Fn(&Block) -> bool| lines.iter().filter(|it| test(&it.0)).count();
     let items = count(&Block::is_item);
-    let clued = count(&|it| it.is_item() && it.has_clue());
+    let clued = count(&|it| it.is_item() && it.has_clue);
     let is_list = others == 0 || clued * 2 > items && items * ENTRIES_TO_NOTES >= others.min(20);
     let are_entries = others + items <= count(&|it| !it.is_item() && is_entry(it));
     // Among terms in bold, one may have been left plain.
     let in_bold = count(&|it| it.bold > 0 && it.kind == Kind::Paragraph) > 0;
     let is_label = |answer: &str| answer.split(' ').any(|word| kind_of(word).is_some());
-    let is_like = |it: &Block| in_bold && it.has_clue() && !it.answer().is_some_and(is_label);
+    let is_like =
+        |it: &Block| in_bold && it.has_clue && !it.answer.as_deref().is_some_and(is_label);
     lines.retain(|(it, _)| match it.is_item() {
-        true => is_list && (others == 0 || it.has_clue()),
+        true => is_list && (others == 0 || it.has_clue),
         false => are_entries || is_list && is_like(it),
     });
     lines.into_iter().map(|(_, row)| row).collect()
@@ -85,7 +85,7 @@ fn read_table(blocks: &[Block], format: Format, options: &Options, notes: &mut N
     // A row in bold is a header, or a second row of it, or a heading.
     let is_rare = blocks.iter().filter(|it| it.is_all_bold()).count() * 2 <= blocks.len();
     let is_marked = |it: &Block| is_rare && it.is_all_bold();
-    let is_kept = |it: &&Block| it.kind == Kind::Row(true) || !is_marked(it);
+    let is_kept = |it: &&Block| it.text == blocks[0].text || !is_marked(it);
     let row = |it: &Block| Row::of(it.line, it.text.split_terminator('\t'));
     let mut rows = Vec::from_iter(blocks.iter().filter(is_kept).map(row));
     rows.retain(|row| row.filled() > 0);
