@@ -64,11 +64,9 @@ impl FromStr for Language {
     fn from_str(text: &str) -> Result<Self, Error> {
         let is_named = |(_, name, _): &&(_, &str, _)| name.eq_ignore_ascii_case(text);
         let tag = CUSTOMS.iter().find(is_named).map_or(text, |(tag, ..)| tag);
-        match regex!(r"^([a-zA-Z]{2,3})((?:[-_][a-zA-Z0-9]{1,8}){0,4})$").captures(tag) {
-            Some(parts) => Ok(Self(parts[1].to_lowercase() + &parts[2].replace('_', "-"))),
-            None => Err(Error::new(
-                quote(text) + " is no language tag, such as de or pt-BR",
-            )),
-        }
+        let parts = regex!(r"^([a-zA-Z]{2,3})((?:[-_][a-zA-Z0-9]{1,8}){0,4})$").captures(tag);
+        let fault = || Error::new(quote(text) + " is no language tag, such as de or pt-BR");
+        let parts = parts.ok_or_else(fault)?;
+        Ok(Self(parts[1].to_lowercase() + &parts[2].replace('_', "-")))
     }
 }

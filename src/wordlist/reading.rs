@@ -37,6 +37,7 @@ impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (columns, unused) = (&self.columns, &self.unused_lines);
         let separator = |it: &str| if it == "\t" { "tab".into() } else { quote(it) };
+        let number = |line: usize| line.to_string();
         let kind = self.format.get_documentation().unwrap_or_default();
         let facts = [
             ("", Some(kind.to_owned())),
@@ -44,10 +45,7 @@ impl fmt::Display for Reading {
             ("; sheet ", self.sheet.as_deref().map(quote)),
             ("; separator ", self.separator.as_deref().map(separator)),
             ("; title ", self.title.as_deref().map(quote)),
-            (
-                "; header on line ",
-                self.header_line.map(|it| it.to_string()),
-            ),
+            ("; header on line ", self.header_line.map(number)),
             ("; columns ", columns.first().map(|_| Column::list(columns))),
             ("; no entry on ", unused.first().map(|_| line_list(unused))),
         ];

@@ -108,8 +108,8 @@ pub fn whole_number(text: &str) -> Option<u32> {
 pub fn is_index<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     /// So many points are seldom in rising order by chance.
     const LONG_RUN: usize = 5;
-    let numbers =
-        Vec::from_iter(texts.filter_map(|it| whole_number(it.trim_end_matches(['.', '-']))));
+    let number = |text: &str| whole_number(text.trim_end_matches(['.', '-']));
+    let numbers = Vec::from_iter(texts.filter_map(number));
     let steps = || numbers.windows(2).map(|pair| (pair[0], pair[1]));
     let counting = share(steps(), |(this, next)| next.checked_sub(this) == Some(1));
     let rising = steps().all(|(this, next)| this < next);

@@ -210,7 +210,7 @@ fn a_moodle_glossary() {
             (list.reading().title.as_deref(), list.entries()[1].line()),
             (Some("Tools & more"), 4)
         );
-        assert_refused(&[(&text[..text.find("</ENTRIES>").unwrap()], "cut off")]);
+        assert_refused(&[(&text[..text.find("</ENTRIES>").unwrap()], "never closed")]);
     }
     assert_refused(&[("<?xml version=\"1.0\"?><quiz></quiz>", "no Moodle glossary")]);
     let essay = "It cuts wood. ".repeat(200);

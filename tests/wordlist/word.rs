@@ -21,7 +21,7 @@ fn docx(body: &str) -> Vec<u8> {
         )
     };
     // A German Word has its own ids for the usual styles.
-    let styles = r#"<w:styles><w:style w:styleId="Titel"><w:name w:val="Title"/></w:style>
+    let styles = r#"<w:styles xmlns:w="w"><w:style w:styleId="Titel"><w:name w:val="Title"/></w:style>
         <w:style w:styleId="berschrift2"><w:name w:val="heading 2"/></w:style></w:styles>"#;
     archive(&[
         ("_rels/.rels", &link("officeDocument", "word/document.xml")),
@@ -32,7 +32,7 @@ fn docx(body: &str) -> Vec<u8> {
         ("word/styles.xml", styles),
         (
             "word/document.xml",
-            &format!("<w:document><w:body>{body}</w:body></w:document>"),
+            &format!(r#"<w:document xmlns:w="w"><w:body>{body}</w:body></w:document>"#),
         ),
     ])
 }

@@ -96,7 +96,7 @@ pub fn ods_of_xml(sheets: &[(&str, String)]) -> Vec<u8> {
         format!(r#"<table:table table:name="{name}">{rows}</table:table>"#)
     };
     let content = format!(
-        "<office:spreadsheet>{}</office:spreadsheet>",
+        r#"<office:spreadsheet xmlns:office="o" xmlns:table="ta" xmlns:text="te">{}</office:spreadsheet>"#,
         sheets.iter().map(table).collect::<String>()
     );
     archive(&[

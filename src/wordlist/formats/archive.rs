@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
+use super::xml::{self, Node, get};
 use crate::wordlist::{Error, MAX_UNPACKED_MIB, at_most};
 
 pub struct Archive<'a>(zip::ZipArchive<Cursor<&'a [u8]>>);
@@ -23,25 +24,22 @@ impl<'a> Archive<'a> {
         Ok(Self(archive))
     }
 
-    /// The text of a part, which is empty if there is no such part.
-    pub fn part(&mut self, name: &str) -> Result<String, Error> {
-        let text = self.0.by_name(name).ok().map(io::read_to_string);
-        Ok(text.transpose().map_err(damaged)?.unwrap_or_default())
+    /// The text of a part. One that is missing is an empty element.
+    pub fn xml(&mut self, name: &str) -> Result<String, Error> {
+        let text = self.0.by_name(name).map(io::read_to_string);
+        text.unwrap_or(Ok("<none/>".into())).map_err(damaged)
     }
 
     /// The name of the part that `from` links to with this id, or with a type that ends so.
     pub fn linked(&mut self, from: &str, link: &str) -> Result<String, Error> {
         let (folder, file) = from.split_at(from.rfind('/').map_or(0, |slash| slash + 1));
-        let links = self.part(&format!("{folder}_rels/{file}.rels"))?;
-        let mut xml = super::xml::Xml::new(&links);
-        while let Some(tag) = xml.find("Relationship")? {
-            if tag.get("Id") == link || tag.get("Type").rsplit('/').next() == Some(link) {
-                let target = tag.get("Target");
-                let absolute = target.strip_prefix('/').map(String::from);
-                return Ok(absolute.unwrap_or(folder.to_owned() + &target));
-            }
-        }
-        Ok(String::new())
+        let links = self.xml(&format!("{folder}_rels/{file}.rels"))?;
+        let links = xml::parse(&links)?;
+        let kind = format!("/{link}");
+        let is_meant = |&it: &Node| get(it, "Id") == link || get(it, "Type").ends_with(&kind);
+        let found = links.descendants().find(is_meant);
+        let target = found.map_or("/", |it| get(it, "Target"));
+        Ok((target.strip_prefix('/')).map_or(folder.to_owned() + target, String::from))
     }
 }
 

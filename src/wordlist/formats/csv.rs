@@ -68,7 +68,7 @@ pub fn records(text: &str, separators: &[char]) -> Vec<Row> {
     rows
 }
 
-/// A tab-separated table with a header. Curly quotes guard whatever might be read as more than text.
+/// A tab-separated table with a header. Curly quotes guard what might be read as more than text.
 pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
     let guarded = |text: &str| {
         let is_plain = |c: char| c.is_alphanumeric() || " -'’".contains(c);

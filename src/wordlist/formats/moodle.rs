@@ -3,7 +3,7 @@
 use regex_lite::Captures;
 
 use super::document::{Outline, html_text};
-use super::xml::{Node, Xml};
+use super::xml::{self, Node, all};
 use crate::wordlist::{Draft, Drafts, Error, Notes, Options, Setting};
 
 /// Any XML: what is no glossary is then refused as such.
@@ -12,38 +12,42 @@ pub fn is_meant(text: &str) -> bool {
 }
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
-    let (mut xml, other) = (Xml::new(text), "XML, but no Moodle glossary");
-    let glossary = xml.find("GLOSSARY")?.ok_or_else(|| super::foreign(other))?;
+    let (start, mut drafts) = (text.len() - text.trim_start().len(), Vec::new());
+    let document = (text.contains("<GLOSSARY")).then(|| xml::parse(&text[start..]));
+    let document = document.ok_or_else(|| super::foreign("XML, but no Moodle glossary"))??;
+    let line_ends = Vec::from_iter(text.match_indices('\n').map(|(end, _)| end));
+    let line = |node: Node| 1 + line_ends.partition_point(|&end| end < start + node.range().start);
     let mut language = options.language.as_ref().map(|it| it.primary().to_owned());
-    let mut entries = Vec::<(Draft, String)>::new();
-    while let Some(node) = xml.inside(&glossary)? {
-        let (Node::Open(tag), line) = (node, xml.line) else {
-            continue;
-        };
-        let mut field = || Ok::<_, Error>(in_one_language(&xml.markup(&tag)?, &mut language));
-        match (tag.name(), entries.last_mut()) {
-            ("ENTRY", _) => entries.push((Draft::new(line, "", "", ""), String::new())),
-            ("CONCEPT", Some((draft, _))) => draft.answer = html_text(&field()?),
-            ("DEFINITION", Some((draft, _))) => draft.clue = field()?,
-            ("FORMAT", Some((_, format))) => *format = field()?,
-            ("NAME", None) => notes.set_aside(line, Some(&html_text(&field()?))),
-            _ => {}
-        }
+    // Moodle escapes the markup of a field, but other programs leave it as elements.
+    let markup = |it: Node| match it.text() {
+        Some(unescaped) if it.is_text() => unescaped.to_owned(),
+        _ => text[start..][it.range()].to_owned(),
+    };
+    let mut field = |parent: Node, name: &str| {
+        let field = parent.children().find(|it| it.has_tag_name(name));
+        let parts = field.iter().flat_map(Node::children);
+        in_one_language(&String::from_iter(parts.map(markup)), &mut language)
+    };
+    for info in all(document.root(), "INFO") {
+        notes.set_aside(line(info), Some(&html_text(&field(info, "NAME"))));
     }
-    for (draft, format) in &mut entries {
-        draft.is_named = true;
+    for entry in all(document.root(), "ENTRY") {
+        let (answer, clue) = (field(entry, "CONCEPT"), field(entry, "DEFINITION"));
         // 0 is Moodle's own format, which is HTML with line breaks, and 1 is HTML.
-        match format.trim() {
-            "2" => {}
-            "4" => draft.clue = Outline::of_markdown(&draft.clue)?.text(),
-            _ => draft.clue = html_text(&draft.clue),
-        }
+        let clue = match field(entry, "FORMAT").trim() {
+            "2" => clue,
+            "4" => Outline::of_markdown(&clue)?.text(),
+            _ => html_text(&clue),
+        };
+        let mut draft = Draft::new(line(entry), &html_text(&answer), &clue, "");
+        draft.is_named = true;
+        drafts.push(draft);
     }
     if let Some(language) = language.filter(|_| options.language.is_none()) {
         let choice = format!("the glossary has several languages; read {language:?}");
         notes.warn(Error::new(choice).advise("for another", Setting::Language, ""));
     }
-    Ok(entries.into_iter().map(|(draft, _)| draft).collect())
+    Ok(drafts)
 }
 
 /// Keeps the versions of a text that are in the `wanted` language, which is the first one met

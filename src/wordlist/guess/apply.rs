@@ -81,24 +81,19 @@ impl Plan<'_> {
     fn check_records(&self, rows: &[Row]) -> Result<(), Error> {
         let (width, mut above) = (self.roles.len(), &Row::default());
         let is_open = |cell: &Cell| !cell.is_whole() && cell.text().rfind('"') == Some(0);
-        let misfits = |row: &Row| {
-            let is_number = |at| (!row.text(at).is_empty()).then(|| is_number(row.text(at)));
-            let is_wrong = |numeric: bool, at| {
-                is_number(at) == Some(!numeric) && (numeric || row.cells.len() < width)
-            };
-            (0..width).any(|at| is_wrong(self.columns[at].numeric, at))
-        };
-        let has_answer = |row: &Row| self.positions(Word).all(|at| is_like_answer(row.text(at)));
+        let lacks_points = |row: &Row| self.positions(Points).any(|at| !is_number(row.text(at)));
         let is_usually_full = self.columns.last().is_some_and(|it| it.filled > 0.5);
         for row in rows {
-            let is_cut_off = (2..width).contains(&above.width()) || misfits(above);
-            let is_rest = || {
-                (2..width).contains(&row.cells.len()) && misfits(row)
-                    || is_usually_full && !has_answer(row)
+            let is_cut_off =
+                (2..width).contains(&above.width()) || above.cells.len() > 2 && lacks_points(above);
+            let misfits = |at: usize| match (self.roles[at], row.text(at)) {
+                (_, "") => false,
+                (Word, text) if is_usually_full && !is_like_answer(text) => true,
+                (_, text) => is_number(text) != self.columns[at].numeric && row.cells.len() < width,
             };
             if row.cells.iter().any(is_open) {
                 return Err(row.said("a field of", "opens with a quote (\") that is not closed"));
-            } else if width > 2 && is_cut_off && is_rest() {
+            } else if is_cut_off && row.cells.len() > 1 && (0..width).any(misfits) {
                 let mend = "put quotes round the field with the line break";
                 let advice = format!("if it continues line {}, {mend}", above.line);
                 return Err(row.said("", &format!("does not fit the columns; {advice}")));

@@ -11,17 +11,13 @@ use crate::wordlist::{Column, Error, Notes, Setting, headword::headword, quote, 
 /// A plan, and the answers that it gives on each line. It gives none if it makes no sense.
 type Outcome<'a> = (Plan<'a>, BTreeMap<usize, Vec<String>>);
 
-/// Chooses among the plans for a sample of so many `lines`.
-pub fn best<'a>(
-    mut plans: Vec<Plan<'a>>,
-    lines: f32,
-    notes: &mut Notes,
-) -> Result<Plan<'a>, Error> {
+pub fn best<'a>(mut plans: Vec<Plan<'a>>, notes: &mut Notes) -> Result<Plan<'a>, Error> {
+    let lines = plans.iter().map(|it| it.entries.len()).max().unwrap_or(0) as f32;
     plans.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let (mut close, mut least) = (Vec::new(), f32::INFINITY);
     for plan in plans {
         // Only what may win or come close is worth a look at its result.
-        if plan.cost < least + CLOSE * lines {
+        if plan.cost <= least + CLOSE * lines {
             let (mut plan, answers) = outcome(plan);
             plan.cost += when(answers.is_empty(), ODD * lines);
             least = least.min(plan.cost);
@@ -52,10 +48,8 @@ fn outcome(plan: Plan) -> Outcome {
 
 /// If a rival came close and a setting would choose it: what it lost by on each line where the
 /// answers differ, and the warning that names that setting. A tie is refused instead.
-fn doubt(
-    (best, taken): &Outcome,
-    (rival, passed): &Outcome,
-) -> Option<(f32, Result<Error, Error>)> {
+fn doubt(best: &Outcome, rival: &Outcome) -> Option<(f32, Result<Error, Error>)> {
+    let ((best, taken), (rival, passed)) = (best, rival);
     let differs = |line: &&usize| taken.get(line) != passed.get(line);
     let [own, other] = [taken, passed].map(|it| it.keys().filter(differs).count());
     let margin = (rival.cost - best.cost) / own.max(other) as f32;

@@ -9,10 +9,9 @@ use crate::wordlist::shape::{self, case_of, is_number, is_small_word, word_count
 
 /// A long text shows what it is in its first line.
 fn start(text: &str) -> &str {
-    text[..text.floor_char_boundary(300)]
-        .lines()
-        .next()
-        .unwrap_or("")
+    const JUDGED_BYTES: usize = 300;
+    let end = text.find('\n').unwrap_or(text.len()).min(JUDGED_BYTES);
+    &text[..text.floor_char_boundary(end)]
 }
 
 /// Beside a clue, an answer may have notes in brackets or several forms.
@@ -21,7 +20,7 @@ pub fn answer_cost(field: &str, beside_clue: bool) -> f32 {
     let forms = if beside_clue { forms(bare) } else { Vec::new() };
     let longest = forms.iter().copied().rev().max_by_key(|it| word_count(it));
     let text = longest.unwrap_or(bare);
-    let words = Vec::from_iter(text.split_whitespace());
+    let (words, case) = (Vec::from_iter(text.split_whitespace()), case_of(bare));
     let ideographs = text.matches(|c| is_asian(c) && c >= '一').count();
     let count = (words.len() + ideographs.saturating_sub(1) / 2).clamp(1, 12);
     let (first, is_name) = (words.first().unwrap_or(&""), shape::is_name(text));
@@ -33,35 +32,26 @@ pub fn answer_cost(field: &str, beside_clue: bool) -> f32 {
     let is_label = text.len() == 1 || first.contains(char::is_numeric) && !is_number(first);
     // `comet-Icy`, but not `Jean-Paul`.
     let after_hyphen = text.rsplit_once(['-', '_']).map_or("", |(_, rest)| rest);
-    let hides_clue = case_of(text) == Lower && case_of(after_hyphen) == Capitalized;
+    let hides_clue =
+        case == Lower && case_of(after_hyphen) == Capitalized || clue_start(text).is_some();
     // `Green, sour` goes on as a sentence does.
     let is_plain = |it: &&str| case_of(it) == Lower && !is_small_word(it) && it.len() > 2;
-    let is_prose =
-        case_of(bare) == Capitalized && bare.contains(", ") && forms.iter().any(is_plain);
+    let is_prose = case == Capitalized && bare.contains(", ") && forms.iter().any(is_plain);
+    let has_forms = forms.len() > 2 || forms.len() == 2 && tight(bare) == 0.0;
     let marks = Separator::all_in(bare).map(|mark| match (mark.0, mark.cut()) {
         (". " | "–", _) | (_, Cut::Bare) => 0.0,
-        ("," | ";" | "，" | "、" | " / ", _)
-            if forms.len() > 1 + usize::from(tight(bare) > 0.0) =>
-        {
-            ODD
-        }
+        ("," | ";" | "，" | "、" | " / ", _) if has_forms => ODD,
         (mark, Cut::Faint) if mark != "..." => ODD,
         _ => WRONG + TRIFLE * tight(bare),
     });
     let letters = |text: &str| text.matches(char::is_alphabetic).count();
     length * if is_name { 0.5 } else { 1.0 }
         + marks.fold(when(bare.contains("  "), ODD), f32::max)
-        + when(
-            count > 2 && !is_name && case_of(text) == Capitalized,
-            TRIFLE,
-        )
+        + when(count > 2 && !is_name && case == Capitalized, TRIFLE)
         + when(opens_clue || is_label, SLIGHT)
         + when(shape::ends_like_sentence(text) || has_number, ODD)
         + when(!beside_clue && letters(field) > letters(bare), UNLIKELY)
-        + when(
-            hides_clue || is_prose || clue_start(text).is_some(),
-            UNLIKELY,
-        )
+        + when(hides_clue || is_prose, UNLIKELY)
         + when(letters(text) == 0 || shape::is_reference(field), WRONG)
         + when(text.is_empty(), WRONG)
 }
@@ -87,14 +77,11 @@ pub fn likely_answer(text: &str) -> Option<(&str, bool)> {
 pub fn clue_cost(cell: &Cell, answer: &str) -> f32 {
     let (text, joint) = (start(cell.text()), cell.joint.as_deref());
     let bare = without_notes(text);
-    let (words, is_list) = (
-        word_count(&bare),
-        joint.is_some() && lists_words(text, answer),
-    );
+    let words = word_count(&bare);
+    let is_list = joint.is_some() && lists_words(text, answer);
     // In `mesa:table;desk` the second mark only parts the meanings.
-    let left_over = joint
-        .filter(|&it| !is_list || text.contains(it))
-        .map_or(0.0, |_| tight(&bare));
+    let may_be_left = joint.is_some_and(|it| !is_list || text.contains(it));
+    let left_over = when(may_be_left, tight(&bare));
     let is_miscut = bare.starts_with(|c| is_mark(c) && !"._…<".contains(c))
         || bare.ends_with(|c| is_mark(c) && !"._…!%+*".contains(c));
     when(words <= 2 && !is_list, SLIGHT / words.max(1) as f32)
@@ -130,12 +117,9 @@ fn is_asian(c: char) -> bool {
 pub fn clue_start(text: &str) -> Option<usize> {
     const MAX_ANSWER_WORDS: usize = 3;
     let words = Vec::from_iter(text.split_whitespace().take(16));
-    // `der Hund` and `von Neumann` are phrases.
-    let first = *words
-        .first()
-        .filter(|it| words.len() > 2 || !is_small_word(it))?;
+    let first = *words.first()?;
     let is_latin =
-        |it: &str| it.contains(|c: char| c.is_ascii_alphabetic()) && !it.contains(is_asian);
+        |it: &str| it.bytes().any(|it| it.is_ascii_alphabetic()) && !it.contains(is_asian);
     let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);
     let may_end_answer = |&index: &usize| {
         let word = words[index - 1];
@@ -161,10 +145,12 @@ pub fn clue_start(text: &str) -> Option<usize> {
             _ => false,
         }
     };
-    let places = (1..words.len()).take(MAX_ANSWER_WORDS);
-    let starts = places.take_while(may_end_answer).filter(begins_clue);
+    // `der Hund` and `von Neumann` are phrases.
+    let places = (1..words.len()).filter(|_| words.len() > 2 || !is_small_word(first));
+    let starts = places.take(MAX_ANSWER_WORDS).take_while(may_end_answer);
     // In `Ice Cream A frozen treat` the article says more than the first capital.
-    starts.min_by_key(|&at| case_of(first) != Capitalized || !is_small_word(words[at]))
+    let is_article = |at: usize| case_of(first) == Capitalized && is_small_word(words[at]);
+    starts.filter(begins_clue).min_by_key(|&at| !is_article(at))
 }
 
 /// Parts a line after so many words.

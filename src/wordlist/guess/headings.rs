@@ -37,7 +37,7 @@ fn names_columns(row: &Row) -> bool {
     (!words.is_empty() && has_other || is_all_named) && !row.texts().any(is_number)
 }
 
-/// Headings are typed alike, while an answer and its clue often are not. `ID` and `POS` say nothing.
+/// Headings are typed alike, while an answer and its clue often are not. `POS` says nothing.
 fn has_one_case(row: &Row) -> bool {
     let cases = row.texts().filter(|text| text.len() > 3).map(case_of);
     let cases = Vec::from_iter(cases.filter(|&case| case != Case::None));
@@ -46,9 +46,8 @@ fn has_one_case(row: &Row) -> bool {
 
 /// Whether the cells are short and hold no numbers, as those of a header do.
 pub fn may_be_header(row: &Row) -> bool {
-    let is_heading = |text: &str| word_count(text) <= 3 && !text.split(' ').any(is_number);
-    row.texts()
-        .all(|it| is_heading(it) && (it.len() < 8 || !it.ends_with('.')))
+    let is_short = |text: &str| word_count(text) <= 3 && !text.split(' ').any(is_number);
+    (row.texts()).all(|text| is_short(text) && (text.len() < 8 || !text.ends_with('.')))
 }
 
 /// Whether it is like `Trees:`, `[Trees]` or `== Trees ==`.

@@ -9,9 +9,8 @@ use crate::wordlist::{Draft, Format, Notes, Options, Row, formats::csv::SEPARATO
 /// The lines that may hold entries, each a row of one cell.
 pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec<Row> {
     lines.retain(|row| row.line > options.skip.unwrap_or(0) && !is_decoration(row.text(0)));
-    let has_semicolons = lines
-        .iter()
-        .any(|it| it.text(0).trim_matches(';').contains(';'));
+    let has_semicolon = |row: &Row| row.text(0).trim_start_matches(';').contains(';');
+    let has_semicolons = lines.iter().any(has_semicolon);
     let hash_parts = share(&lines, |row| row.text(0).contains(" # ")) > 0.5;
     let (mut kept, mut margin) = (Vec::<Row>::new(), 0);
     for mut row in lines {
@@ -87,9 +86,10 @@ pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
 /// Takes off bullets and numbering, and gives a line of its own to each item of `1. oak  2. elm`.
 pub fn strip_markers(lines: &mut Vec<Row>) {
     let next = regex!(r"\s\d+[.)] ");
-    let rest = |row: &Row| after_number(row.text(0)).unwrap_or(row.text(0)).to_owned();
-    let items =
-        |row: &Row| Vec::from_iter(next.split(&rest(row)).map(|it| Row::of(row.line, [it])));
+    let items = |row: &Row| {
+        let items = next.split(after_number(row.text(0)).unwrap_or(row.text(0)));
+        Vec::from_iter(items.map(|item| Row::of(row.line, [item])))
+    };
     let is_run = |row: &Row| after_number(row.text(0)).is_some_and(|it| next.is_match(it));
     if share(lines.iter().take(TOP), is_run) > 0.6 {
         *lines = lines.iter().flat_map(items).collect();
@@ -110,7 +110,7 @@ pub fn strip_markers(lines: &mut Vec<Row>) {
     }
 }
 
-/// `1.`, `1)`, `(1)`, `#1`, `Q1.`, `1:`, `1 -` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
+/// `1.`, `(1)`, `#1`, `Q1.`, `1:` or `1 Across:`, but not `1.5`, `9 - 4` or `1066 - Hastings`.
 fn number() -> &'static Regex {
     regex!(
         r"(?xi) ^([(\[\#QA]? [\d０-９٠-٩]+ (?:\ across|\ down)? [.)\]．、）º°]+ (?:\ ?[-–:]\ )?) (?:\D|$)
@@ -132,11 +132,8 @@ fn split_marker<'a>(marker: &Regex, text: &'a str) -> Option<(&'a str, &'a str)>
 /// Markers count if half of the lines have them; or a quarter, if there are several, since examples
 /// may stand between the entries.
 fn strip(lines: &mut Vec<Row>, marker: &Regex, is_in_order: fn(&[&str]) -> bool) -> bool {
-    let top = lines
-        .iter()
-        .take(TOP)
-        .map(|it| split_marker(marker, it.text(0)));
-    let (all, found) = (top.len(), Vec::from_iter(top.flatten().map(|it| it.0)));
+    let (all, top) = (lines.len().min(TOP), lines.iter().take(TOP));
+    let found = Vec::from_iter(top.filter_map(|it| Some(split_marker(marker, it.text(0))?.0)));
     let is_usual = found.len() * 2 >= all.max(1);
     if !is_usual && found.len() * 4 < all.max(5) || !is_in_order(&found) {
         return false;

@@ -47,15 +47,14 @@ pub(super) fn read_lines(lines: Vec<Row>, options: &Options, notes: &mut Notes) 
     let sample = sample(&lines);
     let layouts = Layout::candidates(&sample, options).into_iter();
     let plans = layouts.flat_map(|layout| Plan::all(layout, &sample, options));
-    choice::best(plans.collect(), sample.len() as f32, notes)?.apply(&lines, notes)
+    choice::best(plans.collect(), notes)?.apply(&lines, notes)
 }
 
 /// Reads rows that a parser gave.
 pub(super) fn read_rows(rows: &[Row], options: &Options, notes: &mut Notes) -> Drafts {
     rows.iter().for_each(|it| notes.saw(it.line, &it.joined()));
-    let sample = sample(rows);
-    let plans = Plan::all(Layout::Parsed, &sample, options);
-    choice::best(plans, sample.len() as f32, notes)?.apply(rows, notes)
+    let plans = Plan::all(Layout::Parsed, &sample(rows), options);
+    choice::best(plans, notes)?.apply(rows, notes)
 }
 
 /// Reads the rows of a sheet or of a document's table. One column may hold pasted lines.

@@ -109,8 +109,9 @@ impl<'a> Plan<'a> {
             choices.extend(clues.iter().map(|&clue| self.assign(word, &[clue])));
             choices.extend(clues.is_empty().then(|| self.assign(word, &[])));
         }
-        choices
-            .retain(|it| !matches!(self.shape, Shape::Joined(at, _) if it.get(at) != Some(&Clue)));
+        if let Shape::Joined(clue, _) = self.shape {
+            choices.retain(|roles| roles.get(clue) == Some(&Clue));
+        }
         let is_plain = self.layout.format() == Format::Table && self.shape == Shape::Rows;
         let is_open = self.layout != Layout::Separated(Separator("("))
             && self.header.is_none()

@@ -61,7 +61,7 @@ impl<'a> Separator<'a> {
         })
     }
 
-    /// The same, after those that are spelled out, as `<sep>` and `[SEP]` are. Markup has closing tags.
+    /// The same, after any that are spelled out, as `<sep>` and `[SEP]` are, and are no markup.
     pub fn named_in(text: &'a str) -> impl Iterator<Item = Self> {
         let may_have = text.contains(['<', '[']) && !text.contains("</");
         let names = may_have.then(|| regex!(r"<+\w+>+|\[[A-Z]{3,}\]").find_iter(text));
@@ -156,17 +156,10 @@ impl<'a> Separator<'a> {
             let _brackets = (inside.next(), inside.next_back());
             return Vec::from([&text[..aside.start], inside.as_str()].map(Cell::whole));
         }
-        let most = if matches!(self.0, "-" | ". ") {
-            1
-        } else {
-            MAX_FIELDS
-        };
+        let is_once = matches!(self.0, "-" | ". ");
+        let most = if is_once { 1 } else { MAX_FIELDS };
         let is_bracket = self.0.contains(['[', ']', '{', '}', ')', '\0']);
-        let masked = if is_bracket {
-            text.into()
-        } else {
-            masked(text)
-        };
+        let masked = (!is_bracket).then(|| masked(text)).unwrap_or(text.into());
         let (mut cells, mut joint, mut start) = (Vec::new(), "", 0);
         while let Some(cut) = self.find(&masked[start..]).filter(|_| cells.len() < most) {
             cells.push(Cell::after(joint, &text[start..][..cut.start]));

@@ -11,6 +11,7 @@ use crate::wordlist::shape::is_among;
 
 /// The level of a line in bold, an item with others inside it, or the term of a definition list.
 pub const TERM_LEVEL: usize = 7;
+pub const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
 /// What may stand between a term and its definition.
 const JOINTS: [char; 11] = [' ', '\t', ':', '：', '-', '–', '—', '=', '→', '.', ','];
 /// The tags that end a line, besides those with a meaning of their own. Any other is inside one.

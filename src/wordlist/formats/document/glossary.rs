@@ -64,11 +64,9 @@ fn mark_labels(blocks: &mut [Block]) {
         *counts.entry(block.answer.clone()).or_insert(0) += 1;
     }
     for block in blocks {
-        let needed = block
-            .answer
-            .as_deref()
-            .map(|it| kind_of(it).map_or(3, |_| 2));
-        block.is_label = needed.is_some() && counts.get(&block.answer).copied() >= needed;
+        let is_known = block.answer.as_deref().map(|it| kind_of(it).is_some());
+        let count = counts.get(&block.answer).unwrap_or(&0);
+        block.is_label = is_known.is_some_and(|is_known| count + i32::from(is_known) > 2);
     }
 }
 

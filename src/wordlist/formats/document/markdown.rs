@@ -1,9 +1,8 @@
 //! Markdown, as an outline.
 
 use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
-use quick_xml::escape::escape;
 
-use super::{Outline, glossary};
+use super::{Outline, blocks::HEADINGS, glossary};
 use crate::wordlist::{Error, MAX_FIELDS, Options, at_most};
 
 /// By its name, or by the rule below the header of a table.
@@ -47,14 +46,16 @@ impl Outline {
                 Event::Start(tag) => {
                     open.push(html_name(&tag, opens_item));
                     outline.tag(open[open.len() - 1], true);
-                    // Short rows are filled out, so a table may have more cells than the text has marks.
+                    // Short rows are filled out, so cells may outnumber the marks.
                     cells += usize::from(tag == Tag::TableCell);
                     at_most(cells, MAX_FIELDS, "fields")?;
                 }
                 Event::End(TagEnd::HtmlBlock) => outline.tag("p", false),
                 Event::End(_) => outline.tag(open.pop().unwrap_or_default(), false),
                 Event::Code(code) if outline.is_at_start() => {
-                    outline.html(&format!("<b>{}</b>", escape(&*code)))
+                    outline.tag("b", true);
+                    outline.push(&code);
+                    outline.tag("b", false);
                 }
                 // A block of code has several lines.
                 Event::Text(shown) | Event::Code(shown) => {
@@ -78,7 +79,7 @@ fn html_name(tag: &Tag, opens_item: bool) -> &'static str {
     match tag {
         Tag::Image { .. } | Tag::MetadataBlock(_) => "script",
         Tag::Link { dest_url, .. } if dest_url.starts_with('#') && opens_item => "script",
-        Tag::Heading { level, .. } => ["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1],
+        Tag::Heading { level, .. } => HEADINGS[*level as usize - 1],
         Tag::Paragraph | Tag::CodeBlock(_) | Tag::DefinitionListDefinition => "p",
         Tag::DefinitionListTitle => "dt",
         Tag::List(_) => "ul",

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::archive::{Archive, check_unpacked};
 use crate::wordlist::{Cell, Drafts, Error, Format, Notes, Options, Row, Setting};
-use crate::wordlist::{MAX_FIELDS, at_most, guess, quote};
+use crate::wordlist::{MAX_FIELDS, at_most, formats::xml, guess, quote};
 
 #[derive(Default)]
 struct Sheet {
@@ -29,10 +29,10 @@ struct Workbook {
 }
 
 impl Workbook {
-    fn begin(&mut self, name: String, hidden: bool) -> Result<(), Error> {
+    fn begin(&mut self, name: &str, hidden: bool) -> Result<(), Error> {
         const MAX_SHEETS: usize = 100;
         let mut sheet = Sheet::default();
-        (sheet.name, sheet.hidden) = (name, hidden);
+        (sheet.name, sheet.hidden) = (name.into(), hidden);
         self.sheets.push(sheet);
         at_most(self.sheets.len(), MAX_SHEETS, "sheets")
     }
@@ -55,10 +55,10 @@ impl Workbook {
 }
 
 pub fn read(bytes: &[u8], mut archive: Archive, options: &Options, notes: &mut Notes) -> Drafts {
-    let (mut workbook, content) = (Workbook::default(), archive.part("content.xml")?);
+    let (mut workbook, content) = (Workbook::default(), archive.xml("content.xml")?);
     let format = if content.contains("<office:spreadsheet") {
-        ods::collect(&content, &mut workbook).map(|()| Format::Ods)?
-    } else if !archive.part(xlsx::WORKBOOK)?.is_empty() {
+        ods::collect(xml::parse(&content)?.root(), &mut workbook).map(|()| Format::Ods)?
+    } else if archive.xml(xlsx::WORKBOOK)?.contains("workbook") {
         xlsx::collect(bytes, &mut archive, &mut workbook).map(|()| Format::Xlsx)?
     } else {
         return Err(super::foreign("a ZIP archive of another kind"));
@@ -78,11 +78,11 @@ pub fn read(bytes: &[u8], mut archive: Archive, options: &Options, notes: &mut N
         Vec::from_iter(rows.map(|(_, row)| row.clone()))
     };
     // The first sheet with a header is the list. Failing that, notes are shorter than their list.
-    let merit = |it: &Sheet| match guess::has_header(&rows_of(it)) {
-        true => usize::MAX,
-        false => it.rows.len(),
-    };
-    let Some(best) = (0..sheets.len()).rev().max_by_key(|&at| merit(&sheets[at])) else {
+    let has_header = |sheet: &Sheet| guess::has_header(&rows_of(sheet));
+    let longest = (0..sheets.len())
+        .rev()
+        .max_by_key(|&at| sheets[at].rows.len());
+    let Some(best) = sheets.iter().position(has_header).or(longest) else {
         return Ok(Vec::new());
     };
     let (sheet, others) = (sheets.remove(best), sheets);

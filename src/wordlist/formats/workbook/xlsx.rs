@@ -8,7 +8,7 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::Workbook;
 use crate::wordlist::formats::archive::{Archive, damaged};
-use crate::wordlist::formats::xml::Xml;
+use crate::wordlist::formats::xml::{self, all, get};
 use crate::wordlist::{Cell, Error, quote};
 
 pub const WORKBOOK: &str = "xl/workbook.xml";
@@ -22,7 +22,7 @@ pub fn collect(bytes: &[u8], archive: &mut Archive, workbook: &mut Workbook) -> 
     }
     let sheets = file.sheets_metadata().to_vec();
     for sheet in sheets.iter().filter(|it| it.typ == SheetType::WorkSheet) {
-        workbook.begin(sheet.name.clone(), sheet.visible != SheetVisible::Visible)?;
+        workbook.begin(&sheet.name, sheet.visible != SheetVisible::Visible)?;
         let hidden = hidden_rows(archive, &sheet.name)?;
         let mut cells = file.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         while let Some((stored, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
@@ -45,22 +45,22 @@ pub fn collect(bytes: &[u8], archive: &mut Archive, workbook: &mut Workbook) -> 
 
 /// The numbers of a sheet's hidden rows, which `calamine` does not tell.
 fn hidden_rows(archive: &mut Archive, name: &str) -> Result<HashSet<u32>, Error> {
-    let (workbook, mut part) = (archive.part(WORKBOOK)?, String::new());
-    let mut xml = Xml::new(&workbook);
-    while let Some(sheet) = xml.find("sheet")? {
-        if sheet.get("name") == name {
-            part = archive.linked(WORKBOOK, &sheet.get("id"))?;
-        }
-    }
-    let (sheet, mut hidden, mut number) = (archive.part(&part)?, HashSet::new(), 0);
-    let mut xml = Xml::new(&sheet);
-    while let Some(row) = xml.find("row")? {
-        let next = u32::saturating_add(number, 1);
-        number = row.get("r").parse().unwrap_or(next);
-        hidden.extend(matches!(&*row.get("hidden"), "1" | "true").then_some(number));
-        xml.skip(&row)?;
-    }
-    Ok(hidden)
+    let workbook = archive.xml(WORKBOOK)?;
+    let workbook = xml::parse(&workbook)?;
+    let sheet = all(workbook.root(), "sheet").find(|&it| get(it, "name") == name);
+    let part = archive.linked(WORKBOOK, sheet.map_or("?", |it| get(it, "id")))?;
+    let sheet = archive.xml(&part)?;
+    // Most sheets hide nothing, and need not be read twice.
+    let sheet = xml::parse(if sheet.contains("hidden") {
+        &sheet
+    } else {
+        "<none/>"
+    })?;
+    let rows = all(sheet.root(), "row").zip(1..);
+    let hidden = rows.filter(|it| matches!(get(it.0, "hidden"), "1" | "true"));
+    Ok(HashSet::from_iter(hidden.map(|(row, count)| {
+        get(row, "r").parse().unwrap_or(count)
+    })))
 }
 
 /// The text of a cell, and whether every computer shows that.
