@@ -30,7 +30,7 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
         if count < all.clamp(2, SEVERAL) || count * part <= all {
             return Ok(());
         }
-        let sample = quote(&odd[0].text());
+        let sample = quote(odd[0].text());
         let cause = format!("{count} of {all} rows would {fault}, such as {sample}");
         let error = Error::at(odd[0].line, cause).advise(condition, remedy, to);
         Err(error.advise("to read it so all the same", setting, &value))

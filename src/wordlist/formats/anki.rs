@@ -71,9 +71,7 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
         notes.left_out(cloze.line, cloze.first_text(), "as a cloze note");
     }
     let names = header(text, "columns").map(|names| Row::of(1, names.split(separator)));
-    let top = &rows[..rows.len().min(1)];
-    let names_sides = top.iter().any(|row| row.joined().starts_with("Front Back"));
-    let headed = names.is_some() || names_sides || guess::has_header(top);
+    let headed = names.is_some() || guess::has_header(&rows[..rows.len().min(1)]);
     rows.splice(..0, names);
     guess::read_rows(&rows, &options.for_table(headed), notes)
 }

@@ -8,9 +8,11 @@ use crate::wordlist::{Error, MAX_FIELDS, at_most};
 pub fn parse(text: &str) -> Result<Document<'_>, Error> {
     /// The readers descend by recursion.
     const MAX_DEPTH: usize = 100;
-    let mut options = ParsingOptions::default();
-    // A cell, its paragraph and its text are a node each.
-    options.nodes_limit = 4 * MAX_FIELDS as u32;
+    let options = ParsingOptions {
+        // A cell, its paragraph and its text are a node each.
+        nodes_limit: 4 * MAX_FIELDS as u32,
+        ..ParsingOptions::default()
+    };
     let invalid =
         |cause| Error::new(format!("not valid XML: {cause}").replace(char::is_control, " "));
     let document = Document::parse_with_options(text, options).map_err(invalid)?;

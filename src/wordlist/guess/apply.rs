@@ -116,7 +116,12 @@ impl Plan<'_> {
                 notes.warn(guess.advise("if the lines are phrases", Setting::Format, "lines"));
             } else if row.filled() == 1 && (row.unmarked || !are_prose && is_remark(row)) {
                 notes.warn(row.said("took", "for an answer, though it is unlike the others"));
-            } else if format == Format::Words && score::listed(row)[0] != row.first_text() {
+            } else if format == Format::Words
+                && row
+                    .texts()
+                    .take(1)
+                    .ne(score::listed(row).into_iter().take(1))
+            {
                 notes.warn(row.said("took the start of", "for a heading"));
             } else if format != Format::Words && row.width() > self.roles.len() {
                 notes.warn(row.said("the end of", "stands past the last column"));

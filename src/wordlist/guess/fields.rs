@@ -3,9 +3,9 @@
 use super::separator::{Separator, first_field, is_mark};
 use super::weights::*;
 use crate::wordlist::headword::{forms, without_notes};
-use crate::wordlist::row::{Cell, Cut};
 use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_number, is_small_word, word_count};
+use crate::wordlist::{Cell, names::is_aside, row::Cut};
 
 /// A long text shows what it is in its first line.
 fn start(text: &str) -> &str {
@@ -145,8 +145,10 @@ pub fn clue_start(text: &str) -> Option<usize> {
             _ => false,
         }
     };
-    // `der Hund` and `von Neumann` are phrases.
-    let places = (1..words.len()).filter(|_| words.len() > 2 || !is_small_word(first));
+    // `der Hund` and `von Neumann` are phrases, and `adj.` begins a clue.
+    let is_answer =
+        (words.len() > 2 || !is_small_word(first)) && !(first.ends_with('.') && is_aside(first));
+    let places = (1..words.len()).filter(|_| is_answer);
     let starts = places.take(MAX_ANSWER_WORDS).take_while(may_end_answer);
     // In `Ice Cream A frozen treat` the article says more than the first capital.
     let is_article = |at: usize| case_of(first) == Capitalized && is_small_word(words[at]);

@@ -24,17 +24,18 @@ pub fn has_header(rows: &[Row]) -> bool {
     find_named(rows).is_some()
 }
 
-/// Whether it names the answers and another column, or else all of its columns.
+/// Whether it names the answers and another column, or else both of two columns or three of more.
 fn names_columns(row: &Row) -> bool {
-    let is_alike = has_one_case(row);
+    let names = Vec::from_iter(row.texts().filter_map(name_of));
+    let is_alike = has_one_case(row) || names.iter().filter(|name| !name.loose).count() > 2;
     let is_main = |name: &Name| matches!(name.kind, Kind::Word | Kind::Clue | Kind::Points);
     let counts = |it: &Name| is_main(it) && (is_alike || !it.loose) || is_alike && !it.loose;
-    let names = row.texts().filter_map(name_of).filter(counts);
+    let names = names.into_iter().filter(counts);
     let (words, others): (Vec<_>, Vec<_>) = names.partition(|name| name.kind == Kind::Word);
     // A table of data leaves the heading of its row numbers empty.
     let has_other = !others.is_empty() || row.text(0).is_empty() && may_be_header(row);
-    let is_all_named = is_alike && others.len() == row.filled().max(2);
-    (!words.is_empty() && has_other || is_all_named) && !row.texts().any(is_number)
+    let is_named = is_alike && others.len() >= row.filled().clamp(2, 3);
+    (!words.is_empty() && has_other || is_named) && !row.texts().any(is_number)
 }
 
 /// Headings are typed alike, while an answer and its clue often are not. `POS` says nothing.
@@ -50,12 +51,12 @@ pub fn may_be_header(row: &Row) -> bool {
     (row.texts()).all(|text| is_short(text) && (text.len() < 8 || !text.ends_with('.')))
 }
 
-/// Whether it is like `Trees:`, `[Trees]` or `== Trees ==`.
+/// Whether it is like `Trees:` or `[Trees]`.
 pub fn is_label(row: &Row) -> bool {
     let lost_colon = row.typed().any(|cell| cell.joint.as_deref() == Some(":"));
     match row.first_text().trim_matches('*').as_bytes() {
         [.., b':'] => row.filled() == 1 || row.filled() == 2 && kind_of(row.text(0)).is_some(),
-        [b'[', .., b']'] | [b'=', .., b'='] => row.filled() == 1,
+        [b'[', .., b']'] => row.filled() == 1,
         b"Directions" | b"Instructions" => row.filled() == 2,
         _ => lost_colon && row.filled() == 1,
     }

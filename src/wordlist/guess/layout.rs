@@ -1,7 +1,7 @@
 //! The ways in which lines may be cut into rows of fields.
 
 use super::fields::{answer_cost, clue_start, split_after};
-use super::weights::{TRIFLE, UNLIKELY, WRONG};
+use super::weights::{SLIGHT, UNLIKELY, WRONG};
 use super::{MOST, Separator};
 use crate::wordlist::Column::{self, Clue, Points, Word};
 use crate::wordlist::names::{Kind, is_aside, kind_of};
@@ -197,7 +197,7 @@ fn takes_turns(rows: &[Row]) -> bool {
     let pairs = || rows.iter().skip_while(|row| row.cells.len() == 1);
     let leads = |row: &Row, at: usize| {
         let [answer, clue] = [at, 1 - at].map(|at| answer_cost(row.text(at), true));
-        let differ = clue > answer + TRIFLE || case_of(row.text(0)) != case_of(row.text(1));
+        let differ = clue > answer + SLIGHT || case_of(row.text(0)) != case_of(row.text(1));
         answer < UNLIKELY && differ || row.cut == Cut::Paired && answer < WRONG
     };
     pairs().count() > 1

@@ -48,7 +48,7 @@ pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec
 /// `#,word,clue` is a header, `#1 apple` is numbered, and `; a; b` has an empty first field.
 fn is_comment(text: &str) -> bool {
     let first_field = text.split(SEPARATORS).next().unwrap_or_default();
-    regex!(r"^(//+$|//+ |//[^/]|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])").is_match(text)
+    regex!(r"^(//+$|//[^/]|//+ |==.+==$|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])").is_match(text)
         && !shape::is_sheet_error(first_field)
 }
 
@@ -70,16 +70,15 @@ fn word_and_points(text: &str) -> Option<(&str, &str)> {
 /// A list in which every line is `WORD POINTS` leaves nothing to guess, unless it is a table or
 /// begins with a title such as `Week 12`.
 pub fn scored_words(lines: &[Row], options: &Options) -> Option<Vec<Draft>> {
-    let is_mixed = |first: &Row| first.text(0).contains(char::is_lowercase);
-    let titled = lines.first().is_some_and(is_mixed) && signs(lines, false) > 2;
+    let is_titled = lines.first()?.text(0).contains(char::is_lowercase) && signs(lines, false) > 2;
     let is_told = options.separator.is_some() || options.columns.is_some();
     let is_table = is_told || lines.iter().all(|line| line.text(0).contains('\t'));
-    let allowed = matches!(options.format, None | Some(Format::Points));
+    let is_allowed = matches!(options.format, None | Some(Format::Points));
     let draft = |row: &Row| {
         let (word, points) = word_and_points(row.text(0))?;
         (!points.is_empty()).then(|| Draft::new(row.line, word, "", points))
     };
-    let is_plain = allowed && !titled && !is_table && options.header != Some(true);
+    let is_plain = is_allowed && !is_titled && !is_table && options.header != Some(true);
     is_plain.then(|| lines.iter().map(draft).collect())?
 }
 

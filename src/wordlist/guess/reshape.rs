@@ -99,6 +99,7 @@ fn labelled(rows: &[Row]) -> Option<Vec<Row>> {
             table.push(entry.reaching(row.line));
         }
     }
+    let has_answers = labels.iter().any(|it| kind_of(it) == Some(Kind::Word));
     table.insert(0, Row::of(table.get(1).and(table.first())?.line, labels));
-    has_header(&table[..1]).then_some(table)
+    (has_answers && has_header(&table[..1])).then_some(table)
 }

@@ -58,10 +58,8 @@ impl Plan<'_> {
             }
         }
         let is_later = text_before && !self.columns[word].is(Kind::Word);
-        let in_pairs = self.format() == Format::Pairs;
         let is_short = row.cells.len() < self.roles.len() && self.roles.last() == Some(&Skip);
-        cost + when(is_later, if in_pairs { SLIGHT } else { ODD })
-            + when(is_later && self.header.is_some(), TRIFLE)
+        cost + when(is_later, ODD + when(self.header.is_some(), TRIFLE))
             + when(row.cut == Cut::Bare && opens_phrase(answer), 2.0 * WRONG)
             + when(unread > 0.0, UNLIKELY + TRIFLE * (unread - 1.0))
             + when(is_short && row.typed().count() > 0, ODD)

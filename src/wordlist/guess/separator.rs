@@ -111,7 +111,7 @@ impl<'a> Separator<'a> {
             "，" | "、" | "،" => Cut::Prose,
             "-" | "_" => Cut::Bare,
             mark if "\t,;|:=~；：＝｜؛→⇒".contains(mark) => Cut::Firm,
-            mark if mark.chars().count() == 1 => Cut::Faint,
+            mark if mark.chars().count() == 1 || mark == "://" => Cut::Faint,
             mark if mark.starts_with(['.', ',', '_', '*', '+', '%', '!']) => Cut::Faint,
             _ => Cut::Firm,
         }
@@ -159,7 +159,8 @@ impl<'a> Separator<'a> {
         let is_once = matches!(self.0, "-" | ". ");
         let most = if is_once { 1 } else { MAX_FIELDS };
         let is_bracket = self.0.contains(['[', ']', '{', '}', ')', '\0']);
-        let masked = (!is_bracket).then(|| masked(text)).unwrap_or(text.into());
+        let masked = masked(text);
+        let masked = if is_bracket { text } else { &masked };
         let (mut cells, mut joint, mut start) = (Vec::new(), "", 0);
         while let Some(cut) = self.find(&masked[start..]).filter(|_| cells.len() < most) {
             cells.push(Cell::after(joint, &text[start..][..cut.start]));

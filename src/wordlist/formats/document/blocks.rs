@@ -71,7 +71,7 @@ impl Block {
         let found = match self.kind {
             Kind::Heading(_) => regex!(" [-–—] |: |：").split(text).next().zip(Some(false)),
             _ if self.bold > 0 => Some((term.trim_matches(JOINTS), has_more())),
-            Kind::Row(_) => None,
+            Kind::Row(_) => text.split('\t').next().zip(Some(false)),
             _ => likely_answer(text),
         };
         (self.answer, self.has_clue) = (found.map(|it| it.0.into()), found.is_some_and(|it| it.1));

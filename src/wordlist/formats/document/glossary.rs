@@ -19,11 +19,11 @@ pub fn take_terms(blocks: &mut Vec<Block>) -> Vec<Draft> {
     for (index, section) in sections.iter().enumerate() {
         // A heading above other headings names their topic, unless its neighbours are terms.
         let (level, is_term) = (section[0].level(), terms[index].is_some());
-        let below = sections[index + 1..].iter().take(LIST_WEIGHT);
+        let below = sections[index + 1..].iter().take(2 * LIST_WEIGHT);
         let body = if is_term { &[] } else { &section[1..] };
         let count = below.take_while(|it| it[0].level() > level).count() + entries(body);
         defined[level] += usize::from(is_term && count == 0);
-        listed[level] += count.min(LIST_WEIGHT);
+        listed[level] += count.div_ceil(2).min(LIST_WEIGHT);
     }
     // One heading with prose is a term only if the document has nothing else to offer.
     let is_alone = entries(blocks) <= LIST_WEIGHT;
@@ -83,7 +83,10 @@ fn entries(blocks: &[Block]) -> usize {
         }
         _ => 0,
     };
-    blocks.iter().map(weight).sum()
+    // The further lines of prose are prose too.
+    let paragraphs = blocks.chunk_by(|above, next| next.wraps(above.line));
+    let listed = paragraphs.filter(|lines| lines[0].answer.is_some());
+    listed.flatten().map(weight).sum()
 }
 
 /// The entry of a heading that has a definition below it, and not a list.

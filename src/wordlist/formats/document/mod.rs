@@ -8,7 +8,7 @@ pub mod markdown;
 pub use blocks::{Outline, html_text};
 
 use crate::wordlist::names::kind_of;
-use crate::wordlist::shape::{Case, case_of};
+use crate::wordlist::shape::{Case, case_of, share};
 use crate::wordlist::{Column, Drafts, Format, Notes, Options, Row, Setting, guess};
 use blocks::{Block, Kind, TERM_LEVEL};
 
@@ -48,7 +48,11 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
     /// Beside so many times as many entries, a list is only notes on them.
     const ENTRIES_TO_NOTES: usize = 4;
     let mut lines = Vec::<(Block, Row)>::new();
-    for block in blocks.into_iter().filter(|block| block.level() == 0) {
+    let most_have_clues = share(blocks.iter().filter(|it| it.is_item()), |it| it.has_clue) > 0.5;
+    // Among entries with clues, a section with none is one of references or the like.
+    let sections = blocks.chunk_by(|_, next| next.level() == 0);
+    let sections = sections.filter(|it| !most_have_clues || it.iter().any(|it| it.has_clue));
+    for block in sections.flatten().filter(|it| it.level() == 0).cloned() {
         let adds_to = |above: &Block| above.is_item() && (above.bold > 0 || !block.has_clue);
         match (lines.last_mut(), block.kind) {
             // What is listed below a whole entry only adds to it.
@@ -66,14 +70,12 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
     let is_entry = |it: &Block| it.has_clue || others == 0 && it.answer.is_some();
     let count = |test: &dyn Fn(&Block) -> bool| lines.iter().filter(|it| test(&it.0)).count();
     let items = count(&Block::is_item);
-    let clued = count(&|it| it.is_item() && it.has_clue);
-    let is_list = others == 0 || clued * 2 > items && items * ENTRIES_TO_NOTES >= others.min(20);
+    let is_list = others == 0 || most_have_clues && items * ENTRIES_TO_NOTES >= others.min(20);
     let are_entries = others + items <= count(&|it| !it.is_item() && is_entry(it));
     // Among terms in bold, one may have been left plain.
     let in_bold = count(&|it| it.bold > 0 && it.kind == Kind::Paragraph) > 0;
-    let is_label = |answer: &str| answer.split(' ').any(|word| kind_of(word).is_some());
-    let is_like =
-        |it: &Block| in_bold && it.has_clue && !it.answer.as_deref().is_some_and(is_label);
+    let is_named = |answer: &String| answer.split(' ').any(|word| kind_of(word).is_some());
+    let is_like = |it: &Block| in_bold && it.has_clue && !it.answer.iter().any(is_named);
     lines.retain(|(it, _)| match it.is_item() {
         true => is_list && (others == 0 || it.has_clue),
         false => are_entries || is_list && is_like(it),

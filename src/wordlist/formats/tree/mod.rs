@@ -103,8 +103,8 @@ impl Node {
 
     /// Whether an item of an array is one entry, rather than a group of them.
     fn is_record(&self) -> bool {
-        let is_side =
-            |it: &&Self| it.is_text() && matches!(it.kind, Some(Kind::Clue | Kind::Plain));
+        let is_free = |it: &Self| matches!(it.kind, None | Some(Kind::Clue | Kind::Plain));
+        let is_side = |it: &&Self| is_free(it) && it.text.contains(char::is_alphabetic);
         let is_card = self.children.iter().filter(is_side).count() > 1;
         let is_detail = |field: &Self| match field.kind {
             _ if field.is_text() => true,
