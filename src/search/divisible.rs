@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Piece, Slice, Solution, Step, Task};
+use super::{Piece, Solution, Task};
 
-/// A problem that can be searched as independent islands and proved in independent pieces.
+/// A problem that several machines search at once, and prove in independent pieces.
 ///
-/// Each island and each piece runs as a [`Part`](super::Part) of one machine's search, into which
-/// the best solutions from elsewhere are offered.
+/// The best solutions from elsewhere are offered into each machine's search.
 pub trait Divisible: Send + Sync + 'static {
     /// An answer to the problem.
     type Solution: Solution;
@@ -16,58 +15,18 @@ pub trait Divisible: Send + Sync + 'static {
     /// so this must not panic.
     fn accepts(&self, solution: &Self::Solution) -> bool;
 
-    /// The root task of a heuristic search. Islands differ by their seeds.
-    fn island(&self) -> Box<dyn Task<Self::Solution>>;
-
-    /// The root task of a complete search of one piece. Here [`Step::Proved`]
-    /// means that the piece holds nothing better than the best solution so far.
+    /// The root task of one machine. It starts any heuristics, and hands `pieces` a [`Prover`] if
+    /// there is a complete search. Machines differ by their seeds.
     ///
-    /// The pieces of one count must together cover every solution, in a way that depends on the
-    /// problem and the count alone.
-    fn piece(&self, piece: Piece) -> Box<dyn Task<Self::Solution>>;
-
-    /// The root task of the search as one machine does it alone, which is what the caller's own
-    /// threads run if there is no [`worker`](Self::worker). By default it is an island beside the
-    /// whole as one piece.
-    fn whole(&self) -> Box<dyn Task<Self::Solution>> {
-        let mut tasks = vec![
-            (0, self.island()),
-            (self.piece_levels(), self.piece(Piece::WHOLE)),
-        ];
-        Box::new(move |slice: &mut Slice<'_, Self::Solution>| {
-            tasks
-                .drain(..)
-                .for_each(|(levels, task)| slice.spawn_lower(levels, task));
-            Step::Done
-        })
-    }
-
-    /// The root task of one machine among several. It does what [`whole`](Self::whole) does, but
-    /// where that would start the complete search, it hands `pieces` a [`Prover`].
-    ///
-    /// A problem that has one is prepared once on each machine, keeps its own priorities, and is
-    /// split as finely as the machines need. Without one, a machine runs an island beside pieces of
-    /// a fixed count.
-    ///
-    /// Here, unlike in a piece, [`Step::Proved`] and [`Slice::bound`] speak of the whole problem.
-    fn worker(
-        &self,
-        pieces: Arc<dyn PieceSource<Self::Solution>>,
-    ) -> Option<Box<dyn Task<Self::Solution>>> {
-        let _ = pieces;
-        None
-    }
+    /// Here, unlike in a piece, [`Step::Proved`](super::Step::Proved) and
+    /// [`Slice::bound`](super::Slice::bound) speak of the whole problem.
+    fn worker(&self, pieces: Arc<dyn PieceSource<Self::Solution>>)
+    -> Box<dyn Task<Self::Solution>>;
 
     /// A score that no solution exceeds, if one is quick to find. A solution that reaches it needs
     /// no further proof.
     fn bound(&self) -> Option<<Self::Solution as Solution>::Score> {
         None
-    }
-
-    /// How many levels of priority the pieces run below the islands, each level halving their
-    /// share of the time. The less hope there is of a proof, the more it should be.
-    fn piece_levels(&self) -> u32 {
-        1
     }
 }
 
@@ -82,11 +41,14 @@ pub trait PieceSource<S: Solution>: Send + Sync {
 
 /// A complete search that is prepared, and can take on any piece.
 ///
-/// One proof may mix pieces of several counts, all powers of two. So the pieces of
-/// [`Piece::split`] must cover the piece that they come from, whatever the best score is.
+/// The pieces of one count must together cover every solution, in a way that depends on the problem
+/// and the count alone. One proof may mix pieces of several counts, all powers of two. So the pieces
+/// of [`Piece::split`] must cover the piece that they come from, whatever the best score is.
 pub trait Prover<S: Solution>: Send + Sync {
-    /// The root task of a complete search of `piece`, as in [`Divisible::piece`]. It has one
-    /// thread, starts at the highest priority, and may be dropped after any slice.
+    /// The root task of a complete search of `piece`, which runs as a [`Part`](super::Part). Here
+    /// [`Step::Proved`](super::Step::Proved) means that the piece holds nothing better than the best
+    /// solution so far. It has one thread, starts at the highest priority, and may be dropped after
+    /// any slice.
     fn piece(&self, piece: Piece) -> Box<dyn Task<S>>;
 
     /// A hash of the choices that the division rests on, where the same source code might choose

@@ -3,12 +3,7 @@
 use std::sync::Arc;
 
 use super::{Game, Progress, Solution, solver};
-use crate::search::{self, Budget, Divisible, Piece, PieceSource, Solutions, Task};
-
-/// A proof of up to two to this power of work takes seconds, and gets as much time as the beams.
-const QUICK_PROOF_LOG2: f64 = 32.0;
-/// A hopeless proof still gets a 64th of the time, since a tight game may be refuted early.
-const MOST_PIECE_LEVELS: u32 = 6;
+use crate::search::{self, Budget, Divisible, PieceSource, Solutions, Task};
 
 /// Starts a search for a way to win `game`, and returns at once.
 ///
@@ -45,38 +40,11 @@ impl Divisible for Game {
         self.check(solution).is_ok()
     }
 
-    fn island(&self) -> Box<dyn Task<Solution>> {
-        solver::island(self)
-    }
-
-    fn piece(&self, piece: Piece) -> Box<dyn Task<Solution>> {
-        solver::piece(self, piece)
-    }
-
-    fn whole(&self) -> Box<dyn Task<Solution>> {
-        Box::new(solver::portfolio(
-            self,
-            self.memory_limit(),
-            Progress::default(),
-        ))
-    }
-
-    fn worker(&self, pieces: Arc<dyn PieceSource<Solution>>) -> Option<Box<dyn Task<Solution>>> {
-        Some(solver::worker(self, pieces))
+    fn worker(&self, pieces: Arc<dyn PieceSource<Solution>>) -> Box<dyn Task<Solution>> {
+        solver::worker(self, pieces)
     }
 
     fn bound(&self) -> Option<()> {
         Some(())
-    }
-
-    fn piece_levels(&self) -> u32 {
-        let positions = self
-            .shapes()
-            .iter()
-            .map(|shape| self.board().position_count(shape));
-        let ways_log2: f64 = positions.map(|count| (count as f64).log2()).sum();
-        // Meeting in the middle costs about the square root of the ways to place the shapes.
-        let doublings = (ways_log2 / 2.0 - QUICK_PROOF_LOG2) as u32;
-        doublings.min(MOST_PIECE_LEVELS)
     }
 }

@@ -23,14 +23,31 @@ impl Problem {
     ///
     /// If no word fits the board, the one solution is the empty layout.
     pub fn solve(&self, budget: Budget) -> Solutions<Layout> {
-        crate::search::start(memory::with_affordable_threads(budget, self), self.whole())
+        let root = self.root(|instance| {
+            let exact = exact::prove(Arc::clone(&instance), Piece::WHOLE);
+            heuristic::portfolio(instance, Box::new(exact))
+        });
+        crate::search::start(memory::with_affordable_threads(budget, self), root)
+    }
+
+    /// The root task of the heuristics alone, for [`search::start`](crate::search::start).
+    pub fn island(&self) -> Box<dyn Task<Layout>> {
+        self.root(heuristic::island)
+    }
+
+    /// The root task of the complete search of one `piece` alone. Its proof means that the piece
+    /// holds nothing better.
+    pub fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
+        self.root(move |instance| exact::prove(instance, piece))
     }
 
     /// A task that prepares the problem on the pool, settles it if that takes no search, and
     /// otherwise goes on as the task that `search` makes.
-    fn root(&self, search: Strategy) -> Box<dyn Task<Layout>> {
-        let problem = self.clone();
-        let mut task: Option<Box<dyn Task<Layout>>> = None;
+    fn root<T: Task<Layout>>(
+        &self,
+        search: impl Fn(Arc<Instance>) -> T + Send + 'static,
+    ) -> Box<dyn Task<Layout>> {
+        let (problem, mut task) = (self.clone(), None::<T>);
         Box::new(move |slice: &mut Slice<'_, Layout>| {
             if let Some(task) = &mut task {
                 return task.run(slice);
@@ -43,8 +60,6 @@ impl Problem {
         })
     }
 }
-
-type Strategy = Box<dyn Fn(Arc<Instance>) -> Box<dyn Task<Layout>> + Send>;
 
 /// Tells the pool what is known without a search, and says whether that is all there is to know.
 fn is_settled(instance: &Instance, slice: &mut Slice<'_, Layout>) -> bool {
@@ -73,35 +88,14 @@ impl Divisible for Problem {
         layout.size() == self.size() && self.check(layout.places().iter().cloned()).is_ok()
     }
 
-    fn island(&self) -> Box<dyn Task<Layout>> {
-        self.root(Box::new(|instance| Box::new(heuristic::island(instance))))
-    }
-
-    fn piece(&self, piece: Piece) -> Box<dyn Task<Layout>> {
-        self.root(Box::new(move |instance| {
-            Box::new(exact::prove(instance, piece))
-        }))
-    }
-
-    fn whole(&self) -> Box<dyn Task<Layout>> {
-        self.root(Box::new(|instance| {
-            let exact = exact::prove(Arc::clone(&instance), Piece::WHOLE);
-            Box::new(heuristic::portfolio(instance, Box::new(exact)))
-        }))
-    }
-
-    fn worker(&self, pieces: Arc<dyn PieceSource<Layout>>) -> Option<Box<dyn Task<Layout>>> {
-        Some(self.root(Box::new(move |instance| {
+    fn worker(&self, pieces: Arc<dyn PieceSource<Layout>>) -> Box<dyn Task<Layout>> {
+        self.root(move |instance| {
             let exact = exact::serve(Arc::clone(&instance), Arc::clone(&pieces));
-            Box::new(heuristic::portfolio(instance, Box::new(exact)))
-        })))
+            heuristic::portfolio(instance, Box::new(exact))
+        })
     }
 
     fn bound(&self) -> Option<u64> {
         Some(bound::upper_bound(&Instance::new(self)))
-    }
-
-    fn piece_levels(&self) -> u32 {
-        exact::level_by_size(&Instance::new(self))
     }
 }

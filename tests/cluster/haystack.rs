@@ -1,23 +1,34 @@
 //! A problem that only the pieces can solve, so that a lost piece gives a wrong answer.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use klique::nats::Portable;
-use klique::search::{Divisible, Piece, Slice, Solution, Step, Task};
+use klique::search::{Divisible, Piece, PieceSource, Prover, Slice, Solution, Step, Task};
 use serde::{Deserialize, Serialize};
+
+/// The pieces that a search begins as.
+pub const PIECES: usize = 128;
 
 /// What the pool has done for each haystack, by its name. All machines share this process.
 static LOG: Mutex<BTreeMap<String, Log>> = Mutex::new(BTreeMap::new());
 
 #[derive(Clone, Default)]
 pub struct Log {
-    pub pieces_begun: Vec<usize>,
+    pub pieces_begun: Vec<Piece>,
     pub island_seeds: Vec<u64>,
     /// The best straw that each island has heard of, by its seed.
     pub heard: BTreeMap<u64, u64>,
     pub islands_ended: usize,
+}
+
+impl Log {
+    /// Those of the first [`PIECES`] of which at least a part was begun.
+    pub fn reached(&self) -> BTreeSet<usize> {
+        let pieces = self.pieces_begun.iter();
+        pieces.map(|piece| piece.index() % PIECES).collect()
+    }
 }
 
 /// Find the longest straw. Islands know only the first.
@@ -25,8 +36,9 @@ pub struct Log {
 pub struct Haystack {
     pub name: String,
     pub straws: Vec<u64>,
+    /// For each of the first [`PIECES`].
     pub piece_time: Duration,
-    /// How long the last piece takes on top of that.
+    /// How long the last of those, and a part of it, takes on top of that.
     pub last_piece_time: Duration,
     /// Makes the islands claim a straw that is not there.
     pub islands_lie: bool,
@@ -106,7 +118,8 @@ impl Divisible for Haystack {
         self.straws.contains(&straw.0)
     }
 
-    fn island(&self) -> Box<dyn Task<Straw>> {
+    fn worker(&self, pieces: Arc<dyn PieceSource<Straw>>) -> Box<dyn Task<Straw>> {
+        pieces.start(Box::new(self.clone()));
         if self.gives_up {
             return Box::new(|_: &mut Slice<'_, Straw>| Step::Done);
         }
@@ -120,12 +133,22 @@ impl Divisible for Haystack {
             find,
         })
     }
+}
+
+impl Prover<Straw> for Haystack {
+    fn fingerprint(&self) -> u64 {
+        0
+    }
+
+    fn most_at_once(&self) -> usize {
+        1
+    }
 
     fn piece(&self, piece: Piece) -> Box<dyn Task<Straw>> {
         if self.gives_up {
             return Box::new(|_: &mut Slice<'_, Straw>| Step::Done);
         }
-        note(&self.name, |log| log.pieces_begun.push(piece.index()));
+        note(&self.name, |log| log.pieces_begun.push(piece));
         let longest = self
             .straws
             .iter()
@@ -133,8 +156,9 @@ impl Divisible for Haystack {
             .step_by(piece.count())
             .max()
             .copied();
-        let is_last = piece.index() + 1 == piece.count();
-        let end = Instant::now() + self.piece_time + self.last_piece_time * u32::from(is_last);
+        let end = Instant::now()
+            + self.piece_time * u32::from(piece.index() < PIECES)
+            + self.last_piece_time * u32::from(piece.index() == PIECES - 1);
         Box::new(move |slice: &mut Slice<'_, Straw>| {
             if Instant::now() < end {
                 return idle(slice);

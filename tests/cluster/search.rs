@@ -1,15 +1,18 @@
 //! Searches, through the library.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
 use klique::nats::{ErrorKind, Portable};
-use klique::search::{Budget, Divisible, Ending, Outcome, Piece, Task};
+use klique::search::{
+    Budget, Divisible, Ending, Outcome, Piece, PieceSource, Prover, Solution, Task,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::haystack::{Haystack, Straw};
+use crate::haystack::{Haystack, PIECES, Straw};
 use crate::{Bystander, Machine, Server, in_time, on_workers, outcome, until, worker, worker_of};
 
 const FOR_EVER: u64 = 3_600_000;
@@ -60,7 +63,7 @@ async fn islands_have_their_own_seeds_and_hear_of_each_others_best() {
         .solve(hay.clone(), Budget::unlimited().threads(1))
         .await
         .unwrap();
-    until(async || hay.log().pieces_begun.contains(&127)).await;
+    until(async || hay.log().reached().len() == PIECES).await;
     let _late = worker(&server).await;
     until(async || hay.log().heard.into_values().eq([100; 3])).await;
     assert_eq!(
@@ -91,20 +94,13 @@ async fn a_proof_survives_a_dead_worker_and_a_restarted_server() {
     until(async || hay.log().pieces_begun.len() >= 40).await;
     server.restart();
     assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(1000)));
-    assert_eq!(
-        hay.log()
-            .pieces_begun
-            .into_iter()
-            .collect::<HashSet<_>>()
-            .len(),
-        128
-    );
+    assert_eq!(hay.log().reached().len(), PIECES);
     caller.notices("lost the NATS server").await;
 }
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
-async fn a_long_piece_stays_with_its_worker_until_that_dies() {
+async fn a_long_piece_keeps_its_lease_and_outlives_its_worker() {
     let server = Server::start();
     let (first, caller) = (worker(&server).await, Machine::on(&server).await);
     let hay = Haystack {
@@ -112,21 +108,16 @@ async fn a_long_piece_stays_with_its_worker_until_that_dies() {
         ..Haystack::new("long piece", 128, 0)
     };
     let solutions = on_workers(&caller, &hay, Budget::unlimited()).await;
-    let attempts = || {
-        hay.log()
-            .pieces_begun
-            .into_iter()
-            .filter(|&index| index == 127)
-            .count()
-    };
-    until(async || attempts() == 1).await;
+    until(async || hay.log().reached().len() == PIECES).await;
     let _second = worker(&server).await;
     // Longer than a lease lasts without a sign of life.
     tokio::time::sleep(Duration::from_secs(4)).await;
-    assert_eq!(attempts(), 1);
+    let begun = hay.log().pieces_begun;
+    let distinct =
+        HashSet::<_>::from_iter(begun.iter().map(|piece| (piece.index(), piece.count())));
+    assert_eq!(distinct.len(), begun.len());
     first.work.abort();
     assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(128)));
-    assert_eq!(attempts(), 2);
 }
 
 #[tokio::test]
@@ -221,7 +212,7 @@ async fn bad_messages_are_reported_and_skipped() {
         let header = json!({"version": 2, "body": {"client": "x", "request": 1, "part": part}});
         format!("{header}\n{body}")
     };
-    let division = json!({"code": 0, "fingerprint": null});
+    let division = json!({"code": 0, "fingerprint": 0});
     let proving = json!({"division": division, "at_once": 1, "proved": [1], "given_up": []});
     let progress = json!({"activity": "searching", "proving": proving});
     let status = |worker: u32| {
@@ -328,13 +319,29 @@ impl<T: Portable> Divisible for Rebuilt<T> {
         self.0.accepts(solution)
     }
 
-    fn island(&self) -> Box<dyn Task<T::Solution>> {
-        self.0.island()
+    fn worker(&self, pieces: Arc<dyn PieceSource<T::Solution>>) -> Box<dyn Task<T::Solution>> {
+        self.0.worker(Arc::new(Rebuilt(pieces)))
+    }
+}
+
+impl<S: Solution> PieceSource<S> for Rebuilt<Arc<dyn PieceSource<S>>> {
+    fn start(&self, prover: Box<dyn Prover<S>>) {
+        self.0.start(Box::new(Rebuilt(prover)));
     }
 
-    fn piece(&self, piece: Piece) -> Box<dyn Task<T::Solution>> {
-        let opposite = Piece::all(piece.count()).nth(piece.count() - 1 - piece.index());
+    fn threads(&self) -> usize {
+        self.0.threads()
+    }
+}
+
+impl<S: Solution> Prover<S> for Rebuilt<Box<dyn Prover<S>>> {
+    fn piece(&self, piece: Piece) -> Box<dyn Task<S>> {
+        let opposite = Piece::all(piece.count()).nth(piece.index() ^ (PIECES - 1));
         self.0.piece(opposite.unwrap())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.0.fingerprint()
     }
 }
 
@@ -352,7 +359,7 @@ async fn workers_that_divide_differently_do_not_add_up_by_default() {
     let solutions = on_workers(&caller, &hay, Budget::unlimited()).await;
     caller.notices("another build").await;
     assert_eq!(outcome(solutions).await, Outcome::Optimal(Straw(128)));
-    assert_eq!(HashSet::<_>::from_iter(hay.log().pieces_begun).len(), 128);
+    assert_eq!(hay.log().reached().len(), PIECES);
 }
 
 #[tokio::test]

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use klique::search::{self, Budget, Divisible, Outcome, Piece};
+use klique::search::{Budget, Outcome};
 use klique::shapeshifter::lab::{self, Start};
 use klique::shapeshifter::{self, Game, Position, Shape, Solution};
 
@@ -27,26 +27,6 @@ async fn the_solver_agrees_with_brute_force() {
         }
     }
     assert!(impossible > 20, "only {impossible} games were impossible");
-}
-
-#[tokio::test]
-async fn some_piece_holds_a_solution_exactly_when_there_is_one() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..100 {
-        let game = small_game(rng.u8(2..=4), &mut rng);
-        let mut solved = false;
-        for piece in Piece::all(3) {
-            match search::start(Budget::unlimited(), game.piece(piece))
-                .finish()
-                .await
-                .outcome()
-            {
-                Outcome::Impossible => {}
-                outcome => solved |= game.accepts(outcome.best().unwrap()),
-            }
-        }
-        assert_eq!(solved, brute_force(&game).is_some(), "{game:?}");
-    }
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::coordinator::Coordinator;
-use super::participant::{Fallback, Participant};
+use super::participant::Participant;
 use super::protocol::{CALLS, Call, SearchId, VERSION};
 use super::{Portable, transfer};
 use crate::nats::cluster::PATIENCE;
@@ -48,14 +48,8 @@ impl Cluster {
         let id = SearchId::try_from(self.transport.unique_name()).map_err(Error::protocol)?;
         let requests = self.transport.subscribe(id.subject(), None).await?;
         let unsettled = self.unsettle().await;
-        let own_threads = (budget.threads != Some(0)).then(|| {
-            Participant::start(
-                problem,
-                search.clone(),
-                Fallback::Whole,
-                self.notices.clone(),
-            )
-        });
+        let own_threads = (budget.threads != Some(0))
+            .then(|| Participant::start(problem, search.clone(), self.notices.clone()));
         let caller = Arc::new(Caller {
             cluster: self.clone(),
             id,

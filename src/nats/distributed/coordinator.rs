@@ -221,7 +221,7 @@ impl<P: Portable> Coordinator<P> {
                  they share their solutions, but work on a proof of their own",
             );
         }
-        (self.ledgers.entry(division)).or_insert_with(|| Ledger::new(division, Instant::now()))
+        (self.ledgers.entry(division)).or_insert_with(|| Ledger::new(Instant::now()))
     }
 
     fn dismiss(&mut self, worker: WorkerId) {

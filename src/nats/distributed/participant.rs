@@ -12,14 +12,7 @@ use super::portable::dividing_code;
 use super::protocol::{Activity, Assignment, Division, MOST_AT_ONCE, PieceId, Progress, Proving};
 use crate::nats::lock;
 use crate::nats::notices::Notices;
-use crate::search::{
-    Divisible, Ending, Handle, Part, Piece, PieceSource, Prover, Slice, Solution, Step, Task,
-};
-
-/// Pieces of a fixed count always keep one part in 2 to the power of this of the time.
-const MOST_PIECE_LEVELS: u32 = 10;
-
-type MakeTask<S> = dyn Fn(Piece) -> Box<dyn Task<S>> + Send + Sync;
+use crate::search::{Ending, Handle, Part, PieceSource, Prover, Slice, Solution, Task};
 
 /// Dropping it ends its pieces. A piece that ends starts the next from the pool's own thread, so
 /// the proof never waits for the network or the runtime while there are leases in hand.
@@ -29,31 +22,20 @@ pub(super) struct Participant<S: Solution> {
     /// Signalled when there is something to tell the coordinator.
     has_news: Notify,
     threads_in_all: AtomicUsize,
-    island: Mutex<Option<Part<S>>>,
     pieces: Mutex<Option<Pieces<S>>>,
 }
 
 struct Pieces<S: Solution> {
-    make_task: Arc<MakeTask<S>>,
-    threads_each: usize,
+    prover: Arc<dyn Prover<S>>,
     waiting: VecDeque<PieceId>,
     running: Vec<(PieceId, Part<S>)>,
     report: Proving,
-}
-
-/// What a machine does for a problem that has no [`Divisible::worker`].
-#[derive(Clone, Copy)]
-pub(super) enum Fallback {
-    /// The caller's way, which costs nothing when no worker comes.
-    Whole,
-    IslandAndPieces,
 }
 
 impl<S: Solution> Participant<S> {
     pub(super) fn start<P: Portable<Solution = S>>(
         problem: Arc<P>,
         search: Handle<S>,
-        fallback: Fallback,
         notices: Notices,
     ) -> Arc<Self> {
         let participant = Arc::new(Self {
@@ -61,22 +43,14 @@ impl<S: Solution> Participant<S> {
             search,
             notices,
             has_news: Notify::new(),
-            island: Mutex::default(),
             pieces: Mutex::default(),
         });
         let source = Arc::new(Source {
             participant: Arc::downgrade(&participant),
             code: dividing_code::<P>,
         });
-        participant.search.spawn(made_on_the_pool(move || {
-            (problem.worker(source.clone())).unwrap_or_else(|| match fallback {
-                Fallback::Whole => problem.whole(),
-                Fallback::IslandAndPieces => {
-                    source.start_island_and_pieces(problem);
-                    Box::new(|_: &mut Slice<'_, S>| Step::Done)
-                }
-            })
-        }));
+        let root = made_on_the_pool(move || problem.worker(source));
+        participant.search.spawn(root);
         participant
     }
 
@@ -125,12 +99,13 @@ impl<S: Solution> Participant<S> {
         self.begin_waiting(pieces);
     }
 
-    fn start_proving(&self, division: Division, at_once: usize, make_task: Arc<MakeTask<S>>) {
-        let threads = self.search.threads();
-        let at_once = at_once.min(threads).min(MOST_AT_ONCE.into()) as u16;
+    fn start_proving(&self, code: u64, prover: Arc<dyn Prover<S>>) {
+        let fingerprint = prover.fingerprint();
+        let division = Division { code, fingerprint };
+        let at_once = prover.most_at_once().min(self.search.threads());
+        let at_once = at_once.min(MOST_AT_ONCE.into()) as u16;
         lock(&self.pieces).get_or_insert_with(|| Pieces {
-            make_task,
-            threads_each: division.fingerprint.map_or(threads, |_| 1),
+            prover,
             waiting: VecDeque::new(),
             running: Vec::new(),
             report: Proving {
@@ -147,10 +122,10 @@ impl<S: Solution> Participant<S> {
         while pieces.running.len() < pieces.report.at_once.get().into()
             && let Some(id) = pieces.waiting.pop_front()
         {
-            let (make_task, participant) = (Arc::clone(&pieces.make_task), Arc::downgrade(self));
+            let (prover, participant) = (Arc::clone(&pieces.prover), Arc::downgrade(self));
             let part = self.search.spawn_part(
-                made_on_the_pool(move || make_task(id.piece())),
-                pieces.threads_each,
+                made_on_the_pool(move || prover.piece(id.piece())),
+                1,
                 move |ending| _ = participant.upgrade().inspect(|p| p.end_piece(id, &ending)),
             );
             pieces.running.push((id, part));
@@ -158,7 +133,9 @@ impl<S: Solution> Participant<S> {
     }
 
     fn end_piece(self: &Arc<Self>, id: PieceId, ending: &Ending) {
-        tell_failure(&self.notices, ending);
+        if let Ending::Failed(why) = ending {
+            self.notices.tell(why);
+        }
         if let Some(pieces) = lock(&self.pieces).as_mut() {
             pieces.running.retain(|&(begun, _)| begun != id);
             match ending {
@@ -177,38 +154,10 @@ struct Source<S: Solution> {
     code: fn() -> u64,
 }
 
-impl<S: Solution> Source<S> {
-    fn division(&self, fingerprint: Option<u64>) -> Division {
-        let code = (self.code)();
-        Division { code, fingerprint }
-    }
-
-    fn start_island_and_pieces(&self, problem: Arc<impl Divisible<Solution = S>>) {
-        let Some(participant) = self.participant.upgrade() else {
-            return;
-        };
-        let (search, notices) = (&participant.search, participant.notices.clone());
-        let on_end = move |ending| tell_failure(&notices, &ending);
-        let island = search.spawn_part(problem.island(), search.threads(), on_end);
-        *lock(&participant.island) = Some(island);
-        let levels = problem.piece_levels().min(MOST_PIECE_LEVELS);
-        let make_task = move |piece| -> Box<dyn Task<S>> {
-            let problem = Arc::clone(&problem);
-            Box::new(move |slice: &mut Slice<'_, S>| {
-                slice.spawn_lower(levels, problem.piece(piece));
-                Step::Done
-            })
-        };
-        participant.start_proving(self.division(None), 1, Arc::new(make_task));
-    }
-}
-
 impl<S: Solution> PieceSource<S> for Source<S> {
     fn start(&self, prover: Box<dyn Prover<S>>) {
         if let Some(participant) = self.participant.upgrade() {
-            let division = self.division(Some(prover.fingerprint()));
-            let at_once = prover.most_at_once();
-            participant.start_proving(division, at_once, Arc::new(move |p| prover.piece(p)));
+            participant.start_proving((self.code)(), prover.into());
         }
     }
 
@@ -223,10 +172,4 @@ fn made_on_the_pool<S: Solution>(
 ) -> impl Task<S> {
     let mut task = std::cell::LazyCell::new(make);
     move |slice: &mut Slice<'_, S>| task.run(slice)
-}
-
-fn tell_failure(notices: &Notices, ending: &Ending) {
-    if let Ending::Failed(why) = ending {
-        notices.tell(why);
-    }
 }

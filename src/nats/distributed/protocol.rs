@@ -139,8 +139,8 @@ pub(crate) struct Proving {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Division {
     pub(crate) code: u64,
-    /// That of the problem's prover. Without one, pieces cannot be split.
-    pub(crate) fingerprint: Option<u64>,
+    /// That of the problem's prover.
+    pub(crate) fingerprint: u64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout};
 
 use super::Portable;
-use super::participant::{Fallback, Participant};
+use super::participant::Participant;
 use super::protocol::{Activity, Found, News, Request, SearchId, Status, Terms, WorkerId};
 use super::transfer::Client;
 use crate::Receiver;
@@ -87,7 +87,6 @@ impl<P: Portable> Session<P> {
         let participant = Participant::start(
             Arc::clone(&problem),
             search.clone(),
-            Fallback::IslandAndPieces,
             cluster.notices.clone(),
         );
         Ok(Self {

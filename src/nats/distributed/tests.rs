@@ -71,21 +71,13 @@ impl<const BUILD: u64> Divisible for Haystack<BUILD> {
         straw.0 < STRAWS && straw.1 == self.ballast
     }
 
-    fn island(&self) -> Box<dyn Task<Straw>> {
-        unreachable!("there is a worker")
-    }
-
-    fn piece(&self, _: Piece) -> Box<dyn Task<Straw>> {
-        unreachable!("there is a worker")
-    }
-
-    fn worker(&self, pieces: Arc<dyn PieceSource<Straw>>) -> Option<Box<dyn Task<Straw>>> {
+    fn worker(&self, pieces: Arc<dyn PieceSource<Straw>>) -> Box<dyn Task<Straw>> {
         let hay = self.clone();
-        Some(Box::new(move |_: &mut Slice<'_, Straw>| {
+        Box::new(move |_: &mut Slice<'_, Straw>| {
             assert!(BUILD != BROKEN, "no hay today");
             pieces.start(Box::new(hay.clone()));
             Step::Done
-        }))
+        })
     }
 }
 

@@ -43,7 +43,7 @@ const FEASIBLE_MEET_NANOS: f64 = 1e14;
 
 /// The root task of all searches together, whose tables hold at most `memory` bytes.
 pub(crate) fn portfolio(game: &Game, memory: usize, progress: Progress) -> Box<dyn Task<Solution>> {
-    root(game, Step::Proved, move |puzzle, slice| {
+    root(game, move |puzzle, slice| {
         let meet_memory = memory / MEET_MEMORY_DIVISOR;
         if spawn_beams(&puzzle, memory - meet_memory, &progress, slice) {
             spawn_sweep(&puzzle, Piece::WHOLE, 1, BACKGROUND, slice);
@@ -66,7 +66,7 @@ pub(crate) fn worker(
     pieces: Arc<dyn PieceSource<Solution>>,
 ) -> Box<dyn Task<Solution>> {
     let memory = game.memory_limit();
-    root(game, Step::Proved, move |puzzle, slice| {
+    root(game, move |puzzle, slice| {
         let meet_memory = memory / MEET_MEMORY_DIVISOR;
         spawn_beams(&puzzle, memory - meet_memory, &Progress::default(), slice);
         // A tight wrap budget rules out the whole at once, and need not wait for the plan.
@@ -119,35 +119,9 @@ fn meet_priority(nanos: f64) -> u32 {
     doublings.min(LOWEST_MEET_PRIORITY)
 }
 
-/// The root task of the beams alone. It takes half the memory, as a piece may run beside it.
-pub(crate) fn island(game: &Game) -> Box<dyn Task<Solution>> {
-    let memory = game.memory_limit() / 2;
-    root(game, Step::Done, move |puzzle, slice| {
-        spawn_beams(&puzzle, memory, &Progress::default(), slice);
-    })
-}
-
-/// The root task of a complete search of one piece, in the other half of the memory. The
-/// partition depends on the game's memory limit, so all machines must use the same.
-pub(crate) fn piece(game: &Game, piece: Piece) -> Box<dyn Task<Solution>> {
-    let memory = game.memory_limit() / 2;
-    root(game, Step::Proved, move |puzzle, slice| {
-        // What rules out the whole rules out the piece, and a tight wrap budget does so at once.
-        spawn_sweep(&puzzle, Piece::WHOLE, 1, BACKGROUND, slice);
-        spawn_planner(puzzle, memory, slice, move |puzzle, plan, slice| {
-            let feasible = plan.filter(|plan| plan.nanos < FEASIBLE_MEET_NANOS);
-            match feasible {
-                Some(plan) => spawn_meet(puzzle, &plan, piece, 0, &Progress::default(), slice),
-                None => spawn_sweep(puzzle, piece, 1, 0, slice),
-            }
-        });
-    })
-}
-
-/// A task that prepares the puzzle and calls `spawn`, or ends with `if_impossible`.
+/// A task that prepares the puzzle and calls `spawn`, unless it is plainly impossible.
 fn root(
     game: &Game,
-    if_impossible: Step,
     spawn: impl Fn(Arc<Puzzle>, &mut Slice<'_, Solution>) + Send + 'static,
 ) -> Box<dyn Task<Solution>> {
     let game = game.clone();
@@ -157,7 +131,7 @@ fn root(
                 spawn(Arc::new(puzzle), slice);
                 Step::Done
             }
-            None => if_impossible,
+            None => Step::Proved,
         },
     )
 }

@@ -1,6 +1,6 @@
 //! Required words, pins and start layouts.
 
-use klique::search::{Divisible, Outcome};
+use klique::search::Outcome;
 use klique::skeleton::{Direction, Layout, Problem, Word};
 
 use super::{ENGLISH, best, problem, random_words, run, word};

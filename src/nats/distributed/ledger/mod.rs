@@ -11,10 +11,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::protocol::{Assignment, Division, MOST_AT_ONCE, PieceId, Proving, WorkerId};
+use super::protocol::{Assignment, MOST_AT_ONCE, PieceId, Proving, WorkerId};
 use crate::nats::Error;
 
-/// The pieces that a search begins as. If they cannot be split, these are all that there are.
+/// The pieces that a search begins as.
 const FIRST_COUNT: u32 = 128;
 const MOST_COUNT: u32 = 1 << 30;
 /// Enough that threads finish at about the same time, and that a dead worker takes little with it.
@@ -27,7 +27,6 @@ const SPLIT_WAYS: u32 = 8;
 const CHEAP_RESTART_DIVISOR: u32 = 8;
 
 pub(super) struct Ledger {
-    can_split: bool,
     opened: Instant,
     open: VecDeque<PieceId>,
     holders: BTreeMap<WorkerId, Holder>,
@@ -49,9 +48,8 @@ struct Lease {
 }
 
 impl Ledger {
-    pub(super) fn new(division: Division, now: Instant) -> Self {
+    pub(super) fn new(now: Instant) -> Self {
         Self {
-            can_split: division.fingerprint.is_some(),
             opened: now,
             open: PieceId::WHOLE.split(FIRST_COUNT).collect(),
             holders: BTreeMap::new(),
@@ -66,12 +64,7 @@ impl Ledger {
     /// Enters the pieces that a worker has ended. One that was given up would be again, so it is
     /// not leased to another.
     pub(super) fn record(&mut self, worker: WorkerId, report: &Proving) -> Result<(), Error> {
-        let most = if self.can_split {
-            MOST_COUNT
-        } else {
-            FIRST_COUNT
-        };
-        let exists = |piece: &PieceId| (FIRST_COUNT..=most).contains(&piece.count());
+        let exists = |piece: &PieceId| (FIRST_COUNT..=MOST_COUNT).contains(&piece.count());
         if !report.proved.iter().all(exists) {
             return Err(Error::protocol("a piece that does not exist"));
         }
@@ -163,7 +156,7 @@ impl Ledger {
                 continue;
             }
             let wanted_count = (threads * PIECES_PER_THREAD).min(MOST_COUNT as usize);
-            if !self.can_split || piece.count() as usize >= wanted_count {
+            if piece.count() as usize >= wanted_count {
                 return Some(piece);
             }
             self.open.extend(piece.split(2));
@@ -198,9 +191,7 @@ impl Ledger {
             .filter(|(.., lease)| !lease.is_split && lease.piece.count() <= MOST_COUNT / SPLIT_WAYS)
             .filter_map(|(worker, number, lease)| Some((now - lease.began?, worker, number)))
             .max();
-        let Some((run, worker, number)) =
-            longest.filter(|&(run, ..)| self.can_split && run >= LONG_RUN)
-        else {
+        let Some((run, worker, number)) = longest.filter(|&(run, ..)| run >= LONG_RUN) else {
             return false;
         };
         let is_cheap_to_restart = run < (now - self.opened) / CHEAP_RESTART_DIVISOR;

@@ -3,18 +3,19 @@
 use std::num::NonZero;
 
 use super::*;
+use crate::nats::distributed::protocol::Division;
 use crate::random::Rng;
 use crate::search::Piece;
 
 const TICK: Duration = Duration::from_millis(2);
-const SPLITTING: Division = Division {
+const DIVISION: Division = Division {
     code: 0,
-    fingerprint: Some(0),
+    fingerprint: 0,
 };
 
 fn report(proved: Vec<PieceId>) -> Proving {
     Proving {
-        division: SPLITTING,
+        division: DIVISION,
         at_once: NonZero::<u16>::MIN,
         proved,
         given_up: Vec::new(),
@@ -28,7 +29,7 @@ fn ticks_to_prove(costs: &[f64], workers: usize) -> f64 {
         branches.map(|branch| costs[branch as usize]).sum()
     };
     let (mut now, mut ticks) = (Instant::now(), 0.0);
-    let mut ledger = Ledger::new(SPLITTING, now);
+    let mut ledger = Ledger::new(now);
     let mut states = vec![(Vec::new(), None::<(PieceId, f64)>); workers];
     let mut searched = vec![false; costs.len()];
     while !ledger.has_proof() {
@@ -72,7 +73,7 @@ fn there_is_a_proof_exactly_when_every_branch_is_covered() {
     const BRANCHES: u64 = 1024;
     let mut chance = Rng::new(1);
     for _ in 0..5 {
-        let mut ledger = Ledger::new(SPLITTING, Instant::now());
+        let mut ledger = Ledger::new(Instant::now());
         let mut uncovered = BTreeSet::from_iter(0..BRANCHES);
         while !uncovered.is_empty() {
             assert!(!ledger.has_proof());
@@ -86,26 +87,6 @@ fn there_is_a_proof_exactly_when_every_branch_is_covered() {
         }
         assert!(ledger.has_proof());
     }
-}
-
-#[test]
-fn pieces_of_a_fixed_count_are_never_split() {
-    let (now, fingerprint) = (Instant::now(), None);
-    let mut ledger = Ledger::new(
-        Division {
-            fingerprint,
-            ..SPLITTING
-        },
-        now,
-    );
-    let (later, never) = (now + 100 * LONG_RUN, now + 200 * LONG_RUN);
-    let mut leased = BTreeSet::new();
-    for (worker, now) in (0..200).flat_map(|worker| [(worker, now), (worker, later)]) {
-        leased.extend(ledger.lease(worker, &report(vec![]), now, never).pieces);
-    }
-    assert!(leased.into_iter().eq(PieceId::WHOLE.split(FIRST_COUNT)));
-    let smaller = PieceId::WHOLE.split(2 * FIRST_COUNT).collect();
-    assert!(ledger.record(0, &report(smaller)).is_err());
 }
 
 #[test]
