@@ -54,7 +54,7 @@ async fn greedy(items: Arc<[Item]>, mut pace: Pace, slice: CurrentSlice<Packing>
             packing.with(index, item).unwrap_or(packing)
         }));
         // The pool may end the slice at this point, and come back to it later.
-        pace.work(20 * items.len()).await;
+        pace.spend(0.02 * items.len() as f64).await;
     }
 }
 
@@ -63,7 +63,7 @@ async fn exact(items: Arc<[Item]>, mut pace: Pace, slice: CurrentSlice<Packing>)
     // Packings still to extend, each with the next item to decide on.
     let mut stack = vec![(Packing::default(), 0)];
     while let Some((packing, next)) = stack.pop() {
-        pace.work(100).await;
+        pace.spend(0.1).await;
         let Some(&item) = items.get(next) else {
             slice.offer(packing);
             continue;

@@ -26,7 +26,7 @@
 //!         if 1001 % n == 0 {
 //!             slice.offer(Divisor(n));
 //!         }
-//!         pace.work(5).await;
+//!         pace.spend(0.005).await;
 //!     }
 //!     Step::Proved
 //! });
@@ -73,6 +73,7 @@ pub use divisible::{Divisible, PieceSource, Prover};
 pub use handle::{Handle, open};
 pub(crate) use lockstep::lockstep;
 pub(crate) use nested::Nested;
+pub(crate) use paced::steps_in;
 pub use paced::{CurrentSlice, Pace, paced};
 pub use part::Part;
 pub use piece::Piece;

@@ -9,14 +9,19 @@ use std::{fmt, mem};
 
 use super::{Slice, Solution, Step, Task};
 
-const NANOS_PER_STEP: usize = 1000;
-/// Work between two looks at the clock: long enough to make the look free.
-const NANOS_PER_PAUSE: usize = 20 * NANOS_PER_STEP;
+/// The steps between two looks at the clock: enough to make the look free.
+const STEPS_A_PAUSE: f64 = 20.0;
+
+/// The steps of work that is expected to take so many nanoseconds.
+#[inline]
+pub(crate) fn steps_in(nanos: usize) -> f64 {
+    nanos as f64 * 0.001
+}
 
 /// Makes a task of `async` code that pauses when its slice is spent.
 ///
 /// A task must hand its thread back every millisecond, often from deep inside nested loops. If it
-/// awaits [`Pace::work`] there, the loops stay loops and the compiler makes them resumable. No
+/// awaits [`Pace::spend`] there, the loops stay loops and the compiler makes them resumable. No
 /// runtime is involved, so `body` should await nothing else.
 ///
 /// ```
@@ -36,7 +41,7 @@ const NANOS_PER_PAUSE: usize = 20 * NANOS_PER_STEP;
 ///     for denominator in 1..200 {
 ///         for numerator in 1..700 {
 ///             slice.offer(Fraction(numerator, denominator));
-///             pace.work(50).await;
+///             pace.spend(0.05).await;
 ///         }
 ///     }
 ///     Step::Proved
@@ -63,23 +68,24 @@ where
 /// A [`paced`] task's count of its work.
 #[derive(Debug)]
 pub struct Pace {
-    nanos_since_pause: usize,
+    steps_since_pause: f64,
     steps_due: Arc<AtomicU64>,
 }
 
 impl Pace {
     /// Counts work, and now and then pauses so that the pool may end the slice.
     ///
-    /// `nanos` is an estimate of the work's duration. It should come from the size of the work and
-    /// not from the clock, so that a budget in steps is repeatable. Most calls cost one addition.
+    /// As for [`Slice::spend`], a step is whatever takes about a microsecond, but here a fraction
+    /// counts too. `steps` should come from the size of the work and not from the clock, so that a
+    /// budget in steps is repeatable. Most calls cost one addition.
     #[inline]
-    pub fn work(&mut self, nanos: usize) -> impl Future<Output = ()> {
-        self.nanos_since_pause = self.nanos_since_pause.saturating_add(nanos);
+    pub fn spend(&mut self, steps: f64) -> impl Future<Output = ()> {
+        self.steps_since_pause += steps;
         poll_fn(|_| {
-            if self.nanos_since_pause < NANOS_PER_PAUSE {
+            if self.steps_since_pause < STEPS_A_PAUSE {
                 return Poll::Ready(());
             }
-            let steps = mem::take(&mut self.nanos_since_pause) / NANOS_PER_STEP;
+            let steps = mem::take(&mut self.steps_since_pause).round();
             self.steps_due.store(steps as u64, Relaxed);
             Poll::Pending
         })
@@ -102,7 +108,7 @@ impl Pace {
     fn new() -> (Self, Arc<AtomicU64>) {
         let steps_due = Arc::default();
         let pace = Self {
-            nanos_since_pause: 0,
+            steps_since_pause: 0.0,
             steps_due: Arc::clone(&steps_due),
         };
         (pace, steps_due)

@@ -74,7 +74,7 @@ fn whatever_ends_a_part_leaves_the_search_going() {
         slice.with(|slice| slice.bound(5));
         for points in 0.. {
             slice.offer(Points(points));
-            pace.work(1_000_000).await;
+            pace.spend(1000.0).await;
         }
         Step::Done
     });

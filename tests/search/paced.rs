@@ -12,7 +12,7 @@ fn a_paced_task_is_stopped_where_its_steps_run_out() {
     let count = paced("count", async |mut pace, slice| {
         for points in 1.. {
             slice.offer(Points(points));
-            pace.work(100_000).await;
+            pace.spend(100.0).await;
         }
         Step::Done
     });
@@ -27,7 +27,7 @@ fn a_paced_task_is_stopped_where_its_steps_run_out() {
 fn paced_code_outside_a_search_counts_the_same_steps() {
     let counted = Pace::run(async |pace| {
         for _ in 0..50 {
-            pace.work(100_000).await;
+            pace.spend(100.0).await;
         }
         "done"
     });
@@ -69,7 +69,7 @@ fn pieces_prove_the_best_only_if_every_share_is_completed() {
                 slice.spawn(paced("piece", async move |mut pace, slice| {
                     for branch in piece.branches(1000) {
                         slice.offer(Points(scores[branch as usize]));
-                        pace.work(30_000).await;
+                        pace.spend(30.0).await;
                     }
                     let share = proof.split();
                     if gives_up != Some(piece.index()) {

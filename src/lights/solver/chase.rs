@@ -4,7 +4,7 @@
 use super::row_work;
 use crate::lights::bits::{self, WORD};
 use crate::lights::{Board, Size};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// Shows each row of clicks to `visit`, and returns the lights that stay on in the bottom row.
 /// With no `lights` the board is dark.
@@ -26,7 +26,7 @@ pub(super) async fn chase(
             bits::xor(&mut still_on, lights.row(row));
         }
         (above, clicks) = (clicks, still_on);
-        pace.work(row_work(top.len())).await;
+        pace.spend(steps_in(row_work(top.len()))).await;
     }
     clicks
 }
@@ -59,7 +59,7 @@ pub(super) async fn transposed(board: &Board, pace: &mut Pace) -> Board {
             for (&word, col) in square.iter().zip(stack * WORD..cols) {
                 flipped.row_mut(col)[band] = word;
             }
-            pace.work(WORK_A_SQUARE).await;
+            pace.spend(steps_in(WORK_A_SQUARE)).await;
         }
     }
     flipped

@@ -10,7 +10,7 @@ use super::row_work;
 use crate::lights::Board;
 use crate::lights::bits::{self, WORD};
 use crate::random::Rng;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// Up to this many patterns, an array of 4 MB has a place for every class.
 pub(super) const ARRAY_PATTERNS: usize = 20;
@@ -44,9 +44,9 @@ pub(super) async fn tally(
             cover.count_row(clicks.row(row), |patterns, vote| {
                 balances[patterns as usize] += vote
             });
-            pace.work(row_work(cols)).await;
+            pace.spend(steps_in(row_work(cols))).await;
         }
-        pace.work(balances.len()).await;
+        pace.spend(steps_in(balances.len())).await;
         Some((0..).zip(balances).filter_map(class).collect())
     } else {
         let mut balances = HashMap::<u64, i32, BuildHasherDefault<Mixer>>::default();
@@ -57,7 +57,7 @@ pub(super) async fn tally(
             if balances.len() > MAX_CLASSES {
                 return None;
             }
-            pace.work(WORK_A_LOOKUP * cols).await;
+            pace.spend(steps_in(WORK_A_LOOKUP * cols)).await;
         }
         Some(balances.into_iter().filter_map(class).collect())
     }

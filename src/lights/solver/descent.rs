@@ -12,7 +12,7 @@ use super::space::{Space, add_patterns};
 use super::walsh::{self, Table};
 use crate::lights::Board;
 use crate::random::Rng;
-use crate::search::{CurrentSlice, Pace, Step};
+use crate::search::{CurrentSlice, Pace, Step, steps_in};
 
 /// With more, rounds get slower by more than they get better.
 const PATTERNS_A_ROUND: usize = 16;
@@ -82,7 +82,7 @@ async fn improve(
         if let Some((combination, higher)) = table.best(&classes, block, balance) {
             (best, balance) = (Some(combination), higher);
         }
-        pace.work(walsh::work_a_block(&classes)).await;
+        pace.spend(steps_in(walsh::work_a_block(&classes))).await;
     }
     best
 }

@@ -8,7 +8,7 @@ use super::Solution;
 use super::classes::Class;
 use super::space::{Space, add_patterns};
 use super::walsh::{self, Table};
-use crate::search::{CurrentSlice, Pace};
+use crate::search::{CurrentSlice, Pace, steps_in};
 
 /// Enough that threads seldom meet at the counter, and few enough that they finish together.
 const BLOCKS_A_CLAIM: u64 = 64;
@@ -50,7 +50,8 @@ impl Exhaustive {
                     add_patterns(&mut top, &self.space.tops.quiet, combination);
                     self.space.visit(&top, pace, slice).await;
                 }
-                pace.work(walsh::work_a_block(&self.classes)).await;
+                pace.spend(steps_in(walsh::work_a_block(&self.classes)))
+                    .await;
             }
         }
     }

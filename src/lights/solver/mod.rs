@@ -20,7 +20,7 @@ use std::sync::Arc;
 use self::exhaustive::Exhaustive;
 use self::space::Space;
 use super::{Board, Size, bits};
-use crate::search::{self, Budget, CurrentSlice, Pace, Proof, Slice, Solutions, Step};
+use crate::search::{self, Budget, CurrentSlice, Pace, Proof, Slice, Solutions, Step, steps_in};
 
 /// A larger null space would take many hours to weigh, so the time is better spent on local search.
 const MAX_EXHAUSTIVE_NULLITY: usize = 48;
@@ -132,7 +132,7 @@ async fn clicks_needed(lights: &Board, pace: &mut Pace) -> usize {
     let mut lit = 0;
     for row in 0..lights.size().rows() {
         lit += bits::count(lights.row(row));
-        pace.work(row_work(lights.stride())).await;
+        pace.spend(steps_in(row_work(lights.stride()))).await;
     }
     lit.div_ceil(5)
 }

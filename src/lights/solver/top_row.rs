@@ -12,7 +12,7 @@ use super::polynomial::Polynomial;
 use super::row_work;
 use crate::lights::Board;
 use crate::lights::bits::{self, WORD};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// The top rows of all solutions: `particular` plus any sum of `quiet` rows.
 pub(super) struct TopRows {
@@ -74,8 +74,10 @@ impl Multiple {
         while let Some(excess) = self.value.degree().and_then(|own| own.checked_sub(degree)) {
             self.value.add_shifted(&divisor.value, excess);
             self.factor.add_shifted(&divisor.factor, excess);
-            pace.work(row_work(divisor.value.words() + divisor.factor.words()))
-                .await;
+            pace.spend(steps_in(row_work(
+                divisor.value.words() + divisor.factor.words(),
+            )))
+            .await;
         }
     }
 }
@@ -96,7 +98,7 @@ async fn to_polynomial(row: &[u64], pace: &mut Pace) -> Polynomial {
             previous.add_shifted(&one, 0);
         }
         (sum, previous) = (previous, sum);
-        pace.work(row_work(sum.words())).await;
+        pace.spend(steps_in(row_work(sum.words()))).await;
     }
     sum
 }
@@ -110,7 +112,7 @@ async fn to_row(polynomial: &Polynomial, cols: usize, pace: &mut Pace) -> Vec<u6
         next[0] = u64::from(coefficient);
         bits::xor_beside(&mut next, &row, cols);
         (row, next) = (next, row);
-        pace.work(row_work(row.len())).await;
+        pace.spend(steps_in(row_work(row.len()))).await;
     }
     row
 }
@@ -133,7 +135,7 @@ async fn quiet_basis(
         if bits::get(&current, cols - nullity) {
             bits::xor(&mut current, &first);
         }
-        pace.work(row_work(2 * first.len())).await;
+        pace.spend(steps_in(row_work(2 * first.len()))).await;
     }
     basis
 }

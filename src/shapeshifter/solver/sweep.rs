@@ -7,7 +7,7 @@
 //! the wrap budget must pay for. Equal tiles are one kind, and are never tried in another order.
 
 use super::puzzle::{Puzzle, Tile, hit};
-use crate::search::{Pace, Piece};
+use crate::search::{Pace, Piece, steps_in};
 use crate::shapeshifter::Solution;
 
 /// The branches at this depth are dealt out to the pieces: deep enough for there to be many.
@@ -25,7 +25,7 @@ pub(super) async fn search(puzzle: &Puzzle, piece: Piece, pace: &mut Pace) -> Op
     let mut sweep = Sweep::new(puzzle);
     let mut next = sweep.first_move();
     loop {
-        pace.work(MOVE_NANOS + std::mem::take(&mut sweep.work))
+        pace.spend(steps_in(MOVE_NANOS + std::mem::take(&mut sweep.work)))
             .await;
         let Some(attempt) = next else {
             let undone = sweep.take_back()?;

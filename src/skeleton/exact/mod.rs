@@ -68,7 +68,8 @@ fn prepare(
 ) -> impl Task<Layout> {
     search::paced("skeleton catalogue", async move |mut pace, slice| {
         if let Some(catalogue) = Catalogue::new(instance) {
-            pace.work(10 * catalogue.placements.len()).await;
+            pace.spend(crate::search::steps_in(10 * catalogue.placements.len()))
+                .await;
             slice.with(|slice| start(catalogue, slice));
         }
         Step::Done

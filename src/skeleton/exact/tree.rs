@@ -181,7 +181,10 @@ impl Tree {
     ) -> bool {
         while let Some(pin) = self.pins_left.pop() {
             self.settle(pin);
-            pace.work(std::mem::take(&mut self.work) as usize).await;
+            pace.spend(crate::search::steps_in(
+                std::mem::take(&mut self.work) as usize
+            ))
+            .await;
         }
         let mut floor = seeker.floor(0);
         if !self.enter(branch, floor) {
@@ -207,7 +210,7 @@ impl Tree {
     /// Reports the work done, and returns the floor.
     async fn report(&mut self, seeker: &mut dyn Seeker, pace: &mut Pace) -> u64 {
         let work = std::mem::take(&mut self.work);
-        pace.work(work as usize).await;
+        pace.spend(crate::search::steps_in(work as usize)).await;
         seeker.floor(work)
     }
 

@@ -145,7 +145,7 @@ impl Lexicon {
                 if page.len() + shelf.len() > HookSet::CAPACITY {
                     lexicon.pages.push(Page::new(&page, instance, prices));
                     page.clear();
-                    pace.work(PAGE_WORK).await;
+                    pace.spend(crate::search::steps_in(PAGE_WORK)).await;
                 }
                 lexicon.shelve(shelf, page.len());
                 page.extend(shelf);

@@ -90,7 +90,8 @@ pub(super) fn constructor(
                     unoffered = 0;
                 }
             });
-            pace.work(1000 * steps as usize).await;
+            pace.spend(crate::search::steps_in(1000 * steps as usize))
+                .await;
         }
         offer_best_word();
 
@@ -275,7 +276,9 @@ impl Improver {
         let goes_on = self.slice.with(|slice| self.builder.advance(width, slice));
         let steps = self.builder.take_steps();
         self.spent += steps;
-        self.pace.work(1000 * steps as usize).await;
+        self.pace
+            .spend(crate::search::steps_in(1000 * steps as usize))
+            .await;
         goes_on
     }
 

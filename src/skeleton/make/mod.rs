@@ -206,14 +206,16 @@ async fn run_island(
     mut improved: impl FnMut(&Layout),
 ) -> Option<Arc<Layout>> {
     let mut search = Nested::start(budget, problem.island());
-    pace.work(1000 * problem.words().len()).await;
+    pace.spend(crate::search::steps_in(1000 * problem.words().len()))
+        .await;
     let mut score = None;
     while let Some(steps) = search.run_slice() {
         if let Some(best) = search.best().filter(|best| Some(best.score()) > score) {
             score = Some(best.score());
             improved(&best);
         }
-        pace.work(1000 * steps as usize).await;
+        pace.spend(crate::search::steps_in(1000 * steps as usize))
+            .await;
     }
     search.best()
 }

@@ -11,7 +11,7 @@ use super::footprint::Footprint;
 use super::model::Model;
 use super::pass::Pass;
 use super::region::{LEAST_CHANCE, Region};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::puzzle::{Puzzle, hit};
 
 /// Below this, a chance is lost in rounding when it is taken from 1.
@@ -160,7 +160,7 @@ impl Belief {
             },
         );
         let contacts = footprints[0].contacts.len() * model.blocks();
-        pace.work(contacts * CONTACT_NANOS + 4 * tile.choices())
+        pace.spend(steps_in(contacts * CONTACT_NANOS + 4 * tile.choices()))
             .await;
     }
 

@@ -9,7 +9,7 @@ use super::lanes::WORDS;
 use super::model::Model;
 use super::outlook::{Outlook, Score};
 use super::shortlist::{Move, Shortlist};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::Solution;
 use crate::shapeshifter::solver::key::Keys;
 use crate::vector::Instructions;
@@ -111,7 +111,7 @@ impl<'a> Descent<'a> {
                 |cpu| self.expand_some(&mut reader, outlook, batch, cpu),
             );
             let rows_made = std::mem::take(&mut self.judge.rows_made);
-            pace.work(read * board_nanos + rows_made * NEW_ROW_NANOS)
+            pace.spend(steps_in(read * board_nanos + rows_made * NEW_ROW_NANOS))
                 .await;
         }
     }
@@ -173,7 +173,7 @@ impl<'a> Descent<'a> {
                     .map(|(tile, &choice)| (tile, puzzle.tiles[tile].position(choice.into())));
                 return puzzle.replay(placed.chain(self.beliefs.assumed.iter().copied()));
             }
-            pace.work(puzzle.need.len()).await;
+            pace.spend(steps_in(puzzle.need.len())).await;
         }
         None
     }

@@ -6,7 +6,7 @@
 
 use super::floats::keep_loop_scalar;
 use super::shortlist::Move;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::{Key, Keys, scatter};
 
 /// The memory set aside for a partial solution, in choices. If they need more, fewer are kept.
@@ -105,8 +105,10 @@ impl Frontier {
                 records.push(candidate.choice);
                 written = depth;
             }
-            pace.work(MOVE_NANOS + 5 * (parents_read - parents_before) as usize)
-                .await;
+            pace.spend(steps_in(
+                MOVE_NANOS + 5 * (parents_read - parents_before) as usize,
+            ))
+            .await;
         }
         Self {
             depth: depth + 1,

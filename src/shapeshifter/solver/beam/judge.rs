@@ -10,7 +10,7 @@ use super::footprint::Footprint;
 use super::lanes::{WORDS, Words, load};
 use super::model::Model;
 use super::outlook::{Outlook, Score};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::vector::Instructions;
 
 /// A row serves a *group* of this many positions, and fills a cache line.
@@ -162,7 +162,8 @@ impl<'a> Judge<'a> {
             .resize(2 * self.layout.groups.len(), [0; WORDS]);
         self.forget_rows();
         let contacts = self.sites.len() * self.footprint.contacts.len();
-        pace.work(3 * contacts + self.directory.len() / 8).await;
+        pace.spend(steps_in(3 * contacts + self.directory.len() / 8))
+            .await;
     }
 
     fn forget_rows(&mut self) {

@@ -3,7 +3,7 @@
 use super::footprint::Footprint;
 use super::region::{Region, Window};
 use crate::random::Rng;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::{Key, Keys};
 use crate::shapeshifter::solver::puzzle::Puzzle;
 use crate::vector::Instructions;
@@ -43,14 +43,16 @@ impl<'a> Model<'a> {
             for region in &regions {
                 let footprint = Footprint::new(puzzle, tile, region);
                 let touches = tile.area() * region.size.cells();
-                pace.work(touches * TOUCH_NANOS + region.states() * footprint.patterns)
-                    .await;
+                pace.spend(steps_in(
+                    touches * TOUCH_NANOS + region.states() * footprint.patterns,
+                ))
+                .await;
                 by_region.push(footprint);
             }
             footprints.push(by_region);
             let key = |choice| arithmetic.of_tile(&cell_keys, tile, tile.position(choice));
             keys.push((0..tile.choices()).map(key).collect());
-            pace.work(tile.choices() * tile.area()).await;
+            pace.spend(steps_in(tile.choices() * tile.area())).await;
         }
         Self {
             puzzle,

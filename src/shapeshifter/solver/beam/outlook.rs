@@ -5,7 +5,7 @@ use super::floats::{Floats, LANES, round};
 use super::footprint::Footprint;
 use super::region::Region;
 
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// A logarithm of a chance, in fixed point.
 pub(super) type Score = i16;
@@ -46,7 +46,8 @@ impl Outlook {
                         }
                     },
                 );
-                pace.work(states * (10 + footprints[0].patterns / 2)).await;
+                pace.spend(steps_in(states * (10 + footprints[0].patterns / 2)))
+                    .await;
             }
         }
         outlooks

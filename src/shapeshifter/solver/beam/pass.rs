@@ -5,7 +5,7 @@ use super::floats::{Floats, LANES, keep_loop_scalar};
 use super::footprint::Footprint;
 use super::model::Model;
 use super::region::{LEAST_CHANCE, Region};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// The weight of a wrong cell. With none allowed, beliefs lock on to wrong positions.
 const LENIENCY: f32 = 0.015;
@@ -49,7 +49,7 @@ impl<'a> Pass<'a> {
     pub(super) async fn run(&mut self, need: &[u8], open: &mut [Belief], pace: &mut Pace) -> f32 {
         while self.later.len() < open.len() {
             self.later.push(self.region.final_chances(LENIENCY));
-            pace.work(3 * self.region.states()).await;
+            pace.spend(steps_in(3 * self.region.states())).await;
         }
         let mut log_chance = Floats::ZERO;
         for (block, &power) in self.region.powers.iter().enumerate() {
@@ -75,7 +75,7 @@ impl<'a> Pass<'a> {
                 #[inline(always)]
                 |_| footprint.add_to(odds, &later[0], &mut earlier[index - 1]),
             );
-            pace.work(self.region.states() * footprint.patterns / 2)
+            pace.spend(steps_in(self.region.states() * footprint.patterns / 2))
                 .await;
         }
     }
@@ -93,7 +93,8 @@ impl<'a> Pass<'a> {
                     self.send(link, block)
                 },
             );
-            pace.work(self.region.states() * footprint.patterns).await;
+            pace.spend(steps_in(self.region.states() * footprint.patterns))
+                .await;
         }
         cleared
     }

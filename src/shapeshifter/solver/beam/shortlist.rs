@@ -1,7 +1,7 @@
 //! Keeps the best of a stream of moves, in the order in which they came.
 
 use super::outlook::{SCORE_PER_BIT, Score};
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 
 /// A move that is this far behind the best is not worth a place, however much room there is.
 const HOPELESS: usize = 40 * SCORE_PER_BIT as usize;
@@ -81,7 +81,7 @@ impl Shortlist {
             for candidate in batch {
                 counts[lag(candidate)] += 1;
             }
-            pace.work(batch.len()).await;
+            pace.spend(steps_in(batch.len())).await;
         }
         // Moves that lag less than `cut` all stay, and of those that lag just that much, `ties`.
         let (mut cut, mut ties) = (0, self.width);
@@ -99,7 +99,7 @@ impl Shortlist {
                 self.moves[kept] = candidate;
                 kept += usize::from((lag(&candidate) < cut) | is_kept_tie);
             }
-            pace.work(2 * (end - start)).await;
+            pace.spend(steps_in(2 * (end - start))).await;
         }
         self.moves.truncate(kept);
         self.bar = self.bar.max(self.best.saturating_sub(cut as Score));

@@ -4,7 +4,7 @@ use super::sieve::Sieve;
 use super::span::Span;
 use super::{MATCH_NANOS, PAIR_NANOS};
 use crate::random::Rng;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::Keys;
 use crate::shapeshifter::solver::puzzle::Puzzle;
 
@@ -105,7 +105,7 @@ impl Elimination {
         let mut cell_keys = Vec::with_capacity(puzzle.need.len());
         for _ in &puzzle.need {
             cell_keys.push(arithmetic.random(&mut rng));
-            pace.work(RANDOM_KEY_NANOS).await;
+            pace.spend(steps_in(RANDOM_KEY_NANOS)).await;
         }
         self.span.blind(&mut cell_keys, rank, pace).await;
         Sieve::new(puzzle, &cell_keys, pace).await

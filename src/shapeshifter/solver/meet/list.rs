@@ -1,7 +1,7 @@
 //! Every way to place a few tiles, sorted by key.
 
 use super::sieve::Sieve;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::{Key, Keys};
 
 /// One way to place a list's tiles.
@@ -37,7 +37,7 @@ impl List {
         let mut bucket_starts = vec![0; usize::from(modulus).pow(digits) + 1];
         for &key in &keys {
             bucket_starts[arithmetic.low_number(key, digits)] += 1;
-            pace.work(3).await;
+            pace.spend(0.003).await;
         }
         for bucket in 1..bucket_starts.len() {
             bucket_starts[bucket] += bucket_starts[bucket - 1];
@@ -47,7 +47,7 @@ impl List {
             let start = &mut bucket_starts[arithmetic.low_number(key, digits)];
             *start -= 1;
             entries[*start as usize] = Entry { key, choices };
-            pace.work(10).await;
+            pace.spend(0.01).await;
         }
         let with_choices = |&tile: &usize| (tile, sieve.keys[tile].len() as u32);
         Self {
@@ -86,7 +86,7 @@ async fn all_sums(tiles: &[usize], sieve: &Sieve, arithmetic: Keys, pace: &mut P
             for index in 0..earlier {
                 sums.push(arithmetic.add(sums[index], key));
             }
-            pace.work(2 * earlier).await;
+            pace.spend(steps_in(2 * earlier)).await;
         }
     }
     sums

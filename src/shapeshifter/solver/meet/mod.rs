@@ -23,7 +23,7 @@ use self::table::Table;
 use super::Progress;
 use super::key::{Key, Keys};
 use super::puzzle::Puzzle;
-use crate::search::{Pace, Piece};
+use crate::search::{Pace, Piece, steps_in};
 use crate::shapeshifter::Solution;
 
 /// The cost of storing or looking up the sum of two entries.
@@ -90,8 +90,10 @@ impl<'a> Worker<'a> {
         let target = self.plan.list_sieve.shortfall(self.arithmetic, choices);
         let [short, long] = &self.plan.halves[0];
         self.table.clear();
-        pace.work(MATCH_NANOS + choices.len() + self.table.capacity() / 16)
-            .await;
+        pace.spend(steps_in(
+            MATCH_NANOS + choices.len() + self.table.capacity() / 16,
+        ))
+        .await;
         for first in short.entries() {
             let partners = self.partners(long, first, low_digits);
             for second in partners {
@@ -102,7 +104,8 @@ impl<'a> Worker<'a> {
                 let key = self.arithmetic.add(first.key, second.key);
                 self.table.insert(key, [first.choices, second.choices]);
             }
-            pace.work((1 + partners.len()) * PAIR_NANOS).await;
+            pace.spend(steps_in((1 + partners.len()) * PAIR_NANOS))
+                .await;
         }
         self.look_up(target, low_digits, choices, pace).await
     }
@@ -139,10 +142,11 @@ impl<'a> Worker<'a> {
                     }
                     let mut work = 0;
                     self.complete(self.plan.sieves.len(), choices, &mut work)?;
-                    pace.work(work).await;
+                    pace.spend(steps_in(work)).await;
                 }
             }
-            pace.work((1 + partners.len()) * PAIR_NANOS).await;
+            pace.spend(steps_in((1 + partners.len()) * PAIR_NANOS))
+                .await;
         }
         Continue(())
     }

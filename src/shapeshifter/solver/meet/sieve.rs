@@ -1,6 +1,6 @@
 //! The keys of every placement of every tile.
 
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::{Key, Keys};
 use crate::shapeshifter::solver::puzzle::Puzzle;
 
@@ -33,7 +33,7 @@ impl Sieve {
             for position in tile.positions() {
                 let key = arithmetic.of_tile(cell_keys, tile, position);
                 tile_keys.push(arithmetic.subtract(key, first));
-                pace.work(2 + tile.area()).await;
+                pace.spend(steps_in(2 + tile.area())).await;
             }
             keys.push(tile_keys);
         }

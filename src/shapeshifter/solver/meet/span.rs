@@ -1,6 +1,6 @@
 //! Gaussian elimination over GF(2), for games of two symbols.
 
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::shapeshifter::solver::key::Key;
 use crate::shapeshifter::solver::puzzle::Tile;
 
@@ -55,7 +55,7 @@ impl Span {
             self.reduce(&mut bits);
             let pivot = ones(&bits).next();
             self.basis.extend(pivot.map(|pivot| Vector { pivot, bits }));
-            pace.work(tile.area() + self.nanos_to_reduce(self.rank()))
+            pace.spend(steps_in(tile.area() + self.nanos_to_reduce(self.rank())))
                 .await;
         }
     }
@@ -64,7 +64,7 @@ impl Span {
     pub(super) async fn blind(&self, keys: &mut [Key], rank: usize, pace: &mut Pace) {
         for Vector { pivot, bits } in self.basis[..rank].iter().rev() {
             keys[*pivot] = ones(bits).skip(1).fold(0, |sum, cell| sum ^ keys[cell]);
-            pace.work(self.cells / 2).await;
+            pace.spend(steps_in(self.cells / 2)).await;
         }
     }
 

@@ -209,7 +209,8 @@ impl Annealer {
                 }
             }
             spent += self.work as u64;
-            pace.work(std::mem::take(&mut self.work)).await;
+            pace.spend(crate::search::steps_in(std::mem::take(&mut self.work)))
+                .await;
         }
         false
     }

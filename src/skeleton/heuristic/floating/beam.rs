@@ -119,7 +119,7 @@ impl FloatingBeam {
                     },
                 );
                 total_work += work as u64;
-                pace.work(work).await;
+                pace.spend(crate::search::steps_in(work)).await;
             }
             self.tree.descend();
             self.parents = std::mem::take(&mut self.children);
