@@ -1,6 +1,7 @@
 //! Every way to put one word on the empty board.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -68,10 +69,10 @@ fn word_key(len: u8, points: u32, entry: u16) -> (u8, u32, u16) {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Bigram {
     pub(super) second: Letter,
-    pub(super) entry: u16,
     /// How many letters of the word come before the two, and how many after.
     pub(super) before: u8,
     pub(super) after: u8,
+    pub(super) entry: u16,
 }
 
 /// The placements of an instance, line by line.
@@ -332,6 +333,24 @@ fn bigrams(instance: &Instance) -> Vec<Vec<Bigram>> {
             }
         }
     }
-    bigrams.iter_mut().for_each(|list| list.sort_unstable());
-    bigrams
+    bigrams.into_iter().map(without_needless).collect()
+}
+
+/// Sorts the bigrams of one first letter, and drops each that three words have with no more letters
+/// around it: two placements use up only two of those. So even a small alphabet leaves few.
+fn without_needless(mut bigrams: Vec<Bigram>) -> Vec<Bigram> {
+    bigrams.sort_unstable();
+    let mut kept: Vec<Bigram> = Vec::new();
+    for bigram in bigrams {
+        let same = kept
+            .iter()
+            .rev()
+            .take_while(|other| other.second == bigram.second);
+        let as_good = same.filter(|other| other.after <= bigram.after);
+        let words: BTreeSet<u16> = as_good.map(|other| other.entry).collect();
+        if words.len() < 3 {
+            kept.push(bigram);
+        }
+    }
+    kept
 }

@@ -10,8 +10,10 @@ use super::prospects::Prospects;
 
 /// The memory for remembered rows, before it is rounded up. It holds all those of 5,700 placements.
 const CACHE_BYTES: usize = 8 << 20;
-/// The work of comparing two placements, in nanoseconds.
+/// The work of comparing two placements, and of each pair of letters that they lay side by side, in
+/// nanoseconds.
 const PAIR_WORK: u64 = 10;
+const BIGRAM_WORK: u64 = 15;
 
 /// What one placement means for the others.
 pub(super) struct Row<'a> {
@@ -68,14 +70,14 @@ impl Relations {
             slot.holds = Some(index);
             slot.sets.clear();
             slot.sets.resize(2 * self.blocks, 0);
-            *work += PAIR_WORK * compare_with_all(catalogue, index, &mut slot.sets);
+            *work += compare_with_all(catalogue, index, &mut slot.sets);
         }
         let (clashes, crosses) = slot.sets.split_at(self.blocks);
         Row { clashes, crosses }
     }
 }
 
-/// Fills in a row, and returns how many placements it looked at.
+/// Fills in a row, and returns the work.
 #[cold]
 fn compare_with_all(catalogue: &Catalogue, index: usize, sets: &mut [u64]) -> u64 {
     let (clashes, crosses) = sets.split_at_mut(catalogue.blocks());
@@ -83,8 +85,9 @@ fn compare_with_all(catalogue: &Catalogue, index: usize, sets: &mut [u64]) -> u6
     let line = usize::from(this.line);
     let (parallel, crossing) = catalogue.sides(line);
     let beside = catalogue.on(widen(line..line + 1, parallel));
+    let mut bigrams = 0;
     for other in beside.clone() {
-        if !can_run_parallel(catalogue, this, &catalogue.placements[other]) {
+        if !can_run_parallel(catalogue, this, &catalogue.placements[other], &mut bigrams) {
             bits::insert(clashes, other);
         }
     }
@@ -106,11 +109,16 @@ fn compare_with_all(catalogue: &Catalogue, index: usize, sets: &mut [u64]) -> u6
         }
     }
     bits::remove(clashes, index);
-    (beside.len() + athwart.len() + catalogue.blocks()) as u64
+    PAIR_WORK * (beside.len() + athwart.len() + catalogue.blocks()) as u64 + BIGRAM_WORK * bigrams
 }
 
-/// For placements on the same line or on neighbouring lines.
-fn can_run_parallel(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -> bool {
+/// For placements on the same line or on neighbouring lines. Counts the bigrams `looked_up`.
+fn can_run_parallel(
+    catalogue: &Catalogue,
+    one: &Candidate,
+    other: &Candidate,
+    looked_up: &mut u64,
+) -> bool {
     let (upper, lower) = if one.line <= other.line {
         (one, other)
     } else {
@@ -125,6 +133,7 @@ fn can_run_parallel(catalogue: &Catalogue, one: &Candidate, other: &Candidate) -
     let room_before = upper.line - parallel.start as u8;
     let room_after = parallel.end as u8 - lower.line - 1;
     overlap.all(|position| {
+        *looked_up += 1;
         let first = catalogue.letters(upper)[position - upper_span.start];
         let second = catalogue.letters(lower)[position - lower_span.start];
         let bigrams = catalogue
