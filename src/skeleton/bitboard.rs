@@ -38,7 +38,7 @@ impl Bitboard {
     #[inline]
     pub(super) fn line(&self, cell: Cell, offset: isize) -> (u64, u64) {
         let dir = usize::from(cell.dir) % 2;
-        let line = (usize::from(cell.line) + MARGIN).wrapping_add_signed(offset) % LINES;
+        let line = (usize::from(cell.line % 64) + MARGIN).wrapping_add_signed(offset);
         (self.along[dir][line], self.crossing[dir][line])
     }
 

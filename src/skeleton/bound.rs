@@ -46,7 +46,7 @@ fn by_crossings(family: &mut [&Entry], crossings: &[usize]) -> u64 {
         .iter()
         .map(|&letter| crossings[letter])
         .sum::<usize>();
-    family.sort_by_key(|entry| Reverse((entry.required, entry.points)));
+    family.sort_by_key(|entry| Reverse(entry.worth()));
     family
         .iter()
         .take(most_words)

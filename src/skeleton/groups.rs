@@ -11,14 +11,6 @@ impl Groups {
         }
     }
 
-    /// Puts every member on its own again.
-    pub(super) fn reset(&mut self) {
-        self.parents
-            .iter_mut()
-            .enumerate()
-            .for_each(|(member, parent)| *parent = member);
-    }
-
     /// The least member of the group.
     pub(super) fn find(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
+use super::demands::{Demands, Worth};
 use super::groups::Groups;
 use super::placement::{Cell, Placement};
 use super::{Direction, Layout, Place, Problem, Size, Violation, Word};
@@ -21,6 +22,13 @@ pub(super) struct Entry {
     pub(super) required: bool,
 }
 
+impl Entry {
+    #[inline]
+    pub(super) fn worth(&self) -> Worth {
+        Worth::of_word(self.points, self.required)
+    }
+}
+
 /// A prepared problem. It depends on the problem alone, so every machine prepares the same one.
 #[derive(Debug)]
 pub(super) struct Instance {
@@ -33,8 +41,7 @@ pub(super) struct Instance {
     pub(super) alphabet: usize,
     /// Letters from this number up occur in one word only, so nothing ever crosses them.
     pub(super) crossable: usize,
-    /// Each lies on the board. They need not touch one another.
-    pub(super) pins: Vec<Placement>,
+    pub(super) demands: Demands,
 }
 
 impl Instance {
@@ -68,9 +75,12 @@ impl Instance {
             entries,
             alphabet,
             crossable,
-            pins: Vec::new(),
+            demands: Demands::default(),
         };
-        instance.pins = instance.placements(instance.problem.pins());
+        instance.demands = Demands {
+            required_words: instance.problem.required().len(),
+            pins: instance.placements(instance.problem.pins()),
+        };
         instance
     }
 
@@ -129,7 +139,7 @@ impl Instance {
     }
 
     /// The word with the greatest `key`, alone in the corner.
-    pub(super) fn alone(&self, key: fn(&Entry) -> (bool, u64)) -> Option<Placement> {
+    pub(super) fn alone(&self, key: fn(&Entry) -> u64) -> Option<Placement> {
         let (word, entry) = self
             .entries
             .iter()

@@ -31,6 +31,7 @@ mod bitboard;
 mod bits;
 mod board;
 mod bound;
+mod demands;
 mod error;
 mod exact;
 mod fills;
@@ -47,6 +48,9 @@ mod problem;
 mod process;
 mod rules;
 mod solve;
+#[cfg(any(test, feature = "train"))]
+#[doc(hidden)]
+pub mod training;
 #[cfg(feature = "serde")]
 mod wire;
 mod word;

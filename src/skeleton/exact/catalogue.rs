@@ -8,14 +8,12 @@ use std::sync::Arc;
 use super::bits;
 use super::roots::{self, Root};
 use crate::skeleton::bits::scramble;
+use crate::skeleton::demands::Worth;
 use crate::skeleton::instance::{Entry, Instance, Letter};
 use crate::skeleton::placement::{Cell, Placement};
 
 /// A set of this many placements takes 32 KiB, and a node of the search most of a slice.
 const MOST_PLACEMENTS: usize = 1 << 18;
-/// What a required word is worth besides its points: more than any list has in all. A layout
-/// that lacks one then falls short of every floor, and the bounds need no second case.
-const REQUIRED_BONUS: u64 = 1 << 45;
 /// See [`Catalogue::branches_per_root`].
 const MANY_PLACEMENTS: usize = 4_000;
 const DEALS: usize = 8;
@@ -43,10 +41,10 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// The word's points, and its bonus if it is required.
+    /// The word's [`Worth`].
     #[inline]
     pub(super) fn value(&self) -> u64 {
-        u64::from(self.points) + u64::from(self.is_required) * REQUIRED_BONUS
+        Worth::of_word(self.points, self.is_required).0
     }
 
     pub(super) fn word_key(&self) -> (u8, u32, u16) {
@@ -86,8 +84,6 @@ pub(in crate::skeleton) struct Catalogue {
     pub(super) roots: Vec<Root>,
     /// By first letter, and sorted.
     pub(super) bigrams: Vec<Vec<Bigram>>,
-    /// The bonuses of all required words.
-    pub(super) bonus: u64,
 }
 
 impl Catalogue {
@@ -115,12 +111,17 @@ impl Catalogue {
             line_starts: vec![0],
             roots: Vec::new(),
             bigrams: bigrams(&instance),
-            bonus: instance.problem.required().len() as u64 * REQUIRED_BONUS,
             instance,
         };
         catalogue.list_placements();
         catalogue.roots = roots::list(&catalogue);
         Some(catalogue)
+    }
+
+    /// The value of a solution with so many `points`.
+    #[inline]
+    pub(super) fn value_of(&self, points: u64) -> u64 {
+        self.instance.demands.floor(points).0
     }
 
     /// The blocks in a set of placements.
@@ -205,7 +206,7 @@ impl Catalogue {
     /// Whether the words that are left at `root` have `floor` points, and every required word
     /// among them.
     pub(super) fn may_reach(&self, root: &Root, floor: u64) -> bool {
-        root.value_left >= self.bonus + floor
+        root.value_left >= self.value_of(floor)
     }
 
     /// On a square board, a layout and its mirror image in the diagonal are equally good.
@@ -221,7 +222,7 @@ impl Catalogue {
 
     /// Without pins, any layout can be slid until it touches the top row and the left column.
     pub(super) fn can_slide(&self) -> bool {
-        self.instance.pins.is_empty()
+        self.instance.demands.let_layouts_slide()
     }
 
     fn list_placements(&mut self) {
@@ -289,7 +290,7 @@ fn anchor(claimed: Range<usize>, cells: usize) -> usize {
 /// The board, less what even a chain of all the words could not reach.
 fn useful_size(instance: &Instance) -> (usize, usize) {
     let (rows, cols) = (instance.size.rows(), instance.size.cols());
-    if !instance.pins.is_empty() {
+    if !instance.demands.let_layouts_slide() {
         return (rows, cols);
     }
     let reach = 1 + instance
@@ -303,7 +304,7 @@ fn useful_size(instance: &Instance) -> (usize, usize) {
 /// The first pin, then the required words, then those that matter most: leaving out a valuable
 /// word lowers the bound most, and placing a long one rules out most.
 fn decision_order(instance: &Instance) -> Vec<u16> {
-    let first_pin = instance.pins.first().map(|pin| pin.word);
+    let first_pin = instance.demands.pins.first().map(|pin| pin.word);
     let mut order: Vec<u16> = (0..instance.entries.len() as u16).collect();
     order.sort_by_key(|&index| {
         let entry = &instance.entries[usize::from(index)];

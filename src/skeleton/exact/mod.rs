@@ -25,7 +25,9 @@ pub(super) use tree::{Seeker, Tree};
 use self::roots::Order;
 use super::Layout;
 use super::instance::Instance;
-use crate::search::{self, CurrentSlice, Piece, PieceSource, Proof, Prover, Slice, Step, Task};
+use crate::search::{
+    self, CurrentSlice, Piece, PieceSource, Proof, Prover, Slice, Step, Task, steps_in,
+};
 
 /// The share of the time that a hopeless proof keeps: 1 part in 1,024.
 const LOWEST_LEVEL: u32 = 10;
@@ -68,8 +70,7 @@ fn prepare(
 ) -> impl Task<Layout> {
     search::paced("skeleton catalogue", async move |mut pace, slice| {
         if let Some(catalogue) = Catalogue::new(instance) {
-            pace.spend(crate::search::steps_in(10 * catalogue.placements.len()))
-                .await;
+            pace.spend(steps_in(10 * catalogue.placements.len())).await;
             slice.with(|slice| start(catalogue, slice));
         }
         Step::Done

@@ -25,7 +25,7 @@ pub(super) enum Order {
 impl Order {
     pub(super) fn of(catalogue: &Catalogue) -> Self {
         let is_crowded = catalogue.letters_per_cell() >= CROWDED;
-        if is_crowded && catalogue.suits_graphs() && catalogue.bonus == 0 {
+        if is_crowded && catalogue.suits_graphs() && catalogue.value_of(0) == 0 {
             Self::ByTraffic
         } else {
             Self::ByWord
@@ -64,7 +64,7 @@ pub(super) fn list(catalogue: &Catalogue) -> Vec<Root> {
         indices.sort_by_cached_key(|&index| Reverse(traffic.around(&catalogue.placements[index])));
     }
     let mut roots = with_values_left(catalogue, &indices);
-    if let Some(&pin) = instance.pins.first() {
+    if let Some(&pin) = instance.demands.pins.first() {
         roots.retain(|root| catalogue.placements[root.index].placement == pin);
     }
     roots

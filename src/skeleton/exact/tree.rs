@@ -26,7 +26,7 @@ use super::reach::Reach;
 use super::relations::Relations;
 use super::review::Review;
 use super::roots::Root;
-use crate::search::Pace;
+use crate::search::{Pace, steps_in};
 use crate::skeleton::bitboard::Bitboard;
 use crate::skeleton::placement::{Cell, Placement};
 use crate::vector::Instructions;
@@ -123,7 +123,7 @@ impl Tree {
     fn with_instructions(catalogue: Arc<Catalogue>, instructions: Instructions) -> Self {
         let mut open = vec![0; catalogue.blocks()];
         let mut pin_of = vec![None; catalogue.instance.entries.len()];
-        for pin in &catalogue.instance.pins {
+        for pin in &catalogue.instance.demands.pins {
             pin_of[usize::from(pin.word)] = Some(*pin);
         }
         let mut pins_left = Vec::new();
@@ -181,10 +181,8 @@ impl Tree {
     ) -> bool {
         while let Some(pin) = self.pins_left.pop() {
             self.settle(pin);
-            pace.spend(crate::search::steps_in(
-                std::mem::take(&mut self.work) as usize
-            ))
-            .await;
+            pace.spend(steps_in(std::mem::take(&mut self.work) as usize))
+                .await;
         }
         let mut floor = seeker.floor(0);
         if !self.enter(branch, floor) {
@@ -192,7 +190,7 @@ impl Tree {
         }
         while self.depth > 0 {
             let is_legal = std::mem::take(&mut self.is_fresh) && self.stray_lines == 0;
-            if is_legal && self.nodes[self.depth].value >= self.catalogue.bonus + floor {
+            if is_legal && self.nodes[self.depth].value >= self.catalogue.value_of(floor) {
                 seeker.found(self);
                 self.work += FOUND_WORK;
                 floor = seeker.floor(0);
@@ -210,7 +208,7 @@ impl Tree {
     /// Reports the work done, and returns the floor.
     async fn report(&mut self, seeker: &mut dyn Seeker, pace: &mut Pace) -> u64 {
         let work = std::mem::take(&mut self.work);
-        pace.spend(crate::search::steps_in(work as usize)).await;
+        pace.spend(steps_in(work as usize)).await;
         seeker.floor(work)
     }
 
@@ -279,7 +277,7 @@ impl Tree {
         let node = &self.nodes[self.depth];
         Need {
             points: floor.saturating_sub(node.points),
-            value: (self.catalogue.bonus + floor).saturating_sub(node.value),
+            value: self.catalogue.value_of(floor).saturating_sub(node.value),
             edges: node.edges_missing,
         }
     }

@@ -8,6 +8,10 @@ use crate::skeleton::bits::{ones, span};
 use crate::skeleton::instance::Letter;
 use crate::skeleton::placement::{Cell, Grid, Placement};
 
+/// Along how many cells on each side of its anchor a word usually may touch parallel words: enough
+/// for the blocks that natural words form.
+pub(super) const TOUCHES: u32 = 2;
+
 /// The cells within `radius` of `centre`, which is seen across.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Disc {
@@ -40,7 +44,7 @@ impl Disc {
 
 /// The room for a word through one cell. Each pair counts cells before it and after it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gap {
+pub(crate) struct Gap {
     pub(super) cell: Cell,
     /// As far as a word may reach.
     pub(super) room: [u32; 2],
@@ -62,7 +66,7 @@ pub(super) fn runs_around(bits: u64, pos: u8) -> [u32; 2] {
     ]
 }
 
-pub(super) struct Board {
+pub(crate) struct Board {
     pub(super) cover: Bitboard,
     /// Valid where a word of the other direction is.
     letters: Grid<Letter>,
@@ -73,7 +77,7 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn new(size: Size, lexicon: &Lexicon) -> Self {
+    pub(crate) fn new(size: Size, lexicon: &Lexicon) -> Self {
         Self {
             cover: Bitboard::EMPTY,
             letters: Grid::new(),
@@ -95,7 +99,7 @@ impl Board {
 
     /// Puts a word on the board, or takes it off again.
     #[inline(always)]
-    pub(super) fn toggle(&mut self, lexicon: &Lexicon, placement: Placement) {
+    pub(crate) fn toggle(&mut self, lexicon: &Lexicon, placement: Placement) {
         let start = placement.start;
         self.cover.toggle(placement);
         for (glyph, pos) in lexicon
@@ -130,7 +134,7 @@ impl Board {
 
     /// The room for a word through `cell` that touches at most `touches` cells on each side of it.
     #[inline(always)]
-    pub(super) fn gap(&self, cell: Cell, touches: u32) -> Option<Gap> {
+    pub(crate) fn gap(&self, cell: Cell, touches: u32) -> Option<Gap> {
         let pos = cell.pos % 64;
         let (along, crossing) = self.cover.line(cell, 0);
         let (previous, next) = (self.cover.line(cell, -1), self.cover.line(cell, 1));
@@ -142,19 +146,22 @@ impl Board {
         if open >> pos & 1 == 0 {
             return None;
         }
-        let clear = runs_around(open & !touching, pos);
-        let (mut passable, mut room) = (open & !touching, clear);
+        // What stops a word, with the nearest cell in the highest bit, and in the lowest.
+        let sides = |bits: u64| [bits << (63 - pos) << 1, bits >> pos >> 1];
+        let (passable, crossable) = (sides(open & !touching), sides(open));
+        let mut stops = [!passable[0], !passable[1]];
+        let reach = |stops: [u64; 2]| [stops[0].leading_zeros(), stops[1].trailing_zeros()];
+        let clear = reach(stops);
         for _ in 0..touches {
-            let ends = (1 << pos >> 1 >> (room[0] % 64)) | (1 << pos << 1 << (room[1] % 64));
-            passable |= open & ends;
-            room = runs_around(passable, pos);
-            if touches > 2 && open & ends == 0 {
-                break;
-            }
+            let nearest = 1 << 63 >> (stops[0].leading_zeros() % 64);
+            stops[0] ^= nearest & crossable[0];
+            stops[1] ^= stops[1] & stops[1].wrapping_neg() & crossable[1];
         }
-        let near = room.map(|cells| (cells as usize + 1).min(HORIZON));
-        let first = usize::from(pos).saturating_sub(near[0]);
-        let letters = crossing & !(1 << pos) & span(first, usize::from(pos) + near[1] + 1 - first);
+        let room = reach(stops);
+        let near = room.map(|cells| cells.min(HORIZON as u32 - 1));
+        let near =
+            !(u64::MAX >> 1 >> near[0]) >> 1 >> (63 - pos) | ((2 << near[1]) - 1) << pos << 1;
+        let letters = crossing & near;
         Some(Gap {
             cell,
             room,

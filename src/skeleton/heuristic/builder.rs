@@ -1,33 +1,30 @@
-//! One thread's runs of the beam: over the whole board, and over cleared parts of it.
+//! One thread's runs of the beam behind a front: over the whole board, and over cleared parts of it.
 
 use std::sync::Arc;
 
-use super::beam::{Beam, Style};
-use super::board::Disc;
+use super::board::{Disc, TOUCHES};
 use super::chains;
-use super::difficulty::Difficulties;
-use super::islands::nearest_island;
+use super::difficulty::{Difficulties, Urgencies};
+use super::front::islands::nearest_island;
+use super::front::sweep::Sweep;
+use super::front::{Beam, Front, Style};
 use super::model::{Draft, Model};
 use super::prices::Aim;
 use super::ruin::clear;
-use super::sweep::Sweep;
+use super::shift::{Shift, Width};
 use crate::random::Rng;
-use crate::search::Slice;
+use crate::skeleton::Size;
 use crate::skeleton::instance::Entry;
 use crate::skeleton::placement::{Cell, Placement};
-use crate::skeleton::{Layout, Size};
-use crate::vector::Instructions;
 
 /// The most corners by which chance changes a word's value for one run.
-pub(super) const NOISE: f32 = 0.3;
-/// The bonus that a required word starts with, and gains whenever a run leaves it out.
-const URGENCY: f32 = 3.0;
-/// The part of its bonus that a word keeps from one such run to the next.
-const URGENCY_KEPT: f32 = 0.95;
-/// On how many anchors a layout tries words.
-pub(super) const ANCHORS: u32 = 3;
-/// Enough for the blocks that natural words form.
-pub(super) const TOUCHES: u32 = 2;
+pub(crate) const NOISE: f32 = 0.1;
+/// A run hopes to leave this share of the corners free that the best layout does.
+pub(crate) const HOPED_WASTE: f32 = 0.8;
+/// A long run offers what it has after so many steps, and all the time once so few are left.
+const OFFERING_STEPS: u64 = 1_500;
+
+const REBUILDING_WIDTH: usize = 30;
 /// One rebuilding in so many has no limit on anchors or touches, to keep every layout in reach.
 const UNBRIDLED_ONE_IN: usize = 16;
 /// The radius of a clearing is this, and up to [`RADIUS_SPREAD`] more.
@@ -37,20 +34,19 @@ const RADIUS_SPREAD: f32 = 5.0;
 const CLEARING_FRINGE: f32 = 10.0;
 /// A rebuilt layout that is this many corners worse is kept one time in e.
 const HEAT: f32 = 1.0;
-/// A run hopes to leave this share of the corners free that the best layout does.
-pub(super) const HOPED_WASTE: f32 = 0.8;
 
 /// A sweep that leaves this share of the board unused, beyond the usual waste, has sealed itself in.
 const SEALED: f32 = 0.3;
-/// After such a sweep, each letter of a word earns this many corners more, up to a limit.
-const STRETCH_STEP: f32 = 0.5;
-const MOST_STRETCH: f32 = 2.0;
+/// Very short words leave no anchors. So it is tried again, with these bonuses for each letter.
+const STRETCHES: [f32; 5] = [0.0, 0.5, 1.0, 1.5, 2.0];
 /// A word of this length has anchors enough.
 const STRETCHED_LENGTH: usize = 5;
 
 /// How a sweep goes over the board.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
+    /// From a corner, around the current layout.
+    Extending,
     FromACorner,
     /// Leaves room on all sides, for words that can join in one way only.
     FromTheCentre,
@@ -59,17 +55,14 @@ pub(super) enum Manner {
 }
 
 pub(super) struct Builder {
-    model: Arc<Model>,
+    pub(super) model: Arc<Model>,
     beam: Beam,
+    front: Front,
     rng: Rng,
-    /// A bonus for each word, which grows for the required ones that runs fail to place.
-    urgencies: Vec<f32>,
+    urgencies: Urgencies,
     /// A bonus for each word that leads to a valuable one.
     chain_bonuses: Vec<f32>,
     difficulties: Difficulties,
-    manner: Manner,
-    /// A bonus for each letter in a sweep, since very short words leave no anchors.
-    stretch: f32,
     /// Whether a sweep has ended without reaching every pin.
     has_missed_pins: bool,
     /// The layout that rebuilding works on.
@@ -78,275 +71,196 @@ pub(super) struct Builder {
     high_mark: Option<u64>,
     /// The corners that the best layouts leave free.
     left_free: f32,
-    /// During a sweep of the whole board: its style, and the words that it had when it last began.
-    sweeping: Option<(Style, usize)>,
-    steps: u64,
 }
 
 impl Builder {
-    pub(super) fn new(model: Arc<Model>, instructions: Instructions, seed: u64) -> Self {
+    pub(super) fn new(model: Arc<Model>, shift: &mut Shift) -> Self {
         let instance = &model.instance;
-        let urgency = |required| if required { URGENCY } else { 0.0 };
         let start = instance.problem.start().map(|start| model.draft_of(start));
         Self {
-            beam: Beam::new(Arc::clone(&model), instructions),
-            rng: Rng::new(seed),
-            urgencies: instance
-                .entries
-                .iter()
-                .map(|entry| urgency(entry.required))
-                .collect(),
-            current: start
-                .filter(|start| model.has_all_pins(start))
-                .unwrap_or_else(|| model.draft(Vec::new())),
+            beam: Beam::new(Arc::clone(&model), instance.size, shift.instructions),
+            front: Front::new(&model),
+            rng: Rng::new(shift.rng.next_u64()),
+            urgencies: Urgencies::new(instance),
             chain_bonuses: vec![0.0; instance.entries.len()],
             difficulties: Difficulties::new(instance.entries.len()),
-            manner: Manner::FromACorner,
-            stretch: 0.0,
             has_missed_pins: false,
+            current: start
+                .filter(|start| instance.demands.has_every_pin(&start.placements))
+                .unwrap_or_default(),
             high_mark: None,
             left_free: model.prices.left_free,
-            sweeping: None,
-            steps: 0,
             model,
         }
-    }
-
-    /// Begins a run on a board with nothing but the pins.
-    pub(super) fn start_sweeping(&mut self, manner: Manner, width: usize) {
-        self.manner = manner;
-        self.start_sweeping_around(&self.model.instance.pins.clone(), width);
-    }
-
-    /// Begins a run that adds words to the current layout.
-    pub(super) fn start_extending(&mut self, width: usize) {
-        self.start_sweeping_around(
-            &clear(&self.model, &self.current.placements, Disc::NOWHERE),
-            width,
-        );
-    }
-
-    fn start_sweeping_around(&mut self, kept: &[Placement], width: usize) {
-        let (size, is_solid) = (self.model.instance.size, self.manner == Manner::Solid);
-        let sweep = match self.manner {
-            Manner::FromTheCentre => {
-                Sweep::spreading(Cell::new(0, size.rows() / 2, size.cols() / 2))
-            }
-            Manner::FromACorner | Manner::Solid => Sweep::mowing(size, &mut self.rng),
-        };
-        let style = Style {
-            sweep: sweep.suited_to(self.model.prices.aim, &mut self.rng),
-            focus: Disc::EVERYWHERE,
-            anchors: ANCHORS,
-            touches: if is_solid {
-                Size::MAX_SIDE as u32
-            } else {
-                TOUCHES
-            },
-            is_solid,
-            left_free: self.left_free,
-            is_linking: false,
-        };
-        self.sweep_on(kept, style, width);
-    }
-
-    /// Begins the next run of a sweep. If pins are hard to reach, its first runs link them.
-    fn sweep_on(&mut self, kept: &[Placement], mut style: Style, width: usize) {
-        self.sweeping = Some((style, kept.len()));
-        if self.has_missed_pins
-            && let Some(goal) = nearest_island(kept)
-        {
-            (style.sweep, style.is_linking) = (Sweep::spreading(goal), true);
-        }
-        self.start(kept, style, width);
-    }
-
-    /// Begins a run that fills a cleared part of the current layout again.
-    pub(super) fn start_rebuilding(&mut self, width: usize, slice: &Slice<'_, Layout>) {
-        if let Some(best) = slice
-            .best()
-            .filter(|best| Some(best.score()) > self.high_mark)
-        {
-            self.adopt(self.model.draft_of(&best));
-            self.high_mark = Some(best.score());
-        }
-        let radius = LEAST_RADIUS + RADIUS_SPREAD * self.rng.unit();
-        let clearing = Disc {
-            centre: self.random_cell(),
-            radius,
-        };
-        let kept = clear(&self.model, &self.current.placements, clearing);
-        let is_unbridled = self.rng.below(UNBRIDLED_ONE_IN) == 0;
-        let (anchors, touches) = if is_unbridled {
-            (u32::MAX, Size::MAX_SIDE as u32)
-        } else {
-            (ANCHORS, TOUCHES)
-        };
-        let style = Style {
-            sweep: Sweep::spreading(self.random_cell()),
-            focus: Disc {
-                radius: radius + CLEARING_FRINGE,
-                ..clearing
-            },
-            anchors,
-            touches,
-            is_solid: false,
-            left_free: self.left_free,
-            is_linking: false,
-        };
-        self.sweeping = None;
-        self.start(&kept, style, width);
-    }
-
-    fn random_cell(&mut self) -> Cell {
-        let size = self.model.instance.size;
-        let (line, pos) = (
-            self.rng.below(size.rows()) as u8,
-            self.rng.below(size.cols()) as u8,
-        );
-        Cell { dir: 0, line, pos }
-    }
-
-    fn start(&mut self, kept: &[Placement], style: Style, width: usize) {
-        let bias = |(word, entry): (usize, &Entry)| {
-            self.urgencies[word]
-                + self.chain_bonuses[word]
-                + self.difficulties.bonuses[word]
-                + self.stretch * entry.letters.len().min(STRETCHED_LENGTH) as f32
-                + NOISE * self.rng.unit()
-        };
-        let entries = self.model.instance.entries.iter();
-        let biases: Vec<f32> = entries.enumerate().map(bias).collect();
-        self.beam.start(kept, style, &biases, width, &mut self.rng);
-        self.steps += (5 + kept.len() / 2 + biases.len() / 100) as u64;
-    }
-
-    /// Does a little of the run. At its end, offers what it found and returns `false`.
-    pub(super) fn advance(&mut self, width: usize, slice: &mut Slice<'_, Layout>) -> bool {
-        let steps = self.beam.advance(width);
-        self.steps += steps as u64;
-        if steps > 0 {
-            return true;
-        }
-        let found = self.beam.best();
-        let is_first_run = self.sweeping.is_some_and(|(_, kept)| kept == 0);
-        if is_first_run && self.model.prices.aim == Aim::EveryWord {
-            self.difficulties.learn(&found.placements);
-        }
-        if self.resume(&found, width) {
-            return true;
-        }
-        self.offer(slice);
-        self.urge_missing_words(&found);
-        if self.sweeping.is_some() {
-            chains::reward(&self.model, &found.placements, &mut self.chain_bonuses);
-            self.has_missed_pins |= !self.model.has_all_pins(&found);
-        }
-        let is_sealed =
-            self.sweeping.is_some() && self.manner != Manner::Solid && self.is_sealed(&found);
-        if self.is_acceptable(&found) {
-            self.adopt(found);
-        }
-        self.sweeping.is_some() && self.retry(is_sealed, width)
-    }
-
-    fn is_sealed(&mut self, found: &Draft) -> bool {
-        let unused = self.beam.free_corners(&found.placements) - self.model.prices.left_free;
-        unused > SEALED * self.model.instance.size.area() as f32
-    }
-
-    /// Sweeps again with longer words after a sweep that sealed itself in.
-    fn retry(&mut self, is_sealed: bool, width: usize) -> bool {
-        if !is_sealed || self.stretch >= MOST_STRETCH {
-            self.stretch = 0.0;
-            return false;
-        }
-        self.stretch += STRETCH_STEP;
-        self.start_sweeping(self.manner, width);
-        true
-    }
-
-    /// A sweep can run out of anchors with room to spare. Then it takes up again those that it
-    /// gave up, for as long as that adds words. It can also lose all its layouts to blocks that
-    /// cannot be finished, so before it ends it tries with fewer touches.
-    fn resume(&mut self, found: &Draft, width: usize) -> bool {
-        let Some((mut style, words)) = self.sweeping.filter(|(style, _)| !style.is_solid) else {
-            return false;
-        };
-        let kept = clear(&self.model, &found.placements, Disc::NOWHERE);
-        style.touches = match style.touches {
-            _ if kept.len() > words => TOUCHES,
-            0 => return false,
-            touches => touches - 1,
-        };
-        self.sweep_on(&kept, style, width);
-        true
-    }
-
-    /// Offers the best layout of the run so far, if it is the best of all.
-    pub(super) fn offer(&self, slice: &mut Slice<'_, Layout>) {
-        let standing = self.beam.standing();
-        if standing.is_complete() && Some(standing.points) > slice.best_score() {
-            let placements = self.beam.best().placements;
-            match self.model.instance.layout(placements) {
-                Ok(layout) => _ = slice.offer(layout),
-                // Only islands that were lumped together can be taken for joined when they are not.
-                Err(violation) => debug_assert!(self.beam.has_lumped_islands(), "{violation}"),
-            }
-        }
-    }
-
-    /// A guess at the number of words that the run has still to place.
-    pub(super) fn words_left(&self) -> f32 {
-        self.beam.words_left()
     }
 
     pub(super) fn has_layout(&self) -> bool {
         !self.current.placements.is_empty()
     }
 
-    pub(super) fn layouts_tried(&self) -> u64 {
-        self.beam.layouts_tried()
+    /// Sweeps the board at the width at which that takes `steps`.
+    pub(super) async fn sweep(&mut self, manner: Manner, steps: u64, shift: &mut Shift) {
+        let width = Width::for_steps(steps, self.beam.layouts_tried, shift);
+        for stretch in STRETCHES {
+            let kept = match manner {
+                Manner::Extending if stretch == 0.0 => &self.current.placements[..],
+                _ => &[],
+            };
+            let (kept, style) = (clear(&self.model, kept, Disc::NOWHERE), self.style(manner));
+            let found = self.fill(kept, style, stretch, &width, shift).await;
+            chains::reward(&self.model, &found.placements, &mut self.chain_bonuses);
+            self.has_missed_pins |= !self.model.instance.demands.has_every_pin(&found.placements);
+            let is_sealed = manner != Manner::Solid && self.is_sealed(&found);
+            self.consider(found);
+            if !is_sealed {
+                break;
+            }
+        }
     }
 
-    /// The steps done since the last call.
-    pub(super) fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.steps)
+    fn style(&mut self, manner: Manner) -> Style {
+        let size = self.model.instance.size;
+        let sweep = match manner {
+            Manner::FromTheCentre => {
+                Sweep::spreading(Cell::new(0, size.rows() / 2, size.cols() / 2))
+            }
+            _ => Sweep::mowing(size, &mut self.rng),
+        };
+        let sweep = sweep.suited_to(self.model.prices.aim, &mut self.rng);
+        let mut style = Style::new(sweep, self.left_free);
+        if manner == Manner::Solid {
+            (style.is_solid, style.touches) = (true, Size::MAX_SIDE as u32);
+        }
+        style
     }
 
-    fn is_acceptable(&mut self, found: &Draft) -> bool {
-        let (new, old) = (found.standing, self.current.standing);
-        let loss = old.points.saturating_sub(new.points) as f32 / self.model.prices.corner;
-        new >= old || new.missing == old.missing && self.rng.unit() < (-loss / HEAT).exp()
+    /// Adds words to `kept`, in several runs. If pins are hard to reach, the first runs link them.
+    ///
+    /// A run can be left without anchors with room to spare, so the next takes up those that it
+    /// gave up. It can also lose all its layouts to blocks that cannot be finished, so the last
+    /// ones try with fewer touches.
+    async fn fill(
+        &mut self,
+        mut kept: Vec<Placement>,
+        mut style: Style,
+        stretch: f32,
+        width: &Width,
+        shift: &mut Shift,
+    ) -> Draft {
+        loop {
+            let mut next = style;
+            if self.has_missed_pins
+                && let Some(goal) = nearest_island(&kept)
+            {
+                (next.sweep, next.is_linking) = (Sweep::spreading(goal), true);
+            }
+            let found = self.run(&kept, next, stretch, width, shift).await;
+            if kept.is_empty() && self.model.prices.aim == Aim::EveryWord {
+                self.difficulties.learn(&found.placements);
+            }
+            let grown = clear(&self.model, &found.placements, Disc::NOWHERE);
+            style.touches = match style.touches {
+                _ if style.is_solid => return found,
+                _ if grown.len() > kept.len() => TOUCHES,
+                0 => return found,
+                touches => touches - 1,
+            };
+            kept = grown;
+        }
+    }
+
+    /// Clears a part of the current layout, and fills it again.
+    pub(super) async fn rebuild(&mut self, shift: &mut Shift) {
+        let best = shift.slice.with(|slice| slice.best());
+        if let Some(best) = best.filter(|best| Some(best.score()) > self.high_mark) {
+            self.adopt(self.model.draft_of(&best));
+        }
+        let mut clearing = Disc {
+            centre: self.random_cell(),
+            radius: LEAST_RADIUS + RADIUS_SPREAD * self.rng.unit(),
+        };
+        let kept = clear(&self.model, &self.current.placements, clearing);
+        clearing.radius += CLEARING_FRINGE;
+        let mut style = Style::new(Sweep::spreading(self.random_cell()), self.left_free);
+        style.focus = clearing;
+        if self.rng.below(UNBRIDLED_ONE_IN) == 0 {
+            (style.anchors, style.touches) = (u32::MAX, Size::MAX_SIDE as u32);
+        }
+        let width = Width::Fixed(REBUILDING_WIDTH);
+        let found = self.run(&kept, style, 0.0, &width, shift).await;
+        self.consider(found);
+    }
+
+    fn random_cell(&mut self) -> Cell {
+        let size = self.model.instance.size;
+        Cell::new(0, self.rng.below(size.rows()), self.rng.below(size.cols()))
+    }
+
+    /// One run of the beam. Offers what it finds, and returns it.
+    async fn run(
+        &mut self,
+        kept: &[Placement],
+        style: Style,
+        stretch: f32,
+        width: &Width,
+        shift: &mut Shift,
+    ) -> Draft {
+        let (model, beam, front) = (&self.model, &mut self.beam, &mut self.front);
+        let bias = |(word, entry): (usize, &Entry)| {
+            self.urgencies.bonuses[word]
+                + self.chain_bonuses[word]
+                + self.difficulties.bonuses[word]
+                + stretch * entry.letters.len().min(STRETCHED_LENGTH) as f32
+                + NOISE * self.rng.unit()
+        };
+        let entries = model.instance.entries.iter();
+        let biases: Vec<f32> = entries.enumerate().map(bias).collect();
+        front.start(model, beam, kept, style, &biases);
+        front.open(model, beam, width.at_first(shift), &mut self.rng);
+        let (mut steps, mut offered) = (Some(model.steps_to_start(kept)), shift.spent);
+        loop {
+            let is_due = shift.spent >= offered + OFFERING_STEPS || shift.left() < OFFERING_STEPS;
+            if (is_due || steps.is_none()) && shift.would_gain(model, beam.record.worth) {
+                let is_legal = shift.offer(model, &front.best(beam));
+                debug_assert!(is_legal || front.has_lumped_islands());
+                offered = shift.spent;
+            }
+            let Some(taken) = steps else {
+                return front.best(beam);
+            };
+            shift.spend(taken).await;
+            let width = width.now(beam.layouts_tried, front.words_left(), shift);
+            steps = match front.has_reached_goal() {
+                true => None,
+                false => beam.advance(front, width),
+            };
+        }
+    }
+
+    fn is_sealed(&mut self, found: &Draft) -> bool {
+        let free = self.front.free_corners(&mut self.beam, &found.placements);
+        free - self.model.prices.left_free > SEALED * self.model.instance.size.area() as f32
+    }
+
+    /// Learns from a run's result, and goes on from it if it is about as good as the current layout.
+    fn consider(&mut self, found: Draft) {
+        self.urgencies.learn(&self.model.instance, &found);
+        let (new, old) = (found.worth, self.current.worth);
+        let loss = old.0.saturating_sub(new.0) as f32 / self.model.prices.corner;
+        if new >= old || self.rng.unit() < (-loss / HEAT).exp() {
+            self.adopt(found);
+        }
     }
 
     fn adopt(&mut self, draft: Draft) {
-        let points = Some(draft.standing.points);
-        if draft.standing.is_complete() && points > self.high_mark {
+        let points = Some(draft.worth.points());
+        if self.model.instance.demands.are_met_by(draft.worth) && points > self.high_mark {
             self.high_mark = points;
             if !self.is_sealed(&draft) {
-                self.left_free = self.beam.free_corners(&draft.placements) * HOPED_WASTE;
+                let free = self.front.free_corners(&mut self.beam, &draft.placements);
+                self.left_free = free * HOPED_WASTE;
             }
         }
         self.current = draft;
-    }
-
-    fn urge_missing_words(&mut self, found: &Draft) {
-        if found.standing.is_complete() {
-            return;
-        }
-        let mut is_missing: Vec<bool> = self
-            .model
-            .instance
-            .entries
-            .iter()
-            .map(|entry| entry.required)
-            .collect();
-        for placement in &found.placements {
-            is_missing[usize::from(placement.word)] = false;
-        }
-        for (urgency, is_missing) in self.urgencies.iter_mut().zip(is_missing) {
-            *urgency = *urgency * URGENCY_KEPT + if is_missing { URGENCY } else { 0.0 };
-        }
     }
 }

@@ -2,18 +2,40 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
+use crate::skeleton::bits::span;
 use crate::skeleton::placement::{Cell, Placement};
+
+/// A [`window`] shows so many cells of a word on each side of its hook, and the corners near them.
+const WINDOW_REACH: usize = 13;
+
+/// The 32 positions of a line around `pos`.
+#[inline(always)]
+pub(super) fn window(line: u64, pos: u8) -> u64 {
+    u64::from((u128::from(line) << (WINDOW_REACH + 1) >> (pos % 64)) as u32)
+}
 
 /// One letter of one word, by which the word may hang on a letter of the board.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Hook {
+pub(crate) struct Hook {
     pub(super) word: u16,
     /// The number of letters in front of this one.
     pub(super) before: u8,
-    pub(super) len: u8,
+    len: u8,
+    /// The word's cells, in a [`window`] around this one.
+    pub(super) cells: u32,
 }
 
 impl Hook {
+    pub(crate) fn new(word: u16, before: usize, len: usize) -> Self {
+        let [front, back] = [before, len - 1 - before].map(|cells| cells.min(WINDOW_REACH));
+        Self {
+            word,
+            before: before as u8,
+            len: len as u8,
+            cells: span(WINDOW_REACH + 1 - front, front + 1 + back) as u32,
+        }
+    }
+
     /// The word, hanging on the letter in `cell`.
     #[inline]
     pub(super) fn on(self, cell: Cell) -> Placement {
@@ -67,6 +89,8 @@ impl HookSet {
         Slots {
             parts: self.0,
             occupied: occupied(0) | occupied(1) | occupied(2) | occupied(3),
+            bits: 0,
+            first: 0,
         }
     }
 }
@@ -98,25 +122,31 @@ impl Not for HookSet {
     }
 }
 
-/// Walks a set in one loop, where four nested ones would each mispredict their end.
+/// Walks a set, and skips its empty parts without a branch for each.
 pub(super) struct Slots {
     parts: [u64; 4],
+    /// The parts that are still to come, as a set.
     occupied: u32,
+    /// The rest of the current part, and its first slot.
+    bits: u64,
+    first: usize,
 }
 
 impl Iterator for Slots {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.occupied == 0 {
-            return None;
+        if self.bits == 0 {
+            if self.occupied == 0 {
+                return None;
+            }
+            let part = self.occupied.trailing_zeros() as usize % 4;
+            self.occupied &= self.occupied - 1;
+            (self.bits, self.first) = (self.parts[part], 64 * part);
         }
-        let part = self.occupied.trailing_zeros() as usize % 4;
-        let bits = self.parts[part];
-        let rest = bits & bits.wrapping_sub(1);
-        self.parts[part] = rest;
-        self.occupied ^= u32::from(rest == 0) << part;
-        Some(part * 64 + bits.trailing_zeros() as usize % 64)
+        let slot = self.first + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits.wrapping_sub(1);
+        Some(slot % HookSet::CAPACITY)
     }
 }

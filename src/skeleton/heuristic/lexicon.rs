@@ -4,8 +4,6 @@
 //! 256, the best words first. A page has a set for each thing that may stand near the crossing:
 //! an obstacle, or a letter, at some distance.
 
-use std::ops::Range;
-
 use super::hooks::{Hook, HookSet};
 use super::prices::Prices;
 use crate::search::Pace;
@@ -17,9 +15,9 @@ const CLASSES: usize = 32;
 /// How far from the crossing the index knows the letters.
 pub(super) const HORIZON: usize = 15;
 
-/// The nanoseconds counted for a page: enough to pause for a deadline, and too few to use up a small
+/// The steps counted for a page: enough to pause for a deadline, and too few to use up a small
 /// budget of steps before the search begins.
-const PAGE_WORK: usize = 1_000;
+const PAGE_STEPS: f64 = 1.0;
 
 /// A letter of a word, and the slot of its hook, counted through all pages.
 #[derive(Clone, Copy, Debug)]
@@ -112,14 +110,13 @@ impl Page {
     }
 }
 
-pub(super) struct Lexicon {
+pub(crate) struct Lexicon {
     pub(super) pages: Vec<Page>,
     /// Whether the sets alone decide a fit. If not, they may admit a word whose letters clash.
     pub(super) is_exact: bool,
-    pub(super) shortest: u32,
     spellings: Vec<Box<[Glyph]>>,
-    shelves: Vec<Shelf>,
-    shelves_by_letter: Vec<Range<u32>>,
+    /// For each letter.
+    shelves: Vec<Vec<Shelf>>,
 }
 
 impl Lexicon {
@@ -133,33 +130,29 @@ impl Lexicon {
         let mut lexicon = Self {
             pages: Vec::with_capacity(lengths().sum::<usize>() / HookSet::CAPACITY * 3 / 2 + 1),
             is_exact: instance.alphabet <= CLASSES && lengths().all(|len| len <= HORIZON),
-            shortest: lengths().min().unwrap_or(1) as u32,
             spellings: spellings.collect(),
             shelves: Vec::new(),
-            shelves_by_letter: Vec::new(),
         };
         let mut page = Vec::new();
         for hooks in hooks_by_letter(instance, &prices.ranking()) {
-            let first = lexicon.shelves.len() as u32;
+            let mut shelves = Vec::new();
             for shelf in hooks.chunks(HookSet::CAPACITY) {
                 if page.len() + shelf.len() > HookSet::CAPACITY {
                     lexicon.pages.push(Page::new(&page, instance, prices));
                     page.clear();
-                    pace.spend(crate::search::steps_in(PAGE_WORK)).await;
+                    pace.spend(PAGE_STEPS).await;
                 }
-                lexicon.shelve(shelf, page.len());
+                shelves.push(lexicon.shelve(shelf, page.len()));
                 page.extend(shelf);
             }
-            lexicon
-                .shelves_by_letter
-                .push(first..lexicon.shelves.len() as u32);
+            lexicon.shelves.push(shelves);
         }
         lexicon.pages.push(Page::new(&page, instance, prices));
         lexicon
     }
 
     /// Notes that `hooks` will lie on the next page, from the slot `first` on.
-    fn shelve(&mut self, hooks: &[Hook], first: usize) {
+    fn shelve(&mut self, hooks: &[Hook], first: usize) -> Shelf {
         let mut shelf = Shelf {
             hooks: HookSet::EMPTY,
             page: self.pages.len(),
@@ -168,7 +161,7 @@ impl Lexicon {
             shelf.hooks.toggle(slot);
             self.spellings[usize::from(hook.word)][usize::from(hook.before)].slot = slot as u32;
         }
-        self.shelves.push(shelf);
+        shelf
     }
 
     /// Each word once for each time that it has `letter`.
@@ -186,8 +179,7 @@ impl Lexicon {
 
     #[inline]
     pub(super) fn shelves(&self, letter: Letter) -> &[Shelf] {
-        let range = &self.shelves_by_letter[letter as usize];
-        &self.shelves[range.start as usize..range.end as usize]
+        &self.shelves[letter as usize]
     }
 }
 
@@ -195,9 +187,8 @@ fn hooks_by_letter(instance: &Instance, ranking: &[u16]) -> Vec<Vec<Hook>> {
     let mut hooks = vec![Vec::new(); instance.alphabet];
     for &word in ranking {
         let letters = &instance.entries[usize::from(word)].letters;
-        let len = letters.len() as u8;
         for (&letter, before) in letters.iter().zip(0..) {
-            hooks[letter as usize].push(Hook { word, before, len });
+            hooks[letter as usize].push(Hook::new(word, before, letters.len()));
         }
     }
     hooks

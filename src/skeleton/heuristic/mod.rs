@@ -1,57 +1,60 @@
 //! The heuristic search for Skeleton layouts. `docs/skeleton-search.md` tells how it works.
 
-mod anchor;
-mod annealer;
-mod beam;
-mod board;
-mod builder;
+pub(super) mod beam;
+pub(super) mod board;
+pub(super) mod builder;
 mod chains;
 mod difficulty;
-#[cfg(test)]
-mod fitting;
 mod floating;
-mod hooks;
-mod islands;
+pub(super) mod front;
+pub(super) mod hooks;
 mod lexicon;
-mod model;
-mod network;
+pub(super) mod model;
 mod portfolio;
-mod prices;
+pub(super) mod prices;
 mod ruin;
-mod space;
-mod sweep;
+mod shift;
+mod strategy;
 #[cfg(test)]
 mod tests;
-mod weights;
+pub(super) mod weights;
 
 use std::sync::Arc;
 
-pub(super) use self::annealer::Annealer;
-use self::portfolio::{Rival, constructor};
-use super::Layout;
-use super::exact::level_by_size;
+use self::builder::{Builder, Manner};
+use self::model::Model;
+use self::portfolio::constructor;
+use self::prices::Aim;
+use self::shift::Shift;
 use super::instance::Instance;
-use crate::search::Task;
+use super::{Layout, Problem};
+use crate::search::{self, Step, Task};
 use crate::vector::Instructions;
-
-/// Where a proof is likely, the heuristics run this many levels below the exact search. They get
-/// the time back when it sees that the proof is out of reach, and lowers itself further.
-const LEVELS_BELOW_A_PROOF: u32 = 3;
 
 /// The root task of the heuristics and the exact search together. `instance` must have entries.
 pub(super) fn portfolio(
     instance: Arc<Instance>,
     exact: Box<dyn Task<Layout>>,
 ) -> impl Task<Layout> {
-    let is_small = level_by_size(&instance) == 0;
-    let exact = Rival {
-        task: exact,
-        head_start: if is_small { LEVELS_BELOW_A_PROOF } else { 0 },
-    };
     constructor(instance, Instructions::fastest(), Some(exact))
 }
 
 /// The root task of the heuristics alone. `instance` must have entries.
 pub(super) fn island(instance: Arc<Instance>) -> impl Task<Layout> {
     constructor(instance, Instructions::fastest(), None)
+}
+
+/// A task that seeks the most crossings for a list that is known to fit: one sweep for every word,
+/// as wide as the budget allows.
+pub(super) fn interlocking(problem: &Problem) -> impl Task<Layout> + use<> {
+    let instance = Arc::new(Instance::new(problem));
+    search::paced("skeleton interlocking", async move |pace, slice| {
+        let mut shift = Shift::new(&instance, Instructions::fastest(), pace, slice);
+        let model = Model::new(instance, Aim::EveryWord, &mut shift.pace).await;
+        let mut builder = Builder::new(Arc::new(model), &mut shift);
+        builder
+            .sweep(Manner::FromACorner, shift.left(), &mut shift)
+            .await;
+        Step::Done
+    })
 }

@@ -1,24 +1,21 @@
 //! What all the searches of one problem share, and the layouts that they pass around.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::lexicon::Lexicon;
-use super::network::Network;
 use super::prices::{Aim, Prices};
 use super::weights::Weights;
 use crate::search::Pace;
 use crate::skeleton::Layout;
+use crate::skeleton::demands::Worth;
 use crate::skeleton::instance::{Entry, Instance};
 use crate::skeleton::placement::Placement;
 
-pub(super) struct Model {
-    pub(super) instance: Arc<Instance>,
-    pub(super) prices: Prices,
-    pub(super) lexicon: Lexicon,
-    pub(super) network: Arc<Network>,
-    /// The number of required words.
-    pub(super) required: u16,
+pub(crate) struct Model {
+    pub(crate) instance: Arc<Instance>,
+    pub(crate) prices: Prices,
+    pub(crate) lexicon: Lexicon,
+    pub(super) weights: Weights,
 }
 
 impl Model {
@@ -26,7 +23,7 @@ impl Model {
         Self::with_weights(instance, aim, Weights::shipped(), pace).await
     }
 
-    pub(super) async fn with_weights(
+    pub(crate) async fn with_weights(
         instance: Arc<Instance>,
         aim: Aim,
         weights: &Weights,
@@ -34,13 +31,8 @@ impl Model {
     ) -> Self {
         let prices = Prices::new(&instance, aim, weights);
         Self {
-            network: Arc::clone(&weights.network),
+            weights: weights.clone(),
             lexicon: Lexicon::new(&instance, &prices, pace).await,
-            required: instance
-                .entries
-                .iter()
-                .filter(|entry| entry.required)
-                .count() as u16,
             prices,
             instance,
         }
@@ -51,74 +43,34 @@ impl Model {
         &self.instance.entries[usize::from(word)]
     }
 
-    /// The standing of the empty layout.
-    pub(super) fn empty_standing(&self) -> Standing {
-        Standing {
-            missing: Reverse(self.required),
-            points: 0,
-        }
-    }
-
-    pub(super) fn draft(&self, placements: Vec<Placement>) -> Draft {
-        let entries = placements
-            .iter()
-            .map(|placement| self.entry(placement.word));
-        let standing = entries.fold(self.empty_standing(), Standing::with);
-        Draft {
-            placements,
-            standing,
-        }
-    }
-
-    pub(super) fn has_all_pins(&self, draft: &Draft) -> bool {
-        self.instance
-            .pins
-            .iter()
-            .all(|pin| draft.placements.contains(pin))
+    pub(super) fn worth_of(&self, placements: &[Placement]) -> Worth {
+        let words = placements.iter().map(|placement| placement.word);
+        words.map(|word| self.entry(word).worth()).sum()
     }
 
     pub(super) fn draft_of(&self, layout: &Layout) -> Draft {
-        self.draft(self.instance.placements(layout.places()))
+        let placements = self.instance.placements(layout.places());
+        Draft {
+            worth: self.worth_of(&placements),
+            placements,
+        }
+    }
+
+    /// What it takes to begin a run of a beam that adds words to `kept`.
+    pub(super) fn steps_to_start(&self, kept: &[Placement]) -> u64 {
+        (5 + kept.len() + self.instance.entries.len() / 50) as u64
     }
 
     /// Whether room is plentiful, so that only their letters keep words out.
     pub(super) fn is_roomy(&self) -> bool {
         self.prices.left_free > 0.6 * self.instance.size.area() as f32
     }
-
-    /// Whether the list has about the letters of a grid in which every letter is crossed.
-    pub(super) fn may_fill_the_board(&self) -> bool {
-        let cells = self.instance.size.area();
-        (cells * 4 / 3..=2 * cells).contains(&self.instance.letters())
-    }
-}
-
-/// Orders drafts: fewer required words missing first, then more points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Standing {
-    pub(super) missing: Reverse<u16>,
-    pub(super) points: u64,
-}
-
-impl Standing {
-    /// With one more word.
-    #[inline(always)]
-    pub(super) fn with(self, entry: &Entry) -> Self {
-        Self {
-            missing: Reverse(self.missing.0 - u16::from(entry.required)),
-            points: self.points + u64::from(entry.points),
-        }
-    }
-
-    pub(super) fn is_complete(self) -> bool {
-        self.missing.0 == 0
-    }
 }
 
 /// A layout that keeps the five rules and leaves the pins their places, but may lack some
 /// required words.
-#[derive(Clone, Debug)]
-pub(super) struct Draft {
-    pub(super) placements: Vec<Placement>,
-    pub(super) standing: Standing,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Draft {
+    pub(crate) placements: Vec<Placement>,
+    pub(crate) worth: Worth,
 }

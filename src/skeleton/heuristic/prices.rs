@@ -21,7 +21,7 @@ const SURE_GAIN: f32 = 4.0;
 
 /// What a search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(crate) enum Aim {
     Points,
     /// Every word is taken to be required, so the hard ones go first.
     EveryWord,
@@ -46,11 +46,11 @@ impl Price {
     }
 }
 
-pub(super) struct Prices {
+pub(crate) struct Prices {
     pub(super) words: Vec<Price>,
     pub(super) aim: Aim,
     /// The points that one corner is worth.
-    pub(super) corner: f32,
+    pub(crate) corner: f32,
     /// The corners that a word of a good layout adds.
     pub(super) word_size: f32,
     /// The same on a scale from 0 for short words to 1 for long ones.
@@ -58,10 +58,10 @@ pub(super) struct Prices {
     /// How unequal the words of a good layout are in what they gain, from 0 to 1.
     pub(super) spread: f32,
     /// A guess at the corners that a good layout leaves free.
-    pub(super) left_free: f32,
-    #[cfg(test)]
-    pub(super) traits: Traits,
-    pub(super) settings: Settings,
+    pub(crate) left_free: f32,
+    pub(crate) traits: Traits,
+    /// The least surplus of a word that is worth its room.
+    worthy: f32,
     /// The least urgency of a prime word.
     prime: f32,
 }
@@ -123,9 +123,8 @@ impl Prices {
             length,
             spread: spread / (spread + 3.0),
             left_free: (corners - taken).max(corners * (WASTE * word_size).min(0.5)),
-            #[cfg(test)]
             traits,
-            settings,
+            worthy: -settings[Setting::WorthyShortfall],
             prime,
         }
     }
@@ -139,7 +138,7 @@ impl Prices {
     }
 
     pub(super) fn is_worthy(&self, word: usize) -> bool {
-        self.words[word].surplus > -self.settings[Setting::WorthyShortfall]
+        self.words[word].surplus > self.worthy
     }
 
     pub(super) fn is_prime(&self, word: usize) -> bool {

@@ -9,17 +9,17 @@ const SMALLEST_ISLAND: usize = 4;
 
 /// Takes out the words that reach into `clearing`, and returns the rest with all pins.
 pub(super) fn clear(model: &Model, placements: &[Placement], clearing: Disc) -> Vec<Placement> {
-    let is_pin = |placement: &Placement| {
-        model.entry(placement.word).required && model.instance.pins.contains(placement)
-    };
+    let pins = &model.instance.demands.pins;
+    let is_pin =
+        |placement: &Placement| model.entry(placement.word).required && pins.contains(placement);
     let is_near = |cell| clearing.contains(cell);
-    let mut kept = model.instance.pins.clone();
+    let mut kept = pins.clone();
     kept.extend(
         placements
             .iter()
             .filter(|placement| !is_pin(placement) && !placement.cells().any(is_near)),
     );
-    drop_strays(&mut kept, model.instance.pins.len());
+    drop_strays(&mut kept, pins.len());
     let mut islands = groups(&kept);
     let largest = islands.first().map_or(0, Vec::len);
     islands

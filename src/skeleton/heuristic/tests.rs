@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::beam::{Beam, Style};
 use super::board::{Board, Disc};
+use super::front::space::Space;
+use super::front::sweep::Sweep;
+use super::front::{Beam, Front, Style};
 use super::model::Model;
 use super::portfolio::constructor;
 use super::prices::Aim;
 use super::ruin::clear;
-use super::space::Space;
-use super::sweep::Sweep;
 use crate::random::Rng;
 use crate::search::{self, Budget, Pace};
 use crate::skeleton::instance::Instance;
@@ -20,7 +20,15 @@ use crate::vector::Instructions;
 
 /// Boards, word lengths and alphabets on both sides of each limit of the lexicon.
 fn random_model(rng: &mut Rng) -> Arc<Model> {
-    let shapes = [(5, 4, 4), (9, 12, 7), (20, 20, 19), (64, 6, 40), (7, 64, 9)];
+    let shapes = [
+        (5, 4, 4),
+        (9, 12, 7),
+        (20, 20, 19),
+        (64, 6, 40),
+        (7, 64, 9),
+        (64, 28, 9),
+        (9, 29, 9),
+    ];
     random_model_of(shapes[rng.below(shapes.len())], rng)
 }
 
@@ -55,22 +63,21 @@ fn random_cell(size: Size, rng: &mut Rng) -> Cell {
 /// Returns what the last clearing leaves.
 fn rebuild_and_check(model: &Arc<Model>, rng: &mut Rng) -> Vec<Placement> {
     let size = model.instance.size;
-    let mut beam = Beam::new(Arc::clone(model), Instructions::fastest());
+    let mut beam = Beam::new(Arc::clone(model), size, Instructions::fastest());
+    let mut front = Front::new(model);
     let (mut kept, biases) = (Vec::new(), vec![0.0; model.instance.entries.len()]);
     for touches in [2, 1, 64, 2] {
         let sweep = Sweep::spreading(random_cell(size, rng));
         let style = Style {
-            sweep,
-            focus: Disc::EVERYWHERE,
-            anchors: 3,
             touches,
-            ..Style::default()
+            ..Style::new(sweep, 0.0)
         };
-        beam.start(&kept, style, &biases, 5, rng);
-        while beam.advance(1 + rng.below(8)) > 0 {}
-        let draft = beam.best();
+        front.start(model, &mut beam, &kept, style, &biases);
+        front.open(model, &mut beam, 5, rng);
+        while beam.advance(&mut front, 1 + rng.below(8)).is_some() {}
+        let draft = front.best(&beam);
         let layout = model.instance.layout(draft.placements.iter().copied());
-        assert_eq!(layout.unwrap().score(), draft.standing.points);
+        assert_eq!(layout.unwrap().score(), draft.worth.points());
         kept = clear(
             model,
             &draft.placements,
@@ -207,7 +214,7 @@ fn the_census_counts_what_a_plain_loop_counts() {
                 })
             };
             let counted = corners().filter(|corner| !near_only || is_near(corner));
-            counted.filter(is_clear).count() as u32
+            counted.filter(is_clear).count() as f32
         };
         let expected = [false, true].map(|near_only| {
             let count = |high, wide| count(near_only, high, wide);
@@ -221,7 +228,7 @@ fn the_census_counts_what_a_plain_loop_counts() {
         let (mut space, board) = (Space::new(size), board_with(&model, &words));
         marks.into_iter().for_each(|mark| space.mark(mark));
         assert_eq!(space.census(&board), expected);
-        assert_eq!(space.census(&board), [expected[0], [0; 4]]);
+        assert_eq!(space.census(&board), [expected[0], [0.0; 4]]);
     }
 }
 

@@ -1,13 +1,13 @@
-//! The numbers by which the beam judges. `fitting` finds them, and writes `weights.txt`.
+//! The numbers by which the beam judges. The program `fit_weights` finds them, and prints `weights.txt`.
 
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
-use super::network::{Network, combine};
+use super::front::network::{Network, combine};
 
 /// A number whose effect shows only at the end of a sweep. Most are in corners.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Setting {
+pub(crate) enum Setting {
     /// The worth of a free corner in the open.
     Room,
     /// The part of that which it keeps when the board is all but full.
@@ -38,14 +38,14 @@ pub(super) enum Setting {
     SecondChance,
 }
 
-pub(super) const SETTINGS: usize = Setting::SecondChance as usize + 1;
+pub(crate) const SETTINGS: usize = Setting::SecondChance as usize + 1;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settings([f32; SETTINGS]);
+pub(crate) struct Settings([f32; SETTINGS]);
 
-pub(super) const TRAITS: usize = 5;
+pub(crate) const TRAITS: usize = 5;
 /// What kind of list it is. The settings depend on this linearly.
-pub(super) type Traits = [f32; TRAITS];
+pub(crate) type Traits = [f32; TRAITS];
 
 impl Index<Setting> for Settings {
     type Output = f32;
@@ -56,17 +56,17 @@ impl Index<Setting> for Settings {
 }
 
 #[derive(Clone)]
-pub(super) struct Weights {
+pub(crate) struct Weights {
     /// For each trait.
-    pub(super) settings: [[f32; SETTINGS]; TRAITS],
-    pub(super) network: Arc<Network>,
+    pub(crate) settings: [[f32; SETTINGS]; TRAITS],
+    pub(crate) network: Arc<Network>,
 }
 
 /// The file has thousandths.
-pub(super) const FILE_ONE: f32 = 1000.0;
+pub(crate) const FILE_ONE: f32 = 1000.0;
 
 impl Weights {
-    pub(super) fn shipped() -> &'static Self {
+    pub(crate) fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Weights> =
             LazyLock::new(|| Weights::parse(include_str!("weights.txt")));
         &SHIPPED
@@ -86,7 +86,7 @@ impl Weights {
         }
     }
 
-    pub(super) fn settings_for(&self, traits: &Traits) -> Settings {
+    pub(crate) fn settings_for(&self, traits: &Traits) -> Settings {
         Settings(combine(&self.settings, traits))
     }
 }

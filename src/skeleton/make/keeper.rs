@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Job, Puzzle, run_island};
+use super::{Job, Puzzle, run_nested};
 use crate::random::Rng;
 use crate::search::{CurrentSlice, Pace};
 use crate::skeleton::placement::{self, Placement};
@@ -124,8 +124,10 @@ impl Keeper {
             .start_from(problem.pins().to_vec())
             .unwrap_or(problem);
         let budget = slice.with(|slice| slice.nested_budget(steps, self.rng.next_u64()));
-        let found = run_island(&pinned, budget, pace, |_| ()).await?;
-        let (layout, kept) = (self.job.frame_rescored(&found), pinned.pins().len());
+        let mut found = None;
+        let improved = |layout: &Layout| found = Some(layout.clone());
+        run_nested(&pinned, pinned.island(), budget, pace, improved).await;
+        let (layout, kept) = (self.job.frame_rescored(&found?), pinned.pins().len());
         slice.with(|slice| self.job.submit(layout.clone(), kept, true, slice));
         Some(layout)
     }

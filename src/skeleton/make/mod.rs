@@ -1,15 +1,13 @@
 //! Making a puzzle: all the words, on as small a board as can be found.
 //!
-//! Three kinds of task share the best puzzle. A [`plan`] anneals: it is quick to get all the words
-//! on a board. Each [`fitter`] then runs the search of `solve`: on the largest board while words
-//! are missing, and on smaller ones after that. For a short
-//! list, a [`prover`] goes through every board that could hold a better puzzle.
+//! Two kinds of task share the best puzzle. Each [`fitter`] runs the search of `solve`: on a roomy
+//! board while words are missing, and on smaller ones after that. For a short list, a [`prover`]
+//! goes through every board that could hold a better puzzle.
 
 mod choose;
 mod fitter;
 mod keeper;
 mod likeness;
-mod plan;
 mod prover;
 mod rank;
 mod shape;
@@ -20,10 +18,9 @@ use std::sync::Arc;
 use super::instance::Instance;
 use super::placement::{Placement, extent};
 use super::{Error, Layout, LeftOut, Place, Problem, Size, Word, bound, keep, memory};
-use crate::search::{self, Budget, Divisible, Limit, Nested, Pace, Solutions, Step, Task};
+use crate::search::{self, Budget, Limit, Nested, Pace, Solutions, Step, Task};
 use keeper::Keeper;
 use likeness::Rivals;
-use plan::Plan;
 pub use rank::Puzzle;
 use rank::Rank;
 
@@ -33,6 +30,10 @@ const LANES: usize = 2;
 const STEPS_FOR_LANES: u64 = 1_000_000;
 /// A lane uses no more memory, so that all budgets that allow it give the same puzzle.
 const LANE_BYTES: usize = 128 << 20;
+
+/// What it takes to prepare the search of one board.
+const SETUP_STEPS: u64 = 100;
+const SETUP_STEPS_A_WORD: u64 = 4;
 
 /// What a puzzle is to be made from: the words, and perhaps the board. Points play no part.
 ///
@@ -148,10 +149,7 @@ impl Brief {
         search::paced("make", async move |mut pace, slice| {
             let job = Arc::new(Job::new(&brief));
             let seed = slice.with(|slice| slice.seed());
-            if let Some(longest) = job
-                .instance
-                .alone(|entry| (true, entry.letters.len() as u64))
-            {
+            if let Some(longest) = job.instance.alone(|entry| entry.letters.len() as u64) {
                 slice.with(|slice| job.submit(job.layout(&[longest]), 0, true, slice));
             }
             if job.instance.entries.len() <= 1 {
@@ -168,7 +166,7 @@ impl Brief {
                     return Step::Done;
                 }
             }
-            Plan::new(job, seed, may_prove).run(&mut pace, &slice).await;
+            fitter::begin(job, may_prove, pace, slice).await;
             Step::Done
         })
     }
@@ -198,26 +196,30 @@ struct Job {
     homes: Vec<Placement>,
 }
 
-/// The best layout that the heuristics of `solve` find in `steps`. `improved` sees each better one.
-async fn run_island(
+/// Runs a search of `problem` within this task, and returns its steps. `improved` sees each better
+/// layout.
+async fn run_nested(
     problem: &Problem,
+    task: Box<dyn Task<Layout>>,
     budget: Budget,
     pace: &mut Pace,
     mut improved: impl FnMut(&Layout),
-) -> Option<Arc<Layout>> {
-    let mut search = Nested::start(budget, problem.island());
-    pace.spend(crate::search::steps_in(1000 * problem.words().len()))
-        .await;
-    let mut score = None;
+) -> u64 {
+    let mut search = Nested::start(budget, task);
+    let (mut score, mut spent) = (
+        None,
+        SETUP_STEPS + SETUP_STEPS_A_WORD * problem.words().len() as u64,
+    );
+    pace.spend(spent as f64).await;
     while let Some(steps) = search.run_slice() {
         if let Some(best) = search.best().filter(|best| Some(best.score()) > score) {
             score = Some(best.score());
             improved(&best);
         }
-        pace.spend(crate::search::steps_in(1000 * steps as usize))
-            .await;
+        spent += steps;
+        pace.spend(steps as f64).await;
     }
-    search.best()
+    spent
 }
 
 fn rescored(word: &Word, by_length: bool) -> Word {

@@ -55,16 +55,6 @@ impl Puzzle {
     pub(super) fn is_ambiguous(&self) -> bool {
         self.flaws.is_ambiguous
     }
-
-    /// The rank that it would have with one fill.
-    pub(super) fn rank_with_one_fill(&self) -> Rank {
-        let is_ambiguous = false;
-        Flaws {
-            is_ambiguous,
-            ..self.flaws
-        }
-        .rank_of(&self.layout)
-    }
 }
 
 impl From<Layout> for Puzzle {
@@ -85,14 +75,6 @@ impl Solution for Puzzle {
     }
 }
 
-/// What became of a layout that was submitted.
-#[derive(Default)]
-pub(super) struct Verdict {
-    pub(super) is_best: bool,
-    /// The steps that went on counting its fills.
-    pub(super) counting: u64,
-}
-
 impl Job {
     /// The rank of a fresh layout of this extent, if it turns out to have one fill.
     pub(super) fn hope(&self, words: usize, extent: Size, crossings: usize) -> Rank {
@@ -100,30 +82,29 @@ impl Job {
             .rank(words, self.brief.size.unwrap_or(extent), crossings)
     }
 
-    /// Offers a layout that has `kept` words in their earlier places. Unless it `may_count` the
-    /// fills, which can take longer than finding the layout did, they stay in doubt.
+    /// Offers a layout that has `kept` words in their earlier places, and says whether it is the
+    /// best. Unless it `may_count` the fills, which can take longer than finding the layout did,
+    /// they stay in doubt.
     pub(super) fn submit(
         &self,
         layout: Layout,
         kept: usize,
         may_count: bool,
         slice: &mut Slice<'_, Puzzle>,
-    ) -> Verdict {
-        let (mut flaws, mut counting) = (self.flaws(kept), 0);
+    ) -> bool {
+        let mut flaws = self.flaws(kept);
         if Some(flaws.rank_of(&layout)) <= slice.best_score() || self.brief.rivals.rule_out(&layout)
         {
-            return Verdict::default();
+            return false;
         }
         let unclued = &self.brief.unclued;
         flaws.is_ambiguous = !unclued.is_empty();
         if flaws.is_ambiguous && may_count {
             let (is_unique, work) = Fills::new(&layout, |word| unclued.contains(word), []).decide();
             flaws.is_ambiguous = !is_unique;
-            counting = (2 * layout.places().len() + work / CANDIDATES_A_STEP) as u64;
-            slice.spend(counting);
+            slice.spend((2 * layout.places().len() + work / CANDIDATES_A_STEP) as u64);
         }
-        let is_best = slice.offer(Puzzle { layout, flaws });
-        Verdict { is_best, counting }
+        slice.offer(Puzzle { layout, flaws })
     }
 
     fn flaws(&self, kept: usize) -> Flaws {

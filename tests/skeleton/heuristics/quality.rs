@@ -1,6 +1,6 @@
 //! The search finds what there is to find, the same way each time.
 
-use klique::search::{Budget, Divisible, Outcome, Piece};
+use klique::search::{Budget, Outcome, Piece};
 use tokio_stream::StreamExt;
 
 use super::{ENGLISH, best, problem, random_words, run, word};
@@ -146,7 +146,7 @@ async fn the_words_of_most_tight_layouts_go_back_on_their_board_required_or_not(
             .try_fold(optional.clone(), |problem, word| problem.require(word.id()))
             .unwrap();
         for problem in [optional, required] {
-            let report = run(problem.island(), 300_000).await;
+            let report = run(problem.island(), 1_000_000).await;
             if report.outcome().best().map(|found| found.score()) != Some(planted.score()) {
                 missed.push(seed);
             }

@@ -2,6 +2,9 @@
 
 use crate::skeleton::placement::Placement;
 
+/// The bar of a long shortlist is found from about so many of its moves.
+const SAMPLE: usize = 128;
+
 /// One more word on one of the layouts of a level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move {
@@ -14,11 +17,11 @@ pub(crate) struct Move {
     pub(crate) passed: u16,
 }
 
-/// Keeps the most promising moves, in the order in which they came.
+/// Keeps about `width` of the most promising moves, in the order in which they came.
 #[derive(Default)]
 pub(crate) struct Shortlist {
     moves: Vec<Move>,
-    width: usize,
+    pub(crate) width: usize,
     /// A move must promise more than this to have a chance.
     pub(crate) bar: f32,
     scratch: Vec<f32>,
@@ -40,62 +43,35 @@ impl Shortlist {
         }
     }
 
-    /// Swaps the chosen moves into `chosen`.
-    pub(crate) fn close(&mut self, chosen: &mut Vec<Move>) {
+    /// Swaps the chosen moves into `chosen`, and returns the bar that they passed.
+    pub(crate) fn close(&mut self, chosen: &mut Vec<Move>) -> f32 {
         if self.moves.len() > self.width {
             self.trim();
         }
         std::mem::swap(&mut self.moves, chosen);
+        self.bar
     }
 
     fn trim(&mut self) {
+        let sample = self
+            .moves
+            .iter()
+            .step_by(1 + self.moves.len() / (2 * SAMPLE));
         self.scratch.clear();
-        self.scratch
-            .extend(self.moves.iter().map(|candidate| candidate.promise));
-        let (better, &mut bar, _) = self
+        self.scratch.extend(sample.map(|sampled| sampled.promise));
+        let rank = (self.width - 1) * self.scratch.len() / self.moves.len();
+        let (_, &mut bar, _) = self
             .scratch
-            .select_nth_unstable_by(self.width - 1, |one, other| other.total_cmp(one));
-        let mut ties_left = 1 + better.iter().filter(|&&promise| promise == bar).count();
+            .select_nth_unstable_by(rank, |one, other| other.total_cmp(one));
         let mut kept = 0;
         // Half of the moves go, at random, so `retain` would mispredict every other branch.
         for index in 0..self.moves.len() {
             let candidate = self.moves[index];
-            let is_kept_tie = (candidate.promise == bar) & (ties_left > 0);
+            let is_kept_tie = (candidate.promise == bar) & (kept < self.width);
             self.moves[kept] = candidate;
             kept += usize::from((candidate.promise > bar) | is_kept_tie);
-            ties_left -= usize::from(is_kept_tie);
         }
         self.moves.truncate(kept);
         self.bar = bar;
-    }
-}
-
-/// Tells the moves that would have made the shortlist if their true promise had been known.
-/// The others are not worth the look at their own moves, which is half of the work.
-pub(super) struct Cutoff {
-    /// The least estimate that made it.
-    bar: f32,
-    /// By how much the promises have exceeded their estimates in all, and how many there were.
-    excess: f32,
-    count: f32,
-}
-
-impl Cutoff {
-    /// So many moves pass before their mean excess is trusted.
-    const SAMPLE: f32 = 16.0;
-
-    pub(super) fn new(bar: f32) -> Self {
-        Self {
-            bar,
-            excess: 0.0,
-            count: 0.0,
-        }
-    }
-
-    #[inline]
-    pub(super) fn admits(&mut self, chosen: Move, promise: f32) -> bool {
-        self.excess += promise - chosen.promise;
-        self.count += 1.0;
-        self.count < Self::SAMPLE || promise > self.bar + self.excess / self.count
     }
 }

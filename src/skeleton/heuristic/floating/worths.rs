@@ -3,15 +3,15 @@
 //! No one setting suits every list, so each run draws its own.
 
 use crate::random::Rng;
-use crate::skeleton::heuristic::builder::NOISE;
 use crate::skeleton::heuristic::model::Model;
 use crate::skeleton::instance::Letter;
 
 /// What a crossing is worth, and how much less for each factor e in the other uses of its letter.
 const CROSSING: f32 = 4.5;
 const COMMONNESS: f32 = 0.5;
-/// The most that chance adds to the crossings of a letter.
+/// The most that chance adds to the crossings of a letter, and to a word.
 const LETTER_LUCK: f32 = 1.0;
+const WORD_LUCK: f32 = 0.3;
 /// Long words and words of rare letters go first.
 const LENGTH: f32 = 0.7;
 const EASE: f32 = 3.0;
@@ -35,7 +35,9 @@ impl Worths {
             [CROSSING, COMMONNESS, LENGTH, EASE].map(|usual| rng.vary(usual, SPREAD));
         let word_worth = |(word, bonus): (usize, &f32)| {
             let len = model.entry(word as u16).letters.len();
-            length * len as f32 - ease * model.prices.words[word].ease + bonus + NOISE * rng.unit()
+            length * len as f32 - ease * model.prices.words[word].ease
+                + bonus
+                + WORD_LUCK * rng.unit()
         };
         let words = bonuses.iter().enumerate().map(word_worth).collect();
         let crossing_worth = |letter: Letter| {

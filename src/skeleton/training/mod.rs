@@ -1,12 +1,12 @@
 //! Fits the weights by self-play on generated lists. `docs/skeleton-search.md` has the command.
-//!
-//! It is a test so that it can reach into the beam without making anything public.
 
 mod descent;
 mod evolution;
 mod examples;
 mod games;
+mod journal;
 mod lists;
+#[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
@@ -16,9 +16,9 @@ use self::descent::Adam;
 use self::examples::Example;
 use self::games::Game;
 use self::lists::Language;
-use super::network::{Network, OPENING_TERMS};
-use super::prices::Aim;
-use super::weights::{FILE_ONE, Weights};
+use super::heuristic::front::network::{Network, OPENING_TERMS};
+use super::heuristic::prices::Aim;
+use super::heuristic::weights::{FILE_ONE, Weights};
 use crate::random::Rng;
 use crate::vector::Instructions;
 
@@ -34,10 +34,11 @@ const BATCH: usize = 256;
 /// The rates of learning at the start. They fall to a twentieth.
 const NETWORK_RATE: f32 = 0.004;
 const SETTINGS_RATE: f32 = 0.6;
+/// The part of the network's correction that counts.
+const TRUST: f32 = 0.9;
 
-#[test]
-#[ignore = "takes six minutes in a release build, and writes weights.txt"]
-fn fit_the_weights() {
+/// Returns the text of `weights.txt`. It takes minutes in a release build.
+pub fn fit_weights() -> String {
     let (language, mut rng) = (Language::new(), Rng::new(1));
     let mut weights = first_weights(&mut rng);
     let (mut adam, mut examples) = (Adam::new(), VecDeque::new());
@@ -64,11 +65,17 @@ fn fit_the_weights() {
             );
         }
     }
-    let path = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/src/skeleton/heuristic/weights.txt"
-    );
-    std::fs::write(path, print(&weights)).unwrap();
+    temper(Arc::make_mut(&mut weights.network));
+    print(&weights)
+}
+
+/// A beam keeps the layouts that the network overrates, so it does better by trusting it less.
+fn temper(network: &mut Network) {
+    let by_correction = network.glance.iter_mut().map(|terms| &mut terms[0]);
+    let outputs = network.direct.as_flattened_mut().iter_mut();
+    for weight in outputs.chain(&mut network.output).chain(by_correction) {
+        *weight *= TRUST;
+    }
 }
 
 /// Small random weights, and a first estimate of a move that minds the room that it takes.

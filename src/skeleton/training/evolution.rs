@@ -46,7 +46,7 @@ pub(super) fn step(weights: &mut Weights, game: &Game, rate: f32, rng: &mut Rng)
         let (mut tried, mut aims) = (weights.clone(), [0.0; TRAITS]);
         (aims[0], aims[TRAITS - 1]) = (sign, sign);
         spread(&mut tried.settings, &aims, &nudges);
-        game.score(&tried, WIDTH, &mut Rng::new(seed))
+        game.play(&tried, WIDTH, &mut Rng::new(seed)).worth.points() as f32
     });
     let gain = (up / down).ln().clamp(-MOST_GAIN, MOST_GAIN);
     spread(

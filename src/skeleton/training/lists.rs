@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::random::Rng;
 use crate::skeleton::{Problem, Size, Word};
 
-const SAMPLE: &str = include_str!("../../../../examples/lists/nature.txt");
+const SAMPLE: &str = include_str!("../../../examples/lists/nature.txt");
 
 /// Makes words in which each letter follows the one before as often as in the sample.
 pub(super) struct Language {

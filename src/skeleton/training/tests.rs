@@ -16,7 +16,7 @@ fn some_examples(rng: &mut Rng) -> Vec<Example> {
 fn the_shipped_weights_print_as_their_file() {
     assert_eq!(
         print(Weights::shipped()),
-        include_str!("../weights.txt").replace('\r', "")
+        include_str!("../heuristic/weights.txt").replace('\r', "")
     );
 }
 

@@ -1,8 +1,8 @@
 //! The separate groups of the words that a beam starts with: pins, or the rest of a layout.
 
-use super::model::Model;
-use crate::skeleton::placement::groups;
-use crate::skeleton::placement::{Cell, Grid, Placement};
+use crate::skeleton::demands::Worth;
+use crate::skeleton::heuristic::model::Model;
+use crate::skeleton::placement::{Cell, Grid, Placement, groups};
 
 /// A set of islands is a `u64`. Any further ones are lumped with the last, and the checker turns
 /// down a layout in which they stayed apart.
@@ -10,8 +10,7 @@ pub(super) const MAX_ISLANDS: usize = 64;
 
 pub(super) struct Island {
     pub(super) placements: Vec<Placement>,
-    pub(super) points: u64,
-    pub(super) required: u16,
+    pub(super) worth: Worth,
     /// Its anchors and its strays.
     pub(super) shore: Vec<Cell>,
 }
@@ -77,18 +76,12 @@ impl Islands {
 
 impl Island {
     fn new(model: &Model, placements: Vec<Placement>, is_shore: impl Fn(&Cell) -> bool) -> Self {
-        let entries = || {
-            placements
-                .iter()
-                .map(|placement| model.entry(placement.word))
-        };
         let cells = placements
             .iter()
             .flat_map(|placement| placement.cells())
             .map(Cell::turned);
         Self {
-            points: entries().map(|entry| u64::from(entry.points)).sum(),
-            required: entries().filter(|entry| entry.required).count() as u16,
+            worth: model.worth_of(&placements),
             shore: cells.filter(is_shore).collect(),
             placements,
         }
@@ -96,7 +89,7 @@ impl Island {
 }
 
 /// The cell of another group that is nearest to a word of the largest, seen across.
-pub(super) fn nearest_island(placements: &[Placement]) -> Option<Cell> {
+pub(crate) fn nearest_island(placements: &[Placement]) -> Option<Cell> {
     let groups = groups(placements);
     let (largest, others) = groups.split_first()?;
     let distance = |cell: &Cell| largest.iter().map(|word| word.start.distance(*cell)).min();

@@ -1,8 +1,8 @@
 //! Gradient descent on the logistic loss of telling the two sides of each example apart.
 
 use super::examples::{Example, Layout, TEMPERATURE};
-use crate::skeleton::heuristic::network::{
-    ANCHOR_UNITS, Context, FRONT, Inputs, LAYOUT_UNITS, Network, PROSPECTS, combine, dot,
+use crate::skeleton::heuristic::front::network::{
+    ANCHOR_UNITS, Context, FRONT, Inputs, LAYOUT_UNITS, Network, PROSPECTS, add, combine, dot,
 };
 
 /// Adam's memories of the gradient and of its square.
@@ -162,13 +162,6 @@ impl Pass {
 #[inline(always)]
 fn where_active<const N: usize>(units: &[f32; N], slopes: &[f32; N]) -> [f32; N] {
     std::array::from_fn(|unit| if units[unit] > 0.0 { slopes[unit] } else { 0.0 })
-}
-
-#[inline(always)]
-fn add<const N: usize>(sum: &mut [f32; N], terms: &[f32; N]) {
-    for (sum, term) in sum.iter_mut().zip(terms) {
-        *sum += term;
-    }
 }
 
 /// Adds `slopes` to each row, times that row's factor.

@@ -1,8 +1,8 @@
 //! The order in which a beam works its way over the board.
 
-use super::prices::Aim;
 use crate::random::Rng;
 use crate::skeleton::Size;
+use crate::skeleton::heuristic::prices::Aim;
 use crate::skeleton::placement::Cell;
 
 /// A beam can keep its options open along a front of about this many cells, so a larger board is
@@ -16,7 +16,7 @@ const SLANTS: [[u16; 2]; 7] = [[1, 1], [2, 3], [3, 2], [1, 2], [2, 1], [1, 4], [
 
 /// A diagonal front that sets out from one cell.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sweep {
+pub(crate) struct Sweep {
     pub(super) origin: Cell,
     /// The front runs up one lane of so many rows, and down the next.
     lane_width: u8,
@@ -26,7 +26,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// Covers the whole board from one of its corners.
-    pub(super) fn mowing(size: Size, rng: &mut Rng) -> Self {
+    pub(crate) fn mowing(size: Size, rng: &mut Rng) -> Self {
         let mut end = |side: usize| (rng.below(2) * (side - 1)) as u8;
         let origin = Cell {
             dir: 0,
@@ -46,7 +46,7 @@ impl Sweep {
     }
 
     /// Spreads from `origin` in all directions.
-    pub(super) fn spreading(origin: Cell) -> Self {
+    pub(crate) fn spreading(origin: Cell) -> Self {
         Self {
             origin,
             lane_width: u8::MAX,
@@ -56,7 +56,7 @@ impl Sweep {
     }
 
     /// A search for every word sweeps many times, and had better fail in a new way each time.
-    pub(super) fn suited_to(self, aim: Aim, rng: &mut Rng) -> Self {
+    pub(crate) fn suited_to(self, aim: Aim, rng: &mut Rng) -> Self {
         if aim == Aim::Points || self.lane_length > 0 {
             return self;
         }

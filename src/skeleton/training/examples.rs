@@ -4,9 +4,9 @@
 //! exp(p / T). An example is one layout drawn by the share that it did leave, and one drawn by
 //! the share that was expected. Where the promise is right, nothing tells the two apart.
 
+use super::journal::{Features, Level, Trial};
 use crate::random::Rng;
-use crate::skeleton::heuristic::beam::journal::{Journal, Level, Trial};
-use crate::skeleton::heuristic::network::{Context, Features, GLANCE_TERMS, Inputs};
+use crate::skeleton::heuristic::front::network::{Context, GLANCE_TERMS, Inputs};
 
 /// T, in corners.
 pub(super) const TEMPERATURE: f32 = 0.85;
@@ -33,10 +33,10 @@ pub(super) struct Layout {
 }
 
 /// `corner` is the points that a corner is worth.
-pub(super) fn draw(journal: &Journal, corner: f32, rng: &mut Rng) -> Vec<Example> {
+pub(super) fn draw(levels: &[Level], corner: f32, rng: &mut Rng) -> Vec<Example> {
     let points = |trial: &Trial| trial.judged.as_ref()?.points;
     let best_of = |level: &Level| level.trials.iter().filter_map(points).max();
-    let (levels, mut examples) = (&journal.levels, Vec::new());
+    let mut examples = Vec::new();
     let Some((Some(best), last)) = levels.iter().map(best_of).zip(0_usize..).max() else {
         return examples;
     };
