@@ -347,7 +347,7 @@ fn a_few_words_of_a_list_past_the_limit_are_made_and_exported() {
     let entries: Value = (0..6000).map(row).collect();
     let mut document =
         json!({ "contents": { "entries": entries, "look": { "reveal": ["a1984"] } } });
-    let path = "/api/skeleton/make?time=0.5&words=3&document=true";
+    let path = "/api/skeleton/make?words=3&document=true";
     let layout = server
         .post(path, document.to_string())
         .lines()
