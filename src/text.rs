@@ -6,6 +6,9 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+/// The detector is slow, and learns nothing from ASCII, nor from more than this after it.
+const JUDGED_BYTES: usize = 256 << 10;
+
 /// The text of a file, without its byte-order mark.
 #[cfg_attr(
     not(feature = "wordlist"),
@@ -55,7 +58,10 @@ impl Decoded<'_> {
 pub(crate) fn decode<'a>(bytes: &'a [u8], given: Option<&'static Encoding>) -> Decoded<'a> {
     let encoding = given.unwrap_or_else(|| {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        let end = bytes
+            .len()
+            .min(Encoding::ascii_valid_up_to(bytes) + JUDGED_BYTES);
+        detector.feed(&bytes[..end], end == bytes.len());
         detector.guess(None, Utf8Detection::Allow)
     });
     let (text, used, damaged) = encoding.decode(bytes);

@@ -100,6 +100,9 @@ impl Alphabet {
     fn cells(&self, capitals: &str) -> Vec<String> {
         let language = self.language.as_ref();
         let tag = language.map_or("", Language::primary);
+        if capitals.is_ascii() && tag != "nl" {
+            return capitals.chars().map(String::from).collect();
+        }
         let mut text = String::with_capacity(capitals.len());
         for capital in capitals.nfc() {
             let custom = language.and_then(|language| language.drops_accent(capital));

@@ -13,6 +13,8 @@ pub struct Draft {
     /// The last line, if it takes up several.
     pub last: usize,
     pub answer: String,
+    /// The first form of the answer, without notes.
+    pub spelling: String,
     pub clue: String,
     pub points: String,
     pub id: Option<String>,
@@ -27,21 +29,14 @@ pub type Drafts = Result<Vec<Draft>, Error>;
 
 impl Draft {
     pub fn new(line: usize, answer: &str, clue: &str, points: &str) -> Self {
+        let answer = without_colours(answer).trim().to_owned();
         Self {
             line,
-            answer: without_colours(answer).trim().to_owned(),
+            spelling: headword(&answer),
+            answer,
             clue: without_colours(clue).trim().to_owned(),
             points: points.trim().to_owned(),
             ..Self::default()
-        }
-    }
-
-    /// Its answer, or else its clue.
-    pub fn text(&self) -> &str {
-        if self.has_answer() {
-            &self.answer
-        } else {
-            &self.clue
         }
     }
 
@@ -113,14 +108,14 @@ pub fn finish(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Result<
     let (mut entries, mut positions) = (Vec::new(), HashMap::new());
     for draft in drafts {
         draft.check_answer()?;
-        let (line, spelling) = (draft.line, headword(&draft.answer));
-        let spelled = alphabet.cells_and_lengths(&spelling);
+        let (line, spelling) = (draft.line, &*draft.spelling);
+        let spelled = alphabet.cells_and_lengths(spelling);
         if spelled.0.is_empty() {
             let text = [&*draft.answer, &draft.clue].join(" ");
             notes.left_out(line, text.trim(), "since it has no answer");
             continue;
         }
-        let entry = Entry::new(line, [&spelling, &draft.clue], spelled, draft.points()?);
+        let entry = Entry::new(line, [spelling, &draft.clue], spelled, draft.points()?);
         let mut entry = entry.map_err(|cause| Error::at(line, cause))?;
         entry.id = draft.id.clone().unwrap_or(entry.id);
         draft.warn_of_losses(&entry, &alphabet, notes);

@@ -14,7 +14,7 @@ const WORD: &str = "answer answers solution antwort lösung loesung lösungswort
     entry spelling vocabulary vocab phrase wort wörter begriff vokabel mot mots terme palabra \
     palabras término palavra palavras termo parola parole woord woorden ord sana słowo hasło slovo \
     szó cuvânt kelime kata từ слово слова термин дума λέξη מילה תשובה كلمة الكلمة الإجابة शब्द \
-    उत्तर 単語 言葉 单词 词语 單字 단어 concept lemma";
+    उत्तर 単語 言葉 单词 词语 單字 단어 concept lemma idiom expression";
 
 const CLUE: &str = "clue clues hint hints question questions definition definitions def meaning \
     description prompt explanation riddle hinweis frage umschreibung beschreibung bedeutung \
@@ -25,7 +25,7 @@ const CLUE: &str = "clue clues hint hints question questions definition definiti
     petunjuk подсказка вопрос определение описание значение підказка питання визначення ορισμός \
     ερώτηση רמז הגדרה تلميح التلميح التعريف السؤال संकेत प्रश्न अर्थ ヒント カギ 問題 意味 提示 线索 释义 \
     问题 힌트 뜻 문제 translation übersetzung traduction traducción перевод meanings translations \
-    翻译 含义 desc gloss trans sentence synonym";
+    翻译 含义 desc gloss trans sentence synonym senses";
 
 const POINTS: &str = "points point pts score scores weight punkte punktzahl gewicht puntos \
     puntuación puntaje pontos pontuação punti punteggio punten poäng poeng pisteet punkty \
@@ -41,11 +41,11 @@ const OTHER: &str = "# № n° id no nr num number index idx row col column x y 
     frequency nummer länge laenge kategorie thema quelle numéro longueur catégorie número \
     categoría номер длина категория тема ipa phonetic phonetics pronunciation audio gender \
     link slug uuid guid deck groups categories topics 音标 词性 aliases alias related see refs references \
-    links sources abbreviation abbr directions instructions updated";
+    links sources abbreviation abbr directions instructions updated also aka";
 
 /// Columns that are clues only if there is nothing better.
 const NOTE: &str = "note notes comment comments example examples usage synonyms antonyms reading \
-    pinyin romaji beispiel exemple ejemplo пример 例句";
+    pinyin romaji beispiel exemple ejemplo пример 例句 ex forms";
 
 /// Headings that say nothing about the column's use.
 const PLAIN: &str = "name title text item front back country capital english \
@@ -135,8 +135,8 @@ pub fn kind_of(heading: &str) -> Option<Kind> {
 /// Whether a line between a term and its definition is a part of speech or a pronunciation.
 pub fn is_aside(text: &str) -> bool {
     let classes = "noun verb adjective adverb pronoun preposition conjunction phrase n v adj adv";
-    is_among(classes, text.trim_matches(['(', ')', '.']))
-        || is_reference(text.rsplit(": ").next().unwrap_or(text))
+    let text = text.rsplit(": ").next().unwrap_or(text);
+    text.len() < 20 && is_among(classes, text.trim_matches(['(', ')', '.'])) || is_reference(text)
 }
 
 /// Whether the text has a word that is usual in titles.

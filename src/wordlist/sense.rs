@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::guess::{self, Separator};
-use super::shape::{ends_like_sentence, share};
-use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting};
-use super::{at_most, names::kind_of, quote};
+use super::names::{Kind, is_aside, kind_of};
+use super::shape::{ends_like_sentence, mentions, share};
+use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting, at_most, quote};
 
 /// Fewer rows than this may be odd by chance.
 const SEVERAL: usize = 3;
@@ -30,7 +30,7 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
         if count < all.clamp(2, SEVERAL) || count * part <= all {
             return Ok(());
         }
-        let sample = quote(odd[0].text());
+        let sample = quote([&*odd[0].answer, &odd[0].clue].join(" ").trim());
         let cause = format!("{count} of {all} rows would {fault}, such as {sample}");
         let error = Error::at(odd[0].line, cause).advise(condition, remedy, to);
         Err(error.advise("to read it so all the same", setting, &value))
@@ -38,10 +38,11 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
     limit(2, "have no answer", mend, &|it| !it.has_answer())?;
     let has_joiner = |it: &Draft| it.clue.is_empty() && it.answer.contains(['-', '_']);
     let all_joined = all > SEVERAL + 1 && share(drafts, has_joiner) > 0.9;
-    let mut marks = Vec::from_iter(drafts.iter().map(|draft| stray_mark(draft, all_joined)));
+    let sample = drafts.iter().step_by(1 + all / 500);
+    let mut marks = Vec::from_iter(sample.map(|draft| stray_mark(draft, all_joined)));
     // What most of them have is in the middle.
     marks.sort_unstable();
-    if let Some(&usual @ Some((field, mark))) = marks.get(all / 2) {
+    if let Some(&usual @ Some((field, mark))) = marks.get(marks.len() / 2) {
         let fault = format!("keep {} inside the {field}", quote(mark.name()));
         let mend = ("if that is the separator", Setting::Separator, mark.name());
         limit(2, &fault, mend, &|it| stray_mark(it, all_joined) == usual)?;
@@ -49,9 +50,12 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
     let is_sentence = |it: &Draft| !it.is_named && guess::is_no_answer(&it.answer);
     limit(2, "have a sentence as answer", mend, &is_sentence)?;
     // An entry that is listed twice loses nothing when it is merged, but one with another clue does.
-    let first_clues = drafts.iter().rev().map(|it| (&it.answer, &it.clue));
-    let first_clues: HashMap<_, _> = first_clues.collect();
-    let is_merged = |it: &Draft| *first_clues[&it.answer] != it.clue;
+    let firsts: HashMap<_, _> = drafts.iter().rev().map(|it| (&it.spelling, it)).collect();
+    let differ = |it: &Draft, first: &Draft| {
+        let is_label = it.line != first.line && is_aside(&it.answer);
+        is_label || it.answer != first.answer || it.clue != first.clue
+    };
+    let is_merged = |it: &Draft| differ(it, firsts[&it.spelling]);
     limit(3, "be merged as repeats", mend, &is_merged)?;
     let has_text_below = |it: &Draft| notes.unused.range(it.line..it.line + 3).count() > 0;
     let has_lost = |it: &Draft| it.clue.is_empty() && has_text_below(it);
@@ -93,6 +97,13 @@ pub fn review(drafts: Vec<Draft>, is_told: bool, notes: &mut Notes) -> Drafts {
     notes.reading.unused_lines.extend(unused.keys());
     notes.reading.unused_lines.sort_unstable();
     notes.reading.unused_lines.dedup();
+    // An example below a whole entry is no loss.
+    unused.retain(|&line, text| {
+        let above = drafts[..drafts.partition_point(|it| it.line < line)].last();
+        let label = text.split_once(':').and_then(|it| kind_of(it.0));
+        let is_example = |it: &Draft| label == Some(Kind::Note) || mentions(text, &it.spelling);
+        !above.is_some_and(|it| !it.clue.is_empty() && is_example(it)) || may_be_entry(text)
+    });
     let lost: usize = unused.values().map(String::len).sum();
     let size = |draft: &Draft| draft.answer.len() + draft.clue.len();
     let kept: usize = drafts.iter().map(size).sum();

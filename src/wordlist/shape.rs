@@ -41,7 +41,9 @@ pub fn word_count(text: &str) -> usize {
 /// Whether a word is in a list, which is in small letters and parted by spaces.
 pub fn is_among(list: &str, word: &str) -> bool {
     let word = word.trim_end_matches(':').to_lowercase();
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes()
+        .split(|&it| it == b' ')
+        .any(|it| it == word.as_bytes())
 }
 
 pub fn is_small_word(word: &str) -> bool {
@@ -142,6 +144,9 @@ pub fn is_stray_control(c: char) -> bool {
 /// Composes the text, turns line breaks, tabs and no-break spaces into a space, and drops other
 /// control characters.
 pub fn one_line(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.trim().to_owned();
+    }
     let is_shown = |&c: &char| !is_stray_control(c) && c != '\u{feff}';
     let text: String = text.chars().filter(is_shown).nfc().collect();
     let pieces = text.split(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));

@@ -212,6 +212,10 @@ fn a_moodle_glossary() {
         );
         assert_refused(&[(&text[..text.find("</ENTRIES>").unwrap()], "never closed")]);
     }
+    let entries = tools("<ENTRY><CONCEPT>{W}</CONCEPT><DEFINITION>{C}</DEFINITION></ENTRY>");
+    let declared = |rest| glossary(&entries).replace("?>", &format!("?><!DOCTYPE GLOSSARY{rest}>"));
+    assert_tools(&declared(""), None, Format::Moodle);
+    assert_refused(&[(&declared(" [<!ENTITY a 'b'>]"), "not valid XML")]);
     assert_refused(&[("<?xml version=\"1.0\"?><quiz></quiz>", "no Moodle glossary")]);
     let essay = "It cuts wood. ".repeat(200);
     let list = read(glossary(&format!(

@@ -1,6 +1,6 @@
 //! One glossary, laid out in the ways that handouts and flash cards have.
 
-use crate::{assert_read, assert_warned, read};
+use crate::{assert_read, assert_warned, read, summary};
 
 const ROCKS: &str = "MAGMA=Molten rock, deep down | LAVAFLOW=A stream of hot rock | \
     ASH=Fine grey dust | MANTLE=The layer under the crust";
@@ -62,7 +62,40 @@ fn an_example_below_each_clue_with_no_blank_lines() {
         "WORD\nCLUE\nWe saw the WORD on our trip.\n",
         "@. WORD\nCLUE\nExample: We saw the WORD.\n",
     ];
-    assert_rocks(&patterns, "", "is in no entry");
+    assert_rocks(&patterns, "", "");
+    assert_eq!(
+        read(laid_out(patterns[0])).reading().unused_lines,
+        [3, 6, 9, 12]
+    );
+}
+
+#[test]
+fn labels_on_each_line() {
+    let patterns = [
+        "Front: WORD\nBack: CLUE\n",
+        "Idiom: WORD\nMeaning: CLUE\nExample: We saw the WORD.\n\n",
+        "### WORD\n**Part of speech:** noun\n**Meaning:** CLUE\n\n",
+        "### WORD\nAlso: rock\n\nCLUE\n\n",
+        "@. **WORD**: CLUE\n   *Example:* We saw the WORD.\n",
+    ];
+    for text in patterns.map(laid_out) {
+        assert_eq!(summary(&read(&text)), ROCKS, "{text}");
+    }
+}
+
+#[test]
+fn lists_from_other_crosswords() {
+    assert_rocks(&["'WORD', 'CLUE'\n"], "", "");
+    assert_rocks(&["a|0|@|WORD|CLUE\n"], "", "left out column 1");
+    let list = read("Across\n1. Purring pet (3) - CAT\n4. Cold treat (3,5) - ICE CREAM");
+    assert_eq!(
+        summary(&list),
+        "CAT=Purring pet (3) | ICECREAM=Cold treat (3,5)"
+    );
+    assert_eq!(
+        (&list.reading().title, &list.reading().unused_lines[..]),
+        (&None, &[1][..])
+    );
 }
 
 #[test]

@@ -96,8 +96,7 @@ fn every_parser_is_checked() {
     let repeats = "would be merged as repeats";
     assert_refused(&[
         (
-            r#"{"dog": {"en": {"short": "Barks"}}, "cat": {"en": {"short": "Purrs"}},
-                "cow": {"en": {"short": "Moos"}}, "hen": {"en": {"short": "Clucks"}}}"#,
+            r#"{"be": "To exist", "be (v.)": "To last", "be, is": "To stay", "be [biː]": "To equal"}"#,
             repeats,
         ),
         ("#separator:tab\nbe\tis\nbe\twas\nbe\tbeen\nbe\tam", repeats),
@@ -223,9 +222,9 @@ fn text_that_is_in_no_entry_is_accounted_for() {
     );
     assert_warned(&[
         (
-            "oak\nMeaning: A big tree\nExample: The oak fell in the storm.\n\n\
-            elm\nMeaning: A tall tree\nExample: Rooks nest in that elm.\n\n\
-            yew\nMeaning: A dark tree\nExample: The bow is made of yew.",
+            "oak\nMeaning: A big tree\nIt is home to a great many insects.\n\n\
+            elm\nMeaning: A tall tree\nRooks like to nest at the very top.\n\n\
+            yew\nMeaning: A dark tree\nBows were once made of its wood.",
             "OAK=A big tree | ELM=A tall tree | YEW=A dark tree",
             "is in no entry (and 2 more like it, on lines 7, 11)",
         ),

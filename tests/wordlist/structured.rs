@@ -77,6 +77,53 @@ fn json_in_its_usual_shapes() {
 }
 
 #[test]
+fn keys_that_are_used_again_name_fields() {
+    let clued = "YAK=Shaggy ox | GNU=Bearded antelope | ELK=Large deer";
+    for (around, pattern) in [
+        ("{@}", r#""W": {"en": "C", "level": 1}"#),
+        ("{@}", r#""W": {"en": {"short": "C"}}"#),
+        (
+            "{@}",
+            r#""W": [{"pos": "n", "def": "C"}, {"pos": "v", "def": "To do so"}]"#,
+        ),
+        (
+            "{@}",
+            r#""W": {"meanings": [["Noun", "C"]], "synonyms": ["beast"]}"#,
+        ),
+        ("{@}", r#""N": {"beast": "W", "about": "C"}"#),
+        (
+            "[@]",
+            r#"{"pk": N, "fields": {"text": "W", "meaning": "C"}}"#,
+        ),
+        (
+            "[@]",
+            r#"{"word": {"short": "W", "long": "C"}, "level": 1}"#,
+        ),
+        (
+            "[@]",
+            r#"{"name": "W", "forms": [{"id": N, "meanings": ["C"]}]}"#,
+        ),
+        ("[@]", r#"{"level": N, "words": ["W"], "hints": ["C"]}"#),
+        (
+            r#"{"zoo": [@]}"#,
+            r#"{"name": "W", "description": ["C", "Other"]}"#,
+        ),
+    ] {
+        let entries = [
+            ["1", "yak", "Shaggy ox"],
+            ["2", "gnu", "Bearded antelope"],
+            ["3", "elk", "Large deer"],
+        ];
+        let entry = |[number, word, clue]: [&str; 3]| {
+            let numbered = pattern.replace("N,", &format!("{number},"));
+            let keyed = numbered.replace("\"N\"", &format!("\"{number}\""));
+            keyed.replace('W', word).replace('C', clue)
+        };
+        assert_read(&[(&around.replace('@', &entries.map(entry).join(",")), clued)]);
+    }
+}
+
+#[test]
 fn faults_in_json_name_their_line() {
     assert_refused(&[
         ("[\n\"yak\",\n]", "line 3: not valid JSON"),

@@ -185,7 +185,8 @@ pub(super) fn text(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result
 /// Refuses a text that has too many lines, or too many of the marks that part its fields.
 fn check_length(text: &str, marks: &[char]) -> Result<(), Error> {
     at_most(text.lines().count(), MAX_LINES, "lines")?;
-    at_most(text.matches(marks).count(), MAX_FIELDS, "fields")
+    let is_mark = |&byte: &u8| marks.contains(&byte.into());
+    at_most(text.bytes().filter(is_mark).count(), MAX_FIELDS, "fields")
 }
 
 fn foreign(kind: &str) -> Error {

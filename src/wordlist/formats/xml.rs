@@ -11,15 +11,16 @@ pub fn parse(text: &str) -> Result<Document<'_>, Error> {
     let options = ParsingOptions {
         // A cell, its paragraph and its text are a node each.
         nodes_limit: 4 * MAX_FIELDS as u32,
+        // An entity of the file's own could be repeated without bound.
+        allow_dtd: !text.contains("<!ENTITY"),
         ..ParsingOptions::default()
     };
     let invalid =
         |cause| Error::new(format!("not valid XML: {cause}").replace(char::is_control, " "));
     let document = Document::parse_with_options(text, options).map_err(invalid)?;
-    let depths = document
-        .descendants()
-        .map(|it| it.ancestors().take(MAX_DEPTH + 1).count());
-    at_most(depths.max().unwrap_or(0), MAX_DEPTH, "levels of XML")?;
+    let depth = |node: Node| node.ancestors().take(MAX_DEPTH + 1).count();
+    let deepest = document.descendants().map(depth).max();
+    at_most(deepest.unwrap_or(0), MAX_DEPTH, "levels of XML")?;
     Ok(document)
 }
 

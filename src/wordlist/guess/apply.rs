@@ -27,11 +27,9 @@ impl Plan<'_> {
         }
         if let Layout::Separated(separator) = self.layout {
             notes.reading.separator = Some(separator.0.to_owned());
-            self.check_records(if separator.is_csv() {
-                &self.entries
-            } else {
-                &[]
-            })?;
+            if separator.is_csv() {
+                self.check_records()?;
+            }
         }
         self.warn_of_odd_rows(notes);
         let mut drafts = self.drafts();
@@ -78,12 +76,12 @@ impl Plan<'_> {
     }
 
     /// Refuses a row of CSV that is broken over two lines, or runs on, for want of a quote.
-    fn check_records(&self, rows: &[Row]) -> Result<(), Error> {
+    fn check_records(&self) -> Result<(), Error> {
         let (width, mut above) = (self.roles.len(), &Row::default());
         let is_open = |cell: &Cell| !cell.is_whole() && cell.text().rfind('"') == Some(0);
         let lacks_points = |row: &Row| self.positions(Points).any(|at| !is_number(row.text(at)));
         let is_usually_full = self.columns.last().is_some_and(|it| it.filled > 0.5);
-        for row in rows {
+        for row in &self.entries {
             let is_cut_off =
                 (2..width).contains(&above.width()) || above.cells.len() > 2 && lacks_points(above);
             let misfits = |at: usize| match (self.roles[at], row.text(at)) {
@@ -146,8 +144,10 @@ impl Plan<'_> {
         let cell = |role| row.cells.get(self.positions(role).nth(list)?);
         let [answer, clue, points] = [Word, Clue, Points].map(|it| cell(it).map_or("", Cell::text));
         // `"oak": "A tree",` is from a program.
-        let string = regex!(r#"^"(.*)"[,)\]}]*$"#);
-        let quoted = answer.ends_with('"').then(|| string.replace(clue, "$1"));
+        let string = regex!(r#"^["'](.*)["'][,)\]}]*$"#);
+        let quoted = answer
+            .ends_with(['"', '\''])
+            .then(|| string.replace(clue, "$1"));
         let mut draft = Draft::new(row.line, answer, quoted.as_deref().unwrap_or(clue), points);
         // A sheet may show its points as `1,000` or `$5`.
         if let Some(value) = cell(Points).and_then(|cell| cell.value) {

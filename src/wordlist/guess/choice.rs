@@ -6,7 +6,7 @@ use super::weights::{CLOSE, ODD, TIE, when};
 use super::{layout::Layout, plan::Plan};
 use crate::wordlist::Format::{Clues, Lines, Table, Words};
 use crate::wordlist::shape::{mean, word_count};
-use crate::wordlist::{Column, Error, Notes, Setting, headword::headword, quote, sense};
+use crate::wordlist::{Column, Error, Notes, Setting, quote, sense};
 
 /// A plan, and the answers that it gives on each line. It gives none if it makes no sense.
 type Outcome<'a> = (Plan<'a>, BTreeMap<usize, Vec<String>>);
@@ -39,8 +39,7 @@ fn outcome(plan: Plan) -> Outcome {
     let (drafts, mut answers) = (plan.drafts(), BTreeMap::<_, Vec<_>>::new());
     let makes_sense = sense::check(&drafts, &Notes::default()).is_ok();
     for draft in drafts.iter().filter(|it| makes_sense && it.has_answer()) {
-        let answer = headword(&draft.answer);
-        let bare = answer.trim_matches(|c: char| !c.is_alphanumeric());
+        let bare = draft.spelling.trim_matches(|c: char| !c.is_alphanumeric());
         answers.entry(draft.line).or_default().push(bare.to_owned());
     }
     (plan, answers)

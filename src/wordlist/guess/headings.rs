@@ -98,6 +98,7 @@ fn cell_signs(row: &Row, at: usize, below: &[Row]) -> [bool; 2] {
     let is_only = |test: &dyn Fn(&str) -> bool| test(text) && !others.iter().any(|it| test(it));
     let is_plural = |it: &str| it.ends_with('s') && !it.ends_with("ss") && !it.contains(' ');
     let is_named = name_of(text).is_some_and(|name| !name.loose || name.kind == Kind::Word)
+        && !others.contains(&text)
         || is_only(&|it| is_among(TOPIC, it))
         || is_only(&is_plural) && row.filled() == 1 && others.len() > 1;
     // `TIN four` is in capitals, but `A young dog` is not. An acronym is so wherever it stands.

@@ -129,7 +129,8 @@ impl<'a> Layout<'a> {
             _ if rest.is_empty() => return None,
             Words => return Some((text.split_whitespace().collect(), Cut::Bare)),
             ScoredClues => {
-                return is_number(second).then(|| (vec![first, second, tail], Cut::Firm));
+                return (is_number(second) && !is_number(first))
+                    .then(|| (vec![first, second, tail], Cut::Firm));
             }
             Scored(_) if is_reversed => ((rest, first), Cut::Firm),
             Scored(true) => (points_last(text)?, Cut::Firm),

@@ -153,7 +153,10 @@ impl<'a> Plan<'a> {
         let counts = |at: usize| self.columns[at].counts && (at < word || numeric.len() > 1);
         let scores = |at| share(column(&self.entries, at), |it| whole_number(it) > Some(0)) >= 0.5;
         let mut points = self.best_named(Kind::Points);
-        let is_guess = |&&at: &&usize| points.is_empty() && scores(at) && !counts(at);
+        // Several numbers before an answer are its place in a grid.
+        let is_sole = numeric.iter().filter(|&&at| !counts(at)).count() == 1;
+        let may_score = |at: usize| scores(at) && !counts(at) && (is_sole || at > word);
+        let is_guess = |&&at: &&usize| points.is_empty() && may_score(at);
         points.extend(numeric.iter().filter(is_guess).min_by_key(|&&at| at < word));
         // `English word` beside `Spanish word` is a pair, and not two lists.
         let words = match self.columns[word].name {

@@ -99,7 +99,9 @@ fn labelled(rows: &[Row]) -> Option<Vec<Row>> {
             table.push(entry.reaching(row.line));
         }
     }
-    let has_answers = labels.iter().any(|it| kind_of(it) == Some(Kind::Word));
+    let has_answers = labels
+        .iter()
+        .any(|it| matches!(kind_of(it), Some(Kind::Word | Kind::Plain)));
     table.insert(0, Row::of(table.get(1).and(table.first())?.line, labels));
     (has_answers && has_header(&table[..1])).then_some(table)
 }

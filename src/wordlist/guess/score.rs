@@ -22,7 +22,7 @@ impl Plan<'_> {
             // A list of one entry is more likely a line of several answers.
             [only] if !self.roles.is_empty() && (cost > CLOSE || only.filled() > 1) => {
                 let marks = Separator::all_in(&only.joined()).skip(1).count();
-                UNLIKELY + TRIFLE * self.positions(Skip).count() as f32 + ODD * marks as f32
+                UNLIKELY * (1 + self.positions(Skip).count()) as f32 + ODD * marks as f32
             }
             _ => 0.0,
         }
@@ -57,10 +57,11 @@ impl Plan<'_> {
                 _ => {}
             }
         }
+        let is_weak_cut = row.cut == Cut::Bare || matches!(self.layout, Layout::Clues(_));
         let is_later = text_before && !self.columns[word].is(Kind::Word);
         let is_short = row.cells.len() < self.roles.len() && self.roles.last() == Some(&Skip);
         cost + when(is_later, ODD + when(self.header.is_some(), TRIFLE))
-            + when(row.cut == Cut::Bare && opens_phrase(answer), 2.0 * WRONG)
+            + when(is_weak_cut && opens_phrase(answer), 2.0 * WRONG)
             + when(unread > 0.0, UNLIKELY + TRIFLE * (unread - 1.0))
             + when(is_short && row.typed().count() > 0, ODD)
     }
@@ -68,7 +69,7 @@ impl Plan<'_> {
     fn clue_column_cost(&self, row: &Row, clue: usize, word: usize) -> f32 {
         let (text, answer, column) = (row.text(clue), row.text(word), &self.columns[clue]);
         // German nouns have capitals, and some clues never do, so it takes a second sign.
-        let is_small = case_of(text) == Lower && case_of(answer) == Capitalized;
+        let cases = (case_of(text), case_of(answer));
         let is_telling = clue < word && word_count(text) < 3 || clue > word && answer.contains(' ');
         // A clue that was cut off on weak evidence may hold a better place for the cut.
         let at_space = matches!(self.layout, Layout::Clues(_));
@@ -88,7 +89,8 @@ impl Plan<'_> {
             + when(row.surplus > 0 && ends_in_number, SLIGHT)
             + UNLIKELY * column.repeats
             + TRIFLE / 5.0 * clue.saturating_sub(word + 1) as f32
-            + when(is_small && is_telling, SLIGHT)
+            + when(cases == (Lower, Capitalized) && is_telling, SLIGHT)
+ + when(cases == (Upper, Capitalized) && answer.contains(' '), ODD)
             + when(misses_cut, if is_bare { WRONG } else { ODD })
             + when(column.is(Kind::Note), ODD)
     }

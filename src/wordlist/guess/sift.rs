@@ -31,15 +31,12 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
             let at_top = entries.is_empty() && header.is_none() && index + 1 < rows.len();
             let may_be_top = at_top && is_full(row) && is_like_header(row, format);
             let as_header = known.map_or(may_be_top, |at| at == index);
+            let is_direction = shape::is_among(DIRECTION, &row.joined());
             let is_heading = match known {
                 Some(at) if index <= at => true,
                 _ if header.iter().any(|it| it.texts().eq(row.texts())) => true,
                 _ if are_labels && is_label(row) => true,
-                _ if (is_split || format == Format::Clues)
-                    && shape::is_among(DIRECTION, &row.joined()) =>
-                {
-                    true
-                }
+                _ if is_direction && (is_split || format == Format::Clues) => true,
                 _ if as_header && options.header.is_some() || !as_header && !finds_titles => false,
                 _ if may_be_headed && section.len() > 1 && row.line == section[0].line => {
                     is_guessed(section, true, false, notes)
@@ -48,12 +45,8 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
                     // In a spreadsheet, even a single column tends to have a header.
                     let in_sheet = row.filled() == 1 && options.is_named(&["csv", "tsv"]);
                     let has_gap = !rows[index + 1].follows(row) && !blocks.is_empty();
-                    is_guessed(
-                        &rows[index..],
-                        has_gap || as_header && in_sheet,
-                        as_header,
-                        notes,
-                    )
+                    let is_set_apart = has_gap || as_header && in_sheet;
+                    is_guessed(&rows[index..], is_set_apart, as_header, notes)
                 }
                 _ => false,
             };
@@ -64,7 +57,8 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
                 notes.unused.remove(&row.line);
                 header = Some(row.clone());
             } else if is_heading {
-                notes.set_aside(row.line, at_top.then(|| row.joined()).as_deref());
+                let title = (at_top && !is_direction).then(|| row.joined());
+                notes.set_aside(row.line, title.as_deref());
             } else if !above.is_some_and(|entry| is_attached(row, entry, notes)) {
                 entries.push(row.clone());
             }

@@ -21,10 +21,8 @@ impl Outline {
         let cells = all(document.root(), "gridSpan").map(|it| span(it).min(MAX_FIELDS));
         at_most(cells.sum(), MAX_FIELDS, "fields")?;
         let mut outline = Self::default();
-        outline.add(
-            document.root(),
-            &all(styles.root(), "style").map(named).collect(),
-        );
+        let styles = all(styles.root(), "style").map(named).collect();
+        outline.add(document.root(), &styles);
         at_most(outline.line, MAX_LINES, "lines").map(|()| outline)
     }
 

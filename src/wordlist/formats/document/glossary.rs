@@ -45,7 +45,8 @@ fn mark_term_lines(blocks: &mut [Block]) {
         let (block, next) = (&blocks[index - 1], &blocks[index]);
         let heads = match (block.kind, next.kind) {
             (Kind::Item(1), Kind::Item(2..) | Kind::Wrapped) => {
-                block.bold > 0 || word_count(&block.text) < 5
+                let is_idiom = next.kind != Kind::Wrapped && !block.text.ends_with(':');
+                block.bold > 0 || word_count(&block.text) < if is_idiom { 8 } else { 5 }
             }
             (Kind::Row(_) | Kind::Heading(_), _) | (_, Kind::Heading(_)) => false,
             (Kind::Item(_), kind) => block.bold > 0 && kind == Kind::Paragraph,
@@ -112,7 +113,7 @@ fn definition(body: &[Block]) -> Option<&[Block]> {
     let (mut under, mut ranked) = (None, Vec::new());
     for lines in body.chunk_by(|above, next| above.level() == 0 && goes_on(above, next)) {
         let (first, text) = (&lines[0], lines[0].text.trim());
-        let leads_into_list = text.ends_with(':') && !text.contains(". ");
+        let leads_into_list = text.ends_with(':') && word_count(text) < 5;
         match (first.kind, label(text).map(|it| it.0).or(under)) {
             (Kind::Heading(_), _) => under = first.answer.as_deref().and_then(kind_of),
             (Kind::Row(_), _) | (_, Some(Label::Other | Label::Note)) => {}

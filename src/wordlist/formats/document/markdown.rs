@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
 
 use super::{Outline, blocks::HEADINGS, glossary};
-use crate::wordlist::{Error, MAX_FIELDS, Options, at_most};
+use crate::wordlist::{Error, MAX_FIELDS, Options, at_most, shape::share};
 
 /// By its name, or by the rule below the header of a table.
 pub fn is_meant(text: &str, options: &Options) -> bool {
@@ -23,7 +23,9 @@ pub fn has_markup(text: &str, options: &Options) -> bool {
     let has_terms = |outline: Outline| !glossary::take_terms(&mut outline.blocks()).is_empty();
     let is_glossary = || Outline::of_markdown(text).is_ok_and(has_terms);
     let is_mostly_bold = bold > 1 && bold * LINES_TO_TERMS >= lines().count();
+    let is_mostly_items = || share(lines(), |line| line.starts_with("- ")) > 0.5;
     is_mostly_bold && !options.is_named(&["csv", "tsv"])
+        || text.contains("\n## ") && is_mostly_items()
         || (text.contains("## ") || text.contains("\n: ")) && is_glossary()
 }
 

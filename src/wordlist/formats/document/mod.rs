@@ -57,6 +57,7 @@ fn list_lines(blocks: Vec<Block>, others: usize) -> Vec<Row> {
         match (lines.last_mut(), block.kind) {
             // What is listed below a whole entry only adds to it.
             (Some((above, _)), Kind::Item(2..)) if above.kind < block.kind && above.has_clue => {}
+            (Some((above, _)), Kind::Wrapped) if above.has_clue && block.is_label => {}
             (Some((above, row)), _) if block.wraps(row.last) && adds_to(above) => {
                 row.cells[0].raw.extend([" ", block.text.trim()]);
                 row.last = block.line;

@@ -1,17 +1,20 @@
 //! JSON and YAML as one kind of tree, which remembers its lines and the order of its keys.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, rc::Rc, vec::IntoIter};
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
-use super::{Node, Shape};
+use super::node::{Node, Shape};
 use crate::wordlist::formats::check_length;
+use crate::wordlist::names::{Kind, kind_of};
 use crate::wordlist::{Error, MAX_BYTES, MAX_FIELDS, Options, at_most};
 
 /// A text or the start of a collection; or else the end of one.
 type Token = Option<Node>;
+/// Each key that was met, and the kind of column that it names.
+type Keys = HashMap<String, (Rc<str>, Option<Kind>)>;
 
 /// Whether a text begins as JSON does, and not as `[noun] cat` or `[cat, dog]` does.
 pub fn is_json(text: &str) -> bool {
@@ -72,7 +75,7 @@ pub fn json(text: &str) -> Result<Vec<Node>, Error> {
         at_most(tokens.len(), 2 * MAX_FIELDS, "keys and values")?;
         rest = &rest[length..];
     }
-    nodes(&mut tokens.into_iter(), 0)
+    nodes(&mut tokens.into_iter(), &mut Keys::new(), 0)
 }
 
 /// Every document in the text. An alias may stand for a text; one for a whole tree is read as empty.
@@ -104,7 +107,7 @@ pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
             _ => {}
         }
     }
-    let documents = nodes(&mut tokens.into_iter(), 0)?;
+    let documents = nodes(&mut tokens.into_iter(), &mut Keys::new(), 0)?;
     // Any text at all is a valid YAML document.
     match documents.iter().find(|document| !document.text.is_empty()) {
         Some(text) => Err(Error::at(text.line, "this YAML is a text, and no list")),
@@ -113,22 +116,36 @@ pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
 }
 
 /// The values up to the end of the collection that is open.
-fn nodes(tokens: &mut impl Iterator<Item = Token>, depth: usize) -> Result<Vec<Node>, Error> {
+fn nodes(tokens: &mut IntoIter<Token>, keys: &mut Keys, depth: usize) -> Result<Vec<Node>, Error> {
     /// Each level is searched for entries again, and no list needs more.
     const MAX_DEPTH: usize = 32;
     let mut found = Vec::new();
-    while let Some(node) = tokens.next().flatten() {
-        let mut children = match node.shape {
+    while let Some(mut node) = tokens.next().flatten() {
+        node.children = match node.shape {
             Shape::Text => Vec::new(),
-            _ if depth < MAX_DEPTH => nodes(tokens, depth + 1)?,
+            _ if depth < MAX_DEPTH => nodes(tokens, keys, depth + 1)?,
             _ => return Err(Error::at(node.line, "the list nests too deep")),
         };
         if node.shape == Shape::Object {
-            let mut parts = children.into_iter();
+            let mut parts = node.children.into_iter();
             let pairs = std::iter::from_fn(|| parts.next().zip(parts.next()));
-            children = pairs.map(|(key, value)| value.under(key)).collect();
+            node.children = pairs.map(|(key, value)| field(key, value, keys)).collect();
         }
-        found.push(Node { children, ..node });
+        node.has_entry = node.is_entry() || node.children.iter().any(|it| it.has_entry);
+        found.push(node);
     }
     Ok(found)
+}
+
+fn field(key: Node, mut value: Node, keys: &mut Keys) -> Node {
+    let known = keys.entry(key.text);
+    (value.key, value.kind) = known
+        .or_insert_with_key(|it| (Rc::from(&**it), kind_of(it)))
+        .clone();
+    value.line = key.line;
+    // `null` is a word too, but no clue.
+    if value.text == "null" && value.kind != Some(Kind::Word) {
+        value.text.clear();
+    }
+    value
 }

@@ -3,6 +3,7 @@
 mod ods;
 mod xlsx;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::archive::{Archive, check_unpacked};
@@ -79,9 +80,7 @@ pub fn read(bytes: &[u8], mut archive: Archive, options: &Options, notes: &mut N
     };
     // The first sheet with a header is the list. Failing that, notes are shorter than their list.
     let has_header = |sheet: &Sheet| guess::has_header(&rows_of(sheet));
-    let longest = (0..sheets.len())
-        .rev()
-        .max_by_key(|&at| sheets[at].rows.len());
+    let longest = (0..sheets.len()).min_by_key(|&at| Reverse(sheets[at].rows.len()));
     let Some(best) = sheets.iter().position(has_header).or(longest) else {
         return Ok(Vec::new());
     };

@@ -28,9 +28,8 @@ pub fn collect<'a>(content: Node<'a, 'a>, workbook: &mut Workbook) -> Result<(),
                 if let Some(text) = texts.iter().find(|it| !it.trim().is_empty()) {
                     let mut cell = Cell::whole(text.trim());
                     cell.value = texts[1].parse().ok();
-                    for (line, column) in
-                        lines.clone().flat_map(|it| repeat(it).zip(columns.clone()))
-                    {
+                    let places = lines.clone().flat_map(|it| repeat(it).zip(columns.clone()));
+                    for (line, column) in places {
                         workbook.add(line, column, &cell, is_hidden)?;
                     }
                 }
@@ -42,16 +41,13 @@ pub fn collect<'a>(content: Node<'a, 'a>, workbook: &mut Workbook) -> Result<(),
 
 /// Notes, pictures and shapes are anchored in a cell, but are not its text.
 fn shown(node: Node) -> String {
-    let is_drawn = |it: Node| {
-        it.tag_name()
-            .namespace()
-            .is_some_and(|it| it.contains("drawing"))
-    };
+    let is_drawn = |space: &str| space.contains("drawing");
     let text = |child: Node| match child.tag_name().name() {
         "" => child.text().unwrap_or_default().to_owned(),
         "p" | "h" | "line-break" => format!("\n{}", shown(child)),
         "s" | "tab" => " ".to_owned(),
-        name if name == "annotation" || is_drawn(child) => String::new(),
+        "annotation" => String::new(),
+        _ if child.tag_name().namespace().is_some_and(is_drawn) => String::new(),
         _ => shown(child),
     };
     node.children().map(text).collect()

@@ -8,7 +8,7 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use super::Workbook;
 use crate::wordlist::formats::archive::{Archive, damaged};
-use crate::wordlist::formats::xml::{self, all, get};
+use crate::wordlist::formats::xml::{self, Node, all, get};
 use crate::wordlist::{Cell, Error, quote};
 
 pub const WORKBOOK: &str = "xl/workbook.xml";
@@ -51,16 +51,14 @@ fn hidden_rows(archive: &mut Archive, name: &str) -> Result<HashSet<u32>, Error>
     let part = archive.linked(WORKBOOK, sheet.map_or("?", |it| get(it, "id")))?;
     let sheet = archive.xml(&part)?;
     // Most sheets hide nothing, and need not be read twice.
-    let sheet = xml::parse(if sheet.contains("hidden") {
-        &sheet
-    } else {
-        "<none/>"
-    })?;
+    if !sheet.contains("hidden") {
+        return Ok(HashSet::new());
+    }
+    let sheet = xml::parse(&sheet)?;
+    let is_hidden = |(row, _): &(Node, u32)| matches!(get(*row, "hidden"), "1" | "true");
+    let number = |(row, count)| get(row, "r").parse().unwrap_or(count);
     let rows = all(sheet.root(), "row").zip(1..);
-    let hidden = rows.filter(|it| matches!(get(it.0, "hidden"), "1" | "true"));
-    Ok(HashSet::from_iter(hidden.map(|(row, count)| {
-        get(row, "r").parse().unwrap_or(count)
-    })))
+    Ok(rows.filter(is_hidden).map(number).collect())
 }
 
 /// The text of a cell, and whether every computer shows that.
