@@ -5,7 +5,7 @@
 //! multiplication a number.
 
 /// A small, fast generator. Not for secrets.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Rng(u64);
 
 impl Rng {

@@ -1,12 +1,6 @@
 //! Waiting from a plain thread.
 
-use std::pin::pin;
-use std::sync::Arc;
-use std::task::{Context, Poll, Wake, Waker};
-use std::thread::{self, Thread};
-
-use super::host;
-use super::kernel::context;
+use super::{host, kernel::context};
 
 /// Runs the future of a `blocking_` call.
 ///
@@ -23,27 +17,6 @@ pub(super) fn wait<F: Future>(call: &str, future: F) -> F::Output {
     drop(tokio::sync::Mutex::new(()).blocking_lock());
     let _goal = context::is_in_node().then(context::set_aside);
     // A forced yield would have nobody to yield to.
-    block_on(tokio::task::coop::unconstrained(future))
-}
-
-/// Unlike the executors of tokio and `futures`, it lets the future block in either of those.
-pub(super) fn block_on<F: Future>(future: F) -> F::Output {
-    struct Unpark(Thread);
-
-    impl Wake for Unpark {
-        fn wake(self: Arc<Self>) {
-            self.0.unpark();
-        }
-    }
-
-    let (mut future, waker) = (
-        pin!(future),
-        Waker::from(Arc::new(Unpark(thread::current()))),
-    );
-    loop {
-        match future.as_mut().poll(&mut Context::from_waker(&waker)) {
-            Poll::Ready(output) => return output,
-            Poll::Pending => thread::park(),
-        }
-    }
+    // Unlike the executors of tokio and `futures`, this one may be used inside either of those.
+    pollster::block_on(tokio::task::coop::unconstrained(future))
 }

@@ -1,14 +1,13 @@
 //! Committed choice: wait on several things, and take from exactly one.
 
-use std::fmt;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker, ready};
 
+use derive_where::derive_where;
 use futures::future::FusedFuture;
-use futures::stream::FusedStream;
 
 use super::kernel::{context, coop};
-use super::{Error, Receiver, SharedReceiver, Var};
+use super::{Error, ErrorKind, Receiver, SharedReceiver, Var};
 
 /// A committed choice, as among the clauses of a KL1 predicate. Add clauses, then await it.
 ///
@@ -18,7 +17,7 @@ use super::{Error, Receiver, SharedReceiver, Var};
 /// neither does a choice that is dropped.
 ///
 /// If every clause fails, the result is the error of the first variable or stream that broke off,
-/// or else [`ErrorKind::NoMatch`](crate::ErrorKind::NoMatch).
+/// or else [`ErrorKind::NoMatch`].
 ///
 /// ```
 /// use klique::Choice;
@@ -34,9 +33,11 @@ use super::{Error, Receiver, SharedReceiver, Var};
 /// # Ok(()) }
 /// ```
 #[must_use = "a choice does nothing until it is awaited"]
+#[derive_where(Debug, Default)]
+#[derive_where(skip_inner)]
 pub struct Choice<'a, R> {
-    /// Those that have not failed, in the order written.
-    clauses: Vec<Clause<'a, R>>,
+    /// In the order written.
+    clauses: Vec<(Rank, Clause<'a, R>)>,
     rank: Rank,
     cause: Option<Error>,
 }
@@ -50,22 +51,14 @@ struct Rank {
 
 /// A clause that fails may have a cause to tell.
 type Attempt<R> = Poll<Result<R, Option<Error>>>;
-type Attempter<'a, R> = Box<dyn FnMut(&mut Context<'_>) -> Attempt<R> + Send + 'a>;
 
-struct Clause<'a, R> {
-    /// Absent once the clause has failed.
-    attempt: Option<Attempter<'a, R>>,
-    rank: Rank,
-}
+/// Absent once it has failed.
+type Clause<'a, R> = Option<Box<dyn FnMut(&Waker) -> Attempt<R> + Send + 'a>>;
 
 impl<'a, R> Choice<'a, R> {
     /// A choice with no clauses yet.
     pub fn new() -> Self {
-        Self {
-            clauses: Vec::new(),
-            rank: Rank::default(),
-            cause: None,
-        }
+        Self::default()
     }
 
     /// Adds a clause for the value of a variable, or the next message of a stream.
@@ -84,7 +77,7 @@ impl<'a, R> Choice<'a, R> {
         mut guard: impl FnMut(&S::Item) -> bool + Send + 'a,
         body: impl FnOnce(S::Item) -> R + Send + 'a,
     ) -> Self {
-        self.clause(move |cx| source.attempt(cx, &mut guard), body)
+        self.clause(move |waker| source.attempt(waker, &mut guard), body)
     }
 
     /// Adds a clause for the output of any future, such as a timer. The future is dropped with the
@@ -94,7 +87,8 @@ impl<'a, R> Choice<'a, R> {
         F: Future + Send + 'a,
     {
         let mut future = Box::pin(future);
-        self.clause(move |cx| future.as_mut().poll(cx).map(Ok), body)
+        let mut head = move |waker: &Waker| future.as_mut().poll(&mut Context::from_waker(waker));
+        self.clause(move |waker| head(waker).map(Ok), body)
     }
 
     /// Adds a clause that can always commit: the default, after `otherwise` or `alternatively`.
@@ -116,37 +110,30 @@ impl<'a, R> Choice<'a, R> {
 
     fn clause<T>(
         mut self,
-        mut head: impl FnMut(&mut Context<'_>) -> Attempt<T> + Send + 'a,
+        mut head: impl FnMut(&Waker) -> Attempt<T> + Send + 'a,
         body: impl FnOnce(T) -> R + Send + 'a,
     ) -> Self {
         let mut body = Some(body);
-        let attempt = move |cx: &mut Context<'_>| {
-            head(cx).map_ok(|value| body.take().expect("a choice commits once")(value))
-        };
-        self.clauses.push(Clause {
-            attempt: Some(Box::new(attempt)),
-            rank: self.rank,
-        });
+        let mut commit = move |value| body.take().expect("a choice commits once")(value);
+        let attempt = move |waker: &Waker| head(waker).map_ok(&mut commit);
+        self.clauses.push((self.rank, Some(Box::new(attempt))));
         self
     }
 
-    fn poll_clauses(&mut self, cx: &mut Context<'_>) -> Poll<Result<R, Error>> {
+    fn poll_clauses(&mut self, waker: &Waker) -> Poll<Result<R, Error>> {
         let mut waiting = None;
-        for equals in self
-            .clauses
-            .chunk_by_mut(|one, other| one.rank == other.rank)
-        {
-            let tier = equals[0].rank.otherwise;
+        for equals in self.clauses.chunk_by_mut(|a, b| a.0 == b.0) {
+            let tier = equals[0].0.otherwise;
             if waiting.is_some_and(|waiting| waiting < tier) {
                 break;
             }
             // Starting at a different clause each time keeps a busy stream from starving the rest.
             let (later, first) = equals.split_at_mut(context::pick(equals.len()));
-            for clause in first.iter_mut().chain(later) {
-                match clause.attempt.as_mut().map(|attempt| attempt(cx)) {
+            for (_, clause) in first.iter_mut().chain(later) {
+                match clause.as_mut().map(|attempt| attempt(waker)) {
                     Some(Poll::Ready(Ok(result))) => return Poll::Ready(Ok(result)),
                     Some(Poll::Ready(Err(cause))) => {
-                        clause.attempt = None;
+                        *clause = None;
                         self.cause = self.cause.take().or(cause);
                     }
                     Some(Poll::Pending) => waiting = Some(tier),
@@ -154,16 +141,11 @@ impl<'a, R> Choice<'a, R> {
                 }
             }
         }
+        let no_match = || Error::described(ErrorKind::NoMatch, "every clause of the choice failed");
         match waiting {
             Some(_) => Poll::Pending,
-            None => Poll::Ready(Err(self.cause.take().unwrap_or_else(Error::no_match))),
+            None => Poll::Ready(Err(self.cause.take().unwrap_or_else(no_match))),
         }
-    }
-}
-
-impl<R> Default for Choice<'_, R> {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
@@ -171,45 +153,30 @@ impl<R> Future for Choice<'_, R> {
     type Output = Result<R, Error>;
 
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        coop::read(cx, |cx| self.poll_clauses(cx))
-    }
-}
-
-impl<R> fmt::Debug for Choice<'_, R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Choice")
-            .field("clauses", &self.clauses.len())
-            .finish_non_exhaustive()
+        coop::read(cx.waker(), || self.poll_clauses(cx.waker()))
     }
 }
 
 /// What a clause of a [`Choice`] can look at without consuming it: a [`Var`], a [`Receiver`] or a
-/// [`SharedReceiver`]. It cannot be implemented elsewhere.
-pub trait Source: Send + sealed::Inspect<Self::Item> {
+/// [`SharedReceiver`]. It is not meant to be implemented elsewhere.
+pub trait Source: Send {
     /// The value or message.
     type Item;
+
+    #[doc(hidden)]
+    fn attempt(&mut self, waker: &Waker, guard: Guard<'_, Self::Item>) -> Attempt<Self::Item>;
 }
 
-mod sealed {
-    pub trait Inspect<T> {
-        fn attempt(
-            &mut self,
-            cx: &mut super::Context<'_>,
-            guard: &mut impl FnMut(&T) -> bool,
-        ) -> super::Attempt<T>;
-    }
-}
+type Guard<'a, T> = &'a mut dyn FnMut(&T) -> bool;
 
 impl<T: Send> Source for Var<T> {
     type Item = T;
-}
 
-impl<T> sealed::Inspect<T> for Var<T> {
-    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
+    fn attempt(&mut self, waker: &Waker, guard: Guard<'_, T>) -> Attempt<T> {
         if self.is_terminated() {
             return Poll::Ready(Err(None));
         }
-        let (restored, cause) = match ready!(self.poll_result(cx)) {
+        let (restored, cause) = match ready!(self.poll_result(waker)) {
             Ok(value) if guard(&value) => return Poll::Ready(Ok(value)),
             Ok(value) => (Var::bound(value), None),
             Err(error) => (Var::failed(error.clone()), Some(error)),
@@ -221,12 +188,10 @@ impl<T> sealed::Inspect<T> for Var<T> {
 
 impl<T: Send> Source for Receiver<T> {
     type Item = T;
-}
 
-impl<T> sealed::Inspect<T> for Receiver<T> {
-    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        if !ready!(self.poll_front(cx.waker())) {
-            return self.poll_failure(cx.waker()).map(Err);
+    fn attempt(&mut self, waker: &Waker, guard: Guard<'_, T>) -> Attempt<T> {
+        if !ready!(self.poll_front(waker, None)) {
+            return self.poll_failure(waker).map(Err);
         }
         let passes = self.front().is_some_and(guard);
         Poll::Ready(passes.then(|| self.take_front()).flatten().ok_or(None))
@@ -235,14 +200,12 @@ impl<T> sealed::Inspect<T> for Receiver<T> {
 
 impl<T: Clone + Send> Source for SharedReceiver<T> {
     type Item = T;
-}
 
-impl<T: Clone> sealed::Inspect<T> for SharedReceiver<T> {
-    fn attempt(&mut self, cx: &mut Context<'_>, guard: &mut impl FnMut(&T) -> bool) -> Attempt<T> {
-        match ready!(self.poll_next_if(cx.waker(), guard)) {
-            Some(message) => Poll::Ready(Ok(message)),
-            None if self.is_terminated() => self.poll_failure(cx.waker()).map(Err),
-            None => Poll::Ready(Err(None)),
+    fn attempt(&mut self, waker: &Waker, guard: Guard<'_, T>) -> Attempt<T> {
+        if !ready!(self.poll_front(waker)) {
+            return self.poll_failure(waker).map(Err);
         }
+        let passes = self.front().is_some_and(|copy| guard(&copy));
+        Poll::Ready(passes.then(|| self.take_front()).flatten().ok_or(None))
     }
 }

@@ -1,9 +1,11 @@
 //! What a waiter learns when its value will never come, and what a sender gets back.
 
+use std::borrow::Cow;
 use std::error::Error as StdError;
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
+
+use derive_where::derive_where;
 
 use super::stall::{Deadlock, Suspended};
 
@@ -13,15 +15,20 @@ pub(super) type Reason = Box<dyn StdError + Send + Sync>;
 /// Why a variable will never be bound, a stream broke off, or a goal gave no result.
 ///
 /// It is one pointer wide and cheap to clone, for every reader of a failed variable gets a copy.
-#[derive(Clone)]
+#[derive(Clone, thiserror::Error)]
+#[error(transparent)]
 pub struct Error(Arc<Cause>);
 
+#[derive(Debug, thiserror::Error)]
 enum Cause {
-    Plain(ErrorKind, &'static str),
-    Described(ErrorKind, String),
+    #[error("{1}")]
+    Described(ErrorKind, Cow<'static, str>),
     /// The request went down with its inbox, for this reason.
+    #[error(transparent)]
     Unread(Error),
+    #[error(transparent)]
     Failed(Reason),
+    #[error("{0}")]
     Deadlock(Deadlock),
 }
 
@@ -61,7 +68,7 @@ impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         match &*self.0 {
-            Cause::Plain(kind, _) | Cause::Described(kind, _) => *kind,
+            Cause::Described(kind, _) => *kind,
             Cause::Unread(reason) => reason.kind(),
             Cause::Failed(_) => ErrorKind::Failed,
             Cause::Deadlock(_) => ErrorKind::Deadlock,
@@ -82,10 +89,7 @@ impl Error {
     /// # }
     /// ```
     pub fn is_unread(&self) -> bool {
-        matches!(
-            *self.0,
-            Cause::Unread(_) | Cause::Plain(ErrorKind::Closed, _)
-        )
+        matches!(*self.0, Cause::Unread(_)) || self.kind() == ErrorKind::Closed
     }
 
     /// The reason that was stated for an [`ErrorKind::Failed`], ready to be downcast.
@@ -128,10 +132,9 @@ impl Error {
     /// What readers are told when their writer hands them this error: the same, unless that would
     /// say that their own request was never read.
     pub(super) fn relayed(self) -> Self {
-        if self.is_unread() {
-            self.passed_on()
-        } else {
-            self
+        match self.is_unread() {
+            true => self.passed_on(),
+            false => self,
         }
     }
 
@@ -147,84 +150,28 @@ impl Error {
         }
     }
 
-    fn plain(kind: ErrorKind, text: &'static str) -> Self {
-        Self(Arc::new(Cause::Plain(kind, text)))
-    }
-
-    pub(super) fn abandoned() -> Self {
-        Self::plain(
-            ErrorKind::Abandoned,
-            "the writer was dropped without binding its variable",
-        )
-    }
-
-    pub(super) fn circular() -> Self {
-        Self::plain(ErrorKind::Abandoned, "the variable was forwarded to itself")
-    }
-
     pub(super) fn closed() -> Self {
-        Self::plain(ErrorKind::Closed, CLOSED)
+        Self::described(ErrorKind::Closed, CLOSED)
     }
 
     pub(super) fn aborted() -> Self {
-        Self::plain(ErrorKind::Aborted, "the goal was aborted")
+        Self::described(ErrorKind::Aborted, "the goal was aborted")
     }
 
     pub(super) fn shut_down() -> Self {
-        Self::plain(ErrorKind::Aborted, "the goal's runtime shut down")
-    }
-
-    pub(super) fn no_match() -> Self {
-        Self::plain(ErrorKind::NoMatch, "every clause of the choice failed")
+        Self::described(ErrorKind::Aborted, "the goal's runtime shut down")
     }
 
     pub(super) fn deadlock(report: Deadlock) -> Self {
         Self(Arc::new(Cause::Deadlock(report)))
     }
 
-    pub(super) fn panicked() -> Self {
-        Self::plain(ErrorKind::Panicked, "the writer's owner panicked")
-    }
-
-    pub(super) fn panic_of(culprit: &str, message: &str) -> Self {
-        Self::described(
-            ErrorKind::Panicked,
-            format!("{culprit} panicked: {message}"),
-        )
-    }
-
-    pub(super) fn timed_out(limit: Duration) -> Self {
-        Self::described(
-            ErrorKind::TimedOut,
-            format!("no reply came within {limit:?}"),
-        )
-    }
-
-    pub(super) fn name_taken(name: &str) -> Self {
-        Self::described(
-            ErrorKind::NameTaken,
-            format!("another address is registered as `{name}`"),
-        )
-    }
-
-    pub(super) fn described(kind: ErrorKind, text: String) -> Self {
-        Self(Arc::new(Cause::Described(kind, text)))
+    pub(super) fn described(kind: ErrorKind, text: impl Into<Cow<'static, str>>) -> Self {
+        Self(Arc::new(Cause::Described(kind, text.into())))
     }
 }
 
 const CLOSED: &str = "the receiver was closed or dropped";
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            Cause::Plain(_, text) => f.write_str(text),
-            Cause::Described(_, text) => f.write_str(text),
-            Cause::Unread(reason) => reason.fmt(f),
-            Cause::Failed(reason) => reason.fmt(f),
-            Cause::Deadlock(report) => report.fmt(f),
-        }
-    }
-}
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -232,29 +179,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl StdError for Error {
-    fn source(&self) -> Option<&(dyn StdError + 'static)> {
-        self.reason()?.source()
-    }
-}
-
 /// A message or value that nobody will read, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct SendError<T>(pub T);
-
-impl<T> fmt::Debug for SendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("SendError(..)")
-    }
-}
-
-impl<T> fmt::Display for SendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(CLOSED)
-    }
-}
-
-impl<T> StdError for SendError<T> {}
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive_where(Debug)]
+#[error("{CLOSED}")]
+pub struct SendError<T>(#[derive_where(skip)] pub T);
 
 impl<T> From<SendError<T>> for Error {
     fn from(_: SendError<T>) -> Self {
@@ -263,33 +192,16 @@ impl<T> From<SendError<T>> for Error {
 }
 
 /// A message that a bounded stream could not take at once, given back to its sender.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive_where(Debug)]
 pub enum TrySendError<T> {
     /// There is no room now.
-    Full(T),
+    #[error("the stream is full")]
+    Full(#[derive_where(skip)] T),
     /// The receiver was closed or dropped.
-    Closed(T),
+    #[error("{CLOSED}")]
+    Closed(#[derive_where(skip)] T),
 }
-
-impl<T> fmt::Debug for TrySendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Full(_) => "Full(..)",
-            Self::Closed(_) => "Closed(..)",
-        })
-    }
-}
-
-impl<T> fmt::Display for TrySendError<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Full(_) => "the stream is full",
-            Self::Closed(_) => CLOSED,
-        })
-    }
-}
-
-impl<T> StdError for TrySendError<T> {}
 
 /// Why [`Receiver::try_recv`](crate::Receiver::try_recv) has no message to give.
 #[derive(Clone, Debug, thiserror::Error)]

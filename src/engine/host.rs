@@ -2,177 +2,72 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock};
 
 use tokio::runtime::{self, Handle};
 
-use super::kernel::context::Venue;
-use super::kernel::home;
-use super::kernel::scheduler::Scheduler;
+#[cfg(feature = "test-util")]
+pub(super) use super::explore::is_exploring;
+use super::kernel::{Mutex, Scheduler, Venue, defer, home};
 use super::registry::Registry;
 
 pub(super) struct Host {
-    runtime: runtime::Id,
-    /// Cleared when the runtime drops its tasks, which it does before it stops its timers.
-    is_running: RwLock<bool>,
-    pub default_node: home::Handle,
+    /// The default one.
+    pub node: home::Handle,
     pub registry: Registry,
 }
 
+static HOSTS: LazyLock<Mutex<HashMap<runtime::Id, Arc<Host>>>> = LazyLock::new(Mutex::default);
+
 thread_local! {
     /// Spares a thread the lock on the hosts of the whole process.
-    static LATEST: RefCell<Option<Arc<Host>>> = const { RefCell::new(None) };
+    static LATEST: RefCell<Option<(runtime::Id, Arc<Host>)>> = const { RefCell::new(None) };
 }
 
 impl Host {
     /// That of the current runtime.
     #[track_caller]
     pub fn current() -> Arc<Self> {
-        let runtime = Handle::current();
-        let latest = LATEST
-            .try_with(|latest| latest.borrow().clone())
-            .ok()
-            .flatten();
-        (latest.filter(|host| host.runtime == runtime.id())).unwrap_or_else(|| Self::of(&runtime))
+        let runtime = Handle::current().id();
+        match LATEST.try_with(|latest| latest.borrow().clone()) {
+            Ok(Some((latest, host))) if latest == runtime => host,
+            _ => Self::of(runtime),
+        }
     }
 
     #[cold]
-    fn of(runtime: &Handle) -> Arc<Self> {
-        let (mut hosts, mut new_node) = (hosts(), None);
-        let host = hosts.entry(runtime.id()).or_insert_with(|| {
-            let (scheduler, default_node) = new_scheduler(None);
+    fn of(runtime: runtime::Id) -> Arc<Self> {
+        let (mut hosts, mut new_node) = (HOSTS.lock(), None);
+        let host = Arc::clone(hosts.entry(runtime).or_insert_with(|| {
+            let ((mut scheduler, node), registry) = (new_scheduler(), Registry::default());
+            scheduler.baggage = Some(Box::new(defer(move || _ = HOSTS.lock().remove(&runtime))));
             new_node = Some(scheduler);
-            Arc::new(Self {
-                runtime: runtime.id(),
-                is_running: RwLock::new(true),
-                default_node,
-                registry: Registry::default(),
-            })
-        });
-        let host = host.clone();
-        // A runtime that is shutting down drops the task at once, and the entry takes this lock.
+            Arc::new(Self { node, registry })
+        }));
+        // A runtime that is shutting down drops the task at once, which takes this lock.
         drop(hosts);
-        if let Some(scheduler) = new_node {
-            launch(scheduler, Some(Entry(runtime.id())));
-        }
-        let _replaced = LATEST.try_with(|latest| latest.replace(Some(host.clone())));
+        new_node.into_iter().for_each(launch);
+        let _replaced = LATEST.try_with(|latest| latest.replace(Some((runtime, host.clone()))));
         host
-    }
-
-    /// Uses the runtime's timers, unless it has shut down. They would panic then.
-    pub fn while_running<R>(&self, access: impl FnOnce() -> R) -> Option<R> {
-        let is_running = self
-            .is_running
-            .read()
-            .unwrap_or_else(PoisonError::into_inner);
-        is_running.then(access)
-    }
-}
-
-fn hosts() -> MutexGuard<'static, HashMap<runtime::Id, Arc<Host>>> {
-    static HOSTS: LazyLock<Mutex<HashMap<runtime::Id, Arc<Host>>>> = LazyLock::new(Mutex::default);
-    HOSTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Forgets a host when its runtime drops the default node.
-pub(super) struct Entry(runtime::Id);
-
-impl Drop for Entry {
-    fn drop(&mut self) {
-        let host = hosts().remove(&self.0);
-        if let Some(host) = host {
-            *host
-                .is_running
-                .write()
-                .unwrap_or_else(PoisonError::into_inner) = false;
-        }
     }
 }
 
 /// A node for the current runtime, which has yet to be [launched](launch).
 #[track_caller]
-pub(super) fn new_scheduler(seed: Option<u64>) -> (Scheduler, home::Handle) {
-    Scheduler::new(seed, Venue::Task(Handle::current().id()))
+pub(super) fn new_scheduler() -> (Scheduler, home::Handle) {
+    Scheduler::new(Venue::Task(Handle::current().id()))
 }
 
-/// Gives a node its task, in the current runtime.
-#[track_caller]
-pub(super) fn launch(scheduler: Scheduler, entry: Option<Entry>) {
+/// Gives a node its task in the current runtime.
+pub(super) fn launch(scheduler: Scheduler) {
     #[cfg(feature = "test-util")]
     if is_exploring() {
-        return adoption::adopt(scheduler, entry);
+        return super::explore::adopt(scheduler);
     }
-    tokio::spawn(async move {
-        let _entry = entry;
-        scheduler.run().await;
-    });
+    tokio::spawn(scheduler.run());
 }
 
-/// How many nodes can run at once in the current runtime.
-#[track_caller]
-pub(super) fn cores() -> usize {
-    match is_exploring() {
-        true => 2,
-        false => Handle::current().metrics().num_workers(),
-    }
-}
-
-/// Whether the explorer is running a test on this thread.
-#[inline]
+#[cfg(not(feature = "test-util"))]
 pub(super) fn is_exploring() -> bool {
-    #[cfg(feature = "test-util")]
-    return adoption::is_on();
-    #[cfg(not(feature = "test-util"))]
     false
-}
-
-/// While the explorer runs on a thread, the nodes made there go to it, and get no task.
-#[cfg(feature = "test-util")]
-pub(super) mod adoption {
-    use std::cell::RefCell;
-    use std::mem;
-    use std::task::Waker;
-
-    use super::{Entry, Scheduler};
-    use crate::engine::kernel::sync::OnDrop;
-    use crate::engine::kernel::waker;
-
-    #[derive(Default)]
-    struct Adopted {
-        schedulers: Vec<Scheduler>,
-        entries: Vec<Entry>,
-        explorer: Option<Waker>,
-    }
-
-    thread_local! {
-        static ADOPTED: RefCell<Option<Adopted>> = const { RefCell::new(None) };
-    }
-
-    pub fn during<R>(body: impl FnOnce() -> R) -> R {
-        let mut outer = ADOPTED.replace(Some(Adopted::default()));
-        let _restore = OnDrop(|| drop(ADOPTED.replace(outer.take())));
-        body()
-    }
-
-    /// The nodes made since the last call. `explorer` is woken for the next.
-    pub fn take(explorer: &Waker) -> Vec<Scheduler> {
-        ADOPTED.with_borrow_mut(|adopted| {
-            let adopted = adopted.as_mut().expect("adoption is on");
-            adopted.explorer = Some(explorer.clone());
-            mem::take(&mut adopted.schedulers)
-        })
-    }
-
-    pub(super) fn is_on() -> bool {
-        (ADOPTED.try_with(|adopted| adopted.borrow().is_some())).unwrap_or(false)
-    }
-
-    pub(super) fn adopt(scheduler: Scheduler, entry: Option<Entry>) {
-        waker::wake(ADOPTED.with_borrow_mut(|adopted| {
-            let adopted = adopted.as_mut()?;
-            adopted.schedulers.push(scheduler);
-            adopted.entries.extend(entry);
-            adopted.explorer.take()
-        }));
-    }
 }

@@ -14,8 +14,7 @@ use loom::future::block_on;
 use loom::sync::Arc;
 use loom::thread;
 
-use super::kernel::context::Venue;
-use super::kernel::scheduler::Scheduler;
+use super::kernel::{Scheduler, Venue};
 use super::{
     Error, ErrorKind, Goal, Group, Node, Nodes, Restart, SendError, Writer, address, bounded,
     closed_scope, merger, spawn, stream, supervise_with, var, yield_now,
@@ -38,8 +37,8 @@ fn explore_up_to(preemptions: usize, scenario: impl Fn() + Send + Sync + 'static
 
 /// A node with one goal, on a thread that ends when the node does.
 fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
-    let (scheduler, node) = Scheduler::new(None, Venue::Model);
-    let result = Node { handle: node }.spawn(goal);
+    let (scheduler, node) = Scheduler::new(Venue::Model);
+    let result = Node(node).spawn(goal);
     let thread = thread::spawn(|| block_on(scheduler.run()));
     || {
         thread.join().unwrap();
@@ -49,8 +48,8 @@ fn on_node(goal: impl Future<Output = ()> + Send + 'static) -> impl FnOnce() {
 
 /// A node with one goal, on this thread.
 fn run_here(goal: impl Future<Output = ()> + Send + 'static) {
-    let (scheduler, node) = Scheduler::new(None, Venue::Model);
-    let result = Node { handle: node }.spawn(goal);
+    let (scheduler, node) = Scheduler::new(Venue::Model);
+    let result = Node(node).spawn(goal);
     block_on(scheduler.run());
     block_on(result).unwrap();
 }
@@ -214,8 +213,8 @@ fn wake_ups_between_two_nodes() {
 #[test]
 fn a_wake_up_on_its_way_to_another_node_is_no_deadlock() {
     explore_up_to(1, || {
-        let (scheduler, away) = Scheduler::new(None, Venue::Model);
-        let away = Node { handle: away };
+        let (scheduler, away) = Scheduler::new(Venue::Model);
+        let away = Node(away);
         let thread = thread::spawn(|| block_on(scheduler.run()));
         run_here(async {
             let scope = closed_scope(async move {
@@ -322,8 +321,8 @@ fn waiting_for_the_reader_to_leave_against_its_leaving() {
 fn an_abort_against_the_goals_arrival_on_its_node() {
     for by_group in [false, true] {
         explore(move || {
-            let ((scheduler, node), group) = (Scheduler::new(None, Venue::Model), Group::new());
-            let node = Node { handle: node };
+            let ((scheduler, node), group) = (Scheduler::new(Venue::Model), Group::new());
+            let node = Node(node);
             let goal = Goal::new().node(&node).group(&group);
             let goal = goal.spawn(std::future::pending::<()>());
             drop(node);
@@ -378,7 +377,7 @@ fn on_two_nodes<F>(goal: impl FnOnce(Nodes) -> F)
 where
     F: Future<Output = ()> + Send + 'static,
 {
-    let [(here, one), (there, other)] = [(); 2].map(|()| Scheduler::new(None, Venue::Model));
+    let [(here, one), (there, other)] = [(); 2].map(|()| Scheduler::new(Venue::Model));
     let nodes = Nodes::of(vec![one, other]);
     let result = nodes.clone().spawn(goal(nodes));
     let thread = thread::spawn(|| block_on(there.run()));
@@ -439,8 +438,8 @@ fn a_waker_that_outlives_its_poll_against_the_goals_end() {
 fn a_result_against_its_handle() {
     for awaits in [false, true] {
         explore(move || {
-            let (scheduler, node) = Scheduler::new(None, Venue::Model);
-            let result = Node { handle: node }.spawn(async { Arc::new(7) });
+            let (scheduler, node) = Scheduler::new(Venue::Model);
+            let result = Node(node).spawn(async { Arc::new(7) });
             let thread = thread::spawn(|| block_on(scheduler.run()));
             assert!(!awaits || *block_on(result).unwrap() == 7);
             thread.join().unwrap();

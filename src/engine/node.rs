@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use derive_where::derive_where;
+
 use super::host::{self, Host};
-use super::kernel::context;
-use super::kernel::home::{Handle, Home};
 use super::kernel::sharing::{Set, Siblings};
+use super::kernel::{Home, context, home::Handle};
 use super::{Goal, JoinHandle, Suspended, var};
 
 /// A scheduler for goals, which runs as one task of the tokio runtime that it was made in.
@@ -18,9 +19,7 @@ use super::{Goal, JoinHandle, Suspended, var};
 /// A node ends when its last goal has ended and its last handle is dropped, or with its runtime.
 /// A handle can spawn goals from any thread.
 #[derive(Clone)]
-pub struct Node {
-    pub(super) handle: Handle,
-}
+pub struct Node(pub(super) Handle);
 
 impl Node {
     /// Starts a node.
@@ -28,12 +27,11 @@ impl Node {
     /// # Panics
     /// Outside a tokio runtime.
     #[track_caller]
-    #[expect(
-        clippy::new_without_default,
-        reason = "a new node is not the default node"
-    )]
+    #[expect(clippy::new_without_default, reason = "this is no default")]
     pub fn new() -> Self {
-        Self::start(None)
+        let (scheduler, handle) = host::new_scheduler();
+        host::launch(scheduler);
+        Self(handle)
     }
 
     /// Starts a node that shuffles its schedule, to bring out bugs that depend on the order. The
@@ -47,7 +45,13 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn seeded(seed: u64) -> Self {
-        Self::start(Some(seed))
+        if host::is_exploring() {
+            return Self::new();
+        }
+        let (mut scheduler, handle) = host::new_scheduler();
+        scheduler.seed(seed);
+        tokio::spawn(scheduler.run_shuffled());
+        Self(handle)
     }
 
     /// The node of the running goal. Outside any goal, the default node of this runtime.
@@ -56,11 +60,10 @@ impl Node {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn current() -> Self {
-        let handle = match context::home_for_children() {
+        Self(match context::home_for_children() {
             Some(home) => Handle::new(home),
-            None => Host::current().default_node.clone(),
-        };
-        Self { handle }
+            None => Host::current().node.clone(),
+        })
     }
 
     /// Starts a goal on this node. Short for `Goal::new().node(self).spawn(future)`.
@@ -76,14 +79,7 @@ impl Node {
     ///
     /// Each is polled again to find out. Dropping this future has no effect on them.
     pub async fn suspended(&self) -> Vec<Suspended> {
-        list_suspended(&self.handle).await
-    }
-
-    #[track_caller]
-    fn start(seed: Option<u64>) -> Self {
-        let (scheduler, handle) = host::new_scheduler(seed);
-        host::launch(scheduler, None);
-        Self { handle }
+        list_suspended(self.0.0).await
     }
 }
 
@@ -94,8 +90,7 @@ pub async fn suspended() -> Vec<Suspended> {
 
 async fn list_suspended(node: &Home) -> Vec<Suspended> {
     let (reply, list) = var();
-    let reply = reply.outside();
-    node.list_suspended(Box::new(|it| reply.bind(it)));
+    node.list_suspended(reply.outside());
     list.await.unwrap_or_default()
 }
 
@@ -116,6 +111,8 @@ async fn list_suspended(node: &Home) -> Vec<Suspended> {
 /// # Ok(()) }
 /// ```
 #[derive(Clone)]
+#[derive_where(Debug)]
+#[derive_where(skip_inner)]
 pub struct Nodes {
     all: Siblings,
     set: Arc<Set>,
@@ -128,7 +125,8 @@ impl Nodes {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn per_core() -> Self {
-        Self::new(host::cores())
+        let workers = tokio::runtime::Handle::current().metrics().num_workers();
+        Self::new(if host::is_exploring() { 2 } else { workers })
     }
 
     /// Starts `count` nodes, and at least one.
@@ -137,11 +135,10 @@ impl Nodes {
     /// Outside a tokio runtime.
     #[track_caller]
     pub fn new(count: usize) -> Self {
-        let first = host::new_scheduler(None);
-        let others = (1..count).map(|_| host::new_scheduler(None));
-        let (schedulers, handles): (Vec<_>, Vec<_>) = [first].into_iter().chain(others).unzip();
+        let each = (0..count.max(1)).map(|_| host::new_scheduler());
+        let (schedulers, handles): (Vec<_>, Vec<_>) = each.unzip();
         let nodes = Self::of(handles);
-        schedulers.into_iter().for_each(|it| host::launch(it, None));
+        schedulers.into_iter().for_each(host::launch);
         nodes
     }
 
@@ -163,15 +160,14 @@ impl Nodes {
 
     /// Lists the waiting goals of all the nodes, as [`Node::suspended`] does.
     pub async fn suspended(&self) -> Vec<Suspended> {
-        let lists = self.all.iter().map(|node| list_suspended(node));
+        let lists = self.all.iter().map(|node| list_suspended(node.0));
         futures::future::join_all(lists).await.concat()
     }
 
     /// Where a goal starts. Under the explorer goals do not move, so it may be anywhere.
-    #[inline]
-    pub(super) fn place(&self, parent: Option<&'static Home>) -> &'static Home {
-        match parent {
-            Some(_) if host::is_exploring() => self.all[context::pick(self.all.len())].home(),
+    pub(super) fn place(&self) -> &'static Home {
+        match context::home() {
+            Some(_) if host::is_exploring() => self.all[context::pick(self.all.len())].0,
             Some(home) if self.set.has(home) => home,
             _ => self.set.deal(),
         }
@@ -180,7 +176,7 @@ impl Nodes {
 
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
-        self.handle.number == other.handle.number
+        std::ptr::eq(self.0.0, other.0.0)
     }
 }
 
@@ -188,13 +184,6 @@ impl Eq for Node {}
 
 impl fmt::Debug for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.handle.number).finish()
-    }
-}
-
-impl fmt::Debug for Nodes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let numbers: Vec<_> = self.all.iter().map(|node| node.number).collect();
-        f.debug_tuple("Nodes").field(&numbers).finish()
+        write!(f, "Node({:p})", self.0.0)
     }
 }

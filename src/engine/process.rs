@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use super::supervisor::run_once;
+use super::supervisor::{catching, give_up};
 use super::{Error, Goal, JoinHandle, Receiver};
 
 /// A goal that serves an inbox. Any `async fn` over a stream can do that too; this trait is for
@@ -65,8 +65,14 @@ impl<P: Process + ?Sized> Process for Box<P> {
 /// Spawns a process as a goal under its own name. If it fails, the reply slots that it held and
 /// those left in its inbox fail for the same reason.
 #[track_caller]
-pub fn start<P: Process>(process: P, inbox: Receiver<P::Message>) -> JoinHandle<Result<(), Error>> {
-    Goal::new()
-        .name(process.name())
-        .spawn(run_once(process, inbox))
+pub fn start<P: Process>(
+    mut process: P,
+    mut inbox: Receiver<P::Message>,
+) -> JoinHandle<Result<(), Error>> {
+    let name = process.name();
+    Goal::new().name(name).spawn(async move {
+        let lent = &mut inbox;
+        let outcome = catching(|| name, async move { process.run(lent).await }).await;
+        outcome.map_err(|failure| give_up(name, failure, inbox))
+    })
 }

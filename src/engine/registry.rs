@@ -2,43 +2,47 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
-use super::Error;
+use super::{Address, Error, ErrorKind, WeakAddress};
 
-pub(super) trait Entry: Any + Send + Sync {
-    /// Whether it still has a right to its name.
-    fn is_alive(&self) -> bool;
-
-    /// A number that entries for one inbox have in common.
-    fn id(&self) -> usize;
-}
+/// A weak address, and whether it still has a right to its name.
+type Entry = (Box<dyn Any + Send + Sync>, fn(&dyn Any) -> bool);
 
 #[derive(Default)]
-pub(super) struct Registry(RwLock<HashMap<String, Arc<dyn Entry>>>);
+pub(super) struct Registry(RwLock<HashMap<String, Entry>>);
+
+fn open<T: 'static>(weak: &dyn Any) -> Option<Address<T>> {
+    let address = weak.downcast_ref::<WeakAddress<T>>()?.upgrade();
+    address.filter(|address| !address.is_closed())
+}
 
 impl Registry {
-    pub fn insert(&self, name: String, entry: Arc<dyn Entry>) -> Result<(), Error> {
+    pub fn insert<T: Send + 'static>(
+        &self,
+        name: String,
+        address: &Address<T>,
+    ) -> Result<(), Error> {
         let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let holder = entries.get(&name).filter(|holder| holder.is_alive());
-        if holder.is_some_and(|holder| holder.id() != entry.id()) {
-            return Err(Error::name_taken(&name));
+        let is_alive = |(weak, is_alive): &Entry| is_alive(&**weak);
+        let holder = entries.get(&name).filter(|holder| is_alive(holder));
+        if holder.is_some_and(|(weak, _)| open(&**weak).as_ref() != Some(address)) {
+            let text = format!("another address is registered as `{name}`");
+            return Err(Error::described(ErrorKind::NameTaken, text));
         }
         // Sweeping only before the map would grow costs a constant for each name.
-        let mut _dead = Vec::new();
         if entries.len() == entries.capacity() {
-            _dead = entries.extract_if(|_, entry| !entry.is_alive()).collect();
+            entries.retain(|_, entry| is_alive(entry));
             let alive = entries.len();
             entries.reserve(alive);
         }
-        let _replaced = entries.insert(name, entry);
-        drop(entries);
+        let is_open = |weak: &dyn Any| open::<T>(weak).is_some();
+        entries.insert(name, (Box::new(address.downgrade()), is_open));
         Ok(())
     }
 
-    pub fn get<E: Entry>(&self, name: &str) -> Option<Arc<E>> {
+    pub fn get<T: 'static>(&self, name: &str) -> Option<Address<T>> {
         let entries = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        let entry: Arc<dyn Any + Send + Sync> = entries.get(name)?.clone();
-        entry.downcast().ok()
+        open(&*entries.get(name)?.0)
     }
 }

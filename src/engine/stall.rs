@@ -3,12 +3,11 @@
 use std::any::type_name;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fmt;
+use std::fmt::{self, Display, Formatter};
 use std::panic::Location;
 
-use super::kernel::sync::Id;
-
-pub(super) type Site = &'static Location<'static>;
+use super::Site;
+use super::kernel::{Id, watch::Wait};
 
 /// A message shows this many goals, and this many further waits of each. The methods give them all.
 const GOALS_SHOWN: usize = 20;
@@ -23,14 +22,13 @@ pub struct Suspended {
 }
 
 impl Suspended {
-    pub(super) fn new(
+    pub(super) fn new<'a>(
         name: Cow<'static, str>,
         site: Site,
-        awaited: impl Iterator<Item = Awaited>,
+        waits: impl IntoIterator<Item = &'a Wait>,
     ) -> Self {
-        let mut seen = BTreeSet::new();
-        let distinct = awaited.filter(|awaited| seen.insert((awaited.id, awaited.kind as u8)));
-        let awaits = distinct.collect();
+        let (mut seen, awaited) = (BTreeSet::new(), waits.into_iter().map(|wait| wait.awaited));
+        let awaits = Vec::from_iter(awaited.filter(|it| seen.insert((it.end, it.kind as u8))));
         Self { name, site, awaits }
     }
 
@@ -50,8 +48,8 @@ impl Suspended {
     }
 }
 
-impl fmt::Display for Suspended {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Suspended {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         write!(f, "`{}` (spawned at {}) awaits ", self.name, self.site)?;
         let Some((first, others)) = self.awaits.split_first() else {
             return f.write_str("something outside the engine");
@@ -62,6 +60,7 @@ impl fmt::Display for Suspended {
 }
 
 /// The report of an [`ErrorKind::Deadlock`](crate::ErrorKind::Deadlock).
+#[derive(Clone, Debug)]
 pub(super) struct Deadlock {
     pub goals: Vec<Suspended>,
     pub cycle: Vec<Suspended>,
@@ -70,13 +69,12 @@ pub(super) struct Deadlock {
     pub partial: bool,
 }
 
-impl fmt::Display for Deadlock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Display for Deadlock {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         f.write_str(if self.certain { "" } else { "probable " })?;
-        f.write_str(if self.partial {
-            "deadlock: these goals wait for one another, while others run on"
-        } else {
-            "deadlock: every goal in the scope is suspended"
+        f.write_str(match self.partial {
+            true => "deadlock: these goals wait for one another, while others run on",
+            false => "deadlock: every goal in the scope is suspended",
         })?;
         write_some(f, &self.goals, GOALS_SHOWN, "\n  ")?;
         let Some(first) = self.cycle.first() else {
@@ -89,18 +87,13 @@ impl fmt::Display for Deadlock {
     }
 }
 
-fn write_some(
-    f: &mut fmt::Formatter<'_>,
-    items: &[impl fmt::Display],
-    most: usize,
-    separator: &str,
-) -> fmt::Result {
+fn write_some(f: &mut Formatter, items: &[impl Display], most: usize, gap: &str) -> fmt::Result {
     for item in items.iter().take(most) {
-        write!(f, "{separator}{item}")?;
+        write!(f, "{gap}{item}")?;
     }
     match items.len().saturating_sub(most) {
         0 => Ok(()),
-        hidden => write!(f, "{separator}{hidden} more"),
+        hidden => write!(f, "{gap}{hidden} more"),
     }
 }
 
@@ -110,19 +103,13 @@ pub struct Awaited {
     kind: WaitKind,
     type_name: &'static str,
     site: Site,
-    /// That of the variable, stream or group.
-    pub(super) id: Id,
-    pub(super) origin: Origin,
-}
-
-/// What is known of who is to bind a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
-    Unknown,
-    /// It is the reply to a request on this stream.
-    Reply(Id),
-    /// It is the result of this goal.
-    Goal(Id),
+    /// The end that has to act: a writer, a sender, a receiver or a group.
+    pub(super) end: Id,
+    /// The receiver, goal or group that this end is likely to be with. A reply slot is likely to be
+    /// with the receiver that it was sent to.
+    pub(super) holder: Option<Id>,
+    /// That end was declared to be outside any closed scope.
+    pub(super) outside: bool,
 }
 
 /// The kinds of [`Awaited`].
@@ -144,13 +131,15 @@ pub enum WaitKind {
 }
 
 impl Awaited {
-    pub(super) fn new<T>(kind: WaitKind, site: Site, id: Id) -> Self {
+    pub(super) fn new<T>(kind: WaitKind, site: Site, end: Id, outside: bool) -> Self {
+        let is_own = matches!(kind, WaitKind::Room | WaitKind::Closing | WaitKind::Group);
         Self {
             kind,
             type_name: type_name::<T>(),
             site,
-            id,
-            origin: Origin::Unknown,
+            end,
+            holder: is_own.then_some(end),
+            outside,
         }
     }
 
@@ -165,15 +154,10 @@ impl Awaited {
     }
 }
 
-impl fmt::Display for Awaited {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            kind,
-            type_name,
-            site,
-            ..
-        } = self;
-        match kind {
+impl Display for Awaited {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let (type_name, site) = (self.type_name, self.site);
+        match self.kind {
             WaitKind::Variable => write!(f, "the variable of `{type_name}`"),
             WaitKind::Message => write!(f, "a message on the stream of `{type_name}`"),
             WaitKind::Room => write!(f, "room in the stream of `{type_name}`"),

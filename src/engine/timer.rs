@@ -1,12 +1,15 @@
 //! Time as a variable and as a stream. A goal may just as well await tokio's own timers.
 
+use std::panic::Location;
+use std::pin::pin;
 use std::time::Duration;
 
+use futures::future::select;
 use tokio::time::{self, MissedTickBehavior};
 use tokio_stream::wrappers::IntervalStream;
 use tokio_stream::{Stream, StreamExt};
 
-use super::Var;
+use super::{Var, var};
 
 /// tokio's timers tick no faster than this.
 const RESOLUTION: Duration = Duration::from_millis(1);
@@ -18,7 +21,13 @@ const RESOLUTION: Duration = Duration::from_millis(1);
 /// Outside a tokio runtime with timers.
 #[track_caller]
 pub fn after(delay: Duration) -> Var<()> {
-    Var::timed(delay, || ())
+    let (mut writer, elapsed) = var::marked(Location::caller(), var::Role::Timer, [0; 6], false);
+    let sleep = time::sleep(delay);
+    tokio::spawn(async move {
+        select(pin!(sleep), pin!(writer.closed())).await;
+        writer.bind(());
+    });
+    elapsed
 }
 
 /// An endless stream with an element at the end of each `period`, which is at least a millisecond.

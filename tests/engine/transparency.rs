@@ -150,10 +150,13 @@ fn one_seed_gives_one_schedule_with_timers() {
 }
 
 #[tokio::test]
-async fn a_timer_needs_no_task_of_its_own_and_works_from_a_thread() {
+async fn a_timer_goes_with_its_readers_and_works_from_a_thread() {
     let timers = Vec::from_iter((0..10).map(|_| klique::after(FAR_TOO_LONG)));
     let metrics = tokio::runtime::Handle::current().metrics();
-    assert_eq!((timers.len(), metrics.num_alive_tasks()), (10, 1));
+    tokio::task::yield_now().await;
+    drop(timers);
+    tokio::task::yield_now().await;
+    assert_eq!(metrics.num_alive_tasks(), 0);
     let soon = klique::after(Duration::from_millis(2));
     let waited =
         tokio::task::spawn_blocking(|| (soon.clone().blocking_wait(), soon.blocking_wait()));

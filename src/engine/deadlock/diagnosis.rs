@@ -1,38 +1,20 @@
 //! The report on a scope that has been given up, from the ends that each goal is dropped with.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::evidence::Key;
 use super::tracker::{Goal, Scope};
-use super::wait_graph::{Graph, cycle, knot};
-use crate::engine::kernel::sync::Id;
-use crate::engine::kernel::watch::End;
-use crate::engine::stall::Deadlock;
-use crate::engine::{Awaited, Suspended, WaitKind};
+use super::wait_graph::{Graph, Holders, Key, cycle, knot};
+use crate::engine::{Awaited, Suspended, WaitKind, kernel::Id, stall::Deadlock};
 
 pub(in crate::engine) struct Diagnosis {
     scope: Arc<Scope>,
-    suspects: BTreeMap<Key, Suspect>,
-    /// Whether the scope had other goals.
-    partial: bool,
-    /// Whether nothing in the scope was live.
-    still: bool,
-}
-
-struct Suspect {
-    #[cfg(feature = "test-util")]
-    id: Id,
-    description: Suspended,
-    groups: Vec<Id>,
-    surely_blocked: bool,
-}
-
-pub(in crate::engine) struct Findings {
-    pub report: Deadlock,
-    /// Whether some suspects did hold everything that they waited for.
+    /// Each with whether it waits for nothing else.
+    suspects: BTreeMap<Key, (Suspended, bool)>,
     #[cfg_attr(not(feature = "test-util"), expect(dead_code))]
-    pub confirmed: bool,
+    pub ids: BTreeSet<Id>,
+    /// What can be said before any goal is dropped.
+    pub first_report: Deadlock,
 }
 
 impl Diagnosis {
@@ -50,109 +32,58 @@ impl Diagnosis {
         })
     }
 
-    #[cfg(feature = "test-util")]
-    pub fn suspects(&self) -> std::collections::BTreeSet<Id> {
-        self.suspects.values().map(|suspect| suspect.id).collect()
-    }
-
     fn open(scope: &Arc<Scope>, is_suspect: impl Fn(&Goal) -> bool) -> Self {
         scope.update(|tracker| {
-            let suspect = |(key, goal): (&Key, &Goal)| {
-                let awaited = goal.waits().map(|wait| wait.awaited);
-                let suspect = Suspect {
-                    #[cfg(feature = "test-util")]
-                    id: goal.reference.id(),
-                    description: Suspended::new(goal.name.clone(), goal.reference.site, awaited),
-                    groups: goal.groups.clone(),
-                    surely_blocked: goal.is_surely_blocked(),
-                };
-                (*key, suspect)
+            let (mut suspects, mut ids) = (BTreeMap::new(), BTreeSet::new());
+            for (key, goal) in tracker.goals.iter().filter(|(_, goal)| is_suspect(goal)) {
+                let (name, site) = (goal.reference.name(), goal.reference.site);
+                let description = Suspended::new(name, site, goal.waits());
+                suspects.insert(*key, (description, goal.is_surely_blocked()));
+                ids.insert(goal.reference.id());
+            }
+            tracker.dropped = Some(Holders::default());
+            let first_report = Deadlock {
+                goals: suspects.values().map(|it| it.0.clone()).collect(),
+                cycle: Vec::new(),
+                certain: tracker.is_still(),
+                partial: suspects.len() < tracker.goals.len(),
             };
-            let chosen = tracker.goals.iter().filter(|(_, goal)| is_suspect(goal));
-            let suspects: BTreeMap<_, _> = chosen.map(suspect).collect();
-            tracker.holders = Some(BTreeMap::new());
             Self {
                 scope: scope.clone(),
-                partial: suspects.len() < tracker.goals.len(),
-                still: tracker.is_still(),
                 suspects,
+                ids,
+                first_report,
             }
         })
     }
 
-    /// What can be said before any goal is dropped.
-    pub fn first_report(&self) -> Deadlock {
-        Deadlock {
-            goals: self.describe(self.suspects.keys().copied()),
-            cycle: Vec::new(),
-            certain: self.still,
-            partial: self.partial,
-        }
-    }
-
-    /// All the goals must have been dropped.
-    pub fn findings(&self) -> Findings {
-        let holders = self
-            .scope
-            .update(|tracker| tracker.holders.take().unwrap_or_default());
-        let mut members = BTreeMap::<Id, Vec<Key>>::new();
-        for (key, suspect) in &self.suspects {
-            (suspect.groups.iter()).for_each(|group| members.entry(*group).or_default().push(*key));
-        }
-        let holders_of = |awaited: &Awaited| {
-            let found = match awaited.kind() {
-                WaitKind::Variable => holders.get(&End::Writer(awaited.id)),
-                WaitKind::Message => holders.get(&End::Sender(awaited.id)),
-                WaitKind::Room | WaitKind::Closing => holders.get(&End::Receiver(awaited.id)),
-                WaitKind::Group => members.get(&awaited.id),
-                WaitKind::Unwanted => None,
-            };
-            found.cloned().unwrap_or_default()
+    /// All the goals must have been dropped. Also says whether some suspects did hold everything that
+    /// they waited for.
+    pub fn last_report(&self) -> (Deadlock, bool) {
+        let holders = (self.scope.update(|tracker| tracker.dropped.take())).unwrap_or_default();
+        let graph = |include: &dyn Fn(&[Awaited], bool) -> bool| -> Graph {
+            let held = |it: &Awaited| holders.of(Some(it.end)).collect();
+            let all = self.suspects.iter();
+            let included = all.filter(|(_, (goal, is_sure))| include(goal.awaits(), *is_sure));
+            Graph::from_iter(
+                included.map(|(key, it)| (*key, it.0.awaits().iter().map(held).collect())),
+            )
         };
-        let graph = |include: &dyn Fn(&Suspect) -> bool| -> Graph {
-            let included = self.suspects.iter().filter(|(_, suspect)| include(suspect));
-            let waits = |suspect: &Suspect| {
-                suspect
-                    .description
-                    .awaits()
-                    .iter()
-                    .map(holders_of)
-                    .collect()
-            };
-            included
-                .map(|(key, suspect)| (*key, waits(suspect)))
-                .collect()
-        };
+        let describe = |key: &Key| self.suspects[key].0.clone();
         // A goal that waits for a message is often idle, and a cycle without one says more.
-        let is_busy = |suspect: &Suspect| {
-            let awaits = suspect.description.awaits();
+        let is_busy = |awaits: &[Awaited]| {
             !awaits.is_empty() && awaits.iter().all(|it| it.kind() != WaitKind::Message)
         };
-        let mut busy = graph(&is_busy);
-        let stuck = knot(&busy);
-        busy.retain(|key, _| stuck.contains(key));
-        let proved = !knot(&graph(&|suspect| {
-            is_busy(suspect) && suspect.surely_blocked
-        }))
-        .is_empty();
-        let mut report = self.first_report();
-        report.certain |= proved;
-        report.cycle = self.describe(cycle(&if stuck.is_empty() {
-            graph(&|_| true)
-        } else {
-            busy
-        }));
-        if self.partial && !stuck.is_empty() {
-            report.goals = self.describe(stuck.iter().copied());
+        let (mut stuck, mut report) =
+            (knot(graph(&|it, _| is_busy(it))), self.first_report.clone());
+        report.certain |= !knot(graph(&|it, is_sure| is_busy(it) && is_sure)).is_empty();
+        let is_confirmed = !stuck.is_empty();
+        if !is_confirmed {
+            stuck = graph(&|_, _| true);
+        } else if report.partial {
+            report.goals = stuck.keys().map(describe).collect();
         }
-        Findings {
-            report,
-            confirmed: !stuck.is_empty(),
-        }
-    }
-
-    fn describe(&self, keys: impl IntoIterator<Item = Key>) -> Vec<Suspended> {
-        let describe = |key| self.suspects[&key].description.clone();
-        keys.into_iter().map(describe).collect()
+        report.cycle = cycle(&stuck).iter().map(describe).collect();
+        (report, is_confirmed)
     }
 }

@@ -23,7 +23,7 @@
 //!
 //! # A cycle among goals that run on
 //!
-//! Rust cannot see a value move, so nobody knows for sure which goal holds an end. `evidence` says
+//! Rust cannot see a value move, so nobody knows for sure which goal holds an end. The scope notes
 //! who last did, and `wait_graph` finds goals that by this evidence wait only for one another. That is a
 //! suspicion, since an end may have gone to a goal that runs on. So it is a warning, and ends nothing.
 //!
@@ -34,7 +34,6 @@
 //! can prove a cycle even beside goals that run on.
 
 mod diagnosis;
-mod evidence;
 mod tracker;
 mod verdict;
 mod wait_graph;

@@ -1,15 +1,12 @@
 //! The goals of a scope: which are live, and what the others wait for.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll, Wake, Waker};
 
-use super::evidence::{Evidence, Key};
-use crate::engine::kernel::sync::{Id, Mutex};
-use crate::engine::kernel::table::GoalRef;
-use crate::engine::kernel::waker;
-use crate::engine::kernel::watch::{self, End, Event, Record, Ticker, Wait, WakerPair};
+use super::wait_graph::{Holders, Key};
+use crate::engine::kernel::watch::{self, Event, Record, Wait, WakerPair};
+use crate::engine::kernel::{GoalRef, Id, Mutex, waker};
 
 #[derive(Default)]
 pub(in crate::engine) struct Scope(Mutex<Tracker>);
@@ -21,21 +18,20 @@ pub(super) struct Tracker {
     pub live: usize,
     pub tickers: BTreeSet<Key>,
     pub polls: u64,
-    pub evidence: Evidence,
+    /// The goals, their groups, and who last used each receiver.
+    pub seen: Holders,
     pub has_warned: bool,
     /// During a diagnosis: the goals with which each end was dropped.
-    pub holders: Option<BTreeMap<End, Vec<Key>>>,
+    pub dropped: Option<Holders>,
     pub owner: Option<Waker>,
     admitted: Key,
 }
 
 pub(super) struct Goal {
     pub reference: GoalRef,
-    pub name: Cow<'static, str>,
-    /// The groups that it is in.
-    pub groups: Vec<Id>,
-    /// It is a goal of the engine's that can only send on this stream.
-    pub ticks: Option<(Id, Ticker)>,
+    ends: Vec<Id>,
+    /// It is a goal of the engine's that can only send on this stream, and whether only once.
+    pub ticks: Option<(Id, bool)>,
     /// The waits of its last poll.
     pub waits: Vec<Wait>,
     /// Those that combinators made in any poll. Some are over, and are swept out as the list grows.
@@ -67,7 +63,9 @@ impl Goal {
 
     /// Whether it is suspended, and waits for the engine on ends inside the scope.
     pub fn is_waiting(&self) -> bool {
-        !self.is_active() && self.waits().next().is_some() && self.waits().all(|wait| !wait.outside)
+        !self.is_active()
+            && self.waits().next().is_some()
+            && self.waits().all(|wait| !wait.awaited.outside)
     }
 
     /// Whether it waits for nothing else. Any other future that it awaited would have kept the waker
@@ -101,7 +99,7 @@ impl Tracker {
         self.live -= usize::from(goal.counts_as_live());
         change(goal);
         // A ticker whose inbox may be closed from outside, or that is aborted, is about to do more.
-        if goal.ticks.is_some() && (goal.doomed || goal.waits().any(|wait| wait.outside)) {
+        if goal.ticks.is_some() && (goal.doomed || goal.waits().any(|wait| wait.awaited.outside)) {
             goal.ticks = None;
         }
         match goal.ticks {
@@ -121,13 +119,14 @@ impl Tracker {
 
     fn end_poll(&mut self, key: Key, Record { waits, events }: Record, pending: bool) {
         self.polls += 1;
-        self.evidence.learn(key, &events);
-        self.change(key, |goal| {
-            for event in events {
-                if let Event::Ticks(stream, ticker) = event {
-                    goal.ticks = Some((stream, ticker));
-                }
+        for event in events {
+            match event {
+                Event::Read(end) => self.seen.pass(end, Some(key)),
+                Event::Dropped(end) => self.seen.pass(end, None),
+                Event::Ticks(ticks) => self.change(key, |goal| goal.ticks = Some(ticks)),
             }
+        }
+        self.change(key, |goal| {
             goal.take_waits(waits);
             // One that has finished stays live until it has left its groups.
             goal.polling = !pending;
@@ -148,16 +147,11 @@ impl Scope {
         result
     }
 
-    pub fn watch(
-        self: &Arc<Self>,
-        reference: GoalRef,
-        name: Cow<'static, str>,
-        groups: Vec<Id>,
-    ) -> Watched {
+    /// Adds a goal. `ends` are its own id, and those of its groups.
+    pub fn watch(self: &Arc<Self>, reference: GoalRef, ends: Vec<Id>) -> Arc<Watched> {
         let goal = Goal {
+            ends,
             reference,
-            name,
-            groups,
             ticks: None,
             waits: Vec::new(),
             nested_waits: Vec::new(),
@@ -171,53 +165,49 @@ impl Scope {
         let key = self.update(|tracker| {
             tracker.admitted += 1;
             tracker.live += 1;
-            (tracker.evidence).admit(tracker.admitted, goal.reference.id(), &goal.groups);
+            (tracker.seen.0).extend(goal.ends.iter().map(|end| (*end, tracker.admitted)));
             tracker.goals.insert(tracker.admitted, goal);
             tracker.admitted
         });
         let scope = self.clone();
-        Watched(Arc::new(PrivateWaker { scope, key }))
+        Arc::new(Watched { scope, key })
     }
 
     pub fn keep_live(self: &Arc<Self>) -> LiveToken {
         self.update(|tracker| tracker.live += 1);
-        LiveToken(self.clone())
+        scopeguard::guard(self.clone(), |scope| scope.update(|it| it.live -= 1))
     }
 }
 
 /// Stands for something that may wake the scope's goals at any time.
-pub(in crate::engine) struct LiveToken(Arc<Scope>);
+pub(in crate::engine) type LiveToken = scopeguard::ScopeGuard<Arc<Scope>, fn(Arc<Scope>)>;
 
-impl Drop for LiveToken {
-    fn drop(&mut self) {
-        self.0.update(|tracker| tracker.live -= 1);
-    }
+/// A goal's place in the tracker. It is also the private waker, which the engine's own variables and
+/// streams keep.
+pub(crate) struct Watched {
+    scope: Arc<Scope>,
+    key: Key,
 }
 
-/// A goal's place in the tracker.
-pub(crate) struct Watched(Arc<PrivateWaker>);
-
 impl Watched {
-    pub fn poll(&self, poll: &mut dyn FnMut(&mut Context<'_>) -> Poll<()>) -> Poll<()> {
-        let PrivateWaker { scope, key } = &*self.0;
-        let public = Arc::new(PublicWaker(self.0.clone()));
-        let begin = |goal: &mut Goal| {
+    fn change(&self, change: impl FnOnce(&mut Goal)) {
+        self.scope.update(|it| it.change(self.key, change));
+    }
+
+    pub fn poll(self: &Arc<Self>, poll: &mut dyn FnMut(&mut Context) -> Poll<()>) -> Poll<()> {
+        let public = Arc::new(PublicWaker(self.clone()));
+        self.change(|goal| {
             (goal.woken, goal.polling) = (false, true);
-            (goal.public_wakers, goal.latest_waker) =
-                (goal.public_wakers + 1, Arc::downgrade(&public));
-        };
-        scope.update(|tracker| tracker.change(*key, begin));
-        let public = Waker::from(public);
-        let wakers = WakerPair {
-            public: public.clone(),
-            private: self.0.clone().into(),
-        };
-        let (poll, record) = watch::record(Some(wakers), move || {
-            poll(&mut Context::from_waker(&public))
+            goal.public_wakers += 1;
+            goal.latest_waker = Arc::downgrade(&public);
         });
-        let cycle = scope.update(|tracker| {
-            tracker.end_poll(*key, record, poll.is_pending());
-            tracker.new_cycle(*key)
+        let public = Waker::from(public);
+        let (lent, private) = (public.clone(), self.clone().into());
+        let poll = move || poll(&mut Context::from_waker(&lent));
+        let (poll, record) = watch::record(Some(WakerPair { public, private }), poll);
+        let cycle = self.scope.update(|tracker| {
+            tracker.end_poll(self.key, record, poll.is_pending());
+            tracker.new_cycle(self.key)
         });
         if let Some(cycle) = cycle {
             tracing::warn!(cycle, "probable deadlock: goals wait for one another");
@@ -227,43 +217,37 @@ impl Watched {
 
     /// The goal is live from now until its end.
     pub fn doom(&self) {
-        let PrivateWaker { scope, key } = &*self.0;
-        scope.update(|tracker| tracker.change(*key, |goal| goal.doomed = true));
+        self.change(|goal| goal.doomed = true);
     }
 
     /// Forgets the goal, which was dropped with these ends.
     pub fn end(&self, dropped: &Record) {
-        let PrivateWaker { scope, key } = &*self.0;
+        let Self { scope, key } = self;
         let _goal = scope.update(|tracker| {
-            tracker.evidence.learn(*key, &dropped.events);
-            for event in &dropped.events {
-                if let (Event::Dropped(end), Some(holders)) = (event, &mut tracker.holders) {
-                    holders.entry(*end).or_default().push(*key);
-                }
-            }
             let goal = tracker.goals.remove(key)?;
             tracker.live -= usize::from(goal.counts_as_live());
             tracker.tickers.remove(key);
-            (tracker.evidence).dismiss(*key, goal.reference.id(), &goal.groups);
+            let ends = dropped.events.iter().filter_map(|event| match event {
+                Event::Dropped(end) => Some(end),
+                _ => None,
+            });
+            for end in ends.chain(&goal.ends) {
+                tracker.seen.0.remove(&(*end, *key));
+                tracker.dropped.as_mut().map(|it| it.0.insert((*end, *key)));
+            }
             Some(goal)
         });
     }
 }
 
-/// The waker that the engine's own variables and streams keep.
-struct PrivateWaker {
-    scope: Arc<Scope>,
-    key: Key,
-}
-
-impl Wake for PrivateWaker {
+impl Wake for Watched {
     fn wake(self: Arc<Self>) {
         self.scope.update(|tracker| tracker.wake(self.key, false));
     }
 }
 
 /// The waker of one poll. The goal is live for as long as anyone keeps it.
-struct PublicWaker(Arc<PrivateWaker>);
+struct PublicWaker(Arc<Watched>);
 
 impl Wake for PublicWaker {
     fn wake(self: Arc<Self>) {
@@ -273,7 +257,6 @@ impl Wake for PublicWaker {
 
 impl Drop for PublicWaker {
     fn drop(&mut self) {
-        let PrivateWaker { scope, key } = &*self.0;
-        scope.update(|tracker| tracker.change(*key, |goal| goal.public_wakers -= 1));
+        self.0.change(|goal| goal.public_wakers -= 1);
     }
 }

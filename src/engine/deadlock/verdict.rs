@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 use std::future::poll_fn;
 use std::task::Poll;
 
-use super::evidence::Key;
 use super::tracker::{Goal, Scope, Tracker};
-use super::wait_graph::{Graph, cycle, knot};
-use crate::engine::WaitKind;
-use crate::engine::kernel::watch::Ticker;
+use super::wait_graph::{Graph, Key, cycle, knot};
+use crate::engine::kernel::{Id, watch::opposite};
 
 /// A goal that suspends follows this many waits in search of a cycle, which bounds the cost of a poll.
 const LONGEST_SEARCH: usize = 256;
@@ -52,12 +50,12 @@ impl Scope {
 
     /// Where the variables and streams were made on which goals wait for someone outside.
     #[cfg(feature = "test-util")]
-    pub fn outside_waits(&self) -> BTreeSet<crate::engine::stall::Site> {
+    pub fn outside_waits(&self) -> BTreeSet<Option<crate::engine::Site>> {
         self.update(|tracker| {
             let waits = tracker.goals.values().flat_map(Goal::waits);
-            let on_threads =
-                waits.filter(|wait| wait.outside && wait.awaited.kind() != WaitKind::Group);
-            on_threads.map(|wait| wait.awaited.made_at()).collect()
+            let outside = waits.map(|wait| wait.awaited).filter(|it| it.outside);
+            let on_threads = outside.filter(|it| it.kind() != crate::WaitKind::Group);
+            on_threads.map(|it| Some(it.made_at())).collect()
         })
     }
 }
@@ -75,32 +73,22 @@ impl Tracker {
         if self.live > 0 || self.tickers.is_empty() {
             return self.live == 0;
         }
-        let ticks = || self.tickers.iter().filter_map(|key| self.goals[key].ticks);
-        // Usually a ticker's reader waits for it, and that is found at once.
-        let mut readers = ticks().filter_map(|(stream, _)| {
-            Some((stream, self.goals.get(&self.evidence.reader(stream)?)?))
-        });
-        if readers.any(|(stream, reader)| {
-            reader
-                .waits()
-                .any(|wait| wait.awaited.id == stream && wait.awaited.kind() == WaitKind::Message)
-        }) {
-            return false;
-        }
-        let streams: BTreeSet<_> = ticks().map(|(stream, _)| stream).collect();
-        let will_end = |key| {
-            matches!(
-                self.goals.get(&key).and_then(|goal| goal.ticks),
-                Some((_, Ticker::Once))
-            )
+        let ticks = self.tickers.iter().filter_map(|key| self.goals[key].ticks);
+        let senders = BTreeSet::from_iter(ticks.map(|(stream, _)| opposite(stream)));
+        let will_end =
+            |key| self.tickers.contains(&key) && matches!(self.goals[&key].ticks, Some((_, true)));
+        let waits_for_tick = |goal: &Goal| {
+            let mut awaited = goal.waits().map(|wait| wait.awaited);
+            goal.ticks.is_none()
+                && awaited
+                    .any(|it| senders.contains(&it.end) || self.seen.of(it.holder).any(will_end))
         };
-        let others = self.goals.values().filter(|goal| goal.ticks.is_none());
-        let mut awaited = others.flat_map(Goal::waits).map(|wait| &wait.awaited);
+        // Usually a ticker's reader waits for it, so the readers are looked at first.
+        let readers = |end: &Id| self.seen.of(Some(opposite(*end)));
+        let keys = senders.iter().flat_map(readers);
+        let first = keys.filter_map(|key| self.goals.get(&key));
         self.tickers.len() < self.goals.len()
-            && !awaited.any(|awaited| match awaited.kind() {
-                WaitKind::Message => streams.contains(&awaited.id),
-                _ => self.evidence.holders(awaited).any(will_end),
-            })
+            && !first.chain(self.goals.values()).any(waits_for_tick)
     }
 
     /// Names the goals that seem to wait for one another, if `start` has just closed the scope's
@@ -116,35 +104,27 @@ impl Tracker {
             };
             let mut waits = Vec::new();
             for wait in &goal.waits {
-                let holders = Vec::from_iter(
-                    self.evidence
-                        .holders(&wait.awaited)
-                        .filter(|_| !wait.outside)
-                        .take(steps),
-                );
+                let end = wait.awaited.holder.filter(|_| !wait.awaited.outside);
+                let holders = Vec::from_iter(self.seen.of(end).take(steps));
                 steps = steps.checked_sub(holders.len().max(1))?;
                 open.extend(&holders);
                 waits.push(holders);
             }
             graph.insert(key, waits);
         }
-        let stuck = knot(&graph);
-        graph.retain(|key, _| stuck.contains(key));
-        let path = cycle(&graph);
+        let path = cycle(&knot(graph));
         // A timer that has just fired keeps the waker too, so a doubtful goal is polled once more.
-        let doubtful = Vec::from_iter(
-            path.iter()
-                .filter(|key| !self.goals[key].is_surely_blocked()),
-        );
-        if !doubtful.is_empty() {
-            let unchecked = doubtful
-                .into_iter()
-                .find(|key| !self.goals[key].is_rechecked);
-            self.wake(*unchecked?, true);
+        let is_doubtful = |key: &&Key| !self.goals[key].is_surely_blocked();
+        let doubtful = path.iter().filter(is_doubtful);
+        if let Some(key) = doubtful.min_by_key(|key| self.goals[key].is_rechecked) {
+            if !self.goals[key].is_rechecked {
+                self.wake(*key, true);
+            }
             return None;
         }
         let round = path.iter().chain([path.first()?]);
-        let names = Vec::from_iter(round.map(|key| format!("`{}`", self.goals[key].name)));
+        let names =
+            Vec::from_iter(round.map(|key| format!("`{}`", self.goals[key].reference.name())));
         self.has_warned = true;
         Some(names.join(" -> "))
     }

@@ -1,7 +1,6 @@
 //! Running a test under many schedules.
 
 mod pct;
-pub(super) mod quiet;
 mod run;
 mod stepper;
 mod time;
@@ -10,13 +9,10 @@ use std::env;
 use std::panic::Location;
 
 use self::pct::{MOST_DEPTH, Schedule};
-pub use self::quiet::quiet;
-use self::run::Rules;
-pub(super) use self::stepper::before_dropping_inbox;
+pub(super) use self::stepper::{adopt, before_dropping_inbox, is_exploring};
 use self::time::Patience;
-use super::kernel::context;
-use super::stall::Site;
-use super::{Error, Goal};
+use super::kernel::{Home, context};
+use super::{Error, Goal, JoinHandle, Site};
 use crate::random::Rng;
 
 /// Names the one seed to run, in place of a search.
@@ -47,6 +43,28 @@ where
     Explorer::new().run(test);
 }
 
+/// Waits until every other goal of this runtime, on any node, is waiting for something. All that a
+/// test has set going has then happened, apart from what needs a timer, a socket, a plain task or a
+/// thread that is no goal's. It needs the feature `test-util`, and works outside the explorer too.
+///
+/// ```
+/// use futures::StreamExt;
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let ((front, inbox), (back, log)) = (klique::address(8), klique::stream());
+/// klique::Nodes::per_core().spawn(inbox.map(Ok).forward(back));
+/// front.send("noted").await?;
+/// klique::quiet().await;
+/// assert_eq!(log.len(), 1);
+/// # Ok(()) }
+/// ```
+///
+/// # Panics
+/// Outside a tokio runtime.
+pub async fn quiet() {
+    let runtime = tokio::runtime::Handle::current().id();
+    std::future::poll_fn(|cx| Home::poll_quiet(runtime, cx.waker())).await;
+}
+
 /// Looks for a schedule under which an async test fails. It needs the feature `test-util`.
 ///
 /// Each run has a runtime of its own, with time paused: timers fire at once when no goal can run.
@@ -73,7 +91,8 @@ where
 pub struct Explorer {
     runs: usize,
     depth: usize,
-    rules: Rules,
+    steps: u64,
+    allowed_panics: Vec<String>,
     seed: u64,
     site: Site,
 }
@@ -98,10 +117,8 @@ impl Explorer {
         Self {
             runs: 200,
             depth: 3,
-            rules: Rules {
-                steps: 200_000,
-                allowed_panics: Vec::new(),
-            },
+            steps: 200_000,
+            allowed_panics: Vec::new(),
             seed: 0,
             site: Location::caller(),
         }
@@ -119,15 +136,14 @@ impl Explorer {
     }
 
     /// Sets the number of polls after which a test is taken not to end.
-    pub fn steps(mut self, steps: u64) -> Self {
-        self.rules.steps = steps;
-        self
+    pub fn steps(self, steps: u64) -> Self {
+        Self { steps, ..self }
     }
 
     /// Lets goals panic with a message that contains `text`, for a test of what follows from that.
     /// The test's own future still must not.
     pub fn allow_panic(mut self, text: impl Into<String>) -> Self {
-        self.rules.allowed_panics.push(text.into());
+        self.allowed_panics.push(text.into());
         self
     }
 
@@ -170,9 +186,10 @@ impl Explorer {
         F: Future<Output = ()> + Send + 'static,
     {
         let (mut rng, mut choices, mut patience) = (Rng::new(self.seed), 0, Patience::default());
-        for index in 0..self.runs {
-            let seed = Schedule::seed(&mut rng, 1 + index % self.depth, choices);
-            choices = choices.max(self.run_one(seed, index + 1, &mut patience, &mut test)?);
+        for run in 1..=self.runs {
+            let seed = Schedule::seed(&mut rng, 1 + (run - 1) % self.depth, choices);
+            let outcome = self.run_once(seed, &mut patience, &mut || self.spawn(test()));
+            choices = choices.max(outcome.map_err(|error| Counterexample { seed, run, error })?);
         }
         Ok(())
     }
@@ -182,24 +199,13 @@ impl Explorer {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        self.run_one(seed, 1, &mut Patience::default(), &mut test)
-            .map(drop)
+        let (run, mut patience) = (1, Patience::default());
+        let outcome = self.run_once(seed, &mut patience, &mut || self.spawn(test()));
+        (outcome.map(drop)).map_err(|error| Counterexample { seed, run, error })
     }
 
-    /// Gives the number of choices that the run had.
-    fn run_one<F>(
-        &self,
-        seed: u64,
-        run: usize,
-        patience: &mut Patience,
-        test: &mut impl FnMut() -> F,
-    ) -> Result<u64, Counterexample>
-    where
-        F: Future<Output = ()> + Send + 'static,
-    {
-        let mut spawn = || Goal::new().name("test").site(self.site).spawn(test());
-        let outcome = run::run(seed, &self.rules, patience, &mut spawn);
-        outcome.map_err(|error| Counterexample { seed, run, error })
+    fn spawn(&self, test: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+        Goal::new().name("test").site(self.site).spawn(test)
     }
 }
 

@@ -17,7 +17,7 @@ const MOST_CHOICES: u64 = (1 << CHOICE_BITS) - 1;
 const FAIRNESS: u64 = 1000;
 
 /// A goal, by the index of its node and its slot there.
-pub(super) type Candidate = (usize, u32);
+type Candidate = (usize, u32);
 
 pub(super) struct Schedule {
     pub rng: Rng,
@@ -35,10 +35,8 @@ impl Schedule {
     }
 
     pub fn new(seed: u64) -> Self {
-        let (depth, expected) = (
-            (seed >> CHOICE_BITS) as usize & MOST_DEPTH,
-            seed & MOST_CHOICES,
-        );
+        let depth = (seed >> CHOICE_BITS) as usize & MOST_DEPTH;
+        let expected = seed & MOST_CHOICES;
         let mut rng = Rng::new(seed);
         let change_points = (1..depth).map(|_| 1 + rng.below(expected as usize) as u64);
         Self {
@@ -59,8 +57,8 @@ impl Schedule {
         if !self.change_points.contains(&self.choices) && !self.choices.is_multiple_of(FAIRNESS) {
             return highest;
         }
-        self.ranks
-            .insert(candidates[highest], -(self.choices as i64));
+        let lowest = -(self.choices as i64);
+        self.ranks.insert(candidates[highest], lowest);
         self.highest(candidates)
     }
 
@@ -71,11 +69,8 @@ impl Schedule {
 
     fn highest(&mut self, candidates: &[Candidate]) -> usize {
         let Self { ranks, rng, .. } = self;
-        let mut rank = |goal| {
-            *ranks
-                .entry(goal)
-                .or_insert_with(|| (rng.next_u64() >> 1) as i64)
-        };
+        let mut draw = || (rng.next_u64() >> 1) as i64;
+        let mut rank = |goal| *ranks.entry(goal).or_insert_with(&mut draw);
         let highest = (0..candidates.len()).max_by_key(|index| rank(candidates[*index]));
         highest.expect("there is a candidate")
     }

@@ -1,30 +1,23 @@
 //! Groups of goals, which are awaited, drained or aborted together, and closed scopes.
 
-mod current;
 mod member;
 mod run;
 mod scope;
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::future::poll_fn;
-use std::mem;
 use std::panic::Location;
-use std::sync::atomic::Ordering::Release;
 use std::sync::{Arc, Weak};
-use std::task::{Poll, Waker};
+use std::task::Waker;
+use std::{fmt, mem};
 
-pub(super) use self::member::Membership;
-pub(super) use self::run::Run;
+use tokio::sync::SetOnce;
+
 pub use self::scope::closed_scope;
+pub(super) use self::{member::Membership, run::Run};
 use super::deadlock::{LiveToken, Scope};
-use super::kernel::sync::{AtomicBool, Id, Mutex, id_of};
-use super::kernel::table::GoalRef;
-use super::kernel::waiters::{Ticket, Waiters};
-use super::kernel::{waker, watch};
-use super::stall::Site;
+use super::kernel::{GoalRef, Id, Mutex, Waiters, id_of, wait_until, waker, watch};
 use super::stream::Close;
-use super::{Address, Awaited, Error, Goal, JoinHandle, Receiver, WaitKind, address};
+use super::{Address, Awaited, Error, Goal, JoinHandle, Receiver, Site, WaitKind, address};
 
 /// Goals that are awaited, drained or aborted together, on whatever nodes they run.
 ///
@@ -58,8 +51,8 @@ struct Shared {
     scope: Option<Arc<Scope>>,
     role: Role,
     site: Site,
-    /// Spares a supervisor the lock.
-    has_failed: AtomicBool,
+    /// The first one.
+    failure: SetOnce<Error>,
     state: Mutex<State>,
 }
 
@@ -80,7 +73,7 @@ struct State {
     admitted: u64,
     /// Those who wait for the group to be empty.
     joiners: Waiters,
-    failure_waiters: Waiters,
+
     listeners: Vec<Address<Error>>,
     /// It was declared outside its closed scope, and so keeps that live while it has goals.
     outside: bool,
@@ -88,26 +81,25 @@ struct State {
     draining: bool,
     /// What the readers of aborted goals are told, once the group has been aborted.
     aborted: Option<Error>,
-    failure: Option<Error>,
+
+    /// That of a run's process, if it has told.
+    name: Option<&'static str>,
 }
 
 impl Group {
     /// Makes an empty group.
     #[track_caller]
-    #[expect(
-        clippy::new_without_default,
-        reason = "a group records where and by whom it was made"
-    )]
+    #[expect(clippy::new_without_default, reason = "it depends on its maker")]
     pub fn new() -> Self {
-        Self::child_of(Self::current(), Role::Plain, Location::caller())
+        Self::within(Self::current(), None, Role::Plain, Location::caller())
     }
 
     /// Makes an empty group that is not part of the running goal's. Its goals outlive that one's
     /// abort or restart, nobody there waits for them, and their failures stay here.
     #[track_caller]
     pub fn detached() -> Self {
-        let root = Self::current().and_then(|group| group.root().cloned());
-        Self::child_of(root, Role::Plain, Location::caller())
+        let root = Self::current().and_then(|group| group.nearest(Role::Root).cloned());
+        Self::within(root, None, Role::Plain, Location::caller())
     }
 
     /// Starts a goal in this group. Short for `Goal::new().group(self).spawn(future)`.
@@ -122,23 +114,16 @@ impl Group {
     /// Marks `inbox` as a stream by which work enters the group, for [`drain`](Self::drain) to
     /// close. Streams between the group's own goals need no mark: they end in turn.
     pub fn entrance<T: Send + 'static>(&self, mut inbox: Receiver<T>) -> Receiver<T> {
-        inbox.mark_as_entrance();
-        if !self.shares_scope_with_caller() {
-            inbox.mark_as_closable_outside();
-        }
+        let entrance = inbox.closer(!self.shares_scope_with_caller());
         for group in self.lineage() {
-            let mut state = group.0.state.lock();
-            if state.entrances.len() == state.entrances.capacity() {
-                state
-                    .entrances
-                    .retain(|entrance| entrance.strong_count() > 0);
+            let entrances = &mut group.0.state.lock().entrances;
+            if entrances.len() == entrances.capacity() {
+                entrances.retain(|entrance| entrance.strong_count() > 0);
             }
-            state.entrances.push(inbox.closer());
-            let draining = state.draining;
-            drop(state);
-            if draining {
-                inbox.close();
-            }
+            entrances.push(entrance.clone());
+        }
+        if self.is_draining() {
+            inbox.close();
         }
         inbox
     }
@@ -146,20 +131,18 @@ impl Group {
     /// Waits until the group has no goals. Gives the first failure among them, if any, or says that
     /// the group was aborted. Dropping this future has no effect on the group.
     pub async fn join(&self) -> Result<(), Error> {
-        let outside = !self.shares_scope_with_caller();
+        let (id, site, outside) = (self.id(), self.0.site, !self.shares_scope_with_caller());
+        let awaited = || Awaited::new::<()>(WaitKind::Group, site, id, outside);
+        let park = |waker: &Waker| watch::park(waker, awaited);
         let is_empty = |state: &State| state.members.is_empty();
-        self.wait_for(is_empty, |state| &mut state.joiners, outside)
-            .await;
+        wait_until(|| self.0.state.lock(), |it| &mut it.joiners, is_empty, park).await;
         self.failure().map_or(Ok(()), Err)
     }
 
     /// Waits for the first failure among the goals, as [`join`](Self::join) would give it, while the
     /// others run on. This is how a service learns that a supervisor has given up.
     pub async fn failed(&self) -> Error {
-        let has_failed = |state: &State| state.failure.is_some();
-        self.wait_for(has_failed, |state| &mut state.failure_waiters, true)
-            .await;
-        self.failure().expect("a failure is never forgotten")
+        self.0.failure.wait().await.clone()
     }
 
     /// Each failure among the goals from now on, as it happens. Those that are not read pile up. The
@@ -200,10 +183,9 @@ impl Group {
         state.draining = true;
         let entrances = mem::take(&mut state.entrances);
         drop(state);
-        entrances
-            .iter()
-            .filter_map(Weak::upgrade)
-            .for_each(|entrance| entrance.close());
+        for entrance in entrances.iter().filter_map(Weak::upgrade) {
+            entrance.close();
+        }
         self.join()
     }
 
@@ -226,33 +208,25 @@ impl Group {
         }
     }
 
-    fn child_of(parent: Option<Self>, role: Role, site: Site) -> Self {
-        let scope = parent.as_ref().and_then(|parent| parent.0.scope.clone());
-        Self::within(parent, scope, role, site)
-    }
-
+    /// Without a scope of its own, it is in its parent's.
     fn within(parent: Option<Self>, scope: Option<Arc<Scope>>, role: Role, site: Site) -> Self {
         Self(Arc::new(Shared {
+            scope: scope.or_else(|| parent.as_ref()?.0.scope.clone()),
             parent,
-            scope,
             role,
             site,
-            has_failed: AtomicBool::new(false),
+            failure: SetOnce::new(),
             state: Mutex::default(),
         }))
     }
 
     #[cfg(feature = "test-util")]
-    pub(super) fn new_root(scope: Arc<Scope>) -> Self {
-        Self::within(None, Some(scope), Role::Root, Location::caller())
+    pub(super) fn new_root(scope: &Arc<Scope>) -> Self {
+        Self::within(None, Some(scope.clone()), Role::Root, Location::caller())
     }
 
-    fn root(&self) -> Option<&Self> {
-        self.lineage().find(|group| group.0.role == Role::Root)
-    }
-
-    fn is_run(&self) -> bool {
-        self.0.role == Role::Run
+    fn nearest(&self, role: Role) -> Option<&Self> {
+        self.lineage().find(|group| group.0.role == role)
     }
 
     /// Whether this group or one around it has been told to drain.
@@ -275,10 +249,7 @@ impl Group {
     }
 
     fn is_in(&self, scope: &Arc<Scope>) -> bool {
-        self.0
-            .scope
-            .as_ref()
-            .is_some_and(|own| Arc::ptr_eq(own, scope))
+        self.0.scope.iter().any(|own| Arc::ptr_eq(own, scope))
     }
 
     /// Adds a goal, and returns its key here.
@@ -311,16 +282,16 @@ impl Group {
     }
 
     fn failure(&self) -> Option<Error> {
-        self.0.state.lock().failure.clone()
+        self.0.failure.get().cloned()
     }
 
     /// Takes a goal's failure up to the first run. That fails too, unless the failure is `claimed` by
     /// someone who holds the goal's handle. Then no supervisor excuses a panic to the explorer.
     fn climb(&self, failure: &Error, claimed: bool, panicked: bool) {
-        let plain = self.lineage().take_while(|group| !group.is_run());
+        let plain = self.lineage().take_while(|group| group.0.role != Role::Run);
         plain.for_each(|group| group.record(failure));
-        let last = match self.lineage().find(|group| group.is_run()) {
-            Some(_) if claimed => self.root().filter(|_| panicked),
+        let last = match self.nearest(Role::Run) {
+            Some(_) if claimed => self.nearest(Role::Root).filter(|_| panicked),
             run => run,
         };
         last.inspect(|group| group.record(failure));
@@ -329,80 +300,27 @@ impl Group {
     fn record(&self, failure: &Error) {
         let listeners = self.0.state.lock().listeners.clone();
         (listeners.iter()).for_each(|listener| drop(listener.try_send(failure.clone())));
-        self.keep_first(failure);
-    }
-
-    fn keep_first(&self, failure: &Error) {
-        let mut state = self.0.state.lock();
-        state.failure.get_or_insert_with(|| failure.clone());
-        self.0.has_failed.store(true, Release);
-        let waiters = state.failure_waiters.take_all();
-        drop(state);
-        waker::wake_all(waiters);
+        let _not_first = self.0.failure.set(failure.clone());
     }
 
     /// If the group was aborted, that is its failure now that it has cost a goal.
     fn accept_abort(&self) -> Option<Error> {
         let cause = self.0.state.lock().aborted.clone();
-        cause.inspect(|cause| self.keep_first(cause))
-    }
-
-    async fn wait_for(&self, condition: fn(&State) -> bool, line: Line, outside: bool) {
-        let mut waiter = Waiter {
-            group: self,
-            line,
-            ticket: None,
-        };
-        poll_fn(|cx| waiter.poll(cx.waker(), condition, outside)).await;
+        cause.inspect(|cause| _ = self.0.failure.set(cause.clone()))
     }
 }
 
 impl Drop for Shared {
     fn drop(&mut self) {
         // A loop, so that deeply nested groups cannot overflow the stack.
-        while let Some(mut parent) = self
-            .parent
-            .take()
-            .and_then(|parent| Arc::into_inner(parent.0))
-        {
+        while let Some(mut parent) = self.parent.take().and_then(|it| Arc::into_inner(it.0)) {
             self.parent = parent.parent.take();
         }
     }
 }
 
-type Line = fn(&mut State) -> &mut Waiters;
-
-struct Waiter<'a> {
-    group: &'a Group,
-    line: Line,
-    ticket: Option<Ticket>,
-}
-
-impl Waiter<'_> {
-    fn poll(&mut self, waker: &Waker, condition: fn(&State) -> bool, outside: bool) -> Poll<()> {
-        let Shared { site, state, .. } = &*self.group.0;
-        let mut state = state.lock();
-        if condition(&state) {
-            return Poll::Ready(());
-        }
-        let awaited = || Awaited::new::<()>(WaitKind::Group, site, self.group.id());
-        let waker = watch::park(waker, || (awaited(), outside));
-        let _stale = (self.line)(&mut state).wait(&mut self.ticket, waker);
-        drop(state);
-        Poll::Pending
-    }
-}
-
-impl Drop for Waiter<'_> {
-    fn drop(&mut self) {
-        let _stale = (self.line)(&mut self.group.0.state.lock()).leave(self.ticket);
-    }
-}
-
 impl fmt::Debug for Group {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Group")
-            .field("goals", &self.len())
-            .finish_non_exhaustive()
+        f.debug_struct("Group").field("goals", &self.len()).finish()
     }
 }

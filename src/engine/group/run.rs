@@ -1,57 +1,66 @@
 //! The group of a supervised run, which owns what the run starts.
 
+use std::future::poll_fn;
 use std::panic::Location;
-use std::sync::atomic::Ordering::Acquire;
-use std::task::Waker;
+use std::pin::pin;
+use std::task::{Context, Poll};
 
 use super::{Group, Role};
 use crate::engine::Error;
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::watch;
+use crate::engine::kernel::{cause, watch};
 
 /// Dropping it aborts the goals.
-pub(in crate::engine) struct Run {
-    pub group: Group,
-    /// The waker that a failure of one of the goals will wake.
-    waiting: Option<Waker>,
-    ticket: Option<Ticket>,
-}
+pub(in crate::engine) struct Run(Group);
 
 impl Run {
-    #[track_caller]
     pub fn begin() -> Self {
-        Self {
-            group: Group::child_of(Group::current(), Role::Run, Location::caller()),
-            waiting: None,
-            ticket: None,
-        }
+        let site = Location::caller();
+        Self(Group::within(Group::current(), None, Role::Run, site))
     }
 
-    /// The failure of a goal that nobody else deals with. `waker` is woken if one comes later.
-    #[inline]
-    pub fn failure(&mut self, waker: &Waker) -> Option<Error> {
-        let shared = &self.group.0;
-        if !shared.has_failed.load(Acquire)
-            && self.waiting.as_ref().is_some_and(|it| it.will_wake(waker))
-        {
-            return None;
-        }
-        let (waker, mut state) = (watch::park_unlisted(waker), shared.state.lock());
-        let _stale = state.failure_waiters.wait(&mut self.ticket, waker.clone());
-        self.waiting = Some(waker);
-        state.failure.clone()
+    /// Names the run that the caller is.
+    pub fn name_current(name: &'static str) {
+        Group::current().inspect(|run| run.0.state.lock().name = Some(name));
+    }
+
+    pub fn name(&self) -> Option<&'static str> {
+        self.0.0.state.lock().name
+    }
+
+    /// Polls `future` as the run, until it ends or a goal fails that nobody else deals with.
+    pub async fn drive(
+        &self,
+        future: impl Future<Output = Result<(), Error>>,
+    ) -> Result<(), Error> {
+        let (mut future, Self(group)) = (pin!(Some(future)), self);
+        let mut failed = pin!(group.0.failure.wait());
+        poll_fn(|cx| {
+            let private = watch::private_waker(cx.waker());
+            let own = &mut Context::from_waker(private.as_ref().unwrap_or(cx.waker()));
+            let poll = match (failed.as_mut().poll(own), future.as_mut().as_pin_mut()) {
+                (Poll::Pending, Some(future)) => group.enter(|| future.poll(cx)),
+                _ => Poll::Pending,
+            };
+            match group.failure() {
+                Some(failure) if !matches!(poll, Poll::Ready(Err(_))) => {
+                    cause::because(&failure.passed_on(), || future.set(None));
+                    Poll::Ready(Err(failure))
+                }
+                _ => poll,
+            }
+        })
+        .await
     }
 
     /// Aborts the goals, and waits until they are gone.
     pub async fn end(self) {
-        self.group.abort();
-        let _aborted = self.group.join().await;
+        self.0.abort();
+        let _aborted = self.0.join().await;
     }
 }
 
 impl Drop for Run {
     fn drop(&mut self) {
-        self.group.abort();
-        let _stale = self.group.0.state.lock().failure_waiters.leave(self.ticket);
+        self.0.abort();
     }
 }

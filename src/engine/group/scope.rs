@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Group, Role};
 use crate::engine::deadlock::{Diagnosis, Scope};
-use crate::engine::kernel::sync::OnDrop;
+use crate::engine::kernel::defer;
 use crate::engine::{Error, Goal};
 
 /// Runs `future` as a goal, waits for it and all its descendants, and reports a deadlock among them
@@ -42,15 +42,15 @@ where
     async move {
         let scope = Arc::new(Scope::default());
         let goals = Group::within(Group::current(), Some(scope.clone()), Role::Plain, site);
-        let _abort = OnDrop(|| goals.abort());
+        let _abort = defer(|| goals.abort());
         let result = Goal::new().group(&goals).site(site).spawn(future);
         if !scope.still().await {
             return result.await;
         }
         // The ends that go with each goal as it is dropped show who held what.
         let diagnosis = Diagnosis::of_everyone(&scope);
-        goals.abort_because(Error::deadlock(diagnosis.first_report()));
+        goals.abort_because(Error::deadlock(diagnosis.first_report.clone()));
         let _aborted = goals.join().await;
-        Err(Error::deadlock(diagnosis.findings().report))
+        Err(Error::deadlock(diagnosis.last_report().0))
     }
 }

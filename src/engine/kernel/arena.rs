@@ -5,19 +5,19 @@
 //! long returns its blocks to their pages. Only that takes the pool's lock, so once for hundreds of
 //! blocks. A page whose blocks are all back goes back to [`Pages`].
 
-#![allow(unsafe_code)]
-
 use std::alloc::Layout;
 use std::cell::Cell;
 use std::mem::{self, MaybeUninit};
 use std::ptr::NonNull;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::LazyLock;
 
+use scopeguard::ScopeGuard;
+
+use super::Mutex;
 use super::pages::{PAGE, Pages};
-use super::sync::per_thread;
 
 /// Class `n` holds blocks of `n` grains. Anything larger comes from the global allocator.
-const CLASSES: usize = 33;
+const CLASSES: usize = 32;
 const GRAIN: usize = 8;
 
 /// A thread keeps at most this many pages' worth of free blocks of a class: what a quantum of
@@ -28,6 +28,7 @@ const PAGES_KEPT: usize = 3;
 type Link = Option<NonNull<u8>>;
 
 /// Stands at the start of a page, and is guarded by the pool's lock.
+#[derive(Default)]
 #[repr(align(64))]
 struct Page {
     free: Link,
@@ -36,6 +37,7 @@ struct Page {
     index: usize,
 }
 
+#[derive(Default)]
 struct Pool {
     /// For each class, the pages that have free blocks.
     classes: [Vec<NonNull<Page>>; CLASSES],
@@ -51,25 +53,22 @@ struct FreeList {
     room: Cell<usize>,
 }
 
-/// Empties the thread's lists when the thread ends.
-struct Keeper;
-
-per_thread! {
-    static LISTS: [FreeList; CLASSES] =
-        [const { FreeList { first: Cell::new(None), room: Cell::new(0) } }; CLASSES];
-}
-
 thread_local! {
-    static KEEPER: Keeper = const { Keeper };
+    static LISTS: [FreeList; CLASSES] =
+        const { [const { FreeList { first: Cell::new(None), room: Cell::new(0) } }; CLASSES] };
+    /// Empties the lists when the thread ends.
+    static KEEPER: ScopeGuard<(), fn(())> = scopeguard::guard((), |()| (1..CLASSES).for_each(flush));
 }
 
-fn pool() -> MutexGuard<'static, Pool> {
-    static POOL: Mutex<Pool> = Mutex::new(Pool {
-        classes: [const { Vec::new() }; CLASSES],
-        pages: Pages::new(),
-    });
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+/// Compiles to a plain address, as `context::here` does.
+#[inline(always)]
+fn list(class: usize) -> &'static FreeList {
+    let lists = LISTS.try_with(std::ptr::from_ref);
+    // SAFETY: with no destructor it lasts as long as this thread, which a reference cannot leave.
+    unsafe { &(*lists.expect("it has no destructor"))[class] }
 }
+
+static POOL: LazyLock<Mutex<Pool>> = LazyLock::new(Mutex::default);
 
 const fn class_of(layout: Layout) -> Option<usize> {
     let class = layout.size().div_ceil(GRAIN);
@@ -89,9 +88,7 @@ const fn blocks_in_page(class: usize) -> usize {
 #[inline(always)]
 pub(super) fn allocate<T>() -> NonNull<T> {
     match const { class_of(Layout::new::<T>()) } {
-        Some(class) => (LISTS.with(|lists| lists[class].pop()))
-            .unwrap_or_else(|| refill(class))
-            .cast(),
+        Some(class) => list(class).pop().unwrap_or_else(|| refill(class)).cast(),
         None => NonNull::from(Box::leak(Box::<T>::new_uninit())).cast(),
     }
 }
@@ -106,83 +103,62 @@ pub(super) unsafe fn free<T>(block: NonNull<T>) {
         // SAFETY: such a block was allocated as a box.
         return drop(unsafe { Box::from_raw(block.cast::<MaybeUninit<T>>().as_ptr()) });
     };
-    LISTS.with(|lists| {
-        let FreeList { first, room } = &lists[class];
-        // SAFETY: the caller gives up a block of this class.
-        unsafe { block.cast().write(first.replace(Some(block.cast()))) };
-        match room.get() {
-            0 => flush(class),
-            left => room.set(left - 1),
-        }
-    });
+    let FreeList { first, room } = list(class);
+    // SAFETY: the caller gives up a block of this class.
+    unsafe { block.cast().write(first.replace(Some(block.cast()))) };
+    match room.get() {
+        0 => flush(class),
+        left => room.set(left - 1),
+    }
 }
 
 #[cold]
 fn refill(class: usize) -> NonNull<u8> {
     let (first, count) = take_blocks(class);
-    let block = LISTS.with(|lists| {
-        lists[class].first.set(first);
-        lists[class].pop()
-    });
+    list(class).first.set(first);
+    let block = list(class).pop().expect("a page has blocks");
     match room_in_list(class) {
         0 => flush(class),
-        most => LISTS.with(|lists| lists[class].room.set(most - count + 1)),
+        most => list(class).room.set(most - count + 1),
     }
-    block.expect("a page has blocks")
+    block
 }
 
 /// None once the thread has begun to end.
 fn room_in_list(class: usize) -> usize {
-    KEEPER
-        .try_with(|_| PAGES_KEPT * blocks_in_page(class))
-        .unwrap_or(0)
+    (KEEPER.try_with(|_| PAGES_KEPT * blocks_in_page(class))).unwrap_or(0)
 }
 
 /// All the free blocks of some page, and their number.
 fn take_blocks(class: usize) -> (Link, usize) {
-    let mut pool = pool();
+    let mut pool = POOL.lock();
     if let Some(page) = pool.classes[class].pop().map(NonNull::as_ptr) {
         // SAFETY: a listed page is alive, and the pool is locked.
         return unsafe { ((*page).free.take(), mem::take(&mut (*page).free_count)) };
     }
     let page = pool.pages.take();
     drop(pool);
-    let header = Page {
-        free: None,
-        free_count: 0,
-        index: 0,
-    };
+    let mut first: Link = None;
     // SAFETY: the page is ours alone, and the header and every block lie within it.
-    let first = unsafe {
-        page.cast().write(header);
-        (0..blocks_in_page(class))
-            .rev()
-            .fold(None, |next: Link, index| {
-                let block = page.add(size_of::<Page>() + index * class * GRAIN);
-                block.cast().write(next);
-                Some(block)
-            })
-    };
+    unsafe {
+        page.cast().write(Page::default());
+        for index in (0..blocks_in_page(class)).rev() {
+            let block = page.add(size_of::<Page>() + index * class * GRAIN);
+            block.cast().write(first.replace(block));
+        }
+    }
     (first, blocks_in_page(class))
 }
 
 /// Returns all of the thread's free blocks of a class to their pages.
 #[cold]
 fn flush(class: usize) {
-    let room = room_in_list(class);
-    let mut next = LISTS.with(|lists| {
-        lists[class].room.set(room);
-        lists[class].first.take()
-    });
-    let Pool { classes, pages } = &mut *pool();
+    list(class).room.set(room_in_list(class));
+    let mut next = list(class).first.take();
+    let Pool { classes, pages } = &mut *POOL.lock();
+    let listed = &mut classes[class];
     while let Some(block) = next {
-        let (page, listed) = (
-            block
-                .as_ptr()
-                .map_addr(|at| at & !(PAGE - 1))
-                .cast::<Page>(),
-            &mut classes[class],
-        );
+        let page: *mut Page = block.as_ptr().map_addr(|at| at & !(PAGE - 1)).cast();
         // SAFETY: the blocks of a list are free, linked and of its class. A page lives while one of its
         // blocks is out, and the pool is locked.
         unsafe {
@@ -203,18 +179,11 @@ fn flush(class: usize) {
 }
 
 impl FreeList {
-    #[inline(always)]
     fn pop(&self) -> Link {
         let block = self.first.get()?;
         // SAFETY: the blocks of a list are free and linked.
         self.first.set(unsafe { block.cast().read() });
         self.room.set(self.room.get() + 1);
         Some(block)
-    }
-}
-
-impl Drop for Keeper {
-    fn drop(&mut self) {
-        (1..CLASSES).for_each(flush);
     }
 }

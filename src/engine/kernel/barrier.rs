@@ -3,70 +3,56 @@
 //!
 //! Linux's `membarrier` interrupts the running threads of the process, each of which then fences.
 
-pub(super) use imp::*;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, compiler_fence};
 
-#[cfg(all(target_os = "linux", not(klique_loom), not(miri)))]
-mod imp {
-    #![allow(unsafe_code)]
+/// A model checker gets a real fence on both sides.
+const IS_MODEL: bool = cfg!(any(klique_loom, miri));
 
-    use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-    use std::sync::atomic::{AtomicBool, compiler_fence};
+static AVAILABLE: AtomicBool = AtomicBool::new(IS_MODEL);
 
-    use libc::c_int;
-
-    const PRIVATE_EXPEDITED: c_int = 1 << 3;
-    const REGISTER_PRIVATE_EXPEDITED: c_int = 1 << 4;
-
-    static AVAILABLE: AtomicBool = AtomicBool::new(false);
-
-    /// Registering takes a microsecond before `main`, and many milliseconds once there are threads.
-    #[used]
-    #[unsafe(link_section = ".init_array")]
-    static AT_START: extern "C" fn() = register;
-
+/// Registering takes a microsecond before `main`, and many milliseconds once there are threads.
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static AT_START: extern "C" fn() = {
     extern "C" fn register() {
-        membarrier(REGISTER_PRIVATE_EXPEDITED);
+        const REGISTER_PRIVATE_EXPEDITED: i32 = 1 << 4;
+        AVAILABLE.store(IS_MODEL || membarrier(REGISTER_PRIVATE_EXPEDITED), Relaxed);
     }
+    register
+};
 
-    fn membarrier(command: c_int) -> bool {
-        // SAFETY: the call takes no pointer, and changes no memory.
-        let allowed = unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) } == 0;
-        if allowed != is_available() {
-            AVAILABLE.store(allowed, Relaxed);
-        }
-        allowed
-    }
+#[cfg(target_os = "linux")]
+fn membarrier(command: i32) -> bool {
+    // SAFETY: the call takes no pointer, and changes no memory.
+    unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) == 0 }
+}
 
-    pub fn is_available() -> bool {
-        AVAILABLE.load(Relaxed)
-    }
+#[cfg(not(target_os = "linux"))]
+fn membarrier(_: i32) -> bool {
+    false
+}
 
-    #[inline(always)]
-    pub fn light() {
-        compiler_fence(SeqCst);
-    }
+pub(super) fn is_available() -> bool {
+    AVAILABLE.load(Relaxed)
+}
 
-    /// Gives `false` if the system refuses, as a sandbox that was entered since may.
-    pub fn heavy() -> bool {
-        is_available() && membarrier(PRIVATE_EXPEDITED)
+#[inline]
+pub(super) fn light() {
+    match IS_MODEL {
+        true => super::sync::fence(SeqCst),
+        false => compiler_fence(SeqCst),
     }
 }
 
-#[cfg(not(all(target_os = "linux", not(klique_loom), not(miri))))]
-mod imp {
-    use super::super::sync::fence;
-
-    /// With a real fence on both sides there is nothing to gain, except for a model checker.
-    pub fn is_available() -> bool {
-        cfg!(any(klique_loom, miri))
+/// Gives `false` if the system refuses, as a sandbox that was entered since may.
+pub(super) fn heavy() -> bool {
+    const PRIVATE_EXPEDITED: i32 = 1 << 3;
+    light();
+    let is_done = IS_MODEL || is_available() && membarrier(PRIVATE_EXPEDITED);
+    if !is_done {
+        AVAILABLE.store(false, Relaxed);
     }
-
-    pub fn light() {
-        fence(std::sync::atomic::Ordering::SeqCst);
-    }
-
-    pub fn heavy() -> bool {
-        light();
-        true
-    }
+    is_done
 }

@@ -1,21 +1,22 @@
 //! Forced yields, which a program must not be able to tell from ordinary waiting.
 //!
-//! To yield, an operation says `Pending` though it could complete. Three rules keep that from
-//! passing for "empty":
+//! Each message or variable costs *fuel*. Without any, an operation says `Pending` though it could
+//! complete. Three rules keep that from passing for "empty":
 //!
 //! - Once one operation refuses, all do until the poll ends, so no later branch of a choice wins.
 //! - The operation that uses up the fuel also uses up tokio's budget. tokio's own resources then
 //!   refuse too, and its `select!` yields before it looks at any branch.
 //! - A caller that cannot be woken, such as `now_or_never`, is never refused.
 
-use std::cell::Cell;
 use std::task::{Context, Poll, Waker, ready};
 
 use tokio::task::coop::{RestoreOnPending, has_budget_remaining, poll_proceed};
 
-use super::fuel::{self, QUANTUM};
-use super::sync::{Local, per_thread};
-use super::{cause, context, waker};
+use super::{cause, context, here, waker};
+
+/// The fuel for one poll: enough to pay for the switch many times over, and a few microseconds of
+/// the engine's own work.
+pub(crate) const QUANTUM: u32 = 1024;
 
 /// The budget that tokio gives a task, with room for it to grow.
 const MOST_BUDGET: u32 = 256;
@@ -23,75 +24,44 @@ const MOST_BUDGET: u32 = 256;
 /// A plain task buys this much fuel with each unit of its budget, which makes two quanta.
 const FUEL_FOR_A_UNIT: u32 = 16;
 
-per_thread! {
-    static REFUSALS: Cell<u32> = Cell::new(0);
-    /// Puts back the budget that was used up to make a goal yield.
-    static REFUND: Local<RestoreOnPending> = Local::empty();
-}
-
 #[inline(always)]
 pub(crate) fn has_fuel() -> bool {
-    fuel::left() != 0
+    here().fuel.get() != 0
 }
 
-/// Whether the caller may take a message or a value now.
+/// Whether the caller may go on now, with `reading` a message or a value, or else with sending.
 #[inline(always)]
-pub(crate) fn poll_read(waker: &Waker) -> Poll<()> {
+pub(crate) fn poll_turn(waker: &Waker, reading: bool) -> Poll<()> {
     if has_fuel() {
         return Poll::Ready(());
     }
-    without_fuel(waker, true)
-}
-
-/// Whether the caller may send now.
-#[inline(always)]
-pub(crate) fn poll_write(waker: &Waker) -> Poll<()> {
-    if has_fuel() {
-        return Poll::Ready(());
-    }
-    without_fuel(waker, false)
+    without_fuel(waker, reading)
 }
 
 /// Charges for operations that have completed.
 #[inline(always)]
 pub(crate) fn spend(amount: u32) {
-    match fuel::left() {
-        left if left > amount => fuel::set(left - amount),
+    let fuel = &here().fuel;
+    match fuel.get() {
+        left if left > amount => fuel.set(left - amount),
         _ => run_out(amount),
     }
 }
 
 /// Runs `read` unless the caller is due to yield, and charges it if it completes.
 #[inline(always)]
-pub(crate) fn read<R>(
-    cx: &mut Context<'_>,
-    read: impl FnOnce(&mut Context<'_>) -> Poll<R>,
-) -> Poll<R> {
-    ready!(poll_read(cx.waker()));
-    let result = ready!(read(cx));
+pub(crate) fn read<R>(waker: &Waker, read: impl FnOnce() -> Poll<R>) -> Poll<R> {
+    ready!(poll_turn(waker, true));
+    let result = ready!(read());
     spend(1);
     Poll::Ready(result)
 }
 
-/// Why a poll has left tokio's budget spent.
-#[derive(PartialEq)]
-pub(super) enum Spent {
-    /// The goal used up its fuel, and an operation refused.
-    Refused,
-    /// It used up its fuel, and tokio may have refused.
-    Drained,
-    /// Goals used it up on tokio's own resources.
-    Used,
-}
-
-/// Puts back what the engine took of tokio's budget during the last poll.
-pub(super) fn refund() -> Spent {
-    let refused = REFUSALS.with(Cell::take) != 0;
-    match REFUND.with(|refund| refund.replace(None)) {
-        Some(_refund) if refused => Spent::Refused,
-        Some(_refund) => Spent::Drained,
-        None => Spent::Used,
-    }
+/// Puts back what the engine took of tokio's budget during the last poll. If it took any, says
+/// whether one of its own operations refused.
+pub(super) fn refund() -> Option<bool> {
+    let refused = here().refusals.take() != 0;
+    here().refund.take().map(|_refund| refused)
 }
 
 /// Dropping the result puts tokio's budget back as it is now.
@@ -113,9 +83,9 @@ fn without_fuel(waker: &Waker, reading: bool) -> Poll<()> {
     }
     // A combinator tries its other children and then passes the refusal on. An executor nested in
     // the caller keeps asking and may never return to the scheduler, so in the end it gets more.
-    let refusals = REFUSALS.with(|count| count.replace(count.get() % QUANTUM + 1));
-    if refusals == QUANTUM {
-        fuel::set(QUANTUM);
+    let refusals = &here().refusals;
+    if refusals.replace(refusals.get() % QUANTUM + 1) == QUANTUM {
+        here().fuel.set(QUANTUM);
     }
     waker.wake_by_ref();
     Poll::Pending
@@ -124,21 +94,18 @@ fn without_fuel(waker: &Waker, reading: bool) -> Poll<()> {
 #[cold]
 fn run_out(amount: u32) {
     cause::carry_on();
-    REFUSALS.with(Cell::take);
-    let (spent, bought) = match context::is_in_node() {
-        true => (use_whole_budget(), QUANTUM),
-        false => (
-            use_budget(amount.div_ceil(FUEL_FOR_A_UNIT)),
-            FUEL_FOR_A_UNIT,
-        ),
-    };
-    fuel::set(if spent { 0 } else { bought });
+    here().refusals.set(0);
+    here().fuel.set(match context::is_in_node() {
+        true if !use_whole_budget() => QUANTUM,
+        false if !use_budget(amount.div_ceil(FUEL_FOR_A_UNIT)) => FUEL_FOR_A_UNIT,
+        _ => 0,
+    });
 }
 
 fn use_whole_budget() -> bool {
-    if context::is_in_node() && !REFUND.with(Local::is_set) {
-        REFUND.with(|refund| refund.replace(save_budget()));
-        fuel::set_needs_clean_up(true);
+    if context::is_in_node() && !context::is_set(&here().refund) {
+        here().refund.set(save_budget());
+        here().needs_clean_up.set(true);
     }
     // A goal with a thread to itself has no budget, and still has to yield to hear of an abort.
     use_budget(MOST_BUDGET) || context::may_block()

@@ -3,21 +3,21 @@
 //! Homes are never freed, only reused. So a waker can lock its goal's home at any time, with no
 //! count to keep, even when the goal and its node have ended.
 
-use std::mem;
-use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Poll, Waker};
+use std::{mem, ptr};
 
-use super::job::Homeless;
-use super::lock::{Guard, Lock, Owner};
-use super::sync::{AtomicBool, AtomicUsize, Mutex, per_process};
-use super::table::Table;
-use super::{context, fuel, runner, sharing, waker};
-use crate::engine::Suspended;
+use tokio::runtime;
 
-per_process! {
-    static HOMES: Mutex<Homes> = Mutex::default();
-}
+use super::sync::{AtomicBool, AtomicUsize};
+use super::{Guard, Lock, Mutex, context, here, runner, sharing, waker};
+use super::{job::Homeless, lock::Owner, table::Table};
+use crate::engine::{Suspended, Writer};
+
+#[cfg(not(klique_loom))]
+static HOMES: std::sync::LazyLock<Mutex<Homes>> = std::sync::LazyLock::new(Mutex::default);
+#[cfg(klique_loom)]
+loom::lazy_static!(static ref HOMES: Mutex<Homes> = Mutex::default(););
 
 #[derive(Default)]
 struct Homes {
@@ -25,17 +25,16 @@ struct Homes {
     unused: Vec<&'static Home>,
 }
 
+#[derive(Default)]
 pub(crate) struct Home {
     pub(super) owner: Owner,
-    pub number: usize,
+
     /// The address of the set that the node is in, or zero.
     pub(super) set: AtomicUsize,
     /// Its goals take long over each message. `sharing` says what follows from that.
     pub(super) coarse: AtomicBool,
-    table: Lock<Table>,
+    pub(super) table: Lock<Table>,
 }
-
-pub(super) type Listing = Box<dyn FnOnce(Vec<Suspended>) + Send>;
 
 /// What a node has to see to besides its goals.
 #[derive(Default)]
@@ -43,43 +42,44 @@ pub(super) struct Duties {
     /// The node's task, while it sleeps.
     pub sleeper: Option<Waker>,
     /// Requests for the list of its suspended goals.
-    pub listings: Vec<Listing>,
+    pub listings: Vec<Writer<Vec<Suspended>>>,
+    /// Those who wait for it to fall asleep.
+    watchers: Vec<Waker>,
+    runtime: Option<runtime::Id>,
     pub stopped: bool,
     handles: usize,
-    #[cfg(feature = "test-util")]
-    pub quiet: crate::engine::explore::quiet::Watchers,
 }
 
 /// Keeps a node from ending for want of goals, and its home from being reused.
-pub(crate) struct Handle(&'static Home);
+pub(crate) struct Handle(pub &'static Home);
 
 impl Home {
     /// The home for a new node, which must [`close`](Self::close) it.
-    pub(super) fn open(seed: Option<u64>) -> &'static Self {
+    pub(super) fn open() -> &'static Self {
         let mut homes = HOMES.lock();
-        if let Some(home) = homes.unused.pop() {
-            drop(homes);
-            home.set.store(0, Relaxed);
-            home.coarse.store(false, Relaxed);
-            let _earlier = mem::replace(&mut *home.lock(), Table::new(seed));
-            return home;
-        }
-        let home = Box::leak(Box::new(Self {
-            owner: Owner::default(),
-            number: homes.all.len() + 1,
-            set: AtomicUsize::new(0),
-            coarse: AtomicBool::new(false),
-            table: Lock::new(Table::new(seed)),
-        }));
-        homes.all.push(home);
+        let home = homes.unused.pop().unwrap_or_else(|| {
+            homes.all.push(Box::leak(Box::default()));
+            homes.all[homes.all.len() - 1]
+        });
+        drop(homes);
+        home.set.store(0, Relaxed);
+        home.coarse.store(false, Relaxed);
+        let _earlier = mem::take(&mut *home.lock());
+        home.lock().duties.runtime = runtime::Handle::try_current().ok().map(|it| it.id());
         home
     }
 
-    /// Refuses further goals. The home is reused once the result and every other handle is dropped.
-    pub(super) fn close(&'static self) -> Handle {
-        let handle = Handle::new(self);
+    /// Drops the goals, and refuses further ones. The home is reused once no handle is left.
+    pub(super) fn close(&'static self) {
+        let _reused_after = Handle::new(self);
         self.lock().duties.stopped = true;
-        handle
+        runner::evict(self);
+        let mut table = self.lock();
+        let _left = (table.duties.sleeper.take(), mem::take(&mut table.share));
+        let _unanswered = mem::take(&mut table.duties.listings);
+        let watchers = mem::take(&mut table.duties.watchers);
+        drop(table);
+        waker::wake_all(watchers);
     }
 
     #[inline(always)]
@@ -87,14 +87,14 @@ impl Home {
         self.table.lock()
     }
 
-    #[inline(always)]
-    pub(super) fn lock_if_owner(&self) -> Option<Guard<'_, Table>> {
-        self.table.lock_if_owner()
-    }
-
-    #[inline]
     pub(super) fn is_coarse(&self) -> bool {
         self.coarse.load(Relaxed)
+    }
+
+    /// Whether this thread is running the node.
+    #[inline]
+    pub(super) fn is_here(&self) -> bool {
+        context::home().is_some_and(|home| ptr::eq(home, self))
     }
 
     /// Gives a new goal to its home. If the node has stopped, whoever waits on the goal is told so.
@@ -102,43 +102,41 @@ impl Home {
     pub fn launch(goal: Homeless, fresh: bool) {
         let (home, priority) = (goal.header().home(), goal.header().priority);
         let mut table = home.lock();
-        if context::is_running(home) {
-            table.admit(goal, fresh);
-            let least = if home.is_coarse() { 1 } else { 2 };
-            return home.announce_here(table, priority, least);
-        }
-        table.admit(goal, false);
+        table.admit(goal, fresh && home.is_here());
         if table.duties.stopped {
             drop(table);
             return runner::evict(home);
         }
-        home.announce(table);
+        home.announce_goal(table, priority, if home.is_coarse() { 1 } else { 2 });
     }
 
-    /// Unlocks the table of this thread's node, in which a goal has become runnable. Siblings hear of
-    /// it if there are at `least` so many for them.
+    /// Unlocks a table in which a goal has become runnable. If the node is this thread's, siblings
+    /// hear of it only if there are at `least` so many for them.
     #[inline(always)]
-    pub(super) fn announce_here(&self, table: Guard<'_, Table>, priority: u32, least: usize) {
-        if priority > context::priority() {
-            fuel::forfeit();
+    pub(super) fn announce_goal(&self, table: Guard<'_, Table>, priority: u32, least: usize) {
+        if !self.is_here() {
+            return self.announce(table);
+        }
+        if priority > here().priority.get() {
+            here().fuel.set(0);
+            here().withheld_fuel.set(0);
         }
         sharing::offer(self, table, least);
     }
 
-    /// Unlocks the table of another node, which has something new to do.
-    #[inline]
-    pub(super) fn announce(&self, mut table: Guard<'_, Table>) {
-        match table.duties.sleeper.take() {
-            Some(sleeper) => {
-                drop(table);
-                waker::wake(Some(sleeper));
-                sharing::hand_over_if_coarse();
-            }
-            None => sharing::offer(self, table, 1),
+    /// Unlocks the table of a node that has something new to do.
+    fn announce(&self, mut table: Guard<'_, Table>) {
+        let Some(sleeper) = table.duties.sleeper.take() else {
+            return sharing::offer(self, table, 1);
+        };
+        drop(table);
+        waker::wake(Some(sleeper));
+        if context::home().is_some_and(Self::is_coarse) {
+            sharing::hand_over();
         }
     }
 
-    pub fn list_suspended(&self, reply: Listing) {
+    pub fn list_suspended(&self, reply: Writer<Vec<Suspended>>) {
         let mut table = self.lock();
         if !table.duties.stopped {
             table.duties.listings.push(reply);
@@ -147,7 +145,6 @@ impl Home {
     }
 
     /// Waits for something to do. Gives `false` if nothing can ever come: no goal and no handle is left.
-    #[inline]
     pub(super) fn sleep(&self, mut table: Guard<'_, Table>, waker: &Waker) -> Poll<bool> {
         if !table.queue.is_empty() || !table.duties.listings.is_empty() {
             return Poll::Ready(true);
@@ -156,28 +153,35 @@ impl Home {
             return Poll::Ready(false);
         }
         let _stale = table.duties.sleeper.replace(waker.clone());
-        let _siblings = table.take_needless_siblings();
-        #[cfg(feature = "test-util")]
-        let watchers = table.duties.quiet.fall_asleep();
+        let _siblings = sharing::let_siblings_go(&mut table);
+        let watchers = mem::take(&mut table.duties.watchers);
         drop(table);
-        // One of them may be a goal of this node.
-        #[cfg(feature = "test-util")]
-        if watchers.wake() && !self.lock().queue.is_empty() {
-            return Poll::Ready(true);
+        if watchers.is_empty() {
+            return Poll::Pending;
         }
-        Poll::Pending
+        // One of them may be a goal of this node.
+        waker::wake_all(watchers);
+        self.sleep(self.lock(), waker)
     }
 
-    /// Reaches the record of every node's quiet spells, and says whether each is quiet now.
+    /// Ready if every node of the runtime is asleep, or runs nothing but the caller.
     #[cfg(feature = "test-util")]
-    pub fn each(mut access: impl FnMut(&mut crate::engine::explore::quiet::Watchers, bool)) {
-        let all = HOMES.lock().all.clone();
+    pub fn poll_quiet(runtime: runtime::Id, waker: &Waker) -> Poll<()> {
+        let (all, waker) = (HOMES.lock().all.clone(), waker.clone());
+        // Each stays locked, so that all are seen at one moment.
+        let mut quiet = Vec::new();
         for home in all {
             let mut table = home.lock();
-            let is_resting = table.duties.sleeper.is_some() || context::is_running(home);
-            let is_quiet = table.duties.stopped || is_resting && table.queue.is_empty();
-            access(&mut table.duties.quiet, is_quiet);
+            if table.duties.runtime != Some(runtime) || table.duties.stopped {
+                continue;
+            }
+            if !table.queue.is_empty() || table.duties.sleeper.is_none() && !home.is_here() {
+                table.duties.watchers.push(waker);
+                return Poll::Pending;
+            }
+            quiet.push(table);
         }
+        Poll::Ready(())
     }
 }
 
@@ -185,18 +189,6 @@ impl Handle {
     pub fn new(home: &'static Home) -> Self {
         home.lock().duties.handles += 1;
         Self(home)
-    }
-
-    pub fn home(&self) -> &'static Home {
-        self.0
-    }
-}
-
-impl Deref for Handle {
-    type Target = Home;
-
-    fn deref(&self) -> &Home {
-        self.0
     }
 }
 

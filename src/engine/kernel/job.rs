@@ -1,39 +1,24 @@
-//! A goal's one allocation: a header, a place for its result, and its future.
+//! A goal's one allocation: a header, the writer of its result, and its future.
 //!
 //! | Part | Who may touch it |
 //! |---|---|
-//! | the status and the result | whoever holds the lock of the goal's home |
+//! | the status and the writer | whoever holds the lock of the goal's home |
 //! | the future | whoever has the goal's [`Running`] |
 //! | the rest | anyone |
 //!
 //! It is freed once the goal has ended and no [`GoalRef`] is left. `table` has the states.
 
-#![allow(unsafe_code)]
-
 use std::any::{Any, TypeId, type_name};
-use std::cell::Cell;
-use std::marker::PhantomData;
-use std::mem::{self, ManuallyDrop};
+use std::borrow::Cow;
 use std::pin::Pin;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::task::{Context, Poll, ready};
 
-use super::home::Home;
-use super::lock::Guard;
-use super::sync::{AtomicPtr, Id, OnDrop, UnsafeCell, id_of, per_thread};
-use super::table::{GoalRef, State, Status, Table};
-use super::{arena, cause, context, runner, waker};
-use crate::engine::escort::Escort;
-use crate::engine::stall::Site;
-use crate::engine::{Error, Writer};
-
-per_thread! {
-    static RUNNING: Cell<Option<Job>> = Cell::new(None);
-    /// How many more references the running goal has made to itself than it has dropped. They are
-    /// added to its count when the poll ends, which spares each the lock.
-    static OWN_REFERENCES: Cell<isize> = Cell::new(0);
-}
+use super::sync::{AtomicPtr, UnsafeCell};
+use super::table::{Status, Table};
+use super::{GoalRef, Guard, Home, arena, cause, here, id_of, runner, waker};
+use crate::engine::{Error, JoinHandle, Site, Writer, escort::Escort, group::Membership, var};
 
 pub(crate) struct Header {
     methods: &'static Methods,
@@ -50,7 +35,7 @@ pub(crate) struct Header {
 #[repr(C)]
 struct Head<T> {
     header: Header,
-    result: UnsafeCell<Outcome<T>>,
+    writer: UnsafeCell<Writer<T>>,
 }
 
 #[repr(C)]
@@ -59,26 +44,17 @@ struct Whole<F: Future> {
     future: F,
 }
 
-enum Outcome<T> {
-    Awaited,
-    /// The handle has a variable for it.
-    Forwarded(Writer<T>),
-    Unwanted,
-    Ready(Result<T, Error>),
-    Delivered,
-}
-
 /// Each takes a job of the type that the methods are for.
 struct Methods {
     poll: unsafe fn(Job, &mut Context<'_>) -> Poll<()>,
-    discard: unsafe fn(Job, &Error),
+    discard: unsafe fn(Job),
     free: unsafe fn(Job),
     name: fn() -> &'static str,
 }
 
 /// The address of a goal. It keeps nothing alive.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Job(pub NonNull<Header>);
+pub(crate) struct Job(pub(super) NonNull<Header>);
 
 // SAFETY: nothing can be done with it alone.
 unsafe impl Send for Job {}
@@ -105,21 +81,15 @@ pub(crate) struct Running {
     pub(super) has_future: bool,
 }
 
-/// A reference to a goal that is also the right to its result.
-pub(crate) struct Claim<T>(ManuallyDrop<GoalRef>, PhantomData<Writer<T>>);
-
 /// Makes a goal.
-#[inline]
-pub(crate) fn new<F>(future: F, birth: Birth) -> (Homeless, Claim<F::Output>)
+pub(crate) fn new<F>(future: F, birth: Birth) -> (Homeless, JoinHandle<F::Output>)
 where
     F: Future<Output: Send> + Send + 'static,
 {
-    let whole = Whole::<F>::allocate(birth);
+    let (job, handle) = Whole::<F>::allocate(birth);
     // SAFETY: the place is fresh. Nothing else here handles the future, which may be large.
-    unsafe {
-        (&raw mut (*whole.as_ptr()).future).write(future);
-        Whole::handles(whole)
-    }
+    unsafe { Whole::<F>::future(job).write(future) };
+    (Homeless(job), handle)
 }
 
 /// The name of the function that a future or a closure was written in, or else of its type. One that
@@ -127,10 +97,10 @@ where
 pub(crate) fn name_of<F>() -> &'static str {
     const LONGEST: usize = 200;
     let name = type_name::<F>().trim_end_matches("::{{closure}}");
-    let bare = name
-        .split_once('<')
-        .filter(|(bare, _)| name.len() > LONGEST && !bare.is_empty());
-    bare.map_or(name, |(bare, _)| bare)
+    match name.split_once('<') {
+        Some((bare, _)) if name.len() > LONGEST && !bare.is_empty() => bare,
+        _ => name,
+    }
 }
 
 impl<F: Future<Output: Send> + 'static> Whole<F> {
@@ -142,8 +112,7 @@ impl<F: Future<Output: Send> + 'static> Whole<F> {
     };
 
     /// All but the future.
-    #[inline]
-    fn allocate(birth: Birth) -> NonNull<Self> {
+    fn allocate(birth: Birth) -> (Job, JoinHandle<F::Output>) {
         let header = Header {
             methods: Self::METHODS,
             home: AtomicPtr::new(ptr::from_ref(birth.home).cast_mut()),
@@ -152,32 +121,20 @@ impl<F: Future<Output: Send> + 'static> Whole<F> {
             priority: birth.priority,
             status: UnsafeCell::new(Status::new(birth.movable)),
         };
-        let (whole, result) = (arena::allocate::<Self>(), UnsafeCell::new(Outcome::Awaited));
+        let job = Job(arena::allocate::<Self>().cast());
+        let id = id_of(job.0.as_ptr());
+        let (writer, result) = var::marked(birth.site, var::Role::Result, id, false);
+        let writer = UnsafeCell::new(writer);
         // SAFETY: the block is fresh, and starts with a head.
-        unsafe {
-            whole
-                .cast::<Head<F::Output>>()
-                .write(Head { header, result })
-        };
-        whole
+        unsafe { job.0.cast().write(Head { header, writer }) };
+        // A new status counts this one reference.
+        let goal = GoalRef(job);
+        (job, JoinHandle { goal, result })
     }
 
-    /// # Safety
-    /// It must be new and complete.
-    #[inline]
-    unsafe fn handles(whole: NonNull<Self>) -> (Homeless, Claim<F::Output>) {
-        let job = Job(whole.cast());
-        // SAFETY: a new status counts one reference.
-        let reference = ManuallyDrop::new(unsafe { GoalRef::from_counted(job) });
-        (Homeless(job), Claim(reference, PhantomData))
-    }
-
-    /// # Safety
-    /// `job` must be of this type.
-    #[inline]
-    unsafe fn future(job: Job) -> *mut F {
-        // SAFETY: the caller's promise.
-        unsafe { &raw mut (*job.0.cast::<Self>().as_ptr()).future }
+    fn future(job: Job) -> *mut F {
+        let offset = std::mem::offset_of!(Self, future);
+        job.0.as_ptr().wrapping_byte_add(offset).cast()
     }
 
     /// # Safety
@@ -192,35 +149,31 @@ impl<F: Future<Output: Send> + 'static> Whole<F> {
         // SAFETY: the future is not used again.
         cause::contain(|| unsafe { Self::future(job).drop_in_place() });
         cause::contain(|| {
-            let returned = (&output as &dyn Any).downcast_ref::<Result<(), Error>>();
-            if let Some(Err(error)) = returned {
+            if let Some(Err(error)) = (&output as &dyn Any).downcast_ref::<Result<(), Error>>() {
                 // SAFETY: a running goal is alive.
                 runner::report(unsafe { job.header() }, error);
             }
             // SAFETY: as above, and this is its type.
-            unsafe { job.settle(Ok(output)) };
+            unsafe { job.take_writer() }.bind(output);
         });
         Poll::Ready(())
     }
 
     /// # Safety
     /// As for `poll`. The future is gone afterwards.
-    unsafe fn discard(job: Job, failure: &Error) {
+    unsafe fn discard(job: Job) {
         // SAFETY: the future is not used again.
-        cause::because(failure, || unsafe { Self::future(job).drop_in_place() });
+        cause::contain(|| unsafe { Self::future(job).drop_in_place() });
         // SAFETY: a running goal is alive, and this is its type.
-        cause::because(failure, || unsafe {
-            job.settle::<F::Output>(Err(failure.clone()))
-        });
+        drop(unsafe { job.take_writer::<F::Output>() });
     }
 
     /// # Safety
     /// The goal must have ended, and have no reference left.
     unsafe fn free(job: Job) {
-        // SAFETY: the future is gone, the handle took the result with it, and nobody else is here.
+        // SAFETY: the future and the writer are gone, and nobody else is here.
         unsafe {
             let escort = job.header().escort.load(Relaxed);
-            job.0.cast::<Head<F::Output>>().drop_in_place();
             arena::free(job.0.cast::<Self>());
             if !escort.is_null() {
                 drop(Box::from_raw(escort));
@@ -229,81 +182,53 @@ impl<F: Future<Output: Send> + 'static> Whole<F> {
     }
 }
 
-/// The methods that are `unsafe` need the goal to be alive for as long as their result is used.
+/// The methods need the goal to be alive for as long as their result is used.
 impl Job {
-    #[inline(always)]
-    pub unsafe fn header<'a>(self) -> &'a Header {
+    pub(super) unsafe fn header<'a>(self) -> &'a Header {
         // SAFETY: the caller's promise.
         unsafe { self.0.as_ref() }
     }
 
-    /// Locks the goal's home, wherever that is.
+    /// Locks the goal's home, wherever that is. The status may be used until it is unlocked.
     #[inline(always)]
-    pub unsafe fn lock(self) -> (&'static Home, Guard<'static, Table>) {
-        // SAFETY: the caller's promise.
-        let header = unsafe { self.header() };
+    pub(super) unsafe fn lock<'a>(self) -> (&'static Home, Guard<'static, Table>, &'a mut Status) {
         loop {
-            let home = header.home();
-            let table = home.lock();
-            if ptr::eq(header.home(), home) {
-                return (home, table);
+            // SAFETY: the caller's promise, and the status is reached under the right lock.
+            unsafe {
+                let home = self.header().home();
+                let table = home.lock();
+                if ptr::eq(self.header().home(), home) {
+                    return (home, table, self.status());
+                }
             }
         }
     }
 
-    /// The caller must also hold the lock of the goal's home, and have no other such reference.
-    #[inline(always)]
-    pub unsafe fn status<'a>(self) -> &'a mut Status {
+    /// The caller must also hold the lock of the goal's home, and use no other such reference.
+    pub(super) unsafe fn status<'a>(self) -> &'a mut Status {
         // SAFETY: the caller's promise.
         unsafe { self.header().status.with_mut(|status| &mut *status) }
     }
 
     /// The goal must also have an output of type `T`.
-    #[inline]
-    unsafe fn with_outcome<T, R>(self, access: impl FnOnce(&mut Outcome<T>) -> R) -> R {
-        // SAFETY: the caller's promise, and the lock is held until `access` returns.
+    unsafe fn take_writer<T>(self) -> Writer<T> {
+        // SAFETY: the caller's promise, and the lock is held meanwhile.
         unsafe {
             let _locked = self.lock();
-            let Head { result, .. } = self.0.cast::<Head<T>>().as_ref();
-            result.with_mut(|outcome| access(&mut *outcome))
-        }
-    }
-
-    /// The goal must also have an output of type `T`.
-    #[inline]
-    unsafe fn settle<T>(self, result: Result<T, Error>) {
-        let mut result = Some(result);
-        let place = |outcome: &mut Outcome<T>| {
-            let kept = result.take_if(|_| matches!(outcome, Outcome::Awaited));
-            mem::replace(outcome, kept.map_or(Outcome::Delivered, Outcome::Ready))
-        };
-        // SAFETY: the caller's promise.
-        let earlier = unsafe { self.with_outcome(place) };
-        // Dropping the writer of a goal that failed gives its readers the cause.
-        if let (Outcome::Forwarded(writer), Some(Ok(output))) = (earlier, result) {
-            writer.bind(output);
+            let Head { writer, .. } = self.0.cast::<Head<T>>().as_ref();
+            writer.with_mut(|writer| (*writer).take())
         }
     }
 
     /// The goal must also have ended, and have no reference left.
-    pub unsafe fn free(self) {
+    pub(super) unsafe fn free(self) {
         // SAFETY: the caller's promise.
         unsafe { (self.header().methods.free)(self) }
-    }
-
-    /// Counts a reference without the lock, if this is the goal that the thread is polling.
-    #[inline(always)]
-    pub fn count_own(self, change: isize) -> bool {
-        let is_running = RUNNING.with(Cell::get) == Some(self);
-        if is_running {
-            OWN_REFERENCES.with(|count| count.set(count.get() + change));
-        }
-        is_running
     }
 }
 
 impl Header {
-    #[inline(always)]
+    #[inline]
     pub fn home(&self) -> &'static Home {
         // SAFETY: it was made from a static reference.
         unsafe { &*self.home.load(Acquire) }
@@ -314,167 +239,87 @@ impl Header {
         self.home.store(ptr::from_ref(home).cast_mut(), Release);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn escort(&self) -> Option<&Escort> {
         // SAFETY: it is null, or a box that lives as long as the header.
         unsafe { self.escort.load(Acquire).as_ref() }
     }
 
-    /// Only one thread may be able to call this at a time.
-    fn escort_or_insert(&self, make: impl FnOnce() -> Escort) -> &Escort {
+    pub fn member(&self) -> Option<&Membership> {
+        self.escort()?.membership.as_ref()
+    }
+
+    /// For whoever has the goal's `Homeless` or `Running`.
+    pub fn escort_or_insert(&self, make: impl FnOnce() -> Escort) -> &Escort {
         if self.escort().is_none() {
             self.escort.store(Box::into_raw(Box::new(make())), Release);
         }
         self.escort().expect("it has been set")
     }
 
-    pub fn id(&self) -> Id {
-        id_of(self)
+    /// The name that it was given, or else that of its future's type.
+    pub fn name(&self) -> Cow<'static, str> {
+        let given = self.escort().and_then(|escort| escort.name.clone());
+        given.unwrap_or_else(|| (self.methods.name)().into())
     }
 
-    /// The name that it was given, or else that of its future's type.
-    pub fn name(&self) -> std::borrow::Cow<'static, str> {
-        let given = self.escort().and_then(Escort::name);
-        given.unwrap_or_else(|| (self.methods.name)().into())
+    /// How errors speak of the goal.
+    pub fn describe(&self) -> String {
+        format!("goal `{}` (spawned at {})", self.name(), self.site)
     }
 }
 
 impl Homeless {
-    pub fn header(&self) -> &Header {
+    pub(super) fn header(&self) -> &Header {
         // SAFETY: a goal cannot end before it is admitted.
         unsafe { self.0.header() }
-    }
-
-    pub fn reference(&self) -> GoalRef {
-        // SAFETY: as above.
-        unsafe { GoalRef::new(self.0) }
-    }
-
-    pub fn escort_with(&mut self, escort: Escort) {
-        self.header().escort_or_insert(|| escort);
     }
 }
 
 impl Running {
-    #[inline(always)]
     pub fn header(&self) -> &Header {
         // SAFETY: a running goal is alive.
         unsafe { self.job.header() }
     }
 
-    pub fn escort_or_default(&mut self) -> &Escort {
-        self.header().escort_or_insert(Escort::default)
-    }
-
-    /// Makes this the thread's running goal, until [`leave`](Self::leave).
-    #[inline(always)]
-    pub(super) fn enter(&self) {
-        RUNNING.with(|running| running.set(Some(self.job)));
-        context::set_priority(self.header().priority);
-    }
-
-    /// Gives the references that the goal made to itself meanwhile.
-    #[inline(always)]
-    pub(super) fn leave(&self) -> isize {
-        RUNNING.with(Cell::take);
-        OWN_REFERENCES.with(Cell::take)
-    }
-
     /// Polls the future. When it is ready, drops it and delivers its output.
     #[inline(always)]
-    pub(super) fn poll(&mut self) -> Poll<()> {
+    pub(super) fn poll(&mut self) {
         assert!(self.has_future, "a goal ends once");
-        let (job, header, has_future) = (self.job, self.job.0, &mut self.has_future);
         // SAFETY: a running goal is alive.
-        let (header, waker) = unsafe { (header.as_ref(), waker::borrowed(job)) };
+        let (header, waker) = unsafe { (self.job.header(), waker::borrowed(self.job)) };
         let mut poll = |cx: &mut Context<'_>| {
             // SAFETY: this is the goal's `Running`, and the future is there.
-            *has_future = unsafe { (header.methods.poll)(job, cx) }.is_pending();
-            if *has_future {
-                Poll::Pending
-            } else {
-                Poll::Ready(())
-            }
+            let poll = unsafe { (header.methods.poll)(self.job, cx) };
+            self.has_future = poll.is_pending();
+            poll
         };
-        match header.escort() {
+        let _noted = match header.escort() {
             None => poll(&mut Context::from_waker(&waker)),
             Some(escort) => escort.poll(&waker, poll),
-        }
+        };
     }
 
     /// Drops the future if it is still there, and tells whoever waits on the goal why.
     pub(super) fn discard(&mut self, failure: &Error) {
-        if mem::take(&mut self.has_future) {
+        if std::mem::take(&mut self.has_future) {
+            let discard = self.header().methods.discard;
             // SAFETY: this is the goal's `Running`, and the future was there.
-            unsafe { (self.header().methods.discard)(self.job, failure) };
+            cause::because(failure, || unsafe { discard(self.job) });
         }
     }
 }
 
 /// Reaches the goal that this thread is polling, if any.
-#[inline]
-pub(crate) fn with_running<R>(access: impl FnOnce(&Header) -> R) -> Option<R> {
+pub(crate) fn with_running<R>(access: impl FnOnce(&Header) -> Option<R>) -> Option<R> {
     // SAFETY: a running goal is alive.
-    (RUNNING.with(Cell::get)).map(|job| access(unsafe { job.header() }))
+    access(unsafe { here().running.get()?.header() })
 }
 
-/// Leaves the thread without a running goal, until the result is dropped.
-pub(super) fn set_aside() -> impl Sized {
-    let (running, references) = (RUNNING.with(Cell::take), OWN_REFERENCES.with(Cell::take));
-    OnDrop(move || {
-        RUNNING.with(|current| current.set(running));
-        OWN_REFERENCES.with(|count| count.set(references));
-    })
-}
-
-impl<T> Claim<T> {
-    pub fn goal(&self) -> &GoalRef {
-        &self.0
-    }
-
-    #[inline]
-    fn with_outcome<R>(&self, access: impl FnOnce(&mut Outcome<T>) -> R) -> R {
-        // SAFETY: the reference keeps the goal alive, and `T` is its output.
-        unsafe { self.0.job().with_outcome(access) }
-    }
-
-    pub fn is_settled(&self) -> bool {
-        self.with_outcome(|outcome| matches!(outcome, Outcome::Ready(_) | Outcome::Delivered))
-    }
-
-    /// Takes the result if it is there. Otherwise it will go to the writer that `forward` makes.
-    #[inline]
-    pub fn take(&mut self, forward: impl FnOnce() -> Writer<T>) -> Option<Result<T, Error>> {
-        self.with_outcome(|outcome| match mem::replace(outcome, Outcome::Delivered) {
-            Outcome::Ready(result) => Some(result),
-            _ => {
-                *outcome = Outcome::Forwarded(forward());
-                None
-            }
-        })
-    }
-}
-
-impl<T> Drop for Claim<T> {
-    #[inline]
-    fn drop(&mut self) {
-        let job = self.0.job();
-        let give_up = |outcome: &mut Outcome<T>| {
-            let unread = matches!(outcome, Outcome::Awaited | Outcome::Ready(_));
-            // SAFETY: the lock is held, and this reference is not used again.
-            let status = unsafe { job.status() };
-            status.count(-1);
-            let is_last = status.state == State::Ended && status.is_unreferenced();
-            (
-                unread.then(|| mem::replace(outcome, Outcome::Unwanted)),
-                is_last,
-            )
-        };
-        // SAFETY: the reference keeps the goal alive until the lock is released.
-        let (_unread, is_last) = unsafe { job.with_outcome(give_up) };
-        if is_last {
-            // SAFETY: it has ended, and this was its last reference.
-            unsafe { job.free() };
-        }
+impl<T> JoinHandle<T> {
+    /// Lets the result's variable go with this handle. It would otherwise last as long as the goal.
+    pub(in crate::engine) fn withdraw_writer(&mut self) {
+        // SAFETY: the reference keeps the goal alive, and only `new` makes handles, with `T` its output.
+        unsafe { self.goal.0.take_writer() }.vanish_with(&mut self.result);
     }
 }

@@ -18,34 +18,23 @@
 //!
 //! So nothing waits for a poll to end, and the bias changes nothing that a program can observe.
 
-#![allow(unsafe_code)]
-
-use std::cell::Cell;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 
-use super::barrier;
-use super::sync::{
-    AtomicBool, AtomicPtr, AtomicUsize, LONGEST_SPIN, UnsafeCell, back_off, fence, per_thread,
-};
+use super::sync::{AtomicBool, AtomicPtr, AtomicUsize, LONGEST_SPIN, UnsafeCell, back_off, fence};
+use super::{barrier, context, here};
 
 /// How many times in a row a node takes a new lock to earn its bias. Each revocation makes the next
 /// streak four times as long, up to one that has paid for the barrier.
 const FIRST_STREAK: u16 = if cfg!(klique_loom) { 1 } else { 16 };
-const LONGEST_STREAK: u16 = 1024;
+const MOST_REVOCATIONS: u8 = 3;
 
 /// How often a revoker looks for the owner's answer before it runs the barrier.
 const LOOKS_FOR_ANSWER: u32 = if cfg!(klique_loom) { 1 } else { 6 };
 
 const FREE: *mut Owner = ptr::null_mut();
 const LOCKED: *mut Owner = ptr::without_provenance_mut(1);
-
-per_thread! {
-    static OWNER: Cell<Option<&'static Owner>> = Cell::new(None);
-    static CROSSINGS: Cell<u32> = Cell::new(0);
-}
 
 /// A node's part in the protocol. It is written for each message, so it has a cache line to itself.
 #[derive(Default)]
@@ -59,21 +48,23 @@ pub(super) struct Owner {
 }
 
 impl Owner {
-    /// Makes `owner` the one for whom this thread takes locks, and returns the one before. The thread
-    /// must hold none.
-    #[inline]
-    pub fn swap(owner: Option<&'static Self>) -> Option<&'static Self> {
-        let earlier = OWNER.with(|current| current.replace(owner));
-        earlier.inspect(|earlier| earlier.in_turn.store(false, Release));
-        if let Some(owner) = owner {
-            owner.in_turn.store(true, Release);
-            fence(SeqCst);
-        }
-        earlier
+    /// The one for whom this thread takes locks.
+    #[inline(always)]
+    fn current() -> Option<&'static Self> {
+        context::home().map(|home| &home.owner)
+    }
+
+    pub fn begin_turn(&self) {
+        self.in_turn.store(true, Release);
+        fence(SeqCst);
+    }
+
+    /// The thread must hold no lock.
+    pub fn end_turn(&self) {
+        self.in_turn.store(false, Release);
     }
 
     /// Shows the revokers so far what this node holds, and the node what they have revoked.
-    #[inline]
     pub fn answer(&self) {
         let requests = self.requests.load(Acquire);
         if requests != self.answers.load(Relaxed) {
@@ -86,14 +77,9 @@ impl Owner {
         fence(SeqCst);
         if self.in_turn.load(Acquire) {
             let request = self.requests.fetch_add(1, AcqRel);
-            let answered = || {
-                request
-                    .wrapping_sub(self.answers.load(Acquire))
-                    .cast_signed()
-                    < 0
-            };
             wait_until(|looks| {
-                answered()
+                let unanswered = request.wrapping_sub(self.answers.load(Acquire));
+                unanswered.cast_signed() < 0
                     || !self.in_turn.load(Acquire)
                     || looks >= LOOKS_FOR_ANSWER && barrier::heavy()
             });
@@ -102,12 +88,7 @@ impl Owner {
     }
 }
 
-/// How often this thread has taken a lock that another had last, since it last asked. Each moves a
-/// cache line, and so is a measure of what it costs to keep goals apart.
-pub(super) fn take_crossings() -> u32 {
-    CROSSINGS.with(Cell::take)
-}
-
+#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Lock<S> {
     head: Head,
@@ -117,6 +98,7 @@ pub(crate) struct Lock<S> {
 // SAFETY: the lock hands the state to one thread at a time, as a mutex does.
 unsafe impl<S: Send> Sync for Lock<S> {}
 
+#[derive(Default)]
 struct Head {
     /// `FREE`, `LOCKED`, or the owner.
     word: AtomicPtr<Owner>,
@@ -124,73 +106,43 @@ struct Head {
     streak: UnsafeCell<Streak>,
 }
 
+#[derive(Default)]
 struct Streak {
     /// Some bits of the address of the node that took the lock last, or zero.
     taker: u32,
     length: u16,
-    needed: u16,
+    revocations: u8,
 }
 
 /// It must not be kept across an `await`, where the node may change threads. It is not `Send`.
 pub(crate) struct Guard<'a, S> {
-    state: *mut S,
+    state: &'a UnsafeCell<S>,
     /// Clearing this word unlocks: it is the lock's own, or its owner's `holding`.
     held: &'a AtomicPtr<Owner>,
-    #[cfg(klique_loom)]
-    cell: &'a UnsafeCell<S>,
-    _lock: PhantomData<&'a mut S>,
 }
 
 impl<S> Lock<S> {
-    #[inline]
     pub fn new(state: S) -> Self {
-        let streak = Streak {
-            taker: 0,
-            length: 0,
-            needed: FIRST_STREAK,
-        };
-        Self {
-            head: Head {
-                word: AtomicPtr::new(FREE),
-                streak: UnsafeCell::new(streak),
-            },
-            state: UnsafeCell::new(state),
-        }
+        let (head, state) = (Head::default(), UnsafeCell::new(state));
+        Self { head, state }
     }
 
     #[inline(always)]
     pub fn lock(&self) -> Guard<'_, S> {
         let held = (self.head.enter_by_bias()).unwrap_or_else(|| self.head.enter_by_word());
-        self.guard(held)
-    }
-
-    /// Takes the lock if that is free of cost.
-    #[inline(always)]
-    pub fn lock_if_owner(&self) -> Option<Guard<'_, S>> {
-        self.head.enter_by_bias().map(|held| self.guard(held))
-    }
-
-    #[inline(always)]
-    fn guard<'a>(&'a self, held: &'a AtomicPtr<Owner>) -> Guard<'a, S> {
-        Guard {
-            state: self.state.with_mut(|state| state),
-            held,
-            #[cfg(klique_loom)]
-            cell: &self.state,
-            _lock: PhantomData,
-        }
+        let state = &self.state;
+        Guard { state, held }
     }
 }
 
 impl Head {
-    #[inline(always)]
     fn address(&self) -> *mut Owner {
         ptr::from_ref(self).cast_mut().cast()
     }
 
     #[inline(always)]
     fn enter_by_bias(&self) -> Option<&AtomicPtr<Owner>> {
-        let owner = OWNER.with(Cell::get)?;
+        let owner = Owner::current()?;
         // One word can speak for only one lock, so a second is taken the ordinary way.
         if !owner.holding.load(Relaxed).is_null() {
             return None;
@@ -207,7 +159,7 @@ impl Head {
     #[inline(never)]
     fn enter_by_word(&self) -> &AtomicPtr<Owner> {
         let revoked = self.try_take(FREE).is_err_and(|found| self.contend(found));
-        let node = OWNER.with(Cell::get);
+        let node = Owner::current();
         // SAFETY: this thread has set the word to `LOCKED`.
         let earned = (self.streak).with_mut(|streak| unsafe { &mut *streak }.extend(node, revoked));
         match node {
@@ -220,10 +172,8 @@ impl Head {
         }
     }
 
-    #[inline(always)]
-    fn try_take(&self, expected: *mut Owner) -> Result<*mut Owner, *mut Owner> {
-        self.word
-            .compare_exchange(expected, LOCKED, Acquire, Relaxed)
+    fn try_take(&self, from: *mut Owner) -> Result<*mut Owner, *mut Owner> {
+        self.word.compare_exchange(from, LOCKED, Acquire, Relaxed)
     }
 
     /// Takes the word from whoever has it. Says whether that was an owner.
@@ -233,10 +183,9 @@ impl Head {
             if found == LOCKED && looks == 0 {
                 // Two threads that take turns move a cache line for each message. So a plain task
                 // stands back for some microseconds, in which the other gets through a whole run.
-                OWNER
-                    .with(Cell::get)
-                    .is_none()
-                    .then(|| back_off(LONGEST_SPIN));
+                if Owner::current().is_none() {
+                    back_off(LONGEST_SPIN);
+                }
                 return false;
             }
             let taken = self.try_take(if found == LOCKED { FREE } else { found });
@@ -247,7 +196,7 @@ impl Head {
         let Some(owner) = (unsafe { found.as_ref() }) else {
             return false;
         };
-        if !OWNER.with(Cell::get).is_some_and(|own| ptr::eq(own, owner)) {
+        if !Owner::current().is_some_and(|own| ptr::eq(own, owner)) {
             owner.wait_to_leave(self.address());
         }
         true
@@ -256,21 +205,18 @@ impl Head {
 
 impl Streak {
     /// Says whether `node` has earned the bias.
-    #[inline]
     fn extend(&mut self, node: Option<&Owner>, revoked: bool) -> bool {
-        let taker = node.map_or(0, |node| {
-            (ptr::from_ref(node).addr() / size_of::<Owner>()) as u32
-        });
+        let taker = (node.map_or(0, |node| ptr::from_ref(node).addr()) / size_of::<Owner>()) as u32;
         if revoked {
-            (self.length, self.needed) = (0, LONGEST_STREAK.min(4 * self.needed));
+            (self.length, self.revocations) = (0, MOST_REVOCATIONS.min(self.revocations + 1));
         }
         if taker != self.taker {
             let crossed = u32::from(self.taker != 0);
-            CROSSINGS.with(|count| count.set(count.get().wrapping_add(crossed)));
+            here().crossings.update(|count| count.wrapping_add(crossed));
             (self.taker, self.length) = (taker, 0);
         }
         self.length = self.length.saturating_add(1);
-        self.length >= self.needed && barrier::is_available()
+        self.length >= FIRST_STREAK << (2 * self.revocations) && barrier::is_available()
     }
 }
 
@@ -278,18 +224,14 @@ impl Streak {
 fn wait_until(mut condition: impl FnMut(u32) -> bool) {
     let mut looks = 0;
     while !condition(looks) {
-        OWNER.with(Cell::get).inspect(|own| own.answer());
+        Owner::current().inspect(|own| own.answer());
         back_off(looks);
         looks = looks.saturating_add(1);
     }
 }
 
 impl<S> Drop for Guard<'_, S> {
-    #[inline(always)]
     fn drop(&mut self) {
-        // Shows loom that the state was in use until now.
-        #[cfg(klique_loom)]
-        self.cell.with_mut(|_| ());
         self.held.store(FREE, Release);
     }
 }
@@ -297,17 +239,15 @@ impl<S> Drop for Guard<'_, S> {
 impl<S> Deref for Guard<'_, S> {
     type Target = S;
 
-    #[inline(always)]
     fn deref(&self) -> &S {
         // SAFETY: the lock is held for as long as the guard lives.
-        unsafe { &*self.state }
+        self.state.with_mut(|state| unsafe { &*state })
     }
 }
 
 impl<S> DerefMut for Guard<'_, S> {
-    #[inline(always)]
     fn deref_mut(&mut self) -> &mut S {
         // SAFETY: as above, and the guard is borrowed uniquely.
-        unsafe { &mut *self.state }
+        self.state.with_mut(|state| unsafe { &mut *state })
     }
 }

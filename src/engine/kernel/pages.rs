@@ -1,8 +1,6 @@
 //! Where the arena's pages come from: chunks of the size of a huge page. In a burst, Linux is asked
 //! to back each with one, which spares most page faults.
 
-#![allow(unsafe_code)]
-
 use std::alloc::{self, GlobalAlloc, Layout, System};
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
@@ -27,6 +25,7 @@ const SMALL_CHUNKS: usize = 2;
 /// Free pages whose chunks are still in use keep their memory, up to this many.
 const MOST_RESIDENT: u32 = 128;
 
+#[derive(Default)]
 pub(super) struct Pages {
     chunks: usize,
     /// The chunks that have free pages.
@@ -42,14 +41,6 @@ struct Chunk {
 }
 
 impl Pages {
-    pub const fn new() -> Self {
-        Self {
-            chunks: 0,
-            open: BTreeMap::new(),
-            resident: 0,
-        }
-    }
-
     pub fn take(&mut self) -> NonNull<u8> {
         if self.open.is_empty() {
             self.add_chunk();
@@ -96,8 +87,8 @@ impl Pages {
         chunk.resident |= 1 << (offset / PAGE);
         self.resident += 1;
         if chunk.free == PageSet::MAX && self.chunks > SMALL_CHUNKS {
-            (self.chunks, self.resident) =
-                (self.chunks - 1, self.resident - chunk.resident.count_ones());
+            self.chunks -= 1;
+            self.resident -= chunk.resident.count_ones();
             self.open.remove(&start);
             // SAFETY: it was allocated so, and none of its pages is in use.
             unsafe {

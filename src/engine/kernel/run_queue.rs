@@ -5,7 +5,7 @@
 //! goal. So a tree of goals grows depth first, and its oldest branches are left for other nodes.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::mem;
+use std::{iter, mem};
 
 use super::job::Job;
 
@@ -29,7 +29,8 @@ pub(super) struct RunQueue {
     lower: BTreeMap<u32, Level>,
     /// An emptied level, kept so that two priorities can alternate without allocating.
     spare: Level,
-    fresh: usize,
+    /// The fresh goals of all levels.
+    pub fresh: usize,
     /// Set once in each of the node's turns, or newer fresh goals could pass the oldest for ever.
     pub oldest_first: bool,
 }
@@ -40,12 +41,6 @@ impl RunQueue {
         self.level(priority).line.push_back(Some(job));
     }
 
-    /// Whether a push takes no allocation and no other level.
-    #[inline(always)]
-    pub fn has_room_at(&self, priority: u32) -> bool {
-        priority == self.top_priority && self.top.line.len() != self.top.line.capacity()
-    }
-
     pub fn push_fresh(&mut self, job: Job, priority: u32) {
         let level = self.level(priority);
         level.line.push_back(None);
@@ -53,12 +48,11 @@ impl RunQueue {
         self.fresh += 1;
     }
 
-    #[inline(always)]
     fn level(&mut self, priority: u32) -> &mut Level {
-        if priority == self.top_priority {
-            return &mut self.top;
+        match priority == self.top_priority {
+            true => &mut self.top,
+            false => self.other_level(priority),
         }
-        self.other_level(priority)
     }
 
     #[cold]
@@ -87,11 +81,10 @@ impl RunQueue {
             false => fresh.pop_back(),
         };
         self.fresh -= usize::from(job.is_some());
-        job.or_else(|| std::iter::from_fn(|| line.pop_front()).find_map(|job| job))
+        job.or_else(|| iter::from_fn(|| line.pop_front()).find_map(|job| job))
     }
 
     /// Goes on to the next level if the top one is empty. Says whether a goal may be runnable.
-    #[inline]
     pub fn descend(&mut self) -> bool {
         if self.top.line.is_empty()
             && let Some((priority, level)) = self.lower.pop_last()
@@ -102,7 +95,6 @@ impl RunQueue {
         !self.is_empty()
     }
 
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.top.line.is_empty() && self.lower.is_empty()
     }
@@ -112,25 +104,15 @@ impl RunQueue {
         &mut self.top.line
     }
 
-    #[inline]
-    pub fn fresh(&self) -> usize {
-        self.fresh
-    }
-
     /// Takes goals of one priority, the highest that has any to give: the older half of the fresh
     /// ones, or else every second one that `may_move`.
     pub fn split_off(&mut self, may_move: impl Fn(Job) -> bool) -> Vec<Job> {
-        for Level { line, fresh } in [&mut self.top]
-            .into_iter()
-            .chain(self.lower.values_mut().rev())
-        {
+        for Level { line, fresh } in iter::chain([&mut self.top], self.lower.values_mut().rev()) {
             let mut taken = Vec::from_iter(fresh.drain(..fresh.len().div_ceil(2).min(MOST_STOLEN)));
             self.fresh -= taken.len();
             if taken.is_empty() {
-                let (front, mut leaves) = (
-                    Vec::from_iter(line.drain(..line.len().min(MOST_STOLEN))),
-                    false,
-                );
+                let front = Vec::from_iter(line.drain(..line.len().min(MOST_STOLEN)));
+                let mut leaves = false;
                 for turn in front.into_iter().rev() {
                     let is_movable = turn.is_some_and(&may_move);
                     leaves ^= is_movable;

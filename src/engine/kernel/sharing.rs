@@ -11,22 +11,18 @@
 //! 4. A fine node that stays busy offers all now and then, as a trial. Goals that have little to do
 //!    with the others stay apart, and the rest come back by the third rule.
 //!
-//! Two bitmaps say which nodes offer and which are idle. Each side sets its own bit and then reads
-//! the other map, so an offer and an idle node never miss each other. An offer rouses one node, and
-//! that visits one, however many there are.
+//! A [`Board`] says which nodes offer and which are idle. It is locked when that changes, never for a
+//! message. An offer rouses one node, and that visits one, however many there are.
 
-use std::mem;
-use std::ptr;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
+use std::{mem, ptr};
 
-use super::fuel::QUANTUM;
-use super::home::{Handle, Home};
-use super::lock::{self, Guard};
-use super::sync::{AtomicUsize, fence, now};
-use super::table::Table;
-use super::{context, waker};
+use super::sync::{AtomicUsize, now};
+use super::{Guard, Home, Mutex, context, here, waker};
+use super::{coop::QUANTUM, home::Handle, table::Table};
 
 /// A node is coarse if its goals take longer than these many nanoseconds for each message, each poll,
 /// and each lock that they take from another node. Without the last, the cost of being apart would
@@ -61,77 +57,34 @@ pub(crate) type Siblings = Arc<[Handle]>;
 pub(crate) struct Set {
     homes: Box<[&'static Home]>,
     siblings: Weak<[Handle]>,
-    offering: Bitmap,
-    idle: Bitmap,
+    board: Mutex<Board>,
     dealt: AtomicUsize,
 }
 
-#[repr(align(128))]
-struct Bitmap(Box<[AtomicUsize]>);
-
-impl Bitmap {
-    const BITS: usize = usize::BITS as usize;
-
-    fn new(count: usize) -> Self {
-        Self(
-            (0..count.div_ceil(Self::BITS))
-                .map(|_| AtomicUsize::new(0))
-                .collect(),
-        )
-    }
-
-    fn insert(&self, index: usize) {
-        self.0[index / Self::BITS].fetch_or(1 << (index % Self::BITS), SeqCst);
-        fence(SeqCst);
-    }
-
-    /// Says whether it was there.
-    fn remove(&self, index: usize) -> bool {
-        let bit = 1 << (index % Self::BITS);
-        self.0[index / Self::BITS].fetch_and(!bit, SeqCst) & bit != 0
-    }
-
-    /// The first member from `start` on, or else the first of all.
-    fn next(&self, start: usize) -> Option<usize> {
-        let words = self.0.iter().enumerate();
-        let first = |(index, word): (usize, &AtomicUsize), start: usize| {
-            let skipped = start.saturating_sub(index * Self::BITS) as u32;
-            let bits = word.load(SeqCst) & usize::MAX.checked_shl(skipped)?;
-            (bits != 0).then(|| index * Self::BITS + bits.trailing_zeros() as usize)
-        };
-        let from = |start| words.clone().find_map(|word| first(word, start));
-        from(start).or_else(|| from(0))
-    }
-
-    fn len(&self) -> usize {
-        let counts = self.0.iter().map(|word| word.load(Relaxed).count_ones());
-        counts.sum::<u32>() as usize
-    }
+#[derive(Default)]
+struct Board {
+    offering: BTreeSet<usize>,
+    idle: BTreeSet<usize>,
 }
 
 impl Set {
     /// Makes a set of nodes that have not started yet.
     pub fn new(siblings: &Siblings) -> Arc<Self> {
         let set = Arc::new(Self {
-            homes: siblings.iter().map(Handle::home).collect(),
+            homes: siblings.iter().map(|node| node.0).collect(),
             siblings: Arc::downgrade(siblings),
-            offering: Bitmap::new(siblings.len()),
-            idle: Bitmap::new(siblings.len()),
+            board: Mutex::default(),
             dealt: AtomicUsize::new(0),
         });
         for (index, home) in set.homes.iter().enumerate() {
             home.set.store(Arc::as_ptr(&set).addr(), Relaxed);
-            home.lock().share = Share {
-                member: Some((set.clone(), index)),
-                may_offer: true,
-                ..Share::default()
-            };
             home.coarse.store(true, Relaxed);
+            let share = &mut home.lock().share;
+            (share.member, share.may_offer) = (Some((set.clone(), index)), true);
         }
         set
     }
 
-    #[inline]
     pub fn has(&self, home: &Home) -> bool {
         home.set.load(Relaxed) == ptr::from_ref(self).addr()
     }
@@ -142,12 +95,11 @@ impl Set {
     }
 
     fn rouse_one(&self) {
-        while let Some(index) = self.idle.next(0) {
-            if self.idle.remove(index) {
-                let sleeper = self.homes[index].lock().duties.sleeper.take();
-                waker::wake(sleeper);
-                return hand_over();
-            }
+        let idle = self.board.lock().idle.pop_first();
+        if let Some(index) = idle {
+            let sleeper = self.homes[index].lock().duties.sleeper.take();
+            waker::wake(sleeper);
+            hand_over();
         }
     }
 }
@@ -156,16 +108,15 @@ impl Set {
 #[derive(Default)]
 pub(super) struct Share {
     member: Option<(Arc<Set>, usize)>,
-    /// It is in a set, and its bit in `offering` is not set.
+    /// It is in a set, and the board does not show an offer of its.
     may_offer: bool,
     /// It has offered all its goals as a trial, and no sibling has come yet.
     on_trial: bool,
-    /// Kept while any goal here is movable.
-    pub siblings: Option<Siblings>,
+    /// Kept from its first movable goal until it has no goals.
+    siblings: Option<Siblings>,
 }
 
 impl Share {
-    #[inline]
     pub fn keep_siblings(&mut self) {
         if self.siblings.is_none() {
             self.siblings = (self.member.as_ref()).and_then(|(set, _)| set.siblings.upgrade());
@@ -173,19 +124,17 @@ impl Share {
     }
 }
 
+/// The result must be dropped after the table is unlocked.
+pub(super) fn let_siblings_go(table: &mut Table) -> Option<Siblings> {
+    table.is_empty().then(|| table.share.siblings.take())?
+}
+
 /// How many queued goals a sibling may take.
-#[inline]
 fn surplus(home: &Home, table: &Table) -> usize {
     match home.is_coarse() || table.share.on_trial {
         true => table.movable_queued,
-        false => table.queue.fresh(),
+        false => table.queue.fresh,
     }
-}
-
-/// Whether waking another goal might lead to an offer. A trial waits for the next poll.
-#[inline(always)]
-pub(super) fn may_offer_more(home: &Home, table: &Table) -> bool {
-    table.share.may_offer && home.is_coarse()
 }
 
 /// Unlocks a table, and offers its goals if it has at `least` so many to spare.
@@ -198,44 +147,28 @@ pub(super) fn offer(home: &Home, table: Guard<'_, Table>, least: usize) {
 
 #[inline(never)]
 fn make_offer(mut table: Guard<'_, Table>) {
-    let Some((set, index)) = table.share.member.clone() else {
-        return;
-    };
-    table.share.may_offer = false;
-    set.offering.insert(index);
-    drop(table);
-    set.rouse_one();
+    if let Some((set, index)) = table.share.member.clone() {
+        table.share.may_offer = false;
+        set.board.lock().offering.insert(index);
+        drop(table);
+        set.rouse_one();
+    }
 }
 
 /// This thread's node, if it is a fine sibling of `home`.
-#[inline]
 pub(super) fn puller_of(home: &Home) -> Option<&'static Home> {
-    let set = home.set.load(Relaxed);
-    context::home().filter(|here| set != 0 && here.set.load(Relaxed) == set && !here.is_coarse())
+    let set = Some(home.set.load(Relaxed)).filter(|set| *set != 0 && !home.is_here())?;
+    context::home().filter(|here| here.set.load(Relaxed) == set && !here.is_coarse())
 }
 
 /// tokio keeps the task that was woken last for the waker's own thread, and tells no other. A second
 /// task takes that place, so that the node just woken does not wait for this one's turn to end.
-fn hand_over() {
+pub(super) fn hand_over() {
     if context::home_for_children().is_some()
         && let Ok(runtime) = tokio::runtime::Handle::try_current()
     {
         runtime.spawn(async {});
     }
-}
-
-#[inline]
-pub(super) fn hand_over_if_coarse() {
-    if context::home().is_some_and(Home::is_coarse) {
-        hand_over();
-    }
-}
-
-/// What a node has done since it last read the clock.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Work {
-    pub polls: i64,
-    pub messages: i64,
 }
 
 /// What a node does when it has no goal to run.
@@ -278,11 +211,12 @@ impl Sibling {
     }
 
     pub fn begin_turn(&mut self, now: Instant) {
-        lock::take_crossings();
+        here().crossings.set(0);
         if now - self.last_busy > self.patience {
             (self.busy, self.patience) = (Duration::ZERO, FIRST_TRIAL);
         }
-        let was_roused = mem::take(&mut self.is_listed_idle) && !self.set.idle.remove(self.index);
+        let was_roused =
+            mem::take(&mut self.is_listed_idle) && !self.set.board.lock().idle.remove(&self.index);
         if was_roused && !self.home().lock().queue.is_empty() {
             // It has work of its own by now, so the offer goes to another.
             self.set.rouse_one();
@@ -290,12 +224,11 @@ impl Sibling {
     }
 
     /// Takes note of work that ended `now`. Gives the fuel for the next polls.
-    pub fn measure(&mut self, now: Instant, took: Duration, Work { polls, messages }: Work) -> u32 {
+    pub fn measure(&mut self, now: Instant, took: Duration, polls: i64, messages: i64) -> u32 {
         self.last_busy = now;
-        let (home, nanos, crossings) =
-            (self.home(), took.as_nanos() as i64, lock::take_crossings());
-        let allowed =
-            MESSAGE_NANOS * messages + POLL_NANOS * polls + CROSSING_NANOS * i64::from(crossings);
+        let (home, nanos) = (self.home(), took.as_nanos() as i64);
+        let crossings = i64::from(here().crossings.take());
+        let allowed = MESSAGE_NANOS * messages + POLL_NANOS * polls + CROSSING_NANOS * crossings;
         self.excess = (self.excess + nanos - allowed).clamp(LEAST_EXCESS, MOST_EXCESS);
         if home.is_coarse() != (self.excess > 0) {
             home.coarse.store(self.excess > 0, Relaxed);
@@ -305,29 +238,32 @@ impl Sibling {
             return fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32;
         }
         self.busy += took;
-        if self.busy > self.patience && self.set.idle.len() > 0 {
-            (self.busy, self.patience) = (Duration::ZERO, RAREST_TRIAL.min(8 * self.patience));
-            home.lock().share.on_trial = true;
+        if self.busy > self.patience {
+            self.busy = Duration::ZERO;
+            if !self.set.board.lock().idle.is_empty() {
+                self.patience = RAREST_TRIAL.min(8 * self.patience);
+                home.lock().share.on_trial = true;
+            }
         }
         QUANTUM
     }
 
     pub fn search(&mut self, now: Instant) -> Search {
-        if let Some(victim) = self.set.offering.next(self.index + 1) {
-            if victim != self.index && now - self.last_steal < STEAL_GAP {
-                return Search::Linger;
-            }
-            self.steal_from(victim, now);
-            return Search::Found;
-        }
-        match now - self.last_busy < LINGER && self.set.idle.len() + 1 < self.set.homes.len() {
-            true => Search::Linger,
-            false => Search::GiveUp,
+        let board = self.set.board.lock();
+        let next = board.offering.range(self.index + 1..).next();
+        let victim = next.or(board.offering.first()).copied();
+        let is_any_busy = board.idle.len() + 1 < self.set.homes.len();
+        drop(board);
+        match victim {
+            Some(it) if it != self.index && now - self.last_steal < STEAL_GAP => Search::Linger,
+            Some(victim) => self.steal_from(victim, now),
+            None if is_any_busy && now - self.last_busy < LINGER => Search::Linger,
+            None => Search::GiveUp,
         }
     }
 
     /// Takes what the victim has to spare, or else withdraws its offer.
-    fn steal_from(&mut self, victim: usize, now: Instant) {
+    fn steal_from(&mut self, victim: usize, now: Instant) -> Search {
         let (here, there) = (self.home(), self.set.homes[victim]);
         let mut table = there.lock();
         let is_member = self.set.has(there) && !table.duties.stopped;
@@ -338,7 +274,7 @@ impl Sibling {
         };
         let has_more = !goals.is_empty() && surplus(there, &table) > 0;
         if !has_more {
-            self.set.offering.remove(victim);
+            self.set.board.lock().offering.remove(&victim);
             table.share.may_offer |= is_member;
         }
         drop(table);
@@ -350,15 +286,16 @@ impl Sibling {
             self.set.rouse_one();
         }
         let mut table = here.lock();
-        goals
-            .into_iter()
-            .for_each(|goal| table.admit(goal, !started_too));
+        for goal in goals {
+            table.admit(goal, !started_too);
+        }
+        Search::Found
     }
 
     /// Says that the node, whose waker is in place, is idle. Gives `false` if there is an offer after all.
     pub fn rest(&mut self) -> bool {
-        self.is_listed_idle = true;
-        self.set.idle.insert(self.index);
-        self.set.offering.next(0).is_none()
+        let mut board = self.set.board.lock();
+        self.is_listed_idle = board.offering.is_empty() && board.idle.insert(self.index);
+        self.is_listed_idle
     }
 }

@@ -1,20 +1,14 @@
 //! Recording what a goal waits for, and which ends of streams and variables it handles. It is off,
 //! and costs one load on slow paths, except in a closed scope and while goals are being listed.
 
-use std::cell::Cell;
 use std::sync::{Arc, Weak};
 use std::task::{Wake, Waker};
 
-use super::sync::{Id, Local, OnDrop, per_thread};
-use super::waker;
+use super::context::{is_set, peek, scoped};
+use super::{Id, here, waker};
 use crate::engine::Awaited;
 
-per_thread! {
-    static WATCHING: Cell<bool> = Cell::new(false);
-    static WATCH: Local<Watch> = Local::empty();
-}
-
-struct Watch {
+pub(crate) struct Watch {
     record: Record,
     wakers: Option<WakerPair>,
 }
@@ -35,8 +29,6 @@ pub(crate) struct Record {
 #[derive(Clone)]
 pub(crate) struct Wait {
     pub awaited: Awaited,
-    /// The other end was declared to be outside any closed scope.
-    pub outside: bool,
     /// It was made with a combinator's own waker, so it outlasts the goal's later polls.
     pub nested: bool,
     kept: Weak<KeptWaker>,
@@ -44,24 +36,18 @@ pub(crate) struct Wait {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Event {
-    /// The goal used the receiver of this stream.
+    /// The goal used this receiver.
     Read(Id),
-    Dropped(End),
-    /// The goal is one of the engine's, and can do nothing but send on this stream.
-    Ticks(Id, Ticker),
+    /// It dropped this writer, sender or receiver.
+    Dropped(Id),
+    /// It is one of the engine's, and can do nothing but send on this stream: once, or for ever.
+    Ticks((Id, bool)),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Ticker {
-    Once,
-    Endless,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum End {
-    Writer(Id),
-    Sender(Id),
-    Receiver(Id),
+/// A stream's own id stands for its receiver, and a variable's for its writer. This is the other end.
+pub(crate) fn opposite(mut end: Id) -> Id {
+    end[0] ^= 1;
+    end
 }
 
 /// Exists for as long as the variable or stream remembers the wait.
@@ -81,86 +67,58 @@ impl Wait {
 
 #[inline(always)]
 pub(crate) fn is_on() -> bool {
-    WATCHING.with(Cell::get)
+    is_set(&here().watch)
 }
 
-/// The waker to keep for a caller that is about to wait. `describe` says for what, and whether the
-/// other end was declared to be outside any closed scope.
+/// The waker to keep for a caller that is about to wait. `describe` says for what.
 #[inline(always)]
-pub(crate) fn park(waker: &Waker, describe: impl FnOnce() -> (Awaited, bool)) -> Waker {
-    if is_on() {
-        park_watched(waker, describe())
-    } else {
-        waker::clone(waker)
+pub(crate) fn park(waker: &Waker, describe: impl FnOnce() -> Awaited) -> Waker {
+    match is_on() && !waker::is_noop(waker) {
+        true => park_watched(waker, describe()),
+        false => waker.clone(),
     }
 }
 
 #[cold]
-fn park_watched(waker: &Waker, (awaited, outside): (Awaited, bool)) -> Waker {
-    let recorded = |Watch { record, wakers }: &mut Watch| {
-        let own = (wakers.as_ref()).filter(|wakers| wakers.public.will_wake(waker));
-        let private = own.filter(|_| !outside).map(|wakers| &wakers.private);
-        let kept = Arc::new(KeptWaker(private.unwrap_or(waker).clone()));
-        record.waits.push(Wait {
-            awaited,
-            outside,
-            nested: own.is_none(),
-            kept: Arc::downgrade(&kept),
-        });
-        Waker::from(kept)
+fn park_watched(waker: &Waker, awaited: Awaited) -> Waker {
+    let private = private_waker(waker);
+    let nested = private.is_none();
+    let chosen = private.filter(|_| !awaited.outside);
+    let waker = Arc::new(KeptWaker(chosen.unwrap_or_else(|| waker.clone())));
+    let kept = Arc::downgrade(&waker);
+    let wait = Wait {
+        awaited,
+        nested,
+        kept,
     };
-    let kept = (!waker::is_noop(waker)).then(|| WATCH.with(|watch| watch.map(recorded)));
-    kept.flatten().unwrap_or_else(|| waker.clone())
+    peek(&here().watch, |watch| watch.record.waits.push(wait));
+    waker.into()
 }
 
-/// The waker to keep for a wait that no report shows, and that only the scope's own goals can end.
-pub(crate) fn park_unlisted(waker: &Waker) -> Waker {
-    let private = |watch: &mut Watch| {
+/// The waker to keep in place of a scope's public one, for a wait that only its own goals can end.
+pub(crate) fn private_waker(waker: &Waker) -> Option<Waker> {
+    peek(&here().watch, |watch| {
         let own = watch.wakers.as_ref()?;
         own.public.will_wake(waker).then(|| own.private.clone())
-    };
-    let private = WATCH.with(|watch| watch.map(private)).flatten();
-    private.unwrap_or_else(|| waker.clone())
+    })?
 }
 
-#[inline(always)]
-pub(crate) fn note(event: impl FnOnce() -> Event) {
-    if is_on() {
-        note_watched(event());
-    }
-}
-
-#[cold]
-fn note_watched(event: Event) {
-    WATCH.with(|watch| {
-        watch.map(|Watch { record, .. }| {
-            if record.events.last() != Some(&event) {
-                record.events.push(event);
-            }
-        })
+pub(crate) fn note(event: Event) {
+    peek(&here().watch, |watch| {
+        if watch.record.events.last() != Some(&event) {
+            watch.record.events.push(event);
+        }
     });
 }
 
 /// Runs `poll` and returns what it did. An enclosing recording learns the waits too.
 pub(crate) fn record<R>(wakers: Option<WakerPair>, poll: impl FnOnce() -> R) -> (R, Record) {
-    let outer = set_aside();
-    let record = Record::default();
-    install(Some(Watch { record, wakers }));
+    let (watch, record) = (&here().watch, Record::default());
+    let outer = scoped(watch, Some(Box::new(Watch { record, wakers })));
     let result = poll();
-    let mut record = install(None).map(|watch| watch.record).unwrap_or_default();
+    let mut record = watch.take().map(|watch| watch.record).unwrap_or_default();
     drop(outer);
     record.waits.retain(Wait::is_kept);
-    WATCH.with(|outer| outer.map(|outer| outer.record.waits.extend_from_slice(&record.waits)));
+    peek(watch, |it| it.record.waits.extend(record.waits.clone()));
     (result, record)
-}
-
-/// Records nothing until the result is dropped.
-pub(crate) fn set_aside() -> impl Sized {
-    let mut outer = install(None);
-    OnDrop(move || drop(install(outer.take())))
-}
-
-fn install(watch: Option<Watch>) -> Option<Watch> {
-    WATCHING.with(|watching| watching.set(watch.is_some()));
-    WATCH.with(|current| current.replace(watch))
 }

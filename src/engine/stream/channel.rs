@@ -21,20 +21,16 @@
 
 use std::collections::VecDeque;
 use std::panic::Location;
-use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Poll, Waker, ready};
 
-use super::entrance::Entrance;
-use super::{Receiver, notes::Note};
-use crate::engine::kernel::cause::Cause;
-use crate::engine::kernel::lock::{Guard, Lock};
-use crate::engine::kernel::sync::{AtomicU8, Id, id_of};
-use crate::engine::kernel::waiters::Waiters;
-use crate::engine::kernel::{pages, waker, watch};
-use crate::engine::stall::Site;
-use crate::engine::{Awaited, Error, SendError, WaitKind};
+use derive_where::derive_where;
+
+use super::{Receiver, joining::Entrance, notes::Note};
+use crate::engine::kernel::{Cause, sync::AtomicU8};
+use crate::engine::kernel::{Guard, Id, Lock, Waiters, id_of, pages, wait_until, waker, watch};
+use crate::engine::{Awaited, Error, SendError, Site, WaitKind};
 
 /// Who sends, which says what a sender's failure means. It is fixed when the stream is made.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,14 +63,15 @@ pub(super) struct Channel<T> {
     pub state: Lock<State<T>>,
     site: Site,
     /// `u32::MAX` stands for any larger number too.
-    capacity: u32,
+    pub capacity: u32,
     pub kind: Kind,
     /// Whether senders need a place. If not, a receiver may take many messages at once.
     pub has_places: bool,
     /// [`OUTSIDE`] and [`CLOSABLE_OUTSIDE`].
-    declared: AtomicU8,
+    pub declared: AtomicU8,
 }
 
+#[derive_where(Default)]
 pub(super) struct State<T> {
     pub queue: VecDeque<T>,
     /// The only receiver, while it waits.
@@ -91,9 +88,10 @@ pub(super) struct State<T> {
 }
 
 /// What most streams never need.
+#[derive_where(Default)]
 pub(super) struct Extras<T> {
     /// Senders that wait for a place.
-    pub line: Waiters,
+    pub senders: Waiters,
     pub notes: VecDeque<Note>,
     /// Where in the queue the next urgent message goes.
     pub urgent_at: usize,
@@ -108,11 +106,9 @@ pub(super) struct Extras<T> {
     pub pollers: Waiters,
     /// Those who wait for the stream to be over, or gone.
     pub watchers: Waiters,
-    /// The first failure that a sender stated.
-    pub failure: Option<Error>,
-    /// Why senders were dropped, if their owners may have failed.
-    pub causes: Vec<Cause>,
-    /// The same for the last receiver.
+    /// The failures that senders stated, and why they were dropped if their owners may have failed.
+    causes: Vec<Cause>,
+    /// Why the last receiver was dropped.
     pub ending: Option<Cause>,
     /// The stream that was joined onto the end of this one.
     pub rest: Option<Receiver<T>>,
@@ -121,21 +117,12 @@ pub(super) struct Extras<T> {
 
 impl<T> Channel<T> {
     /// A stream with one sender and one receiver. It has places if it has a capacity.
-    #[inline]
     #[track_caller]
     pub fn new(kind: Kind, capacity: Option<usize>) -> Arc<Self> {
         let free = capacity.unwrap_or(usize::MAX);
-        let state = State {
-            queue: VecDeque::new(),
-            reader: None,
-            free,
-            extras: None,
-            senders: 1,
-            irregular: if free == 0 { ON_DEMAND } else { 0 },
-            closed: false,
-            gone: false,
-            demanded: false,
-        };
+        let mut state = State::default();
+        (state.free, state.senders) = (free, 1);
+        state.irregular = if free == 0 { ON_DEMAND } else { 0 };
         Arc::new(Self {
             state: Lock::new(state),
             site: Location::caller(),
@@ -146,38 +133,20 @@ impl<T> Channel<T> {
         })
     }
 
-    #[inline]
     pub fn id(&self) -> Id {
-        id_of(ptr::from_ref(self))
+        id_of(self)
     }
 
-    pub fn capacity(&self) -> usize {
-        self.capacity as usize
-    }
-
-    #[inline]
     pub fn is_declared(&self, flags: u8) -> bool {
         self.declared.load(Relaxed) & flags != 0
     }
 
-    /// Sets [`OUTSIDE`] or [`CLOSABLE_OUTSIDE`]. Also for the streams joined onto this one, since
-    /// they have the same receiver.
-    pub fn declare(self: &Arc<Self>, flag: u8) {
-        let mut next = Some(self.clone());
-        while let Some(channel) = next.filter(|channel| !channel.is_declared(flag)) {
-            next = channel.update(|state| {
-                channel.declared.fetch_or(flag, Relaxed);
-                state.rest().cloned()
-            });
-        }
-    }
-
     /// The waker to keep for a caller that waits on this stream.
-    #[inline]
     pub fn park(&self, waker: &Waker, kind: WaitKind) -> Waker {
         watch::park(waker, || {
-            let awaited = Awaited::new::<T>(kind, self.site, self.id());
-            (awaited, self.is_declared(OUTSIDE | CLOSABLE_OUTSIDE))
+            let senders = (kind == WaitKind::Message).then(|| watch::opposite(self.id()));
+            let outside = self.is_declared(OUTSIDE | CLOSABLE_OUTSIDE);
+            Awaited::new::<T>(kind, self.site, senders.unwrap_or(self.id()), outside)
         })
     }
 
@@ -229,7 +198,6 @@ impl<T> Channel<T> {
     }
 
     /// Makes a change that concerns everyone who waits on the stream, and wakes them all.
-    #[inline]
     pub fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
         let mut state = self.state.lock();
         let result = change(&mut state);
@@ -237,56 +205,61 @@ impl<T> Channel<T> {
         result
     }
 
-    #[inline]
     pub fn wake_everyone(mut state: Guard<'_, State<T>>) {
-        let (reader, others) = (
-            state.reader.take(),
-            state.extras.as_mut().map(|it| it.everyone()),
-        );
+        let (reader, mut others) = (state.reader.take(), Vec::new());
+        if let Some(extras) = &mut state.extras {
+            // The senders keep their turns in the line.
+            others = Vec::from_iter(extras.senders.line.values().cloned());
+            let lines = [&mut extras.turns, &mut extras.pollers, &mut extras.watchers];
+            others.extend(lines.into_iter().flat_map(Waiters::take_all));
+        }
         drop(state);
         waker::wake(reader);
-        others.into_iter().for_each(waker::wake_all);
+        waker::wake_all(others);
+    }
+
+    /// Waits until the stream is over, or gone.
+    pub async fn wait_for(&self, condition: fn(&State<T>) -> bool) {
+        let park = |waker: &Waker| self.park(waker, WaitKind::Closing);
+        let line: fn(&mut State<T>) -> &mut Waiters = |state| &mut state.extras().watchers;
+        wait_until(|| self.state.lock(), line, condition, park).await;
+    }
+
+    /// Records why the stream may break off. The first failure is the one that the receiver learns.
+    #[cold]
+    pub fn add_cause(&self, cause: Cause) {
+        let mut state = self.state.lock();
+        // Only a poll that is under way has a cause that is open, so the list stays short.
+        let causes = &mut state.extras().causes;
+        causes.retain(|earlier| !matches!(earlier.decision(), Some(None)));
+        let comes_first = |it: &Cause| it.is_same(&cause) || matches!(it.decision(), Some(Some(_)));
+        if !causes.iter().any(comes_first) {
+            causes.push(cause.clone());
+        }
     }
 
     /// Why the stream broke off, if it did. It must have ended.
     pub fn poll_failure(&self, waker: &Waker) -> Poll<Option<Error>> {
-        let state = self.state.lock();
-        let Some(extras) = &state.extras else {
-            return Poll::Ready(None);
-        };
-        let (mut failure, causes) = (extras.failure.clone(), extras.causes.clone());
-        drop(state);
-        for cause in causes {
-            if failure.is_none() {
-                failure = ready!(cause.poll(waker));
+        let causes = (self.state.lock().extras.as_ref()).map(|extras| extras.causes.clone());
+        for cause in causes.into_iter().flatten() {
+            if let Some(failure) = ready!(cause.poll(waker)) {
+                return Poll::Ready(Some(failure));
             }
         }
-        Poll::Ready(failure)
+        Poll::Ready(None)
     }
 }
 
 impl<T> State<T> {
     /// Whether nothing more will be sent.
-    #[inline]
     pub fn is_over(&self) -> bool {
         self.senders == 0 || self.closed
-    }
-
-    pub fn rest(&self) -> Option<&Arc<Channel<T>>> {
-        Some(&self.extras.as_ref()?.rest.as_ref()?.channel)
-    }
-
-    /// For a receiver that is about to leave: the stream that nobody else will go on with.
-    pub fn take_rest_unless_forked(&mut self) -> Option<Receiver<T>> {
-        self.extras.as_mut().filter(|it| it.forks == 0)?.rest.take()
     }
 
     /// Most inboxes never hold more than a message or two, so they start with the smallest buffer.
     #[cold]
     fn grow(&mut self) {
-        let first = (3 * size_of::<usize>())
-            .checked_div(size_of::<T>())
-            .unwrap_or(0);
+        let first = 3 * size_of::<usize>() / size_of::<T>().max(1);
         let mut buffer = Vec::from(std::mem::take(&mut self.queue));
         let more = first.max(1).max(buffer.len());
         pages::grow(&mut buffer, more);
@@ -295,11 +268,9 @@ impl<T> State<T> {
 
     /// Gives the place of a message that has been received, or one that was not used, to the first
     /// in line. That one is returned to be woken.
-    #[inline]
     pub fn free_place(&mut self) -> Option<Waker> {
-        let first = (self.irregular & LINE != 0)
-            .then(|| self.extras().line.pop_first())
-            .flatten();
+        let line = self.extras.as_mut().filter(|_| self.irregular & LINE != 0);
+        let first = line.and_then(|extras| extras.senders.pop_first());
         if first.is_none() {
             self.free = self.free.wrapping_add(1);
             self.irregular &= !LINE;
@@ -314,44 +285,13 @@ impl<T> State<T> {
         is_due.then(|| self.free_place())?
     }
 
-    #[inline]
     pub fn extras(&mut self) -> &mut Extras<T> {
-        self.extras.get_or_insert_with(Extras::new)
+        self.extras.get_or_insert_default()
     }
 }
 
 /// Whether a buffer has held a flood, and should be freed when it is empty.
-#[inline(always)]
 pub(super) fn is_oversized<T>(buffer: &VecDeque<T>) -> bool {
     let fitting = BYTES_KEPT.checked_div(size_of::<T>());
     fitting.is_some_and(|fitting| buffer.capacity() > fitting.clamp(1, MESSAGES_KEPT))
-}
-
-impl<T> Extras<T> {
-    #[cold]
-    fn new() -> Box<Self> {
-        Box::new(Self {
-            line: Waiters::default(),
-            notes: VecDeque::new(),
-            urgent_at: 0,
-            lent: 0,
-            forks: 0,
-            turns: Waiters::default(),
-            pollers: Waiters::default(),
-            watchers: Waiters::default(),
-            failure: None,
-            causes: Vec::new(),
-            ending: None,
-            rest: None,
-            entrances: Vec::new(),
-        })
-    }
-
-    /// The senders keep their turns in the line.
-    fn everyone(&mut self) -> Vec<Waker> {
-        let others = [&mut self.turns, &mut self.pollers, &mut self.watchers];
-        let mut everyone = self.line.clone_all();
-        everyone.extend(others.into_iter().flat_map(Waiters::take_all));
-        everyone
-    }
 }

@@ -3,19 +3,17 @@
 //! The inputs write straight into the output's channel, so merging costs nothing.
 
 use std::any::Any;
-use std::fmt;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::task::{Poll, Waker};
 
+use derive_where::derive_where;
 use futures::future::select;
 use futures::{Sink, SinkExt};
 use tokio_stream::{Stream, StreamExt};
 
-use super::channel::Kind;
-use super::outlet::Outlet;
-use super::send_half::SendHalf;
-use super::{BoundedSender, Receiver, Sender, SharedReceiver};
+use super::channel::{Kind, State};
+use super::{BoundedSender, Receiver, Sender, SharedReceiver, outlet::Outlet};
 use crate::engine::{Error, spawn};
 
 /// Makes a merger and its output. Each input's order is kept, and the output ends once every input
@@ -37,54 +35,48 @@ use crate::engine::{Error, spawn};
 /// ```
 #[track_caller]
 pub fn merger<T>() -> (Merger<T>, Receiver<T>) {
-    let (half, output) = SendHalf::open(Kind::Merger, None);
-    (Merger { half }, output)
+    Outlet::open(Kind::Merger, None, Merger)
 }
 
 /// Makes a [`merger`] whose output holds at most `capacity` unread messages, from all its inputs
 /// together.
 #[track_caller]
 pub fn bounded_merger<T>(capacity: usize) -> (BoundedMerger<T>, Receiver<T>) {
-    let (half, output) = SendHalf::open(Kind::Merger, Some(capacity));
-    (BoundedMerger { half }, output)
+    Outlet::open(Kind::Merger, Some(capacity), BoundedMerger)
 }
 
 /// A handle for adding inputs to a [`merger`]. Clone it freely.
-pub struct Merger<T> {
-    half: SendHalf<T>,
-}
+#[derive_where(Clone, Debug)]
+pub struct Merger<T>(#[derive_where(skip)] Outlet<T>);
 
 /// A handle for adding inputs to a [`bounded_merger`]. Clone it freely.
-pub struct BoundedMerger<T> {
-    half: SendHalf<T>,
-}
+#[derive_where(Clone, Debug)]
+pub struct BoundedMerger<T>(#[derive_where(skip)] Outlet<T>);
 
 impl<T: Send + 'static> Merger<T> {
     /// Opens a new input.
     pub fn input(&self) -> Sender<T> {
-        Sender {
-            half: self.half.fork(),
-        }
+        Sender(self.0.clone())
     }
 
     /// Makes any stream an input. A goal reads it until it ends or the output is closed.
     #[track_caller]
     pub fn add(&self, input: impl Stream<Item = T> + Send + 'static) {
-        spawn(pump(input, self.half.fork(), self.input()));
+        spawn(pump(input, self.0.clone(), self.input()));
     }
 }
 
 impl<T: Send + 'static> BoundedMerger<T> {
     /// Opens a new input.
     pub fn input(&self) -> BoundedSender<T> {
-        BoundedSender(Outlet::new(self.half.fork()))
+        BoundedSender(self.0.clone())
     }
 
     /// Makes any stream an input. A goal reads it, at most one message ahead of the room for it,
     /// until it ends or the output is closed.
     #[track_caller]
     pub fn add(&self, input: impl Stream<Item = T> + Send + 'static) {
-        spawn(pump(input, self.half.fork(), self.input()));
+        spawn(pump(input, self.0.clone(), self.input()));
     }
 }
 
@@ -92,7 +84,7 @@ impl<T: Send + 'static> BoundedMerger<T> {
 /// and learns if one of the engine's own streams broke off.
 pub(super) async fn pump<T: 'static>(
     input: impl Stream<Item = T> + 'static,
-    output: SendHalf<T>,
+    output: Outlet<T>,
     mut sink: impl Sink<T> + Unpin,
 ) {
     let mut input = Box::pin(input);
@@ -103,45 +95,18 @@ pub(super) async fn pump<T: 'static>(
             }
         }
     };
-    select(pin!(copy), pin!(output.channel.over())).await;
-    let failure = poll_fn(|cx| poll_failure::<T>(&mut input, cx.waker())).await;
-    failure.inspect(|failure| output.fail(failure));
+    select(pin!(copy), pin!(output.channel.wait_for(State::is_over))).await;
+    if let Some(failure) = poll_fn(|cx| poll_failure::<T>(&mut input, cx.waker())).await {
+        output.fail(failure);
+    }
 }
 
 fn poll_failure<T: 'static>(input: &mut dyn Any, waker: &Waker) -> Poll<Option<Error>> {
     if let Some(input) = input.downcast_mut::<Pin<Box<Receiver<T>>>>() {
-        input.poll_failure(waker)
+        input.channel.poll_failure(waker)
     } else if let Some(input) = input.downcast_mut::<Pin<Box<SharedReceiver<T>>>>() {
         input.poll_failure(waker)
     } else {
         Poll::Ready(None)
-    }
-}
-
-impl<T> Clone for Merger<T> {
-    fn clone(&self) -> Self {
-        Self {
-            half: self.half.fork(),
-        }
-    }
-}
-
-impl<T> Clone for BoundedMerger<T> {
-    fn clone(&self) -> Self {
-        Self {
-            half: self.half.fork(),
-        }
-    }
-}
-
-impl<T> fmt::Debug for Merger<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Merger").finish_non_exhaustive()
-    }
-}
-
-impl<T> fmt::Debug for BoundedMerger<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BoundedMerger").finish_non_exhaustive()
     }
 }

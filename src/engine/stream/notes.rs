@@ -42,20 +42,17 @@ impl<T> State<T> {
         }
     }
 
-    /// Takes the note of the first message, which the caller is about to take.
-    #[inline]
-    pub fn take_note(&mut self) -> Note {
-        if self.irregular & NOTES == 0 {
-            return Note::default();
-        }
-        let extras = self.extras();
+    /// Takes out the first message, which keeps its place until it is consumed or put back.
+    pub fn lend(&mut self) -> Option<(T, Note)> {
+        let (message, extras) = (self.queue.pop_front()?, self.extras());
         let note = extras.notes.pop_front().unwrap_or_default();
+        extras.lent += 1;
         extras.urgent_at = extras.urgent_at.saturating_sub(1);
         if extras.notes.is_empty() {
             extras.notes.shrink_to(64);
             self.irregular &= !NOTES;
         }
-        note
+        Some((message, note))
     }
 
     /// Takes back a message that was lent to a receiver.
@@ -69,9 +66,9 @@ impl<T> State<T> {
         self.queue.push_front(message);
     }
 
-    /// A message has been received. Gives the sender to wake, if one gets a place by that.
-    #[inline]
+    /// A message that was lent has been received. Gives the sender to wake, if one gets a place by that.
     pub fn consume(&mut self, note: &Note) -> Option<Waker> {
+        self.extras().lent -= 1;
         if note.urgent {
             return None;
         }
@@ -79,7 +76,7 @@ impl<T> State<T> {
             return self.free_place();
         }
         self.demanded = false;
-        let others_wait = (self.extras.as_ref()).is_some_and(|it| !it.turns.is_empty());
+        let others_wait = !self.extras().turns.line.is_empty();
         others_wait.then(|| self.demand())?
     }
 }

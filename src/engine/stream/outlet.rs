@@ -1,214 +1,158 @@
-//! What an address and a bounded sender have in common: the futures that send, and the sink.
+//! What is inside every kind of sender: a counted hold on the channel.
 
-use std::mem;
+use std::panic::Location;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::{Context, Poll, Waker, ready};
-use std::time::Duration;
 
-use pin_project_lite::pin_project;
-use tokio::time::Sleep;
+use super::channel::{Channel, Kind, OUTSIDE};
+use super::{Permit, Receiver};
+use crate::engine::kernel::watch::{self, Event};
+use crate::engine::kernel::{Cause, Ticket, cause, coop};
+use crate::engine::{Error, ErrorKind, SendError, Var, Writer, var};
 
-use super::permit::{Claim, Permit};
-use super::send_half::SendHalf;
-use crate::engine::kernel::coop;
-use crate::engine::{Error, SendError, Var, Writer};
+/// What a message costs a sink that is more than a quantum ahead. A receiver that does more for each
+/// message than its sender can then still catch up.
+const FUEL_WHEN_AHEAD: u32 = 16;
 
 pub(super) struct Outlet<T> {
-    pub half: SendHalf<T>,
-    /// The [`Claim`] that `Sink::poll_ready` has made. If that send is given up, the next of any kind
-    /// takes the claim over, or it could wait behind itself.
+    pub channel: Arc<Channel<T>>,
+    /// The claim that `Sink::poll_ready` has made, or zero. If that send is given up, the next of any
+    /// kind takes the claim over, or it could wait behind itself.
     sink_claim: AtomicU64,
 }
 
 impl<T> Outlet<T> {
-    #[inline]
-    pub fn new(half: SendHalf<T>) -> Self {
-        let sink_claim = AtomicU64::new(Claim::NONE.0);
-        Self { half, sink_claim }
+    #[track_caller]
+    pub fn open<S>(kind: Kind, capacity: Option<usize>, wrap: fn(Self) -> S) -> (S, Receiver<T>) {
+        let channel = Channel::new(kind, capacity);
+        (wrap(Self::counted(channel.clone())), Receiver::new(channel))
+    }
+
+    fn counted(channel: Arc<Channel<T>>) -> Self {
+        let sink_claim = AtomicU64::new(0);
+        Self {
+            channel,
+            sink_claim,
+        }
+    }
+
+    /// Another sender of a stream, unless it has none left.
+    pub fn another(channel: Arc<Channel<T>>) -> Option<Self> {
+        let mut state = channel.state.lock();
+        let senders = Some(state.senders).filter(|senders| *senders > 0)?;
+        state.senders = senders.checked_add(1).expect("too many senders");
+        drop(state);
+        Some(Self::counted(channel))
     }
 
     /// A permit that has yet to be granted, unless it takes over one from the sink.
-    #[inline(always)]
     pub fn apply(&self) -> Permit<'_, T> {
-        let claim = match Claim(self.sink_claim.load(Relaxed)) {
-            Claim::NONE => Claim::NONE,
-            _ => Claim(self.sink_claim.swap(Claim::NONE.0, Relaxed)),
-        };
-        Permit::new(&self.half.channel, claim)
+        let mut permit = Permit::new(&self.channel);
+        if self.sink_claim.load(Relaxed) != 0 {
+            permit.claim = Ticket::new(self.sink_claim.swap(0, Relaxed));
+        }
+        permit
     }
 
-    #[inline(always)]
-    pub fn send(&self, message: T) -> Sending<'_, T> {
-        Sending::new(self.apply(), message)
+    /// A reply slot for a message on this stream. It goes where the message goes, so it is outside
+    /// a closed scope if the stream is.
+    #[track_caller]
+    pub fn reply_slot<R>(&self) -> (Writer<R>, Var<R>) {
+        let (site, outside) = (Location::caller(), self.channel.is_declared(OUTSIDE));
+        var::marked(site, var::Role::Reply, self.channel.id(), outside)
     }
 
     #[inline(always)]
     #[track_caller]
     pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Asking<'_, T, R> {
-        let (slot, reply) = self.half.reply_slot();
-        let sending = self.send(request(slot));
-        Asking { reply, sending }
+        let (slot, reply) = self.reply_slot();
+        Asking {
+            reply,
+            permit: self.apply(),
+            unsent: Some(request(slot)),
+        }
     }
 
-    pub fn poll_ready(&mut self, waker: &Waker) -> Poll<()> {
+    pub fn poll_ready<const WAITS: bool>(&mut self, waker: &Waker) -> Poll<()> {
+        if !WAITS {
+            return coop::poll_turn(waker, false);
+        }
         let mut permit = self.apply();
         let poll = permit.poll_place(waker);
-        *self.sink_claim.get_mut() = permit.into_claim().0;
+        (self.sink_claim).store(permit.claim.take().map_or(0, Ticket::get), Relaxed);
         poll
     }
 
-    pub fn start_send(&mut self, message: T) -> Result<(), SendError<T>> {
-        coop::spend(1);
-        self.apply().send(message)
+    pub fn start_send<const WAITS: bool>(&self, message: T) -> Result<(), SendError<T>> {
+        let unread = match WAITS {
+            true => self.apply().send(message).map(|()| 0)?,
+            false => Channel::accept(self.channel.state.lock(), message)?,
+        };
+        let is_ahead = unread > coop::QUANTUM as usize;
+        coop::spend(if is_ahead { FUEL_WHEN_AHEAD } else { 1 });
+        Ok(())
     }
 
-    pub fn disconnect(&mut self) {
-        drop(self.apply());
-        self.half.disconnect();
+    pub fn fail(&self, failure: Error) {
+        self.channel.add_cause(Cause::known(failure));
+    }
+
+    /// For a producer that is being dropped: if its owner has failed, so has the stream.
+    pub fn pass_on_cause(&self) {
+        let Some(cause) = cause::current(false) else {
+            return;
+        };
+        let aborted =
+            (cause.decision().flatten()).is_some_and(|it| it.kind() == ErrorKind::Aborted);
+        if !(aborted && self.channel.kind == Kind::Merger || self.channel.state.lock().closed) {
+            self.channel.add_cause(cause);
+        }
+    }
+}
+
+impl<T> Clone for Outlet<T> {
+    fn clone(&self) -> Self {
+        Self::another(self.channel.clone()).expect("this is one")
     }
 }
 
 impl<T> Drop for Outlet<T> {
-    #[inline]
     fn drop(&mut self) {
         drop(self.apply());
-    }
-}
-
-/// Makes a wrapper of an [`Outlet`] a sink.
-macro_rules! impl_sink {
-    ($sender:ident) => {
-        impl<T> futures::Sink<T> for $sender<T> {
-            type Error = SendError<T>;
-
-            /// Never fails: on a closed stream it is `start_send` that does, and gives the message back.
-            fn poll_ready(
-                self: Pin<&mut Self>,
-                cx: &mut Context<'_>,
-            ) -> Poll<Result<(), Self::Error>> {
-                self.get_mut().0.poll_ready(cx.waker()).map(Ok)
-            }
-
-            fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-                self.get_mut().0.start_send(message)
-            }
-
-            fn poll_flush(
-                self: Pin<&mut Self>,
-                _: &mut Context<'_>,
-            ) -> Poll<Result<(), Self::Error>> {
-                Poll::Ready(Ok(()))
-            }
-
-            fn poll_close(
-                self: Pin<&mut Self>,
-                _: &mut Context<'_>,
-            ) -> Poll<Result<(), Self::Error>> {
-                self.get_mut().0.disconnect();
-                Poll::Ready(Ok(()))
-            }
+        watch::note(Event::Dropped(watch::opposite(self.channel.id())));
+        let mut state = self.channel.state.lock();
+        state.senders -= 1;
+        if state.senders == 0 {
+            Channel::wake_everyone(state);
         }
-    };
-}
-
-pub(super) use impl_sink;
-
-/// Waits for a place, and fills it. These futures are written out, since an `async fn` would hold
-/// the message once for each level of calls, and copy it from one to the next.
-pub(super) struct Sending<'a, T> {
-    permit: Permit<'a, T>,
-    message: Option<T>,
-}
-
-impl<'a, T> Sending<'a, T> {
-    #[inline(always)]
-    pub fn new(permit: Permit<'a, T>, message: T) -> Self {
-        let message = Some(message);
-        Self { permit, message }
     }
 }
 
-impl<T> Future for Sending<'_, T> {
-    type Output = Result<(), SendError<T>>;
-
-    #[inline(always)]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { permit, message } = self.get_mut();
-        ready!(permit.poll_send(message, cx.waker()));
-        Poll::Ready(match message.is_some() {
-            false => Ok(()),
-            true => Err(SendError(message.take().expect("it was refused"))),
-        })
-    }
-}
-
-impl<T> Unpin for Sending<'_, T> {}
-
-/// Sends a request, and waits for its reply.
+/// Sends a request, and waits for its reply. It is written out for the reason that
+/// [`Permit::sending`] is.
 pub(super) struct Asking<'a, T, R> {
     /// Declared first, so that the slot in a request that was never sent has nobody to tell.
-    reply: Var<R>,
-    sending: Sending<'a, T>,
+    pub reply: Var<R>,
+    pub permit: Permit<'a, T>,
+    pub unsent: Option<T>,
 }
 
-impl<'a, T, R> Asking<'a, T, R> {
-    /// Waits only until the request is sent.
-    pub async fn sent(self) -> Result<Var<R>, SendError<T>> {
-        self.sending.await.map(|()| self.reply)
-    }
-
-    pub fn within(self, limit: Duration) -> Timed<'a, T, R> {
-        Timed {
-            asking: self,
-            limit,
-            timer: None,
-        }
-    }
-}
+impl<T, R> Unpin for Asking<'_, T, R> {}
 
 impl<T, R> Future for Asking<'_, T, R> {
     type Output = Result<R, Error>;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { reply, sending } = self.get_mut();
-        if sending.message.is_some()
-            && let Err(refused) = ready!(Pin::new(sending).poll(cx))
+        let this = self.get_mut();
+        if this.unsent.is_some()
+            && let Err(refused) = ready!(this.permit.poll_send(&mut this.unsent, cx.waker()))
         {
-            drop((mem::replace(reply, Var::spent()), refused));
+            drop((this.reply.take(), refused));
             return Poll::Ready(Err(Error::closed()));
         }
-        Pin::new(reply).poll(cx)
-    }
-}
-
-pin_project! {
-    /// Asks, and gives up after a time.
-    pub(super) struct Timed<'a, T, R> {
-        asking: Asking<'a, T, R>,
-        limit: Duration,
-        #[pin]
-        timer: Option<Sleep>,
-    }
-}
-
-impl<T, R> Future for Timed<'_, T, R> {
-    type Output = Result<R, Error>;
-
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let mut this = self.project();
-        if let Poll::Ready(reply) = Pin::new(&mut *this.asking).poll(cx) {
-            return Poll::Ready(reply);
-        }
-        if this.timer.is_none() {
-            this.timer.set(Some(tokio::time::sleep(*this.limit)));
-        }
-        ready!(this.timer.as_pin_mut().expect("it is set").poll(cx));
-        let late = Error::timed_out(*this.limit);
-        Poll::Ready(Err(match this.asking.sending.message {
-            Some(_) => late.unread(),
-            None => late,
-        }))
+        Pin::new(&mut this.reply).poll(cx)
     }
 }

@@ -1,63 +1,48 @@
 //! Waiting for a place in a bounded stream, and filling it.
 
-use std::fmt;
 use std::future::poll_fn;
-use std::mem;
 use std::task::{Poll, Waker, ready};
+
+use derive_where::derive_where;
 
 use super::channel::{Channel, Kind, LINE, State};
 use super::notes::Note;
-use crate::engine::kernel::lock::Guard;
 use crate::engine::kernel::traced::{self, Request};
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::{coop, waker};
+use crate::engine::kernel::{Guard, Ticket, coop, waker};
 use crate::engine::{SendError, TrySendError, WaitKind};
 
-/// A sender's progress towards a place in the stream: none, a ticket in the line, or the place.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Claim(pub u64);
+/// A sender's progress towards a place in the stream: none, its ticket in the line, or the place.
+type Claim = Option<Ticket>;
+const GRANTED: Claim = Some(Ticket::MAX);
 
-impl Claim {
-    pub const NONE: Self = Self(0);
-    const GRANTED: Self = Self(u64::MAX);
-
-    fn ticket(self) -> Option<Ticket> {
-        Ticket::new(self.0).filter(|_| self != Self::GRANTED)
-    }
-}
+pub(super) type Sent<T> = Result<(), SendError<T>>;
 
 /// A reserved place in a bounded stream. Dropping it frees the place.
 #[must_use = "dropping a permit frees its place"]
+#[derive_where(Debug)]
+#[derive_where(skip_inner)]
 pub struct Permit<'a, T> {
     channel: &'a Channel<T>,
     /// Always granted by the time that a user has the permit.
-    claim: Claim,
+    pub(super) claim: Claim,
 }
 
-impl<T> Permit<'_, T> {
+impl<'a, T> Permit<'a, T> {
     /// Sends a message without waiting, or gives it back if the receiver has since been closed.
     pub fn send(mut self, message: T) -> Result<(), SendError<T>> {
-        if self.claim != Claim::GRANTED {
+        if self.claim != GRANTED {
             return Err(SendError(message));
         }
         let request = self.request();
         self.fill(self.channel.state.lock(), message, request)
     }
-}
 
-impl<'a, T> Permit<'a, T> {
-    /// A permit that may have yet to be granted.
-    #[inline(always)]
-    pub(super) fn new(channel: &'a Channel<T>, claim: Claim) -> Self {
+    /// A permit that has yet to be granted.
+    pub(super) fn new(channel: &'a Channel<T>) -> Self {
+        let claim = None;
         Self { channel, claim }
     }
 
-    /// Lets go of the claim without giving it up.
-    pub(super) fn into_claim(mut self) -> Claim {
-        mem::take(&mut self.claim)
-    }
-
-    #[inline(always)]
     fn request(&self) -> Option<Request> {
         (self.channel.kind == Kind::Inbox).then(traced::request)?
     }
@@ -65,42 +50,35 @@ impl<'a, T> Permit<'a, T> {
     /// Tries for a place, and joins the line if there is a waker. Gives the lock back if it has
     /// one, or if the stream is closed.
     fn try_for(&mut self, waker: Option<&Waker>) -> Poll<Guard<'a, State<T>>> {
-        let (mut state, mut ticket) = (self.channel.state.lock(), self.claim.ticket());
-        let granted = match ticket {
+        let mut state = self.channel.state.lock();
+        let granted = match self.claim {
             _ if state.closed => return Poll::Ready(state),
-            Some(ticket) => !state.extras().line.has(ticket),
-            None if self.claim == Claim::GRANTED => true,
-            None => state
-                .free
-                .checked_sub(1)
-                .map(|left| state.free = left)
-                .is_some(),
+            GRANTED => true,
+            Some(ticket) => !state.extras().senders.line.contains_key(&ticket),
+            None => state.free > 0,
         };
         if granted {
-            self.claim = Claim::GRANTED;
+            state.free -= usize::from(self.claim.is_none());
+            self.claim = GRANTED;
             return Poll::Ready(state);
         }
         let _stale = waker.map(|waker| {
             state.irregular |= LINE;
             let waker = self.channel.park(waker, WaitKind::Room);
-            state.extras().line.wait(&mut ticket, waker)
+            state.extras().senders.wait(&mut self.claim, waker)
         });
         drop(state);
-        self.claim = ticket.map_or(Claim::NONE, |ticket| Claim(ticket.get()));
         Poll::Pending
     }
 
     /// The place must be granted, or the stream closed.
-    #[inline]
     fn fill(
         &mut self,
-        mut state: Guard<'_, State<T>>,
+        mut state: Guard<State<T>>,
         message: T,
         request: Option<Request>,
-    ) -> Result<(), SendError<T>> {
-        if self.claim == Claim::GRANTED {
-            self.claim = Claim::NONE;
-        }
+    ) -> Sent<T> {
+        self.claim.take_if(|ticket| Some(*ticket) == GRANTED);
         if request.is_some() && !state.closed {
             let (index, urgent) = (state.queue.len(), false);
             state.add_note(index, Note { request, urgent });
@@ -110,8 +88,8 @@ impl<'a, T> Permit<'a, T> {
 
     /// Waits for the place, or for the stream to be closed. It stays ready, and charges nothing.
     pub(super) fn poll_place(&mut self, waker: &Waker) -> Poll<()> {
-        if self.claim != Claim::GRANTED {
-            ready!(coop::poll_write(waker));
+        if self.claim != GRANTED {
+            ready!(coop::poll_turn(waker, false));
             drop(ready!(self.try_for(Some(waker))));
         }
         Poll::Ready(())
@@ -121,7 +99,7 @@ impl<'a, T> Permit<'a, T> {
         poll_fn(|cx| self.poll_place(cx.waker())).await;
         coop::spend(1);
         match self.claim {
-            Claim::GRANTED => Ok(self),
+            GRANTED => Ok(self),
             _ => Err(SendError(())),
         }
     }
@@ -135,10 +113,16 @@ impl<'a, T> Permit<'a, T> {
         sent.map_err(|SendError(message)| TrySendError::Closed(message))
     }
 
-    /// Waits for the place, and fills it with the message. A message that is refused stays there.
+    /// Waits for the place, and fills it. An `async fn` would hold the message once for each level of
+    /// calls, and copy it from one to the next.
+    pub(super) fn sending(mut self, message: T) -> impl Future<Output = Sent<T>> {
+        let mut message = Some(message);
+        poll_fn(move |cx| self.poll_send(&mut message, cx.waker()))
+    }
+
     #[inline(always)]
-    pub(super) fn poll_send(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
-        if self.claim == Claim::NONE && coop::has_fuel() && !traced::is_listening() {
+    pub(super) fn poll_send(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<Sent<T>> {
+        if self.claim.is_none() && coop::has_fuel() && !traced::is_listening() {
             let mut state = self.channel.state.lock();
             if state.free > 0
                 && !state.closed
@@ -147,32 +131,31 @@ impl<'a, T> Permit<'a, T> {
                 state.free -= 1;
                 let _accepted = Channel::accept(state, message);
                 coop::spend(1);
-                return Poll::Ready(());
+                return Poll::Ready(Ok(()));
             }
         }
         self.poll_send_in_general(message, waker)
     }
 
     #[inline(never)]
-    fn poll_send_in_general(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
-        ready!(coop::poll_write(waker));
+    fn poll_send_in_general(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<Sent<T>> {
+        ready!(coop::poll_turn(waker, false));
         let request = self.request();
         let state = ready!(self.try_for(Some(waker)));
-        let unsent = message.take().expect("a send completes once");
-        *message = self
-            .fill(state, unsent, request)
-            .err()
-            .map(|refused| refused.0);
+        let sent = self.fill(
+            state,
+            message.take().expect("a send completes once"),
+            request,
+        );
         coop::spend(1);
-        Poll::Ready(())
+        Poll::Ready(sent)
     }
 
     /// Gives up the place, or the turn in the line, to whoever is next.
     #[cold]
     fn withdraw(&mut self) {
         let mut state = self.channel.state.lock();
-        let stale =
-            (self.claim.ticket()).and_then(|ticket| state.extras().line.leave(Some(ticket)));
+        let stale = (state.extras.as_mut()).and_then(|it| it.senders.leave(self.claim));
         let next = stale.is_none().then(|| state.free_place()).flatten();
         drop(state);
         waker::wake(next);
@@ -180,16 +163,9 @@ impl<'a, T> Permit<'a, T> {
 }
 
 impl<T> Drop for Permit<'_, T> {
-    #[inline(always)]
     fn drop(&mut self) {
-        if self.claim != Claim::NONE {
+        if self.claim.is_some() {
             self.withdraw();
         }
-    }
-}
-
-impl<T> fmt::Debug for Permit<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Permit").finish_non_exhaustive()
     }
 }

@@ -5,19 +5,17 @@ use std::mem;
 use std::sync::Arc;
 use std::task::{Poll, Waker, ready};
 
-use super::Receiver;
-use super::channel::{Channel, FORKED, Kind, State, is_oversized};
-use super::notes::Note;
+use super::channel::{Channel, FORKED, Kind, is_oversized};
+use super::{Receiver, notes::Note};
 use crate::engine::WaitKind;
-use crate::engine::kernel::lock::Guard;
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::watch::{self, End, Event};
-use crate::engine::kernel::{cause, coop, fuel, traced, waker};
+use crate::engine::kernel::watch::{self, Event};
+use crate::engine::kernel::{Ticket, cause, context, coop, here, traced, waker};
 
 /// From this length on, the only receiver of a stream without places takes the whole queue at once.
 const LEAST_BATCH: usize = 4;
 
 /// What a receiver has taken out of its channel and not handed out yet.
+#[derive_where::derive_where(Default)]
 pub(super) struct Held<T> {
     batch: VecDeque<T>,
     /// It keeps its place, and goes back before the receiver looks again.
@@ -26,84 +24,13 @@ pub(super) struct Held<T> {
     ticket: Option<Ticket>,
 }
 
-type Hold<T> = Option<Box<Held<T>>>;
-
-/// How a receiver waits, if it finds no message.
-pub(super) enum Wait<'a> {
-    No,
-    Polling(&'a Waker),
-    /// In a future that will [leave](Receiver::leave_turn) when it is dropped.
-    InTurn(&'a Waker, &'a mut Option<Ticket>),
-}
-
-fn held<T>(hold: &mut Hold<T>) -> &mut Held<T> {
-    hold.get_or_insert_with(|| {
-        Box::new(Held {
-            batch: VecDeque::new(),
-            peeked: None,
-            ticket: None,
-        })
-    })
-}
-
-impl<T> Channel<T> {
-    fn is_batched(&self, state: &State<T>) -> bool {
-        !self.has_places && state.irregular == 0
-    }
-
-    /// Wakes the other receivers, if only a peeked message kept them from the end.
-    fn after_loan(&self) {
-        let state = self.state.lock();
-        if state.irregular & FORKED != 0 && state.is_over() {
-            Self::wake_everyone(state);
-        }
-    }
-
-    /// Whether a message is there, and taking it is all that there is to do.
-    #[inline(always)]
-    fn has_next(&self, state: &State<T>) -> bool {
-        let length = state.queue.len();
-        state.irregular == 0 && length > 0 && (self.has_places || length < LEAST_BATCH)
-    }
-}
-
-impl<T> State<T> {
-    /// Leaves a waker, if the stream is empty and that is all that there is to do.
-    #[inline(always)]
-    fn park_simply(&mut self, waker: &Waker, clone: impl Fn(&Waker) -> Option<Waker>) -> bool {
-        if self.irregular != 0
-            || !self.queue.is_empty()
-            || self.is_over()
-            || is_oversized(&self.queue)
-        {
-            return false;
-        }
-        match &self.reader {
-            // It is usually this one, from an earlier round of a `select!`.
-            Some(reader) => reader.will_wake(waker),
-            None => clone(waker)
-                .map(|kept| self.reader.get_or_insert(kept))
-                .is_some(),
-        }
-    }
-
-    /// The caller must have fuel for more than this.
-    #[inline(always)]
-    fn take_next(&mut self) -> Option<T> {
-        fuel::set(fuel::left() - 1);
-        self.free = self.free.wrapping_add(1);
-        self.queue.pop_front()
-    }
-}
+/// The place in line of a `recv`, which [leaves](Receiver::leave_turn) it when it is dropped.
+type Turn<'a> = Option<&'a mut Option<Ticket>>;
 
 impl<T> Receiver<T> {
     /// The next message, or `None` at the end. It is charged for, and may make the caller yield.
     #[inline(always)]
-    pub(super) fn poll_message(
-        &mut self,
-        waker: &Waker,
-        turn: Option<&mut Option<Ticket>>,
-    ) -> Poll<Option<T>> {
+    pub(super) fn poll_message(&mut self, waker: &Waker, turn: Turn<'_>) -> Poll<Option<T>> {
         if coop::has_fuel()
             && let Some(message) = self.take_from_batch()
         {
@@ -113,112 +40,114 @@ impl<T> Receiver<T> {
         self.poll_locked(waker, turn)
     }
 
-    #[inline(always)]
     fn take_from_batch(&mut self) -> Option<T> {
         self.hold.as_mut()?.batch.pop_front()
     }
 
-    /// The fast path, for a stream that is regular and a receiver that has nothing to record. With
-    /// the lock's bias it makes no call, and so saves no registers.
+    /// Charging afterwards would copy the message once more, so only the last of the fuel is spent so.
     #[inline(never)]
-    fn poll_locked(&mut self, waker: &Waker, turn: Option<&mut Option<Ticket>>) -> Poll<Option<T>> {
-        if fuel::left() < 2 || self.has_leftovers || watch::is_on() {
-            return self.poll_in_general(waker, turn);
+    fn poll_locked(&mut self, waker: &Waker, turn: Turn<'_>) -> Poll<Option<T>> {
+        match here().fuel.get() {
+            0 | 1 => coop::read(waker, || self.fetch(waker, turn, 0)),
+            _ => self.fetch(waker, turn, 1),
         }
-        if let Some(mut state) = self.channel.state.lock_if_owner() {
-            if self.channel.has_next(&state) {
-                return Poll::Ready(state.take_next());
-            }
-            if state.park_simply(waker, waker::clone_own) {
-                return Poll::Pending;
+    }
+
+    /// The next message, or `None` at the end, for so much `fuel`. The fast path is for a stream that is
+    /// regular, and a receiver that has nothing to record.
+    #[inline(always)]
+    pub(super) fn fetch(&mut self, waker: &Waker, turn: Turn<'_>, fuel: u32) -> Poll<Option<T>> {
+        if !self.has_leftovers && !watch::is_on() {
+            let state = &mut *self.channel.state.lock();
+            match state.queue.len() {
+                _ if state.irregular != 0 => {}
+                0 if state.is_over() || is_oversized(&state.queue) => {}
+                0 if waker::keep(waker, &mut state.reader) => return Poll::Pending,
+                length if length > 0 && (length < LEAST_BATCH || self.channel.has_places) => {
+                    here().fuel.update(|left| left - fuel);
+                    state.free = state.free.wrapping_add(1);
+                    return Poll::Ready(state.queue.pop_front());
+                }
+                _ => {}
             }
         }
-        self.poll_by_word(waker, turn)
+        self.fetch_in_general(waker, turn, fuel)
     }
 
     #[inline(never)]
-    fn poll_by_word(
+    fn fetch_in_general(&mut self, waker: &Waker, turn: Turn<'_>, fuel: u32) -> Poll<Option<T>> {
+        self.terminated = !ready!(self.poll_front(waker, turn));
+        here().fuel.update(|left| left.saturating_sub(fuel));
+        Poll::Ready(self.take_front())
+    }
+
+    /// The slow path of every receive: finds the next message, and consumes nothing. Gives `false`
+    /// at the end of the stream.
+    pub(in crate::engine) fn poll_front(
         &mut self,
         waker: &Waker,
-        turn: Option<&mut Option<Ticket>>,
-    ) -> Poll<Option<T>> {
-        let mut state = self.channel.state.lock();
-        if self.channel.has_next(&state) {
-            return Poll::Ready(state.take_next());
+        mut turn: Turn<'_>,
+    ) -> Poll<bool> {
+        if mem::take(&mut self.in_span) {
+            traced::serve(None);
         }
-        if state.park_simply(waker, |waker| Some(waker.clone())) {
-            return Poll::Pending;
+        // A loop, so that a long chain of joined streams cannot overflow the stack.
+        while !ready!(self.poll_channel(waker, turn.as_deref_mut())) {
+            let Some(rest) = self.channel.state.lock().rest() else {
+                return Poll::Ready(false);
+            };
+            turn.iter_mut().for_each(|ticket| **ticket = None);
+            self.go_on_with(rest);
         }
-        drop(state);
-        self.poll_in_general(waker, turn)
-    }
-
-    #[inline(never)]
-    fn poll_in_general(
-        &mut self,
-        waker: &Waker,
-        turn: Option<&mut Option<Ticket>>,
-    ) -> Poll<Option<T>> {
-        ready!(coop::poll_read(waker));
-        let wait = turn.map_or(Wait::Polling(waker), |turn| Wait::InTurn(waker, turn));
-        let message = ready!(self.fetch(wait));
-        self.terminated = message.is_none();
-        coop::spend(1);
-        Poll::Ready(message)
-    }
-
-    /// The next message, or `None` at the end. It costs no fuel.
-    pub(super) fn fetch(&mut self, wait: Wait<'_>) -> Poll<Option<T>> {
-        let found = ready!(self.look(wait, |channel, mut state, hold| {
-            if channel.is_batched(&state) && state.queue.len() >= LEAST_BATCH {
-                return fetch_batch(state, hold);
-            }
-            let (note, message) = (state.take_note(), state.queue.pop_front());
-            let sender = state.consume(&note);
-            drop(state);
-            waker::wake(sender);
-            message.zip(Some(note))
-        }));
-        Poll::Ready(match found {
-            Some(Some((message, note))) => Some(self.serve(message, note)),
-            Some(None) => self
-                .take_from_batch()
-                .inspect(|_| self.has_leftovers = true),
-            None => None,
-        })
-    }
-
-    /// Finds the next message, and consumes nothing. Gives `false` at the end of the stream.
-    pub(in crate::engine) fn poll_front(&mut self, waker: &Waker) -> Poll<bool> {
-        let found = ready!(self.look(Wait::Polling(waker), |channel, mut state, hold| {
-            if channel.is_batched(&state) {
-                return fetch_batch(state, hold);
-            }
-            state.extras().lent += 1;
-            let note = state.take_note();
-            state.queue.pop_front().zip(Some(note))
-        }));
-        let Some(peeked) = found else {
-            return Poll::Ready(false);
-        };
-        (held(&mut self.hold).peeked, self.has_leftovers) = (peeked, true);
         Poll::Ready(true)
     }
 
-    /// Ready once nothing is left to read. It may not wake the caller while messages are left.
-    pub(in crate::engine) fn poll_ended(&mut self, waker: &Waker) -> Poll<()> {
-        match ready!(self.look(Wait::Polling(waker), |_, _, _| None)) {
-            Some(_) => Poll::Pending,
-            None => Poll::Ready(()),
+    /// The same, for the present channel alone.
+    fn poll_channel(&mut self, waker: &Waker, turn: Turn<'_>) -> Poll<bool> {
+        let Self { channel, hold, .. } = self;
+        watch::note(Event::Read(channel.id()));
+        match hold.as_deref_mut() {
+            Some(held) if !held.batch.is_empty() => return Poll::Ready(true),
+            Some(held) if is_oversized(&held.batch) => held.batch = VecDeque::new(),
+            _ => {}
         }
+
+        let mut state = channel.state.lock();
+        if let Some((message, note)) = hold.as_mut().and_then(|held| held.peeked.take()) {
+            state.put_back(message, note);
+        }
+        self.has_leftovers = !state.queue.is_empty();
+        if self.has_leftovers {
+            match !channel.has_places && state.irregular == 0 {
+                true => mem::swap(&mut hold.get_or_insert_default().batch, &mut state.queue),
+                false => hold.get_or_insert_default().peeked = state.lend(),
+            }
+            return Poll::Ready(true);
+        }
+        let _flood = is_oversized(&state.queue).then(|| mem::take(&mut state.queue));
+        // A message that another receiver has peeked at may yet come back.
+        if !state.is_over() || state.extras.as_ref().is_some_and(|it| it.lent > 0) {
+            let kept = (!waker::is_noop(waker)).then(|| channel.park(waker, WaitKind::Message));
+            let _stale = kept.map(|kept| match turn {
+                _ if state.irregular & FORKED == 0 => state.reader.replace(kept),
+                Some(ticket) => state.extras().turns.wait(ticket, kept),
+                None => state
+                    .extras()
+                    .pollers
+                    .wait(&mut hold.get_or_insert_default().ticket, kept),
+            });
+            let sender = state.demand();
+            drop(state);
+            waker::wake(sender);
+            return Poll::Pending;
+        }
+        Poll::Ready(false)
     }
 
     /// The message that [`poll_front`](Self::poll_front) has found.
     pub(in crate::engine) fn front(&self) -> Option<&T> {
         let Held { batch, peeked, .. } = self.hold.as_deref()?;
-        batch
-            .front()
-            .or(peeked.as_ref().map(|(message, _)| message))
+        batch.front().or(peeked.as_ref().map(|it| &it.0))
     }
 
     /// Consumes the message that [`poll_front`](Self::poll_front) has found.
@@ -227,101 +156,38 @@ impl<T> Receiver<T> {
             return self.take_from_batch();
         };
         let mut state = self.channel.state.lock();
-        state.extras().lent -= 1;
         let sender = state.consume(&note);
-        drop(state);
+        match state.irregular & FORKED != 0 && state.is_over() && state.queue.is_empty() {
+            // Only this message kept the other receivers from the end.
+            true => Channel::wake_everyone(state),
+            false => drop(state),
+        }
         waker::wake(sender);
-        self.channel.after_loan();
-        Some(self.serve(message, note))
+        self.in_span = note.request.is_some() && !self.is_shared;
+        self.has_leftovers = self.in_span;
+        if self.in_span {
+            traced::serve(note.request);
+        }
+        Some(message)
     }
 
     /// A message that is there already. It makes no demand for one that is not.
-    #[inline]
     pub(super) fn take_queued(&mut self) -> Option<T> {
-        self.take_from_batch().or_else(|| {
-            match (!self.is_empty()).then(|| self.fetch(Wait::No))? {
-                Poll::Ready(message) => message,
-                Poll::Pending => None,
-            }
-        })
+        (self.take_from_batch()).or_else(|| (!self.is_empty()).then(|| self.try_recv().ok())?)
     }
 
     pub(super) fn batch_len(&self) -> usize {
         self.hold.as_ref().map_or(0, |held| held.batch.len())
     }
 
-    /// Puts the goal in the span of the message that it is about to get.
-    #[inline]
-    fn serve(&mut self, message: T, note: Note) -> T {
-        if note.request.is_some() && !self.is_shared {
-            (self.in_span, self.has_leftovers) = (true, true);
-            traced::serve(note.request);
-        }
-        message
-    }
-
-    /// The slow path of every receive. If the batch has a message, it gives `Some(None)`. If the
-    /// queue has one, it gives what `found` makes of that. At the end it gives `None`.
-    #[inline]
-    fn look(
-        &mut self,
-        mut wait: Wait<'_>,
-        found: impl FnOnce(&Channel<T>, Guard<'_, State<T>>, &mut Hold<T>) -> Option<(T, Note)>,
-    ) -> Poll<Option<Option<(T, Note)>>> {
-        if mem::take(&mut self.in_span) {
-            traced::serve(None);
-        }
-        self.has_leftovers = false;
-        loop {
-            let Self { channel, hold, .. } = self;
-            watch::note(|| Event::Read(channel.id()));
-            let mut peeked = None;
-            if let Some(held) = hold {
-                if !held.batch.is_empty() {
-                    return Poll::Ready(Some(None));
-                }
-                if is_oversized(&held.batch) {
-                    held.batch = VecDeque::new();
-                }
-                peeked = held.peeked.take();
-            }
-            let mut state = channel.state.lock();
-            if let Some((message, note)) = peeked {
-                state.put_back(message, note);
-                let found = found(channel, state, hold);
-                channel.after_loan();
-                return Poll::Ready(Some(found));
-            }
-            if !state.queue.is_empty() {
-                return Poll::Ready(Some(found(channel, state, hold)));
-            }
-            let _flood = is_oversized(&state.queue).then(|| mem::take(&mut state.queue));
-            // A message that another receiver has peeked at may yet come back.
-            if !state.is_over() || state.extras.as_ref().is_some_and(|it| it.lent > 0) {
-                park(channel, state, hold, wait);
-                return Poll::Pending;
-            }
-            let rest = state.rest().cloned();
-            drop(state);
-            let Some(rest) = rest else {
-                return Poll::Ready(None);
-            };
-            if let Wait::InTurn(_, ticket) = &mut wait {
-                **ticket = None;
-            }
-            self.go_on_with(rest);
-        }
-    }
-
     /// Takes a `recv` out of the line. If it was woken for a message that is still there, the next is.
-    #[cold]
-    pub(super) fn leave_turn(&self, ticket: Option<Ticket>) {
+    pub(super) fn leave_turn(&self, ticket: Ticket) {
         let mut state = self.channel.state.lock();
-        let stale = state.extras().turns.leave(ticket);
-        if stale.is_none() && !state.queue.is_empty() {
-            return Channel::notify(state);
+        let stale = state.extras().turns.leave(Some(ticket));
+        match stale.is_none() && !state.queue.is_empty() {
+            true => Channel::notify(state),
+            false => drop(state),
         }
-        drop(state);
     }
 
     /// Another receiver of a channel that has one.
@@ -336,36 +202,22 @@ impl<T> Receiver<T> {
         Self::new(channel)
     }
 
-    /// Becomes a receiver of the stream that was joined onto this one.
-    #[cold]
-    fn go_on_with(&mut self, rest: Arc<Channel<T>>) {
-        let mut state = self.channel.state.lock();
-        let (closed, entrances) = (state.closed, mem::take(&mut state.extras().entrances));
-        drop(state);
-        let is_shared = self.is_shared;
-        *self = Self::another(rest);
-        self.is_shared = is_shared;
-        (entrances.into_iter()).for_each(|entrance| entrance.move_to(&self.channel));
-        if closed {
-            self.close();
-        }
-    }
-
     /// Returns what this receiver holds to the channel, for another to read.
-    pub(super) fn give_back(&mut self) {
+    pub(in crate::engine) fn give_back(&mut self) {
         let Some(mut held) = self.hold.take() else {
             return;
         };
-        let _stale = self.channel.update(|state| {
-            if let Some((message, note)) = held.peeked.take() {
-                state.put_back(message, note);
-            }
-            if !held.batch.is_empty() {
-                held.batch.append(&mut state.queue);
-                mem::swap(&mut held.batch, &mut state.queue);
-            }
-            state.extras.as_mut()?.pollers.leave(held.ticket)
-        });
+        let mut state = self.channel.state.lock();
+        let _stale = (state.extras.as_mut()).map(|it| it.pollers.leave(held.ticket));
+        if !held.batch.is_empty() {
+            held.batch.append(&mut state.queue);
+            mem::swap(&mut held.batch, &mut state.queue);
+        }
+        match held.peeked.take() {
+            Some((message, note)) => state.put_back(message, note),
+            None => return drop(state),
+        }
+        Channel::wake_everyone(state);
     }
 
     /// Leaves the stream. The last receiver drops the unread messages, and returns the stream that
@@ -373,10 +225,9 @@ impl<T> Receiver<T> {
     pub(super) fn abandon(&mut self) -> Option<Self> {
         self.give_back();
         let (channel, is_inbox) = (&*self.channel, self.channel.kind == Kind::Inbox);
-        watch::note(|| Event::Dropped(End::Receiver(channel.id())));
-        let ending = (is_inbox || self.is_entrance)
-            .then(|| cause::current(true))
-            .flatten();
+        watch::note(Event::Dropped(channel.id()));
+        let has_clients = is_inbox || self.is_entrance;
+        let ending = has_clients.then(|| cause::current(true)).flatten();
         let mut state = channel.state.lock();
         if let Some(extras) = state.extras.as_mut().filter(|extras| extras.forks > 0) {
             extras.forks -= 1;
@@ -393,35 +244,8 @@ impl<T> Receiver<T> {
         let extras = (state.extras.as_mut()).map(|it| (it.rest.take(), mem::take(&mut it.notes)));
         let unread = mem::take(&mut state.queue);
         Channel::wake_everyone(state);
-        let _unread = cause::discarding(channel.id());
+        let _unread = context::scoped(&here().discarding, Some(channel.id()));
         drop(unread);
         extras?.0
     }
-}
-
-fn fetch_batch<T>(mut state: Guard<'_, State<T>>, hold: &mut Hold<T>) -> Option<(T, Note)> {
-    mem::swap(&mut held(hold).batch, &mut state.queue);
-    None
-}
-
-/// Unlocks a stream that is empty and open, and leaves a waker there if the receiver will wait.
-fn park<T>(
-    channel: &Channel<T>,
-    mut state: Guard<'_, State<T>>,
-    hold: &mut Hold<T>,
-    wait: Wait<'_>,
-) {
-    let keep = |waker| channel.park(waker, WaitKind::Message);
-    let _stale = match (wait, state.irregular & FORKED != 0) {
-        (Wait::No, _) => None,
-        (Wait::Polling(waker) | Wait::InTurn(waker, _), false) => state.reader.replace(keep(waker)),
-        (Wait::Polling(waker), true) => state
-            .extras()
-            .pollers
-            .wait(&mut held(hold).ticket, keep(waker)),
-        (Wait::InTurn(waker, ticket), true) => state.extras().turns.wait(ticket, keep(waker)),
-    };
-    let sender = state.demand();
-    drop(state);
-    waker::wake(sender);
 }

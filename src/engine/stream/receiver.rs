@@ -1,24 +1,23 @@
 //! The receiving end of a stream.
 
-use std::fmt;
 use std::future::poll_fn;
 use std::pin::Pin;
-use std::sync::{Arc, Weak};
-use std::task::{Context, Poll, Waker};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
 
-use futures::stream::{FusedStream, Stream};
+use derive_where::derive_where;
+use futures::Stream;
 
-use super::channel::{CLOSABLE_OUTSIDE, Channel, OUTSIDE};
-use super::entrance::{Close, Entrance};
-use super::reading::{Held, Wait};
-use crate::engine::kernel::coop;
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::{Error, TryRecvError, blocking};
+use super::channel::{Channel, OUTSIDE};
+use super::reading::Held;
+use crate::engine::{Error, TryRecvError, kernel::coop};
 
 /// The receiving end of a stream, bounded or not: an ordinary [`Stream`].
 ///
 /// A receive that is given up, as in a `select!`, consumes nothing. Dropping the receiver drops
 /// the unread messages, which fails their reply slots, and makes later sends fail.
+#[derive_where(Debug)]
+#[derive_where(skip_inner)]
 pub struct Receiver<T> {
     pub(super) channel: Arc<Channel<T>>,
     pub(super) hold: Option<Box<Held<T>>>,
@@ -28,12 +27,12 @@ pub struct Receiver<T> {
     pub(super) has_leftovers: bool,
     /// It feeds a shared stream, whose messages take no spans along.
     pub(super) is_shared: bool,
-    pub(super) is_entrance: bool,
+    /// Its reader serves clients, as that of an address does.
+    pub(in crate::engine) is_entrance: bool,
     pub(super) terminated: bool,
 }
 
 impl<T> Receiver<T> {
-    #[inline]
     pub(super) fn new(channel: Arc<Channel<T>>) -> Self {
         Self {
             channel,
@@ -50,30 +49,30 @@ impl<T> Receiver<T> {
     /// clean end from a sender that panicked, was aborted or [failed](crate::Sender::fail).
     ///
     /// Dropping this future consumes nothing.
-    pub async fn recv(&mut self) -> Result<Option<T>, Error> {
-        let turn = Turn {
-            receiver: self,
-            ticket: None,
-        };
-        match turn.await {
-            Some(message) => Ok(Some(message)),
-            None => self.ending().await.map(|()| None),
-        }
+    pub fn recv(&mut self) -> impl Future<Output = Result<Option<T>, Error>> {
+        let leave = |(this, turn): (&mut Self, Option<_>)| _ = turn.map(|it| this.leave_turn(it));
+        let mut turn = scopeguard::guard((self, None), leave);
+        poll_fn(move |cx| {
+            let (this, turn) = &mut *turn;
+            match ready!(this.poll_message(cx.waker(), Some(turn))) {
+                None => (this.poll_failure(cx.waker())).map(|it| it.map_or(Ok(None), Err)),
+                message => Poll::Ready(Ok(message)),
+            }
+        })
     }
 
     /// The next message, if there is one now. In an [`on_demand`](crate::on_demand) stream, finding
     /// none asks for one.
     pub fn try_recv(&mut self) -> Result<T, TryRecvError> {
-        match self.fetch(Wait::No) {
-            Poll::Ready(Some(message)) => Ok(message),
-            Poll::Ready(None) => match self.poll_failure(Waker::noop()) {
-                Poll::Ready(failure) => {
-                    Err(failure.map_or(TryRecvError::Ended, TryRecvError::Failed))
-                }
-                Poll::Pending => Err(TryRecvError::Empty),
-            },
-            Poll::Pending => Err(TryRecvError::Empty),
-        }
+        let failure = match self.fetch(Waker::noop(), None, 0) {
+            Poll::Ready(Some(message)) => return Ok(message),
+            Poll::Ready(None) => self.poll_failure(Waker::noop()),
+            Poll::Pending => Poll::Pending,
+        };
+        Err(match failure {
+            Poll::Ready(failure) => failure.map_or(TryRecvError::Ended, TryRecvError::Failed),
+            Poll::Pending => TryRecvError::Empty,
+        })
     }
 
     /// Waits for a message, then adds it and those queued behind it to `buffer`, `limit` at most.
@@ -93,17 +92,8 @@ impl<T> Receiver<T> {
     /// Waits for the next message and shows it, or gives `None` at the end of the stream. It stays
     /// the next, and keeps its place in a bounded stream, unless an urgent one overtakes it.
     pub async fn peek(&mut self) -> Option<&T> {
-        poll_fn(|cx| coop::read(cx, |cx| self.poll_front(cx.waker()))).await;
+        poll_fn(|cx| coop::read(cx.waker(), || self.poll_front(cx.waker(), None))).await;
         self.front()
-    }
-
-    /// [`recv`](Self::recv) for a plain thread, which it blocks.
-    ///
-    /// # Panics
-    /// In async code.
-    #[track_caller]
-    pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
-        blocking::wait("Receiver::blocking_recv", self.recv())
     }
 
     /// Another receiver of the same queue, for one more worker. Each message goes to one of them:
@@ -139,11 +129,6 @@ impl<T> Receiver<T> {
         self.channel.len() + self.batch_len()
     }
 
-    /// Whether [`len`](Self::len) is zero.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     /// Refuses further messages. Those already sent are still received, and then the stream ends.
     pub fn close(&self) {
         self.channel.close();
@@ -157,58 +142,8 @@ impl<T> Receiver<T> {
         self
     }
 
-    /// Whether the stream, which must have ended, did so cleanly.
-    pub(in crate::engine) async fn ending(&mut self) -> Result<(), Error> {
-        let failure = poll_fn(move |cx| Self::poll_failure(self, cx.waker())).await;
-        failure.map_or(Ok(()), Err)
-    }
-
     pub(in crate::engine) fn poll_failure(&mut self, waker: &Waker) -> Poll<Option<Error>> {
         self.channel.poll_failure(waker)
-    }
-
-    /// Says that its reader serves clients, as that of an address does.
-    pub(in crate::engine) fn mark_as_entrance(&mut self) {
-        self.is_entrance = true;
-    }
-
-    pub(in crate::engine) fn mark_as_closable_outside(&self) {
-        self.channel.declare(CLOSABLE_OUTSIDE);
-    }
-
-    pub(in crate::engine) fn closer(&self) -> Weak<dyn Close>
-    where
-        T: Send + 'static,
-    {
-        let entrance = Entrance::new();
-        let closer: Weak<Entrance<T>> = Arc::downgrade(&entrance);
-        entrance.move_to(&self.channel);
-        closer
-    }
-}
-
-/// A receive that takes its turn among the forks of a stream.
-struct Turn<'a, T> {
-    receiver: &'a mut Receiver<T>,
-    ticket: Option<Ticket>,
-}
-
-impl<T> Future for Turn<'_, T> {
-    type Output = Option<T>;
-
-    #[inline(always)]
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        let Self { receiver, ticket } = self.get_mut();
-        receiver.poll_message(cx.waker(), Some(ticket))
-    }
-}
-
-impl<T> Drop for Turn<'_, T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if self.ticket.is_some() {
-            self.receiver.leave_turn(self.ticket);
-        }
     }
 }
 
@@ -218,16 +153,6 @@ impl<T> Stream for Receiver<T> {
     #[inline(always)]
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
         self.poll_message(cx.waker(), None)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.batch_len(), None)
-    }
-}
-
-impl<T> FusedStream for Receiver<T> {
-    fn is_terminated(&self) -> bool {
-        self.terminated
     }
 }
 
@@ -240,15 +165,11 @@ impl<T> Drop for Receiver<T> {
         // A loop, so that a long chain of joined streams cannot overflow the stack.
         let mut rest = self.abandon();
         while let Some(next) = rest {
-            rest = next.channel.state.lock().take_rest_unless_forked();
+            let mut state = next.channel.state.lock();
+            let extras = state.extras.as_mut().filter(|it| it.forks == 0);
+            rest = extras.and_then(|it| it.rest.take());
         }
     }
 }
 
-impl<T> Unpin for Receiver<T> {}
-
-impl<T> fmt::Debug for Receiver<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Receiver").finish_non_exhaustive()
-    }
-}
+receiver_methods!(Receiver,);

@@ -1,23 +1,10 @@
-//! The sending end of an unbounded stream.
+//! The sending ends of streams with one writer: unbounded, bounded or demand-driven.
 
-use std::fmt;
-use std::pin::Pin;
-use std::task::{Context, Poll};
+use derive_where::derive_where;
 
-use futures::Sink;
-
-use super::Receiver;
-use super::channel::{Channel, Kind, OUTSIDE};
-use super::merger::pump;
-use super::send_half::SendHalf;
-use crate::engine::error::Reason;
-use crate::engine::kernel::coop;
-use crate::engine::kernel::fuel::QUANTUM;
-use crate::engine::{Error, SendError, Var, Writer, spawn};
-
-/// What a message costs a producer that is more than a quantum ahead. A receiver that does more
-/// for each message than its sender can then still catch up.
-const FUEL_WHEN_AHEAD: u32 = 16;
+use super::channel::{Channel, Kind};
+use super::{Receiver, outlet::Outlet};
+use crate::engine::{SendError, Var, Writer};
 
 /// Makes a stream with no bound, as in KL1: sending never waits.
 ///
@@ -33,13 +20,55 @@ const FUEL_WHEN_AHEAD: u32 = 16;
 /// ```
 #[track_caller]
 pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
-    let (half, receiver) = SendHalf::open(Kind::Stream, None);
-    (Sender { half }, receiver)
+    Outlet::open(Kind::Stream, None, Sender)
 }
+
+/// Makes a stream that holds at most `capacity` unread messages. A sender that finds it full waits.
+/// With a capacity of zero it is [`on_demand`].
+///
+/// ```
+/// # #[tokio::main] async fn main() -> Result<(), klique::Error> {
+/// let (numbers, mut received) = klique::bounded(1);
+/// numbers.send(1).await?;
+/// assert_eq!(numbers.try_send(2), Err(klique::TrySendError::Full(2)));
+/// assert_eq!(received.recv().await?, Some(1));
+/// # Ok(()) }
+/// ```
+#[track_caller]
+pub fn bounded<T>(capacity: usize) -> (BoundedSender<T>, Receiver<T>) {
+    Outlet::open(Kind::Stream, Some(capacity), BoundedSender)
+}
+
+/// Makes a demand-driven stream: there is room for a message only once the receiver has asked for
+/// one. A producer that [reserves](BoundedSender::reserve) first computes nothing in advance.
+///
+/// ```
+/// use futures::StreamExt;
+/// # #[tokio::main] async fn main() {
+/// let (squares, wanted) = klique::on_demand();
+/// klique::spawn(async move {
+///     for n in 1.. {
+///         let Ok(permit) = squares.reserve().await else { break };
+///         let _ = permit.send(n * n);
+///     }
+/// });
+/// assert_eq!(wanted.take(3).collect::<Vec<u64>>().await, [1, 4, 9]);
+/// # }
+/// ```
+#[track_caller]
+pub fn on_demand<T>() -> (BoundedSender<T>, Receiver<T>) {
+    bounded(0)
+}
+
+/// The sending end of a bounded stream, and a [`Sink`](futures::Sink). Dropping it ends the stream.
+///
+/// Senders that wait for room get it in the order in which they came.
+#[derive_where(Debug)]
+pub struct BoundedSender<T>(#[derive_where(skip)] pub(super) Outlet<T>);
 
 /// The sending end of an unbounded stream. Dropping it ends the stream.
 ///
-/// As a [`Sink`] it makes a busy producer yield now and then, so that a consumer on the same node
+/// As a [`Sink`](futures::Sink) it makes a busy producer yield now and then, so that a consumer on the same node
 /// keeps up. [`send`](Self::send) never yields.
 ///
 /// A stream has one writer. For several, use a [`merger`](crate::merger) or an
@@ -49,15 +78,14 @@ pub fn stream<T>() -> (Sender<T>, Receiver<T>) {
 /// let (sender, _receiver) = klique::stream::<u32>();
 /// let second = sender.clone();
 /// ```
-pub struct Sender<T> {
-    pub(super) half: SendHalf<T>,
-}
+#[derive_where(Debug)]
+pub struct Sender<T>(#[derive_where(skip)] pub(super) Outlet<T>);
 
 impl<T: Send + 'static> Sender<T> {
     /// Sends a message, or gives it back if the receiver was closed or dropped.
     #[inline(always)]
     pub fn send(&self, message: T) -> Result<(), SendError<T>> {
-        Channel::accept(self.half.channel.state.lock(), message).map(drop)
+        Channel::accept(self.0.channel.state.lock(), message).map(drop)
     }
 
     /// Sends the message that `request` builds around a reply slot, and returns the reply.
@@ -67,87 +95,13 @@ impl<T: Send + 'static> Sender<T> {
     #[inline]
     #[track_caller]
     pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Var<R> {
-        let (slot, reply) = self.half.reply_slot();
+        let (slot, reply) = self.0.reply_slot();
         reply.unless_refused(self.send(request(slot)))
     }
-
-    /// Joins `rest` onto the end of this stream: the receiver goes on with its messages. No goal is
-    /// needed to pass them on, unless this is the input of a merger.
-    ///
-    /// # Panics
-    /// For the input of a merger, outside a tokio runtime.
-    #[track_caller]
-    pub fn append(self, rest: Receiver<T>) {
-        if let Some(rest) = self.half.append(rest) {
-            spawn(pump(rest, self.half.fork(), self));
-        }
-    }
 }
 
-impl<T> Sender<T> {
-    /// Ends the stream with a stated reason, which [`Receiver::recv`] gives after the last message.
-    pub fn fail(self, reason: impl Into<Reason>) {
-        self.half.fail(&Error::new(reason).relayed());
-    }
-
-    /// Whether the receiver was closed or dropped.
-    pub fn is_closed(&self) -> bool {
-        self.half.is_closed()
-    }
-
-    /// Waits until the receiver is closed or dropped. Dropping this future has no effect.
-    pub async fn closed(&self) {
-        self.half.channel.over().await;
-    }
-
-    /// Declares that an end of this stream is outside any [closed scope](crate::closed_scope). A
-    /// goal that waits on the stream, or for a reply [asked](Self::ask) through it, is then never
-    /// taken to be deadlocked.
-    #[must_use = "dropping the sender ends its stream"]
-    pub fn outside(self) -> Self {
-        self.half.channel.declare(OUTSIDE);
-        self
-    }
-}
-
-impl<T: Send + 'static> Sink<T> for Sender<T> {
-    type Error = SendError<T>;
-
-    #[inline]
-    fn poll_ready(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        coop::poll_write(cx.waker()).map(Ok)
-    }
-
-    #[inline]
-    fn start_send(self: Pin<&mut Self>, message: T) -> Result<(), Self::Error> {
-        let unread = Channel::accept(self.half.channel.state.lock(), message)?;
-        coop::spend(if unread > QUANTUM as usize {
-            FUEL_WHEN_AHEAD
-        } else {
-            1
-        });
-        Ok(())
-    }
-
-    #[inline]
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_close(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
-        self.half.disconnect();
-        Poll::Ready(Ok(()))
-    }
-}
-
-impl<T> Drop for Sender<T> {
-    fn drop(&mut self) {
-        self.half.pass_on_cause();
-    }
-}
-
-impl<T> fmt::Debug for Sender<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sender").finish_non_exhaustive()
-    }
-}
+sender_methods!(Sender, false);
+sender_methods!(BoundedSender, true);
+producer_methods!(Sender);
+producer_methods!(BoundedSender);
+bounded_methods!(BoundedSender);

@@ -1,23 +1,17 @@
 //! Streams with several readers.
 
-use std::fmt;
+use std::collections::VecDeque;
 use std::future::poll_fn;
-use std::mem;
 use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Wake, Waker, ready};
 
-use futures::stream::{FusedStream, Stream, StreamExt};
+use derive_where::derive_where;
+use futures::{Stream, StreamExt};
 
-use super::Receiver;
-use super::channel::Kind;
-use super::reading::Wait;
-use super::window::{BATCH, Found, Window};
-use crate::engine::kernel::lock::{Guard, Lock};
-use crate::engine::kernel::sync::{Mutex, retry};
-use crate::engine::kernel::waiters::{Ticket, Waiters};
-use crate::engine::kernel::{coop, waker, watch};
-use crate::engine::{Error, WaitKind, blocking};
+use super::{Receiver, window::Window};
+use crate::engine::kernel::{Mutex, Ticket, Waiters, coop, waker};
+use crate::engine::{Error, WaitKind};
 
 /// One of several readers of a stream, made by [`Receiver::share`]. Each sees every message, and a
 /// clone starts from where its original is.
@@ -27,6 +21,8 @@ use crate::engine::{Error, WaitKind, blocking};
 ///
 /// A receive that is given up consumes nothing. Dropping the last reader, and the last [`Topic`],
 /// drops the receiver.
+#[derive_where(Debug)]
+#[derive_where(skip_inner)]
 pub struct SharedReceiver<T> {
     shared: Arc<Shared<T>>,
     /// The number of the next message to read.
@@ -48,38 +44,36 @@ pub struct SharedReceiver<T> {
 /// assert_eq!(reader.recv().await?, Some("seen"));
 /// # Ok(()) }
 /// ```
-pub struct Topic<T>(Arc<Shared<T>>);
+#[derive_where(Clone, Debug)]
+pub struct Topic<T>(#[derive_where(skip)] Arc<Shared<T>>);
 
 struct Shared<T> {
-    /// Locked before the window, by whoever moves messages from one to the other.
-    source: Mutex<Receiver<T>>,
-    window: Lock<Window<T>>,
+    /// Locked first. They are cloned under this lock alone, since they need not be `Sync`, and
+    /// dropped under none.
+    messages: Mutex<VecDeque<T>>,
+    window: Mutex<Window<T>>,
     relay: Arc<Relay>,
 }
 
 /// The waker that the source is polled with, so that no one reader must pass a wake-up on.
 #[derive(Default)]
 struct Relay {
-    listeners: Mutex<Listeners>,
+    /// Readers that wait for the source, or for the slowest reader.
+    readers: Mutex<Waiters>,
     /// Once there is a topic: drops what has been sent, if nobody reads.
     discard: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
-#[derive(Default)]
-struct Listeners {
-    /// Readers that wait for the source, or for the slowest reader.
-    waiters: Waiters,
-    /// Counts the wake-ups, so that none slips in between a reader's look and its wait.
-    wakes: u64,
+impl Relay {
+    fn wake_readers(&self) {
+        let readers = self.readers.lock().take_all();
+        waker::wake_all(readers);
+    }
 }
 
 impl Wake for Relay {
     fn wake(self: Arc<Self>) {
-        let mut listeners = self.listeners.lock();
-        listeners.wakes += 1;
-        let waiters = listeners.waiters.take_all();
-        drop(listeners);
-        waker::wake_all(waiters);
+        self.wake_readers();
         self.discard.get().inspect(|discard| discard());
     }
 }
@@ -89,74 +83,52 @@ impl<T: Clone> Receiver<T> {
     pub fn share(mut self) -> SharedReceiver<T> {
         self.give_back();
         self.is_shared = true;
-        let limit = self.channel.capacity().max(1);
         let shared = Shared {
-            source: Mutex::new(self),
-            window: Lock::new(Window::new(limit)),
+            messages: Mutex::default(),
+            window: Mutex::new(Window::new(self)),
             relay: Arc::default(),
         };
-        SharedReceiver::at(Arc::new(shared), 0)
+        SharedReceiver::at(&Arc::new(shared), |_| 0)
     }
 }
 
 impl<T> Shared<T> {
-    /// Moves messages from the source until there is one at `position`. Gives `false` at its end.
-    /// `Pending` means that the relay will be woken.
-    fn poll_extend(&self, position: u64) -> Poll<bool> {
+    /// Moves messages into the window while one is `wanted` there, and drops those that every reader
+    /// has passed. Gives `false` at the source's end. `Pending` means that the relay will be woken.
+    fn poll_fill(&self, wanted: impl Fn(&Window<T>) -> bool) -> Poll<bool> {
         let relay = Waker::from(self.relay.clone());
         loop {
-            let mut source = self.source.lock();
-            let window = self.window.lock();
-            let (end, space) = (window.end(), window.space().min(BATCH));
-            drop(window);
-            if end > position {
+            let (mut messages, mut window) = (self.messages.lock(), self.window.lock());
+            let passed = Vec::from_iter(std::iter::from_fn(|| window.pop_passed(&mut messages)));
+            if !passed.is_empty() {
+                drop((window, messages, passed));
+                self.relay.wake_readers();
+            } else if !wanted(&window) {
                 return Poll::Ready(true);
-            }
-            if space == 0 {
-                return Poll::Pending;
-            }
-            let unrecorded = watch::set_aside();
-            let Some(first) = ready!(source.fetch(Wait::Polling(&relay))) else {
+            } else if !ready!(window.poll_extend(&mut messages, &relay)) {
                 return Poll::Ready(false);
-            };
-            let more = std::iter::from_fn(|| source.take_queued()).take(space - 1);
-            let fetched: Vec<T> = [first].into_iter().chain(more).collect();
-            drop(unrecorded);
-            let mut window = self.window.lock();
-            fetched.into_iter().for_each(|message| window.push(message));
-            let _unwanted: Vec<_> = std::iter::from_fn(|| window.pop_passed()).collect();
-            drop((window, source));
+            }
         }
     }
 
-    /// Frees what every reader has passed, and wakes the readers that had no space to go on.
-    fn free_passed(&self, mut window: Guard<'_, Window<T>>) {
-        let was_full = window.space() == 0;
-        let Some(_first) = window.pop_passed() else {
-            return;
-        };
-        let mut _more = Vec::new();
-        while let Some(next) = window.pop_passed() {
-            _more.push(next);
-        }
+    /// Drops what no reader will read. Without readers, that is all that has been sent.
+    fn tidy(&self) {
+        let window = self.window.lock();
+        let is_due = window.is_passed() || window.all_readers == 0;
         drop(window);
-        if was_full {
-            self.relay.wake_by_ref();
-        }
-    }
-
-    fn discard_if_unread(&self) {
-        let is_unread = || self.window.lock().readers == 0;
-        let end = || self.window.lock().end();
-        while is_unread() && self.poll_extend(end()) == Poll::Ready(true) {}
+        let has_topic = self.relay.discard.get().is_some();
+        let _ended = is_due.then(|| self.poll_fill(|it| has_topic && it.all_readers == 0));
     }
 }
 
 impl<T> SharedReceiver<T> {
-    fn at(shared: Arc<Shared<T>>, position: u64) -> Self {
-        shared.window.lock().add_reader(position);
+    fn at(shared: &Arc<Shared<T>>, position: impl FnOnce(&Window<T>) -> u64) -> Self {
+        let mut window = shared.window.lock();
+        let position = position(&window);
+        window.all_readers += 1;
+        *window.readers_at(position) += 1;
         Self {
-            shared,
+            shared: shared.clone(),
             position,
             ticket: None,
             terminated: false,
@@ -164,27 +136,23 @@ impl<T> SharedReceiver<T> {
     }
 
     pub(in crate::engine) fn poll_failure(&mut self, waker: &Waker) -> Poll<Option<Error>> {
-        let channel = self.shared.source.lock().channel.clone();
+        let channel = self.shared.window.lock().source.channel.clone();
         channel.poll_failure(waker)
     }
 
     /// Waits until the window has this reader's next message. Gives `false` at the stream's end.
-    #[inline(never)]
     pub(in crate::engine) fn poll_front(&mut self, waker: &Waker) -> Poll<bool> {
-        let Shared { source, relay, .. } = &*self.shared;
-        loop {
-            let wakes = relay.listeners.lock().wakes;
-            if let Poll::Ready(found) = self.shared.poll_extend(self.position) {
-                return Poll::Ready(found);
-            }
-            let waker = source.lock().channel.park(waker, WaitKind::Message);
-            let mut listeners = relay.listeners.lock();
-            if listeners.wakes == wakes {
-                let _stale = listeners.waiters.wait(&mut self.ticket, waker);
-                drop(listeners);
-                return Poll::Pending;
-            }
+        let fill = || self.shared.poll_fill(|window| window.end <= self.position);
+        let mut found = fill();
+        if found.is_pending() {
+            let channel = self.shared.window.lock().source.channel.clone();
+            let waker = channel.park(waker, WaitKind::Message);
+            let _stale = (self.shared.relay.readers.lock()).wait(&mut self.ticket, waker);
+            // The relay may have been woken in between.
+            found = fill();
         }
+        self.terminated = found == Poll::Ready(false);
+        found
     }
 }
 
@@ -199,25 +167,10 @@ impl<T: Clone> SharedReceiver<T> {
         failure.map_or(Ok(None), Err)
     }
 
-    /// [`recv`](Self::recv) for a plain thread, which it blocks.
-    ///
-    /// # Panics
-    /// In async code.
-    #[track_caller]
-    pub fn blocking_recv(&mut self) -> Result<Option<T>, Error> {
-        blocking::wait("SharedReceiver::blocking_recv", self.recv())
-    }
-
     /// The number of messages that have been sent and that this reader has yet to read.
     pub fn len(&self) -> usize {
-        let source = self.shared.source.lock();
-        let end = self.shared.window.lock().end();
-        (end + source.len() as u64 - self.position) as usize
-    }
-
-    /// Whether [`len`](Self::len) is zero.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        let window = self.shared.window.lock();
+        (window.end + window.source.len() as u64 - self.position) as usize
     }
 
     /// A way to start further readers later, which holds no message back meanwhile.
@@ -226,101 +179,46 @@ impl<T: Clone> SharedReceiver<T> {
         T: Send + 'static,
     {
         let shared = Arc::downgrade(&self.shared);
-        let discard = move || {
-            shared
-                .upgrade()
-                .iter()
-                .for_each(|it| it.discard_if_unread())
-        };
+        let discard = move || _ = shared.upgrade().inspect(|it| it.tidy());
         self.shared.relay.discard.get_or_init(|| Box::new(discard));
         Topic(self.shared.clone())
     }
 
-    /// Takes the next message only if it passes `test`. Gives `None` if it fails or there is none.
-    #[inline]
-    pub(in crate::engine) fn poll_next_if(
-        &mut self,
-        waker: &Waker,
-        test: impl FnOnce(&T) -> bool,
-    ) -> Poll<Option<T>> {
-        let (message, last_reader) = loop {
-            let take = || match self.shared.window.lock().take(self.position) {
-                Found::InUse => None,
-                found => Some(found),
-            };
-            match take().or_else(|| retry(take)) {
-                Some(Found::Message {
-                    message,
-                    last_reader,
-                }) => break (message, last_reader),
-                Some(_) if ready!(self.poll_front(waker)) => {}
-                Some(_) => {
-                    self.terminated = true;
-                    return Poll::Ready(None);
-                }
-                None => {
-                    waker.wake_by_ref();
-                    return Poll::Pending;
-                }
-            }
-        };
-        let mut lent = Lent {
-            reader: self,
-            message: Some(message),
-            consumed: false,
-        };
-        if !lent.message.as_ref().is_some_and(test) {
-            return Poll::Ready(None);
-        }
-        // The last reader to pass takes the message itself.
-        let own = match last_reader {
-            true => mem::take(&mut lent.message),
-            false => lent.message.clone(),
-        };
-        lent.consumed = true;
-        Poll::Ready(own)
+    /// A copy of the message that [`poll_front`](Self::poll_front) has found.
+    pub(in crate::engine) fn front(&self) -> Option<T> {
+        let messages = self.shared.messages.lock();
+        let index = self.position - self.shared.window.lock().first;
+        messages.get(index as usize).cloned()
     }
-}
 
-/// A message that is out of the window. It goes back when this is dropped, even in a panic.
-struct Lent<'a, T> {
-    reader: &'a mut SharedReceiver<T>,
-    message: Option<T>,
-    consumed: bool,
-}
-
-impl<T> Drop for Lent<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        let SharedReceiver {
-            shared, position, ..
-        } = self.reader;
-        let mut window = shared.window.lock();
-        if let Some(message) = self.message.take() {
-            window.put_back(*position, message);
+    /// Consumes the next message, if the window has it. The last reader to pass takes the message itself.
+    pub(in crate::engine) fn take_front(&mut self) -> Option<T> {
+        let (mut messages, mut window) = (self.shared.messages.lock(), self.shared.window.lock());
+        let index =
+            Some((self.position - window.first) as usize).filter(|it| *it < messages.len())?;
+        *window.readers_at(self.position) -= 1;
+        self.position += 1;
+        *window.readers_at(self.position) += 1;
+        let was_full = window.space() == 0;
+        let own = (index == 0)
+            .then(|| window.pop_passed(&mut messages))
+            .flatten();
+        drop(window);
+        if own.is_none() {
+            return messages.get(index).cloned();
         }
-        if self.consumed {
-            *position += 1;
-            if window.advance(*position - 1) {
-                shared.free_passed(window);
-            }
+        drop(messages);
+        if was_full {
+            self.shared.relay.wake_readers();
         }
+        own
     }
 }
 
 impl<T> Topic<T> {
     /// A reader of the messages that are sent from now on.
     pub fn subscribe(&self) -> SharedReceiver<T> {
-        let source = self.0.source.lock();
-        let end = self.0.window.lock().end();
-        // The reader counts the messages to skip, so an urgent one must not pass them.
-        let mut state = source.channel.state.lock();
-        if source.channel.kind == Kind::Inbox {
-            state.seal();
-        }
-        let skipped = state.queue.len() + source.batch_len();
-        drop(state);
-        SharedReceiver::at(self.0.clone(), end + skipped as u64)
+        SharedReceiver::at(&self.0, Window::seal)
     }
 }
 
@@ -328,49 +226,28 @@ impl<T: Clone> Stream for SharedReceiver<T> {
     type Item = T;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<T>> {
-        coop::read(cx, |cx| self.poll_next_if(cx.waker(), |_| true))
-    }
-}
-
-impl<T: Clone> FusedStream for SharedReceiver<T> {
-    fn is_terminated(&self) -> bool {
-        self.terminated
+        coop::read(cx.waker(), || match self.take_front() {
+            None if ready!(self.poll_front(cx.waker())) => Poll::Ready(self.take_front()),
+            found => Poll::Ready(found),
+        })
     }
 }
 
 impl<T> Clone for SharedReceiver<T> {
     fn clone(&self) -> Self {
-        Self::at(self.shared.clone(), self.position)
-    }
-}
-
-impl<T> Clone for Topic<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self::at(&self.shared, |_| self.position)
     }
 }
 
 impl<T> Drop for SharedReceiver<T> {
     fn drop(&mut self) {
-        let Shared { window, relay, .. } = &*self.shared;
-        let _stale = relay.listeners.lock().waiters.leave(self.ticket);
-        let mut window = window.lock();
-        window.remove_reader(self.position);
-        self.shared.free_passed(window);
-        relay.discard.get().inspect(|discard| discard());
+        let _stale = self.shared.relay.readers.lock().leave(self.ticket);
+        let mut window = self.shared.window.lock();
+        window.all_readers -= 1;
+        *window.readers_at(self.position) -= 1;
+        drop(window);
+        self.shared.tidy();
     }
 }
 
-impl<T> fmt::Debug for SharedReceiver<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SharedReceiver")
-            .field("position", &self.position)
-            .finish_non_exhaustive()
-    }
-}
-
-impl<T> fmt::Debug for Topic<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Topic").finish_non_exhaustive()
-    }
-}
+receiver_methods!(SharedReceiver, Clone);

@@ -4,12 +4,10 @@ use std::pin::pin;
 use std::time::Duration;
 
 use futures::future::select;
-use futures::{Stream, StreamExt, stream};
+use futures::{FutureExt, Stream, StreamExt};
 
-use super::Address;
-use super::outlet::Sending;
-use super::permit::{Claim, Permit};
-use crate::engine::kernel::watch::{self, Event, Ticker};
+use super::{Address, Permit, channel::State};
+use crate::engine::kernel::watch::{self, Event};
 use crate::engine::{JoinHandle, every, spawn};
 
 impl<T: Send + 'static> Address<T> {
@@ -20,11 +18,8 @@ impl<T: Send + 'static> Address<T> {
     /// Outside a tokio runtime with timers.
     #[track_caller]
     pub fn send_after(&self, delay: Duration, message: T) -> JoinHandle<()> {
-        let elapsed = stream::once(tokio::time::sleep(delay));
-        self.send_each(
-            elapsed.zip(stream::iter([message])).map(|(_, it)| it),
-            Some(Ticker::Once),
-        )
+        let elapsed = tokio::time::sleep(delay).map(|()| message);
+        self.send_each(elapsed.into_stream(), Some(true))
     }
 
     /// Spawns a goal that sends a message from `make` at the end of each `period`, until the inbox
@@ -39,26 +34,24 @@ impl<T: Send + 'static> Address<T> {
         period: Duration,
         mut make: impl FnMut() -> T + Send + 'static,
     ) -> JoinHandle<()> {
-        let ticker = holds_no_end(&make).then_some(Ticker::Endless);
-        self.send_each(every(period).map(move |()| make()), ticker)
+        let once = holds_no_end(&make).then_some(false);
+        self.send_each(every(period).map(move |()| make()), once)
     }
 
-    /// Sends straight into the channel, so that it never counts as a sender. If it is a `ticker`, that
-    /// is all the goal can do to others.
+    /// Sends straight into the channel, so that it never counts as a sender. If that is all that the
+    /// goal can do to others, `once` says whether it sends a single message.
     #[track_caller]
     fn send_each(
         &self,
         messages: impl Stream<Item = T> + Send + 'static,
-        ticker: Option<Ticker>,
+        once: Option<bool>,
     ) -> JoinHandle<()> {
-        let channel = self.channel().clone();
+        let channel = self.0.channel.clone();
         spawn(async move {
-            if let Some(ticker) = ticker {
-                watch::note(|| Event::Ticks(channel.id(), ticker));
-            }
-            let send = |message| Sending::new(Permit::new(&channel, Claim::NONE), message);
+            once.inspect(|&once| watch::note(Event::Ticks((channel.id(), once))));
+            let send = |message| Permit::new(&channel).sending(message);
             let send_all = messages.then(send).all(async |sent| sent.is_ok());
-            select(pin!(channel.over()), pin!(send_all)).await;
+            select(pin!(channel.wait_for(State::is_over)), pin!(send_all)).await;
         })
     }
 }

@@ -1,6 +1,6 @@
 //! What a supervisor keeps for its process.
 
-use std::task::{Poll, Waker, ready};
+use std::task::{Poll, Waker};
 
 use futures::stream::FusedStream;
 
@@ -8,75 +8,50 @@ use crate::engine::{Group, Receiver, SharedReceiver};
 
 /// What [`supervise_with`](crate::supervise_with) keeps from run to run: a [`Receiver`], a
 /// [`SharedReceiver`], a tuple of up to four, a `&mut` to any of those, or `()`. They have ended once
-/// all of them have, and `()` once the supervisor's group is drained. It cannot be implemented elsewhere.
-pub trait Inboxes: sealed::Inbox {}
-
-impl<I: sealed::Inbox> Inboxes for I {}
-
-mod sealed {
-    pub trait Inbox {
-        /// Ready once nothing is left to read. It may not wake the caller while messages are left.
-        fn poll_ended(&mut self, waker: &super::Waker) -> super::Poll<()>;
-
-        fn was_read_to_end(&self) -> bool;
-    }
+/// all of them have, and `()` once the supervisor's group is drained. It is not meant to be
+/// implemented elsewhere.
+pub trait Inboxes {
+    /// Without a waker: whether they have been read to their end. With one: whether nothing is left to
+    /// read. It may not be woken while messages are left.
+    #[doc(hidden)]
+    fn has_ended(&mut self, waker: Option<&Waker>) -> bool;
 }
 
-use sealed::Inbox;
-
-impl<T> Inbox for Receiver<T> {
-    fn poll_ended(&mut self, waker: &Waker) -> Poll<()> {
-        Receiver::poll_ended(self, waker)
-    }
-
-    fn was_read_to_end(&self) -> bool {
-        self.is_terminated()
-    }
-}
-
-impl<T: Clone> Inbox for SharedReceiver<T> {
-    fn poll_ended(&mut self, waker: &Waker) -> Poll<()> {
-        match ready!(self.poll_front(waker)) {
-            true => Poll::Pending,
-            false => Poll::Ready(()),
+impl<T> Inboxes for Receiver<T> {
+    fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
+        let found = waker.map(|waker| self.poll_front(waker, None));
+        if found == Some(Poll::Ready(true)) {
+            // Its forks may want the message meanwhile.
+            self.give_back();
         }
+        found.map_or(self.is_terminated(), |it| it == Poll::Ready(false))
     }
+}
 
-    fn was_read_to_end(&self) -> bool {
+impl<T: Clone> Inboxes for SharedReceiver<T> {
+    fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
+        let _found = waker.map(|waker| self.poll_front(waker));
         self.is_terminated()
     }
 }
 
-impl Inbox for () {
-    fn poll_ended(&mut self, _: &Waker) -> Poll<()> {
-        Poll::Pending
-    }
-
-    fn was_read_to_end(&self) -> bool {
-        Group::current().is_some_and(|group| group.is_draining())
+impl Inboxes for () {
+    fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
+        waker.is_none() && Group::current().is_some_and(|group| group.is_draining())
     }
 }
 
-impl<I: Inbox> Inbox for &mut I {
-    fn poll_ended(&mut self, waker: &Waker) -> Poll<()> {
-        I::poll_ended(self, waker)
-    }
-
-    fn was_read_to_end(&self) -> bool {
-        I::was_read_to_end(self)
+impl<I: Inboxes> Inboxes for &mut I {
+    fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
+        I::has_ended(self, waker)
     }
 }
 
 macro_rules! tuple_of_inboxes {
     ($($inbox:ident $index:tt),+) => {
-        impl<$($inbox: Inbox),+> Inbox for ($($inbox,)+) {
-            fn poll_ended(&mut self, waker: &Waker) -> Poll<()> {
-                $(ready!(self.$index.poll_ended(waker));)+
-                Poll::Ready(())
-            }
-
-            fn was_read_to_end(&self) -> bool {
-                $(self.$index.was_read_to_end())&&+
+        impl<$($inbox: Inboxes),+> Inboxes for ($($inbox,)+) {
+            fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
+                $(self.$index.has_ended(waker))&&+
             }
         }
     };

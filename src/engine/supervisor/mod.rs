@@ -2,7 +2,6 @@
 
 mod inboxes;
 mod policy;
-mod sendable;
 
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -16,32 +15,21 @@ use tokio::time::{Instant, sleep};
 pub use self::inboxes::Inboxes;
 use self::policy::History;
 pub use self::policy::Restart;
-use self::sendable::Supervisor;
-use super::group::Run;
-use super::kernel::{cause, job, scheduler};
-use super::{Error, Group, Process, Receiver, yield_now};
+
+use super::kernel::{cause, job};
+use super::{Error, Group, Process, Receiver, group::Run, sendable::Sendable, yield_now};
 
 /// [`supervise_with`] for a [`Process`]: each run gets a fresh one from `make`.
-pub async fn supervise<P: Process>(
-    mut inbox: Receiver<P::Message>,
+pub fn supervise<P: Process>(
+    inbox: Receiver<P::Message>,
     policy: Restart,
     mut make: impl FnMut() -> P,
-) -> Result<(), Error> {
-    let mut history = History::new(policy);
-    loop {
-        let mut run = Run::begin();
-        let (name, outcome) = match attempt(Some(&mut run), "factory", async { Ok(make()) }).await {
-            Ok(process) => (
-                process.name(),
-                serve(Some(&mut run), process, &mut inbox).await,
-            ),
-            Err(failure) => (std::any::type_name::<P>(), Err(failure)),
-        };
-        match recover(&mut history, name, run, outcome, inbox).await {
-            Next::Run(kept) => inbox = kept,
-            Next::End(result) => return result,
-        }
-    }
+) -> impl Future<Output = Result<(), Error>> {
+    supervise_with(inbox, policy, async move |inbox| {
+        let mut process = make();
+        Run::name_current(process.name());
+        process.run(inbox).await
+    })
 }
 
 /// Calls `run` on the inboxes, and again after each failure that `policy` allows. Spawn the returned
@@ -83,20 +71,37 @@ where
     I: Inboxes + 'a,
     R: AsyncFnMut(&mut I) -> Result<(), Error> + FnOnce(&'a mut I) -> F,
 {
-    Supervisor::<_, (I, R, F)>::new(async move {
-        let (name, mut history) = (job::name_of::<R>(), History::new(policy));
+    let supervisor = async move {
+        let mut history = History::new(policy);
         loop {
-            let mut goals = Run::begin();
-            let outcome = attempt(Some(&mut goals), name, async {
-                call(&mut run, &mut inboxes).await
-            })
-            .await;
-            match recover(&mut history, name, goals, outcome, inboxes).await {
-                Next::Run(kept) => inboxes = kept,
-                Next::End(result) => return result,
+            let goals = Run::begin();
+            let name = || goals.name().unwrap_or_else(job::name_of::<R>);
+            let attempt = catching(name, async { call(&mut run, &mut inboxes).await });
+            let (outcome, process) = (goals.drive(attempt).await, name());
+            goals.end().await;
+            let is_wanted = outcome.is_err() || policy.after_stop;
+            // A run that failed at the very end of its work has nothing to make up for it.
+            if !is_wanted || inboxes.has_ended(None) || !history.allows_restart() {
+                return outcome.map_err(|failure| give_up(process, failure, inboxes));
             }
+            let pause = history.pause();
+            if let Err(failure) = &outcome {
+                tracing::warn!(process, %failure, ?pause, "restarting a process");
+            }
+            if ends_within(pause, &mut inboxes).await {
+                return outcome.inspect_err(|it| cause::because(&it.passed_on(), || drop(inboxes)));
+            }
+            history.run_began = Instant::now();
         }
-    })
+    };
+    // Rust cannot yet name the future of an `AsyncFnMut`, and fails to prove it `Send` as soon as the
+    // closure borrows anything. `F` is the future of the same closure called as `FnOnce`.
+    // SAFETY: `F` has the same body as a run, and owns the captures that a run borrows. Those move with
+    // the supervisor, whose own state is `Send`, and nobody else can reach them.
+    #[allow(unsafe_code)]
+    unsafe {
+        Sendable::<_, (I, R, F)>::new(supervisor)
+    }
 }
 
 /// Picks the call that leaves `run` in place.
@@ -107,55 +112,21 @@ fn call<I>(
     run(inboxes)
 }
 
-/// Runs a process once, with no supervisor.
-pub(super) async fn run_once<P: Process>(
-    process: P,
-    mut inbox: Receiver<P::Message>,
+/// Turns a panic into an error. What the future drops as it fails gets that failure as its cause.
+pub(super) async fn catching(
+    process: impl Fn() -> &'static str,
+    future: impl Future<Output = Result<(), Error>>,
 ) -> Result<(), Error> {
-    let name = process.name();
-    let outcome = serve(None, process, &mut inbox).await;
-    outcome.map_err(|failure| give_up(name, failure, inbox))
-}
-
-async fn serve<P: Process>(
-    run: Option<&mut Run>,
-    mut process: P,
-    inbox: &mut Receiver<P::Message>,
-) -> Result<(), Error> {
-    attempt(run, process.name(), async move { process.run(inbox).await }).await
-}
-
-/// Runs `future` as part of `run`. What it drops as it fails or panics gets that failure as its cause.
-async fn attempt<T>(
-    mut run: Option<&mut Run>,
-    name: &str,
-    future: impl Future<Output = Result<T, Error>>,
-) -> Result<T, Error> {
-    let (mut future, mut group) = (
-        pin!(Some(future)),
-        run.as_ref().map(|run| run.group.clone()),
-    );
+    let mut future = pin!(future);
     poll_fn(|cx| {
-        let mut poll = Poll::Pending;
-        if run
-            .as_mut()
-            .and_then(|run| run.failure(cx.waker()))
-            .is_none()
-        {
-            let polled = catch_unwind(AssertUnwindSafe(|| {
-                let (future, _process) = (future.as_mut().as_pin_mut(), cause::as_process());
-                Group::enter(&mut group, || future.expect("it has not failed").poll(cx))
-            }));
-            poll = polled.unwrap_or_else(|panic| {
-                Poll::Ready(Err(cause::explain_panic(&culprit(name), panic)))
-            });
-        }
-        if !matches!(poll, Poll::Ready(Err(_)))
-            && let Some(failure) = run.as_mut().and_then(|run| run.failure(cx.waker()))
-        {
-            cause::because(&failure.passed_on(), || future.set(None));
-            poll = Poll::Ready(Err(failure));
-        }
+        let in_process = cause::as_process();
+        let polled = catch_unwind(AssertUnwindSafe(|| future.as_mut().poll(cx)));
+        drop(in_process);
+        let poll = polled.unwrap_or_else(|panic| {
+            let goal = job::with_running(|goal| Some(format!(" in {}", goal.describe())));
+            let culprit = format!("process `{}`{}", process(), goal.unwrap_or_default());
+            Poll::Ready(Err(cause::explain_panic(&culprit, panic)))
+        });
         cause::decide(match &poll {
             Poll::Ready(Err(failure)) => Some(failure),
             _ => None,
@@ -165,54 +136,21 @@ async fn attempt<T>(
     .await
 }
 
-fn culprit(process: &str) -> String {
-    match job::with_running(scheduler::describe) {
-        Some(goal) => format!("process `{process}` in {goal}"),
-        None => format!("process `{process}`"),
-    }
-}
-
-enum Next<I> {
-    Run(I),
-    End(Result<(), Error>),
-}
-
-/// Clears up after a run. Gives the inboxes back when the next is due.
-async fn recover<I: Inboxes>(
-    history: &mut History,
-    process: &str,
-    run: Run,
-    outcome: Result<(), Error>,
-    mut inboxes: I,
-) -> Next<I> {
-    run.end().await;
-    let is_wanted = outcome.is_err() || history.policy.after_stop;
-    // A run that failed at the very end of its work has nothing to make up for it.
-    if !is_wanted || inboxes.was_read_to_end() || !history.allows_restart() {
-        return Next::End(outcome.map_err(|failure| give_up(process, failure, inboxes)));
-    }
-    let pause = history.pause();
-    if let Err(failure) = &outcome {
-        tracing::warn!(process, %failure, ?pause, "restarting a process");
-    }
+async fn ends_within(pause: Duration, inboxes: &mut impl Inboxes) -> bool {
     let rest = async {
         match pause {
             Duration::ZERO => yield_now().await,
             pause => sleep(pause).await,
         }
     };
-    let ended = poll_fn(|cx| inboxes.poll_ended(cx.waker()));
-    if matches!(select(pin!(ended), pin!(rest)).await, Either::Left(_)) {
-        if let Err(failure) = &outcome {
-            cause::because(&failure.passed_on(), || drop(inboxes));
-        }
-        return Next::End(outcome);
-    }
-    history.run_began = Instant::now();
-    Next::Run(inboxes)
+    let ended = poll_fn(|cx| match inboxes.has_ended(Some(cx.waker())) {
+        true => Poll::Ready(()),
+        false => Poll::Pending,
+    });
+    matches!(select(pin!(ended), pin!(rest)).await, Either::Left(_))
 }
 
-fn give_up(process: &str, failure: Error, inboxes: impl Inboxes) -> Error {
+pub(super) fn give_up(process: &str, failure: Error, inboxes: impl Inboxes) -> Error {
     tracing::error!(process, %failure, "giving up on a process");
     let passed_on = failure.passed_on();
     Group::fail_running(&passed_on);

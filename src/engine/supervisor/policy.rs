@@ -9,6 +9,7 @@ use crate::engine::kernel::context;
 
 /// When a failed process is started again.
 #[derive(Clone, Copy, Debug)]
+#[must_use = "a policy does nothing until a supervisor gets it"]
 pub struct Restart {
     limit: usize,
     window: Option<Duration>,
@@ -32,31 +33,21 @@ impl Restart {
 
     /// Restarts a process that stops cleanly too, with the same limit and pauses, until its inbox
     /// ends. One that has no inbox is restarted until its group is drained.
-    #[must_use]
-    pub fn also_after_stop(self) -> Self {
-        Self {
-            after_stop: true,
-            ..self
-        }
+    pub fn also_after_stop(mut self) -> Self {
+        self.after_stop = true;
+        self
     }
 
     /// Counts only the restarts of the last `window` against the limit.
-    #[must_use]
-    pub fn within(self, window: Duration) -> Self {
-        Self {
-            window: Some(window),
-            ..self
-        }
+    pub fn within(mut self, window: Duration) -> Self {
+        self.window = Some(window);
+        self
     }
 
     /// Waits for `pause` before each restart. Messages queue up meanwhile.
-    #[must_use]
-    pub fn after(self, pause: Duration) -> Self {
-        Self {
-            pause,
-            longest_pause: None,
-            ..self
-        }
+    pub fn after(mut self, pause: Duration) -> Self {
+        (self.pause, self.longest_pause) = (pause, None);
+        self
     }
 
     /// Waits up to `first` before the first restart, and up to twice as long before each further
@@ -64,19 +55,15 @@ impl Restart {
     ///
     /// Each pause is shortened at random by up to half, so that processes that failed together do
     /// not come back together.
-    #[must_use]
-    pub fn backoff(self, first: Duration, longest: Duration) -> Self {
-        Self {
-            pause: first.min(longest),
-            longest_pause: Some(longest),
-            ..self
-        }
+    pub fn backoff(mut self, first: Duration, longest: Duration) -> Self {
+        (self.pause, self.longest_pause) = (first.min(longest), Some(longest));
+        self
     }
 }
 
 /// The restarts of one process so far.
 pub(super) struct History {
-    pub policy: Restart,
+    policy: Restart,
     /// The restarts that count against the limit, and their times if those matter.
     restarts: usize,
     times: VecDeque<Instant>,

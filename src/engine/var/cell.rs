@@ -1,179 +1,154 @@
-//! The states of a variable.
-//!
-//! A variable is one small allocation that its writer and its first reader share:
+//! The states of a variable, which is one small allocation that its writer and its readers own.
 //!
 //! ```text
-//! Unbound --bind, fail, forward or drop the writer--> Settled --await--> Read
-//! Unbound or Settled --clone the reader, or wait for the readers to leave--> Shared
+//! Unbound --the writer leaves--> Bound, Failed or Forwarded --the last reader takes that--> Read
 //! ```
 //!
-//! Each further reader has a cell of its own, `Shared` from the start, which leads to the
-//! [`Readers`] that they have in common. So the usual variable pays nothing for the general one.
+//! The usual variable has one reader, and pays nothing for the rest. With a second, its state moves
+//! into [`Shared`], and each further reader is a cell of its own, a `Seat`.
 
 use std::mem;
 use std::sync::Arc;
 use std::task::Waker;
 
 use super::Var;
-use super::readers::Readers;
-use super::timer::Timer;
-use crate::engine::kernel::cause::Cause;
-use crate::engine::kernel::pair::Pair;
-use crate::engine::kernel::sync::Id;
-use crate::engine::kernel::waiters::Ticket;
-use crate::engine::kernel::waker;
-use crate::engine::stall::{Origin, Site};
-use crate::engine::{Awaited, Error, WaitKind};
+use crate::engine::kernel::{Counted, Id, Mutex, Ticket, Waiters, cause::Cause, waker};
+use crate::engine::{Awaited, Error, Site, WaitKind};
 
-pub(super) type Cell<T> = Pair<State<T>>;
+pub(super) type Cell<T> = Counted<State<T>>;
 
 pub(super) enum State<T> {
-    Unbound {
-        reader: Option<Waker>,
-        marks: Marks,
-    },
-    Settled(Outcome<T>),
-    Shared(Arc<Readers<T>>, Option<Ticket>),
-    /// The reader has taken the outcome, or left.
+    /// With the waker of the first reader.
+    Unbound(Option<Waker>, Marks),
+    Bound(T),
+    /// Without a cause, the writer was just dropped. The flag says that nobody had read its message.
+    Failed(Option<Cause>, bool),
+    Forwarded(Var<T>),
     Read,
+    Shared(Box<Shared<T>>),
+    Seat(Cell<T>, Option<Ticket>),
+    /// A settled state that readers copy. That runs a user's code, and the value need not be `Sync`.
+    Common(Arc<Mutex<Self>>),
 }
 
-pub(super) enum Outcome<T> {
-    Bound(T),
-    Failed(Error),
-    /// The writer was dropped, perhaps because its owner failed, and perhaps in a message that
-    /// nobody had read.
-    Dropped {
-        cause: Option<Cause>,
-        unread: bool,
-    },
-    Forwarded(Var<T>),
-    Timed(Box<Timer<T>>),
+pub(super) struct Shared<T> {
+    pub state: State<T>,
+    /// The seats that wait, and the writer while it waits for the readers to leave.
+    pub waiters: Waiters,
+    pub writer: Option<Ticket>,
+    pub copy: Option<fn(&T) -> T>,
 }
 
 /// What is known of a variable before it is bound.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Marks {
-    flags: u8,
+    pub site: Site,
+    pub role: Role,
     /// The stream of a reply, or the goal of a result.
-    origin: Id,
+    pub origin: Id,
+    /// An end was declared to be outside any closed scope.
+    pub outside: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::engine) enum Role {
+    Plain,
+    Reply,
+    /// A reply that is passed on to a client, whose own request has been read whatever becomes of this.
+    PassedOn,
+    Result,
+    /// Time binds it, so waiting for it is like waiting for a timer of tokio's.
+    Timer,
 }
 
 impl Marks {
-    /// An end was declared to be outside any closed scope.
-    const OUTSIDE: u8 = 1;
-    const REPLY: u8 = 2;
-    const RESULT: u8 = 4;
-    /// The reply is passed on to a client, whose own request has been read whatever becomes of this.
-    const PASSED_ON: u8 = 8;
-
-    #[inline]
-    pub fn reply(stream: Id, outside: bool) -> Self {
-        let flags = Self::REPLY | if outside { Self::OUTSIDE } else { 0 };
-        Self {
-            flags,
-            origin: stream,
-        }
-    }
-
-    #[inline]
-    pub fn result(goal: Id) -> Self {
-        Self {
-            flags: Self::RESULT,
-            origin: goal,
-        }
-    }
-
-    pub fn is_outside(self) -> bool {
-        self.flags & Self::OUTSIDE != 0
-    }
-
-    pub fn is_reply(self) -> bool {
-        self.flags & Self::REPLY != 0
-    }
-
-    /// Whether the reader's own request was sent on `stream`.
-    pub fn was_asked_on(self, stream: Option<Id>) -> bool {
-        self.flags & (Self::REPLY | Self::PASSED_ON) == Self::REPLY && stream == Some(self.origin)
-    }
-
-    pub fn pass_on(&mut self) {
-        self.flags |= Self::PASSED_ON;
-    }
-
-    pub fn describe<T>(self, site: Site, id: Id) -> (Awaited, bool) {
-        let mut awaited = Awaited::new::<T>(WaitKind::Variable, site, id);
-        if self.is_reply() {
-            awaited.origin = Origin::Reply(self.origin);
-        } else if self.flags & Self::RESULT != 0 {
-            awaited.origin = Origin::Goal(self.origin);
-        }
-        (awaited, self.is_outside())
+    pub fn describe<T>(self, kind: WaitKind, end: Id) -> Awaited {
+        let is_known = kind == WaitKind::Variable && self.role != Role::Plain;
+        let mut awaited = Awaited::new::<T>(kind, self.site, end, self.outside);
+        awaited.holder = is_known.then_some(self.origin);
+        awaited
     }
 }
 
+/// Reaches the variable that a cell stands for.
+pub(super) fn resolve<T, R>(cell: &Cell<T>, access: impl Fn(&Cell<T>) -> R) -> R {
+    let seated = cell.with(|state, _| match state {
+        State::Seat(variable, _) => Some(variable.clone()),
+        _ => None,
+    });
+    access(seated.as_ref().unwrap_or(cell))
+}
+
+/// Changes the marks of a variable that is unbound. Whoever waits for it has to do so anew.
+pub(super) fn mark<T>(cell: &Cell<T>, change: fn(&mut Marks)) {
+    let update = |state: &mut State<T>, _| {
+        let (state, waiters) = state.parts();
+        let mut wakers = waiters.map(Waiters::take_all).unwrap_or_default();
+        if let State::Unbound(reader, marks) = state {
+            change(marks);
+            wakers.extend(reader.take());
+        }
+        wakers
+    };
+    waker::wake_all(resolve(cell, |variable| variable.with(update)));
+}
+
 impl<T> State<T> {
-    pub fn readers(&self) -> Option<Arc<Readers<T>>> {
+    pub fn failed(error: Error) -> Self {
+        Self::Failed(Some(Cause::known(error)), false)
+    }
+
+    pub fn parts(&mut self) -> (&mut Self, Option<&mut Waiters>) {
         match self {
-            Self::Shared(readers, _) => Some(readers.clone()),
+            Self::Shared(shared) => (&mut shared.state, Some(&mut shared.waiters)),
+            own => (own, None),
+        }
+    }
+
+    pub fn marks(&mut self) -> Option<Marks> {
+        match self.parts().0 {
+            Self::Unbound(_, marks) => Some(*marks),
             _ => None,
         }
     }
 
-    #[inline]
-    pub fn take_for_reader(&mut self) -> Self {
-        match self {
-            // The writer may still need the way to the other readers.
-            Self::Shared(readers, ticket) => Self::Shared(readers.clone(), *ticket),
-            _ => mem::replace(self, Self::Read),
+    pub fn shared(&mut self) -> &mut Shared<T> {
+        if let Self::Shared(shared) = self {
+            return shared;
+        }
+        *self = Self::Shared(Box::new(Shared {
+            state: mem::replace(self, Self::Read),
+            waiters: Waiters::default(),
+            writer: None,
+            copy: None,
+        }));
+        self.shared()
+    }
+
+    /// For the last reader.
+    pub fn take(&mut self) -> Self {
+        match mem::replace(self.parts().0, Self::Read) {
+            Self::Common(common) => common.lock().take(),
+            own => own,
         }
     }
-}
 
-/// Reaches the marks of a variable, unless it is settled.
-pub(super) fn with_marks<T, R>(cell: &Cell<T>, access: impl Fn(&mut Marks) -> R) -> Option<R> {
-    let own = cell.with(|state| match state {
-        State::Unbound { marks, .. } => Ok(access(marks)),
-        other => Err(other.readers()),
-    });
-    own.map_or_else(|readers| readers?.with_marks(access), Some)
-}
-
-/// Readers that already wait are woken, to wait again under the new rule.
-pub(super) fn declare_outside<T>(cell: &Cell<T>) {
-    with_marks(cell, |marks| marks.flags |= Marks::OUTSIDE);
-    let (reader, readers) = cell.with(|state| match state {
-        State::Unbound { reader, .. } => (reader.take(), None),
-        other => (None, other.readers()),
-    });
-    waker::wake(reader);
-    readers.inspect(|readers| readers.wake_all());
-}
-
-/// Moves a variable's state to [`Readers`], if it is not there yet. Gives nothing if its one reader
-/// has left.
-pub(super) fn share<T>(cell: &Cell<T>) -> Option<Arc<Readers<T>>> {
-    if let Some(readers) = cell.with(|state| state.readers()) {
-        return Some(readers);
-    }
-    let mut fresh = Arc::new(Readers::new(cell.id()));
-    let (readers, waiting) = cell.with(|state| {
-        let adopter = Arc::get_mut(&mut fresh).expect("it is not shared yet");
-        let waiting = match state.take_for_reader() {
-            State::Unbound { reader, marks } => {
-                adopter.adopt(marks, None);
-                reader
-            }
-            State::Settled(outcome) => {
-                adopter.adopt(Marks::default(), Some(outcome));
-                None
-            }
-            State::Shared(readers, _) => return (Some(readers), None),
-            State::Read => return (None, None),
+    /// For any other reader.
+    pub fn common(&mut self) -> Arc<Mutex<Self>> {
+        let common = match mem::replace(self, Self::Read) {
+            Self::Common(common) => common,
+            own => Arc::new(Mutex::new(own)),
         };
-        *state = State::Shared(fresh.clone(), None);
-        (Some(fresh.clone()), waiting)
-    });
-    waker::wake(waiting);
-    readers
+        *self = Self::Common(common.clone());
+        common
+    }
+
+    pub fn copy(&self, copy: fn(&T) -> T) -> Self {
+        match self {
+            Self::Bound(value) => Self::Bound(copy(value)),
+            Self::Failed(cause, unread) => Self::Failed(cause.clone(), *unread),
+            Self::Forwarded(source) => Self::Forwarded(source.share(copy)),
+            _ => unreachable!("only a settled state is copied"),
+        }
+    }
 }

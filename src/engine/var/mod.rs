@@ -1,26 +1,21 @@
 //! Write-once variables: the reading end. `cell` has the states.
 
 mod cell;
-mod readers;
-mod timer;
 mod writer;
 
-use std::fmt;
 use std::mem;
 use std::panic::Location;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
-use std::time::Duration;
 
-use self::cell::{Cell, Marks, Outcome, State};
-use self::timer::Timer;
+use derive_where::derive_where;
+
+pub(super) use self::cell::Role;
+use self::cell::{Cell, Marks, State};
 pub use self::writer::Writer;
-use super::kernel::pair::Pair;
-use super::kernel::sync::Id;
-use super::kernel::{context, coop, waker, watch};
-use super::stall::Site;
-use super::{Error, SendError, blocking};
+use super::kernel::{Counted, Id, Mutex, coop, waker, watch};
+use super::{Error, ErrorKind, SendError, Site, WaitKind, blocking};
 
 /// Makes an unbound variable, and returns its only writer and a reader.
 ///
@@ -32,31 +27,20 @@ use super::{Error, SendError, blocking};
 /// assert_eq!((answer.await?, again.await?), (42, 42));
 /// # Ok(()) }
 /// ```
-#[inline(always)]
 #[track_caller]
 pub fn var<T>() -> (Writer<T>, Var<T>) {
-    marked(Marks::default(), Location::caller())
+    marked(Location::caller(), Role::Plain, Id::default(), false)
 }
 
-/// A variable for the reply to a request on `stream`.
-#[inline(always)]
-#[track_caller]
-pub(super) fn reply_on<T>(stream: Id, outside: bool) -> (Writer<T>, Var<T>) {
-    marked(Marks::reply(stream, outside), Location::caller())
-}
-
-#[inline(always)]
-pub(super) fn result_of<T>(goal: Id, site: Site) -> (Writer<T>, Var<T>) {
-    marked(Marks::result(goal), site)
-}
-
-#[inline(always)]
-fn marked<T>(marks: Marks, site: Site) -> (Writer<T>, Var<T>) {
-    let (writer, reader) = Pair::new(site, || State::Unbound {
-        reader: None,
-        marks,
-    });
-    (Writer::new(writer), Var { cell: Some(reader) })
+pub(super) fn marked<T>(site: Site, role: Role, origin: Id, outside: bool) -> (Writer<T>, Var<T>) {
+    let marks = Marks {
+        site,
+        role,
+        origin,
+        outside,
+    };
+    let [writer, reader] = Counted::new(|| State::Unbound(None, marks));
+    (Writer(Some(writer)), Var(Some(reader)))
 }
 
 /// A reader of a write-once variable. Awaiting it gives the value, or the reason why there will be
@@ -68,18 +52,19 @@ fn marked<T>(marks: Marks, site: Site) -> (Writer<T>, Var<T>) {
 /// Dropping a reader affects no other. Awaiting `&mut var` and giving up loses nothing. Like any
 /// future, it must not be polled again once it has given its result.
 #[must_use = "a variable gives its value only when awaited"]
-pub struct Var<T> {
-    /// Absent once the result has been taken.
-    cell: Option<Cell<T>>,
-}
+#[derive_where(Debug)]
+pub struct Var<T>(#[derive_where(skip)] Option<Cell<T>>);
 
+const DROPPED: &str = "the writer was dropped without binding its variable";
 const ALREADY_READ: &str = "a variable was used after it had given its result";
+
+/// A settled state, and where it was copied from if it has other readers.
+type Found<T> = (State<T>, Option<Arc<Mutex<State<T>>>>);
 
 impl<T> Var<T> {
     /// A variable that is bound already.
-    #[track_caller]
     pub fn bound(value: T) -> Self {
-        Self::settled(Outcome::Bound(value), Location::caller())
+        Self::settled(State::Bound(value))
     }
 
     /// Blocks a plain thread until the result is there.
@@ -93,62 +78,48 @@ impl<T> Var<T> {
 
     /// Declares the writer to be outside any closed scope, as [`Writer::outside`] does.
     pub fn outside(self) -> Self {
-        self.cell.iter().for_each(cell::declare_outside);
+        self.mark(|marks| marks.outside = true);
         self
     }
 
-    #[track_caller]
+    fn mark(&self, change: fn(&mut Marks)) {
+        self.0.iter().for_each(|own| cell::mark(own, change));
+    }
+
+    fn settled(state: State<T>) -> Self {
+        let [cell] = Counted::new(|| state);
+        Self(Some(cell))
+    }
+
     pub(super) fn failed(error: Error) -> Self {
-        Self::settled(Outcome::Failed(error), Location::caller())
+        Self::settled(State::failed(error))
     }
 
     /// The reply to a request, or the reason why it could not be sent.
-    #[inline]
-    #[track_caller]
     pub(super) fn unless_refused<M>(self, sent: Result<(), SendError<M>>) -> Self {
         let Err(refused) = sent else { return self };
         drop((self, refused));
         Self::failed(Error::closed())
     }
 
-    pub(super) fn of(result: Result<T, Error>, site: Site) -> Self {
-        Self::settled(result.map_or_else(Outcome::Failed, Outcome::Bound), site)
-    }
-
-    /// A reader that has given its result.
-    #[inline]
-    pub(super) fn spent() -> Self {
-        Self { cell: None }
-    }
-
-    #[track_caller]
-    pub(super) fn timed(delay: Duration, value: fn() -> T) -> Self {
-        let timer = Box::new(Timer::new(delay, value));
-        Self::settled(Outcome::Timed(timer), Location::caller())
-    }
-
-    fn settled(outcome: Outcome<T>, site: Site) -> Self {
-        Self {
-            cell: Some(Pair::single(site, State::Settled(outcome))),
-        }
-    }
-
-    /// Moves the reader out, and leaves a spent one.
-    #[inline]
+    /// Moves the reader out, and leaves one that has given its result.
     pub(super) fn take(&mut self) -> Self {
-        Self {
-            cell: self.cell.take(),
-        }
+        Self(self.0.take())
+    }
+
+    /// Whether the writer of a variable with one reader has left.
+    pub(super) fn is_settled(&self) -> bool {
+        self.0.as_ref().is_none_or(Counted::is_alone)
     }
 
     /// Takes the result, without charging for it.
     #[inline(always)]
-    pub(super) fn poll_result(&mut self, cx: &mut Context<'_>) -> Poll<Result<T, Error>> {
+    pub(super) fn poll_result(&mut self, waker: &Waker) -> Poll<Result<T, Error>> {
         if !self.is_bound() {
-            ready!(self.poll_bound(cx))?;
+            ready!(self.poll_bound(waker))?;
         }
-        match self.cell.take().and_then(Pair::into_inner) {
-            Some(State::Settled(Outcome::Bound(value))) => Poll::Ready(Ok(value)),
+        match self.0.take().and_then(Counted::into_inner) {
+            Some(State::Bound(value)) => Poll::Ready(Ok(value)),
             other => {
                 // Dropping it here would make the compiler copy every value through the stack.
                 mem::forget(other);
@@ -157,152 +128,123 @@ impl<T> Var<T> {
         }
     }
 
-    /// Whether the value is in this reader's cell, and the writer has left. That needs no lock.
-    #[inline(always)]
+    /// Whether the value is there, and this is its last reader. That needs no lock.
     fn is_bound(&mut self) -> bool {
-        let state = self.cell.as_mut().and_then(Pair::get_mut);
-        matches!(state, Some(State::Settled(Outcome::Bound(_))))
+        let state = self.0.as_mut().and_then(Counted::get_mut);
+        matches!(state, Some(State::Bound(_)))
     }
 
-    /// Waits until [`is_bound`](Self::is_bound), or the variable fails.
+    /// Waits until [`is_bound`](Self::is_bound), or the variable fails. The fast path is for the
+    /// only reader.
     #[inline(never)]
-    fn poll_bound(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        let park_first = |state: &mut State<T>| match state {
-            State::Unbound {
-                reader: reader @ None,
-                ..
-            } => waker::clone_own(cx.waker())
-                .map(|kept| reader.get_or_insert(kept))
-                .is_some(),
+    fn poll_bound(&mut self, waker: &Waker) -> Poll<Result<(), Error>> {
+        let park = |state: &mut State<T>, _| match state {
+            State::Unbound(reader, _) => waker::keep(waker, reader),
             _ => false,
         };
-        let is_goal = context::is_in_node() && !watch::is_on();
-        if is_goal && self.cell.as_ref().is_some_and(|cell| cell.with(park_first)) {
-            return Poll::Pending;
+        match !watch::is_on() && self.0.as_ref().is_some_and(|cell| cell.with(park)) {
+            true => Poll::Pending,
+            false => self.poll_follow(waker),
         }
-        self.poll_bound_in_general(cx)
     }
 
+    /// The slow path, which follows forwarded variables to one that is unbound or has the value.
     #[inline(never)]
-    fn poll_bound_in_general(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
-        while !self.is_bound() {
-            if self.park(cx.waker()) {
-                return Poll::Pending;
-            }
-            ready!(self.poll_follow(cx))?;
-        }
-        Poll::Ready(Ok(()))
-    }
-
-    /// Leaves a waker for the writer, if this is the one reader of an unbound variable.
-    #[inline]
-    fn park(&self, waker: &Waker) -> bool {
-        let cell = self.cell.as_ref().expect(ALREADY_READ);
-        let mut seen = Marks::default();
-        let mut kept = Some(watch::park(waker, || {
-            seen = cell::with_marks(cell, |marks| *marks).unwrap_or_default();
-            seen.describe::<T>(cell.site(), cell.id())
-        }));
-        let marks = cell.with(|state| match state {
-            State::Unbound { reader, marks } => {
-                mem::swap(reader, &mut kept);
-                Some(*marks)
-            }
-            _ => None,
-        });
-        if watch::is_on() && marks.is_some_and(Marks::is_outside) != seen.is_outside() {
-            waker.wake_by_ref();
-        }
-        marks.is_some()
-    }
-
-    /// Follows forwarded and shared variables, to a cell that is unbound or has the value.
-    #[cold]
-    fn poll_follow(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+    fn poll_follow(&mut self, waker: &Waker) -> Poll<Result<(), Error>> {
+        let abandoned = |text| Error::described(ErrorKind::Abandoned, text);
         // A ring of forwarded variables can be entered only through one with several readers. Brent's
         // method finds it: each of those is compared with the last whose number was a power of two.
         let (mut landmark, mut visited, mut forwarded) = (None, 0_usize, false);
-        let error = loop {
-            let cell = self.cell.as_ref().expect(ALREADY_READ);
-            let site = cell.site();
-            let state = cell.with(|state| match state {
-                State::Unbound { .. } | State::Settled(Outcome::Bound(_)) => None,
-                _ => Some(state.take_for_reader()),
-            });
-            let outcome = match state {
-                Some(State::Settled(outcome)) => outcome,
-                Some(State::Shared(readers, mut ticket)) => {
-                    let poll = readers.poll(cx.waker(), &mut ticket, site);
-                    cell.with(|state| *state = State::Shared(readers.clone(), ticket));
-                    let outcome = ready!(poll);
-                    if landmark.as_ref().map(Arc::as_ptr) == Some(Arc::as_ptr(&readers)) {
-                        readers.break_ring();
-                        break Error::circular();
-                    }
-                    visited += 1;
-                    if visited.is_power_of_two() {
-                        landmark = Some(readers);
-                    }
-                    outcome
+        let (cause, unread) = loop {
+            let (state, common) = ready!(self.poll_settled(waker));
+            if let Some(common) = common {
+                if landmark.as_ref().is_some_and(|it| Arc::ptr_eq(it, &common)) {
+                    // The ring would also keep itself alive.
+                    let failed = State::failed(abandoned("the variable was forwarded to itself"));
+                    let _ring = mem::replace(&mut *common.lock(), failed);
                 }
-                _ => return Poll::Ready(Ok(())),
-            };
-            let (result, unfinished) = match outcome {
-                Outcome::Forwarded(source) => {
-                    (*self, forwarded) = (source, true);
-                    continue;
-                }
-                Outcome::Bound(value) => (Poll::Ready(Ok(value)), None),
+                visited += 1;
+                landmark = visited.is_power_of_two().then_some(common).or(landmark);
+            }
+            match state {
+                State::Forwarded(source) => (*self, forwarded) = (source, true),
                 // Whatever became of another request, this reader's own was read.
-                Outcome::Failed(error) if forwarded => break error.relayed(),
-                Outcome::Failed(error) => break error,
-                Outcome::Dropped { cause, unread } => {
-                    let unread = unread && !forwarded;
-                    let failure =
-                        (cause.as_ref()).map_or(Poll::Ready(None), |it| it.poll(cx.waker()));
-                    let error = failure.map(|failure| failure.unwrap_or_else(Error::abandoned));
-                    let error = error.map(|error| if unread { error.unread() } else { error });
-                    (error.map(Err), Some(Outcome::Dropped { cause, unread }))
-                }
-                Outcome::Timed(mut timer) => (timer.poll(cx), Some(Outcome::Timed(timer))),
-            };
-            match result {
-                Poll::Ready(Ok(value)) => *self = Self::settled(Outcome::Bound(value), site),
-                Poll::Ready(Err(error)) => break error,
-                Poll::Pending => {
-                    *self = Self::settled(unfinished.expect("only these two wait"), site);
-                    return Poll::Pending;
+                State::Failed(cause, unread) => break (cause, unread && !forwarded),
+                bound => {
+                    *self = Self::settled(bound);
+                    return Poll::Ready(Ok(()));
                 }
             }
         };
+        *self = Self::settled(State::Failed(cause.clone(), unread));
+        let failure = ready!(cause.map_or(Poll::Ready(None), |it| it.poll(waker)));
         self.leave_chain();
-        Poll::Ready(Err(error))
+        let error = failure.unwrap_or_else(|| abandoned(DROPPED));
+        let error = if forwarded { error.relayed() } else { error };
+        Poll::Ready(Err(if unread { error.unread() } else { error }))
+    }
+
+    /// Takes or copies the state once it is settled, and until then leaves a waker.
+    fn poll_settled(&mut self, waker: &Waker) -> Poll<Found<T>> {
+        let (own, mut _stale) = (self.0.as_mut().expect(ALREADY_READ), None);
+        let (variable, ticket) = match own.get_mut() {
+            Some(State::Seat(variable, ticket)) => (variable, Some(ticket)),
+            _ => (own, None),
+        };
+        let mut copy = None;
+        let (state, common) = ready!(variable.with(|state, others| match state.parts() {
+            (State::Unbound(reader, marks), waiters) => {
+                let describe = || marks.describe::<T>(WaitKind::Variable, variable.id());
+                let waker = match marks.role {
+                    Role::Timer => waker.clone(),
+                    _ => watch::park(waker, describe),
+                };
+                _stale = match waiters.zip(ticket) {
+                    Some((waiters, ticket)) => waiters.wait(ticket, waker),
+                    None => reader.replace(waker),
+                };
+                Poll::Pending
+            }
+            (settled, _) if others == 0 => Poll::Ready((Some(settled.take()), None)),
+            (settled, _) => {
+                let common = Some(settled.common());
+                copy = state.shared().copy;
+                Poll::Ready((None, common))
+            }
+        }));
+        let state = state.or_else(|| Some(common.as_ref()?.lock().copy(copy?)));
+        Poll::Ready((state.expect("several readers can copy"), common))
     }
 
     /// Makes another reader, given the way to copy a value.
     fn share(&self, copy: fn(&T) -> T) -> Self {
-        let cell = self.cell.as_ref().expect(ALREADY_READ);
-        let readers = cell::share(cell).expect(ALREADY_READ);
-        readers.admit(copy);
-        Self {
-            cell: Some(Pair::single(cell.site(), State::Shared(readers, None))),
-        }
+        cell::resolve(self.0.as_ref().expect(ALREADY_READ), |variable| {
+            variable.with(|state, _| state.shared().copy = Some(copy));
+            Self::settled(State::Seat(variable.clone(), None))
+        })
     }
 
     /// A loop, so that a long chain of forwarded variables cannot overflow the stack.
     #[inline(never)]
     fn leave_chain(&mut self) {
-        while let Some(Outcome::Forwarded(mut source)) = self.leave() {
-            self.cell = source.cell.take();
-        }
-    }
-
-    /// Leaves the variable. Returns its outcome, if that is now ours to drop.
-    fn leave(&mut self) -> Option<Outcome<T>> {
-        match self.cell.take()?.leave(State::take_for_reader) {
-            State::Settled(outcome) => Some(outcome),
-            State::Shared(readers, ticket) => readers.leave(ticket),
-            State::Unbound { .. } | State::Read => None,
+        let mut seat = None;
+        while let Some(own) = self.0.take() {
+            let (mut _stale, mut writer) = (None, Vec::new());
+            let rest = own.leave(|state, others| {
+                match (state.parts(), seat.take()) {
+                    ((State::Unbound(..), Some(all)), _) if others == 1 => writer = all.take_all(),
+                    ((_, Some(waiters)), Some(ticket)) => _stale = waiters.leave(ticket),
+                    ((State::Unbound(reader, _), _), None) => _stale = reader.take(),
+                    _ => {}
+                }
+                (others == 0).then(|| state.take())
+            });
+            waker::wake_all(writer);
+            match rest {
+                Some(State::Forwarded(mut source)) => self.0 = source.0.take(),
+                Some(State::Seat(of, ticket)) => (self.0, seat) = (Some(of), Some(ticket)),
+                _ => {}
+            }
         }
     }
 }
@@ -312,17 +254,16 @@ impl<T> Future for Var<T> {
 
     #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        coop::read(
-            cx,
-            #[inline(always)]
-            |cx| self.poll_result(cx),
-        )
+        ready!(coop::poll_turn(cx.waker(), true));
+        let result = ready!(self.poll_result(cx.waker()));
+        coop::spend(1);
+        Poll::Ready(result)
     }
 }
 
 impl<T> futures::future::FusedFuture for Var<T> {
     fn is_terminated(&self) -> bool {
-        self.cell.is_none()
+        self.0.is_none()
     }
 }
 
@@ -333,18 +274,9 @@ impl<T: Clone> Clone for Var<T> {
 }
 
 impl<T> Drop for Var<T> {
-    #[inline(always)]
     fn drop(&mut self) {
-        if self.cell.is_some() {
+        if self.0.is_some() {
             self.leave_chain();
         }
-    }
-}
-
-impl<T> Unpin for Var<T> {}
-
-impl<T> fmt::Debug for Var<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Var").finish_non_exhaustive()
     }
 }

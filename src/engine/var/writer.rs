@@ -1,15 +1,16 @@
 //! The writing end of a variable.
 
-use std::fmt;
 use std::future::poll_fn;
 use std::mem;
+use std::task::{Poll, Waker};
+
+use derive_where::derive_where;
 
 use super::Var;
-use super::cell::{self, Cell, Marks, Outcome, State};
-use crate::engine::error::Reason;
-use crate::engine::kernel::watch::{self, End, Event};
-use crate::engine::kernel::{cause, waker};
-use crate::engine::{Error, SendError};
+use super::cell::{self, Cell, Role, State};
+use crate::engine::kernel::watch::{self, Event};
+use crate::engine::kernel::{Waiters, cause, here, waker};
+use crate::engine::{Error, SendError, WaitKind, error::Reason};
 
 /// The one writer of a variable. Put it in a message, and it is a reply slot.
 ///
@@ -38,66 +39,60 @@ use crate::engine::{Error, SendError};
 ///     writer.bind(1);
 /// }
 /// ```
-pub struct Writer<T> {
-    /// Absent once the variable is settled.
-    cell: Option<Cell<T>>,
-}
+#[derive_where(Debug)]
+pub struct Writer<T>(#[derive_where(skip)] pub(super) Option<Cell<T>>);
 
 impl<T> Writer<T> {
-    #[inline]
-    pub(super) fn new(cell: Cell<T>) -> Self {
-        Self { cell: Some(cell) }
-    }
-
     /// Binds the variable and wakes its readers. If none is left, the value is dropped.
     #[inline]
     pub fn bind(mut self, value: T) {
-        self.settle(value, |value, _| Outcome::Bound(value));
+        self.settle(value, State::Bound);
     }
 
     /// Binds the variable, or gives the value back if no reader is left.
     pub fn try_bind(mut self, value: T) -> Result<(), SendError<T>> {
-        match self.settle(value, |value, _| Outcome::Bound(value)) {
-            Some(Outcome::Bound(value)) => Err(SendError(value)),
-            _ => Ok(()),
-        }
+        let unwanted = self.settle(value, State::Bound);
+        unwanted.map_or(Ok(()), |value| Err(SendError(value)))
     }
 
     /// Gives the readers an error with a stated reason: text, or any error. An engine error keeps its
     /// kind, except that a refusal becomes [`Failed`](crate::ErrorKind::Failed).
     pub fn fail(mut self, reason: impl Into<Reason>) {
-        self.settle(Error::new(reason).relayed(), |error, _| {
-            Outcome::Failed(error)
-        });
+        self.settle(Error::new(reason).relayed(), State::failed);
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
     /// needed to pass the value on.
     pub fn forward(mut self, source: Var<T>) {
-        source
-            .cell
-            .as_ref()
-            .and_then(|cell| cell::with_marks(cell, Marks::pass_on));
-        self.settle(source, |source, _| Outcome::Forwarded(source));
+        source.mark(|marks| {
+            if marks.role == Role::Reply {
+                marks.role = Role::PassedOn;
+            }
+        });
+        self.settle(source, State::Forwarded);
     }
 
     /// Whether any reader is left.
-    #[inline]
     pub fn is_wanted(&self) -> bool {
-        self.cell.as_ref().is_some_and(|cell| {
-            let readers = || cell.with(|state| state.readers());
-            !cell.is_alone() || readers().is_some_and(|readers| readers.any())
-        })
+        self.0.iter().any(|own| own.with(|_, readers| readers > 0))
     }
 
     /// Waits until no reader is left, so that work on a reply can stop when its asker gives up.
     /// Dropping this future has no effect.
     pub async fn closed(&mut self) {
-        if let Some(cell) = &self.cell
-            && let Some(readers) = cell::share(cell)
-        {
-            poll_fn(|cx| readers.poll_unwanted(cx.waker(), cell.site())).await;
-        }
+        let Some(own) = &self.0 else { return };
+        let readers = watch::opposite(own.id());
+        let park = |waker: &Waker, state: &mut State<T>| {
+            let marks = state.marks()?;
+            let describe = || marks.describe::<T>(WaitKind::Unwanted, readers);
+            let (shared, waker) = (state.shared(), watch::park(waker, describe));
+            Some(shared.waiters.wait(&mut shared.writer, waker))
+        };
+        poll_fn(|cx| {
+            let stale = own.with(|state, count| (count > 0).then(|| park(cx.waker(), state))?);
+            stale.map_or(Poll::Ready(()), |_| Poll::Pending)
+        })
+        .await;
     }
 
     /// Declares that this writer may be used from outside a [closed scope](crate::closed_scope):
@@ -105,66 +100,64 @@ impl<T> Writer<T> {
     /// never taken to be deadlocked.
     #[must_use = "dropping the writer fails its variable"]
     pub fn outside(self) -> Self {
-        self.cell.iter().for_each(cell::declare_outside);
+        (self.0.iter()).for_each(|own| cell::mark(own, |marks| marks.outside = true));
         self
     }
 
-    /// Settles the variable as `outcome(content)`, or gives that back if no reader is left. The
-    /// outcome is built in place, since copying a value that was just written stalls the processor.
-    #[inline(always)]
-    fn settle<C>(
-        &mut self,
-        content: C,
-        outcome: impl Fn(C, Marks) -> Outcome<T>,
-    ) -> Option<Outcome<T>> {
-        let (mut content, mut waiter) = (Some(content), None);
-        let readers = self.cell.take()?.leave(|state| {
-            let State::Unbound { reader, marks } = state else {
-                return state.readers();
-            };
-            waiter = reader.take();
-            let settled = State::Settled(outcome(content.take()?, *marks));
-            // The old state owns nothing now, and forgetting it saves a call to its destructor.
-            mem::forget(mem::replace(state, settled));
-            None
-        });
-        waker::wake_with_reply(waiter);
-        let undelivered = content?;
-        match readers {
-            Some(readers) => readers.settle(|marks| outcome(undelivered, marks)),
-            None => Some(outcome(undelivered, Marks::default())),
+    /// Moves the writer out, and leaves one that binds nothing.
+    pub(in crate::engine) fn take(&mut self) -> Self {
+        Self(self.0.take())
+    }
+
+    /// Frees the variable with its only reader, and tells no one.
+    pub(in crate::engine) fn vanish_with(mut self, reader: &mut Var<T>) {
+        if self.0.take().is_some() {
+            reader.0 = None;
         }
     }
 
-    #[cold]
-    fn abandon(&mut self) {
-        let Some(cell) = &self.cell else { return };
-        watch::note(|| Event::Dropped(End::Writer(cell.id())));
-        if !self.is_wanted() {
-            self.cell = None;
-            return;
-        }
-        let is_reply = cell::with_marks(cell, |marks| marks.is_reply()) == Some(true);
-        self.settle(cause::current(is_reply), |cause, marks| Outcome::Dropped {
-            cause,
-            unread: marks.was_asked_on(cause::discarded_stream()),
+    /// Settles the variable as `state(content)`, or gives the content back if no reader is left. The
+    /// state is built in place, since copying a value that was just written stalls the processor.
+    #[inline(always)]
+    fn settle<C>(&mut self, content: C, state: impl Fn(C) -> State<T>) -> Option<C> {
+        let (mut content, mut first, mut others) = (Some(content), None, None);
+        self.0.take()?.leave(|cell, readers| {
+            if let (unbound @ State::Unbound(..), waiters) = cell.parts()
+                && let Some(content) = content.take_if(|_| readers > 0)
+            {
+                // The old state owns only this, and forgetting it saves a call to its destructor.
+                if let State::Unbound(reader, _) = unbound {
+                    first = reader.take();
+                }
+                mem::forget(mem::replace(unbound, state(content)));
+                others = waiters.map(Waiters::take_all);
+            }
         });
+        waker::wake_for(first, true);
+        others.into_iter().for_each(waker::wake_all);
+        content
+    }
+
+    #[inline(never)]
+    fn abandon(&mut self) {
+        let Some(cell) = &self.0 else { return };
+        watch::note(Event::Dropped(cell.id()));
+        let marks = (!cell.is_alone()).then(|| cell.with(|state, _| state.marks()));
+        let Some(marks) = marks.flatten() else { return };
+        let cause = match marks.role {
+            // Its task is dropped only with its runtime.
+            Role::Timer => Some(cause::Cause::known(Error::shut_down())),
+            role => cause::current(matches!(role, Role::Reply | Role::PassedOn)),
+        };
+        let unread = marks.role == Role::Reply && here().discarding.get() == Some(marks.origin);
+        self.settle(cause, |cause| State::Failed(cause, unread));
     }
 }
 
 impl<T> Drop for Writer<T> {
-    #[inline]
     fn drop(&mut self) {
-        if self.cell.is_some() {
+        if self.0.is_some() {
             self.abandon();
         }
-    }
-}
-
-impl<T> Unpin for Writer<T> {}
-
-impl<T> fmt::Debug for Writer<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Writer").finish_non_exhaustive()
     }
 }
