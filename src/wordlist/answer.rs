@@ -36,6 +36,7 @@ fn part_of(c: char) -> Part {
         // Stand-ins for the apostrophe, the Arabic stretching stroke, and variation selectors.
         '`' | '´' | '\u{2bc}' | '\u{640}' | '\u{fe00}'..='\u{fe0f}' => Part::Silent,
         '&' | '/' | '\\' | '#' | '%' | '@' | ';' | ':' => Part::Sign,
+        _ if c.is_lowercase() || c.is_uppercase() => Part::Letter,
         _ => match (c.general_category_group(), c.general_category()) {
             (Group::Letter | Group::Mark | Group::Number, _) => Part::Letter,
             (_, GeneralCategory::DashPunctuation) => Part::Gap('-'),
@@ -133,7 +134,7 @@ impl Alphabet {
 }
 
 fn is_mark(c: char) -> bool {
-    !c.is_ascii() && c.general_category_group() == Group::Mark
+    !c.is_uppercase() && c.general_category_group() == Group::Mark
 }
 
 /// Drops the accents of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic.

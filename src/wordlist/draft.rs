@@ -105,7 +105,7 @@ impl Draft {
 /// Checks and spells the drafts, and merges repeats.
 pub fn finish(drafts: &[Draft], options: &Options, notes: &mut Notes) -> Result<WordList, Error> {
     let alphabet = alphabet(drafts, options, notes);
-    let (mut entries, mut positions) = (Vec::new(), HashMap::new());
+    let (mut entries, mut positions) = (Vec::new(), HashMap::with_capacity(drafts.len()));
     for draft in drafts {
         draft.check_answer()?;
         let (line, spelling) = (draft.line, &*draft.spelling);

@@ -63,6 +63,9 @@ pub fn forms(text: &str) -> Vec<&str> {
 
 /// The first form, without notes. Curly quotes say that what they hold is one answer as it stands.
 pub fn headword(field: &str) -> String {
+    if field.chars().all(char::is_alphanumeric) {
+        return field.to_owned();
+    }
     let first = match (unquoted(field), &forms(&without_notes(field))[..]) {
         (Some(whole), _) => return whole.to_owned(),
         // In `el/la estudiante` only the article has two forms.

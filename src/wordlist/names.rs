@@ -136,7 +136,7 @@ pub fn kind_of(heading: &str) -> Option<Kind> {
 pub fn is_aside(text: &str) -> bool {
     let classes = "noun verb adjective adverb pronoun preposition conjunction phrase n v adj adv";
     let text = text.rsplit(": ").next().unwrap_or(text);
-    text.len() < 20 && is_among(classes, text.trim_matches(['(', ')', '.'])) || is_reference(text)
+    is_among(classes, text.trim_matches(['(', ')', '.'])) || is_reference(text)
 }
 
 /// Whether the text has a word that is usual in titles.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::guess::{self, Separator};
-use super::names::{Kind, is_aside, kind_of};
+use super::names::{Kind, kind_of};
 use super::shape::{ends_like_sentence, mentions, share};
 use super::{Column, Draft, Drafts, Error, Format, MAX_ENTRIES, Notes, Setting, at_most, quote};
 
@@ -51,10 +51,7 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
     limit(2, "have a sentence as answer", mend, &is_sentence)?;
     // An entry that is listed twice loses nothing when it is merged, but one with another clue does.
     let firsts: HashMap<_, _> = drafts.iter().rev().map(|it| (&it.spelling, it)).collect();
-    let differ = |it: &Draft, first: &Draft| {
-        let is_label = it.line != first.line && is_aside(&it.answer);
-        is_label || it.answer != first.answer || it.clue != first.clue
-    };
+    let differ = |it: &Draft, first: &Draft| it.answer != first.answer || it.clue != first.clue;
     let is_merged = |it: &Draft| differ(it, firsts[&it.spelling]);
     limit(3, "be merged as repeats", mend, &is_merged)?;
     let has_text_below = |it: &Draft| notes.unused.range(it.line..it.line + 3).count() > 0;

@@ -40,10 +40,10 @@ pub fn word_count(text: &str) -> usize {
 
 /// Whether a word is in a list, which is in small letters and parted by spaces.
 pub fn is_among(list: &str, word: &str) -> bool {
-    let word = word.trim_end_matches(':').to_lowercase();
-    list.as_bytes()
-        .split(|&it| it == b' ')
-        .any(|it| it == word.as_bytes())
+    const LONGEST: usize = 32;
+    let word = (word.len() <= LONGEST).then(|| word.trim_end_matches(':').to_lowercase());
+    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
+    word.is_some_and(|word| listed.any(|it| it == word.as_bytes()))
 }
 
 pub fn is_small_word(word: &str) -> bool {
@@ -54,8 +54,7 @@ pub fn is_small_word(word: &str) -> bool {
 /// Whether the text is like `United States of America`.
 pub fn is_name(text: &str) -> bool {
     let mut words = text.split_whitespace();
-    case_of(text) != Case::Lower
-        && !text.ends_with(['!', '?'])
+    !text.ends_with(['!', '?'])
         && words.all(|word| word.starts_with(char::is_uppercase) || is_small_word(word))
         && text.contains(char::is_lowercase)
 }

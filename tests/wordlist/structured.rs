@@ -124,6 +124,13 @@ fn keys_that_are_used_again_name_fields() {
 }
 
 #[test]
+fn entries_under_keys_that_are_used_again_are_all_read() {
+    let day = |a, b| format!(r#"{{"first": {{"word": "{a}"}}, "second": {{"word": "{b}"}}}}"#);
+    let days = format!("[{}, {}]", day("yak", "gnu"), day("elk", "ibex"));
+    assert_read(&[(&days, "YAK | GNU | ELK | IBEX")]);
+}
+
+#[test]
 fn faults_in_json_name_their_line() {
     assert_refused(&[
         ("[\n\"yak\",\n]", "line 3: not valid JSON"),

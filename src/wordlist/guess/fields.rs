@@ -5,7 +5,7 @@ use super::weights::*;
 use crate::wordlist::headword::{forms, without_notes};
 use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_number, is_small_word, word_count};
-use crate::wordlist::{Cell, names::is_aside, row::Cut};
+use crate::wordlist::{Cell, row::Cut};
 
 /// A long text shows what it is in its first line.
 fn start(text: &str) -> &str {
@@ -123,7 +123,7 @@ pub fn clue_start(text: &str) -> Option<usize> {
     let is_plain = |word: &&str| case_of(word) == Lower && !is_small_word(word);
     let may_end_answer = |&index: &usize| {
         let word = words[index - 1];
-        let is_whole = word.ends_with(|c: char| !is_mark(c) || c == '.') && !word.contains('(');
+        let is_whole = !word.ends_with(is_mark) && !word.contains('(');
         is_whole && !is_number(word) && (index == 1 || !is_small_word(word))
     };
     let begins_clue = |&index: &usize| {
@@ -145,10 +145,8 @@ pub fn clue_start(text: &str) -> Option<usize> {
             _ => false,
         }
     };
-    // `der Hund` and `von Neumann` are phrases, and `adj.` begins a clue.
-    let is_answer =
-        (words.len() > 2 || !is_small_word(first)) && !(first.ends_with('.') && is_aside(first));
-    let places = (1..words.len()).filter(|_| is_answer);
+    // `der Hund` and `von Neumann` are phrases.
+    let places = (1..words.len()).filter(|_| words.len() > 2 || !is_small_word(first));
     let starts = places.take(MAX_ANSWER_WORDS).take_while(may_end_answer);
     // In `Ice Cream A frozen treat` the article says more than the first capital.
     let is_article = |at: usize| case_of(first) == Capitalized && is_small_word(words[at]);

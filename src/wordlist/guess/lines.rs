@@ -48,7 +48,9 @@ pub fn content(mut lines: Vec<Row>, options: &Options, notes: &mut Notes) -> Vec
 /// `#,word,clue` is a header, `#1 apple` is numbered, and `; a; b` has an empty first field.
 fn is_comment(text: &str) -> bool {
     let first_field = text.split(SEPARATORS).next().unwrap_or_default();
-    regex!(r"^(//+$|//[^/]|//+ |==.+==$|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])").is_match(text)
+    text.starts_with(['/', '=', '%', ';', '#'])
+        && regex!(r"^(//+$|//[^/]|//+ |==.+==$|% |; [^;]*$|#$|# +[^ ,;\t|]|#[^\d ,;\t|])")
+            .is_match(text)
         && !shape::is_sheet_error(first_field)
 }
 

@@ -4,10 +4,10 @@ use super::fields::{answer_cost, clue_cost};
 use super::separator::{Separator, first_field};
 use super::{has_header, layout::Layout, plan::Plan, weights::*};
 use crate::wordlist::Column::{Clue, Points, Skip, Word};
+use crate::wordlist::names::Kind;
 use crate::wordlist::row::{Cut, Row};
 use crate::wordlist::shape::Case::{self, Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_number, word_count};
-use crate::wordlist::{Format, names::Kind};
 
 impl Plan<'_> {
     pub fn price(&self) -> f32 {
@@ -59,11 +59,9 @@ impl Plan<'_> {
         }
         let is_weak_cut = row.cut == Cut::Bare || matches!(self.layout, Layout::Clues(_));
         let is_later = text_before && !self.columns[word].is(Kind::Word);
-        let is_short = row.cells.len() < self.roles.len() && self.roles.last() == Some(&Skip);
         cost + when(is_later, ODD + when(self.header.is_some(), TRIFLE))
             + when(is_weak_cut && opens_phrase(answer), 2.0 * WRONG)
             + when(unread > 0.0, UNLIKELY + TRIFLE * (unread - 1.0))
-            + when(is_short && row.typed().count() > 0, ODD)
     }
 
     fn clue_column_cost(&self, row: &Row, clue: usize, word: usize) -> f32 {
@@ -73,24 +71,19 @@ impl Plan<'_> {
         let is_telling = clue < word && word_count(text) < 3 || clue > word && answer.contains(' ');
         // A clue that was cut off on weak evidence may hold a better place for the cut.
         let at_space = matches!(self.layout, Layout::Clues(_));
-        let at_comma = self.format() == Format::Table && row.cut == Cut::Prose;
         let is_bare = at_space && row.cut == Cut::Bare;
-        let misses_cut = (at_space || at_comma) && first_field(text).is_some()
-            || at_space && (text.contains("  ") || text.ends_with(')'))
+        let misses_cut = at_space
+            && (first_field(text).is_some() || text.contains("  ") || text.ends_with(')'))
             || is_bare && text.contains([',', ';']);
-        // A number at the end might have been the points.
-        let ends_in_number = text.rsplit([',', ';']).next().is_some_and(is_number);
         // `chevaux` is a form of `cheval`, and gives it away.
         let shared = text.chars().zip(answer.chars()).take_while(|(a, b)| a == b);
         clue_cost(&row.cells[clue], answer)
             + when(shared.count() > 3 && self.columns.len() > 2, TRIFLE)
-            // Where the clue comes first, nothing but the end of the line shows its own end.
-            + TRIFLE * if clue == 0 { 2 * row.surplus } else { row.surplus } as f32
-            + when(row.surplus > 0 && ends_in_number, SLIGHT)
+            + TRIFLE * row.surplus as f32
             + UNLIKELY * column.repeats
             + TRIFLE / 5.0 * clue.saturating_sub(word + 1) as f32
             + when(cases == (Lower, Capitalized) && is_telling, SLIGHT)
- + when(cases == (Upper, Capitalized) && answer.contains(' '), ODD)
+            + when(cases == (Upper, Capitalized) && answer.contains(' '), ODD)
             + when(misses_cut, if is_bare { WRONG } else { ODD })
             + when(column.is(Kind::Note), ODD)
     }

@@ -31,7 +31,7 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
             let at_top = entries.is_empty() && header.is_none() && index + 1 < rows.len();
             let may_be_top = at_top && is_full(row) && is_like_header(row, format);
             let as_header = known.map_or(may_be_top, |at| at == index);
-            let is_direction = shape::is_among(DIRECTION, &row.joined());
+            let is_direction = row.filled() == 1 && shape::is_among(DIRECTION, row.first_text());
             let is_heading = match known {
                 Some(at) if index <= at => true,
                 _ if header.iter().any(|it| it.texts().eq(row.texts())) => true,

@@ -84,8 +84,14 @@ impl Block {
     /// Its text, with a tab after a term in bold and after any `(note)` on it.
     pub fn as_line(&self) -> String {
         let (term, rest) = self.text.split_at(self.bold);
-        let note = regex!(r"^\s*\([^)]*\)\s*[-:：–—=→.,]").find(rest);
-        let (note, clue) = rest.split_at(note.map_or(0, |note| note.end()));
+        let inside = rest
+            .trim_start()
+            .strip_prefix('(')
+            .and_then(|it| it.split_once(')'));
+        let after = inside
+            .map(|it| it.1.trim_start())
+            .filter(|it| it.starts_with(JOINTS));
+        let (note, clue) = rest.split_at(after.map_or(0, |after| rest.len() - after.len()));
         let [term, note] = [term, note].map(|it| it.trim_end_matches(JOINTS));
         match term.contains(char::is_alphabetic) && self.has_clue {
             true => format!("{term}{note}\t{}", clue.trim_start_matches(JOINTS)),
@@ -135,7 +141,7 @@ impl Outline {
             ("ul" | "ol", _) => self.open_lists += if opens { 1 } else { -1 },
             ("table", true) => self.tables += 1,
             ("tr", true) => self.begin(Kind::Row(self.tables)),
-            ("td" | "th", false) => self.block.text.push('\t'),
+            ("td" | "th", _) => self.block.text.extend((!opens).then_some('\t')),
             _ if !is_among(BLOCK_TAGS, name) => {}
             _ if in_row && name != "tr" => self.block.text.push('\n'),
             ("li", true) => self.begin(Kind::Item(depth.max(1) as usize)),

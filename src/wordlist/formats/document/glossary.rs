@@ -1,6 +1,6 @@
 //! Terms that stand by themselves, as headings do, each with its definition below it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::blocks::{Block, Kind, TERM_LEVEL};
 use crate::wordlist::names::{Kind as Label, is_aside, kind_of, sounds_like_title};
@@ -26,7 +26,7 @@ pub fn take_terms(blocks: &mut Vec<Block>) -> Vec<Draft> {
         listed[level] += count.div_ceil(2).min(LIST_WEIGHT);
     }
     // One heading with prose is a term only if the document has nothing else to offer.
-    let is_alone = entries(blocks) <= LIST_WEIGHT;
+    let is_alone = defined.contains(&1) && entries(blocks) <= LIST_WEIGHT;
     let needed = |level: usize| listed[level].max(if is_alone && level > 1 { 1 } else { 2 });
     let (mut drafts, mut others) = (Vec::new(), Vec::new());
     for (section, term) in sections.into_iter().zip(terms) {
@@ -62,12 +62,16 @@ fn mark_term_lines(blocks: &mut [Block]) {
 fn mark_labels(blocks: &mut [Block]) {
     let mut counts = HashMap::new();
     for block in blocks.iter().filter(|it| it.level() > 0 || it.has_clue) {
-        *counts.entry(block.answer.clone()).or_insert(0) += 1;
+        *counts.entry(block.answer.as_deref()).or_insert(0) += 1;
     }
+    // A name that is known as a heading need only stand twice.
+    let is_label = |text: &str, count| count > 2 || count == 2 && kind_of(text).is_some();
+    let labels = counts
+        .into_iter()
+        .filter_map(|(text, count)| text.filter(|it| is_label(it, count)));
+    let labels: HashSet<_> = labels.map(String::from).collect();
     for block in blocks {
-        let is_known = block.answer.as_deref().map(|it| kind_of(it).is_some());
-        let count = counts.get(&block.answer).unwrap_or(&0);
-        block.is_label = is_known.is_some_and(|is_known| count + i32::from(is_known) > 2);
+        block.is_label = block.answer.as_ref().is_some_and(|it| labels.contains(it));
     }
 }
 

@@ -62,8 +62,10 @@ impl Outline {
                 // A block of code has several lines.
                 Event::Text(shown) | Event::Code(shown) => {
                     for (index, line) in shown.split('\n').enumerate() {
-                        outline.line += usize::from(index > 0);
-                        outline.tag(if index > 0 { "br" } else { "" }, true);
+                        if index > 0 {
+                            outline.line += 1;
+                            outline.tag("br", true);
+                        }
                         outline.push(line);
                     }
                 }

@@ -5,7 +5,7 @@ mod parse;
 
 pub use parse::{is_json, json, may_be_yaml, yaml};
 
-use crate::wordlist::{Draft, Drafts, Error, MAX_COLUMNS, MAX_FIELDS, Notes, Options, Row};
+use crate::wordlist::{Drafts, Error, MAX_COLUMNS, MAX_FIELDS, Notes, Options, Row};
 use crate::wordlist::{at_most, guess, names::Kind, quote, shape::share};
 use node::{ANSWER, CLUE, Fields, Node, Shape};
 
@@ -17,7 +17,7 @@ pub fn read(values: Vec<Node>, options: &Options, notes: &mut Notes) -> Drafts {
     all.children = values;
     let is_single = all.children.len() == 1;
     let (root, mut records) = (if is_single { &all.children[0] } else { &all }, Vec::new());
-    collect(root, &mut records, notes);
+    collect(root, false, &mut records, notes);
     let has_keys = |(_, fields): &Record| fields.iter().any(|(key, _)| !key.is_empty());
     let keyed = records.iter().any(has_keys);
     let (mut keys, mut rows) = (vec![ANSWER], Vec::new());
@@ -41,11 +41,7 @@ pub fn read(values: Vec<Node>, options: &Options, notes: &mut Notes) -> Drafts {
         rows.push(Row::of(*line, texts));
         at_most(rows.len() * keys.len(), MAX_FIELDS, "fields")?;
     }
-    if !keyed && rows.iter().all(|row| row.cells.len() == 1) {
-        let draft = |row: &Row| Draft::new(row.line, row.text(0), "", "");
-        return Ok(rows.iter().map(draft).collect());
-    }
-    let mut options = options.for_table(guess::has_header(&rows[..1]));
+    let mut options = options.for_table(guess::has_header(&rows[..rows.len().min(1)]));
     if keyed {
         rows.insert(0, Row::of(root.line, keys));
         options.header = Some(true);
@@ -55,31 +51,33 @@ pub fn read(values: Vec<Node>, options: &Options, notes: &mut Notes) -> Drafts {
     drafts
 }
 
-fn collect<'a>(node: &'a Node, records: &mut Vec<Record<'a>>, notes: &mut Notes) {
+fn collect<'a>(node: &'a Node, is_record: bool, records: &mut Vec<Record<'a>>, notes: &mut Notes) {
     if node.shape == Shape::Text {
         return records.push((node.line, vec![("", node.text())]));
-    } else if node.is_entry() {
+    } else if is_record || node.is_entry() {
         return records.push((node.line, node.fields()));
     } else if let Some(parallel) = parallel_arrays(node) {
         return records.extend(parallel);
+    } else if node.shape == Shape::Array {
+        return node
+            .children
+            .iter()
+            .for_each(|it| collect(it, it.is_record(), records, notes));
     }
     let lists = node.lists();
     let names_answers = share(&node.children, Node::is_entry) > 0.5;
     for (index, child) in node.children.iter().enumerate() {
         let (line, key, is_text) = (child.line, &*child.key, child.shape == Shape::Text);
         let is_label = !lists.is_empty() && !child.is_entry() || names_answers && is_text;
-        match (node.shape, child.shape) {
-            (Shape::Array, _) if child.is_record() => records.push((line, child.fields())),
-            _ if node.shape == Shape::Array || lists.contains(&index) => {
-                collect(child, records, notes)
-            }
+        match child.shape {
+            _ if lists.contains(&index) => collect(child, false, records, notes),
             _ if is_label && matches!(key, "title" | "name") => {
                 notes.set_aside(line, Some(&child.text))
             }
             _ if is_label && is_text && child.kind.is_some() => {}
             _ if is_label => notes.warn(Error::at(line, quote(key) + " holds no entries")),
-            (_, Shape::Object) if names_answers => records.push((line, child.fields())),
-            (_, Shape::Object) => records.push((line, with_key(key, child.fields()))),
+            Shape::Object if names_answers => records.push((line, child.fields())),
+            Shape::Object => records.push((line, with_key(key, child.fields()))),
             _ => records.push((line, vec![("", key), ("", child.text())])),
         }
     }
@@ -105,7 +103,7 @@ fn with_key<'a>(key: &'a str, mut fields: Fields<'a>) -> Fields<'a> {
 fn parallel_arrays(node: &Node) -> Option<Vec<Record<'_>>> {
     let is_named = |it: &&Node| !matches!(it.kind, None | Some(Kind::Other | Kind::Note));
     let named = node.children.iter().filter(is_named);
-    let columns = Vec::from_iter(named.filter(|it| it.shape == Shape::Array && it.is_flat()));
+    let columns = Vec::from_iter(named.filter(|it| it.is_flat_array()));
     let items = &columns.get(1)?.children;
     let record = |at: usize| {
         let fields = columns.iter().map(|it| (&*it.key, it.children[at].text()));

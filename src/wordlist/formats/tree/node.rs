@@ -67,8 +67,12 @@ impl Node {
         fields
     }
 
-    pub fn is_flat(&self) -> bool {
+    fn is_flat(&self) -> bool {
         self.children.iter().all(|it| it.shape == Shape::Text)
+    }
+
+    pub fn is_flat_array(&self) -> bool {
+        self.shape == Shape::Array && self.is_flat()
     }
 
     fn is_about_entry(&self) -> bool {
@@ -119,7 +123,8 @@ impl Node {
             Shape::Text => false,
             Shape::Array => all > 0 && fields.all(|it| it.shape != Shape::Object && !it.is_list()),
             _ if share(&self.children, is_field) <= 0.5 => self.is_entry(),
-            _ => fields.clone().any(Self::names_answer) || fields.all(is_detail),
+            _ if fields.clone().any(Self::names_answer) => true,
+            _ => fields.clone().filter(|it| it.has_entry).count() < 2 && fields.all(is_detail),
         }
     }
 
@@ -128,43 +133,41 @@ impl Node {
         let is_clue = |it: &Self| it.kind == Some(Kind::Clue) && it.is_flat();
         let is_item = |it: &Self| match it.shape {
             Shape::Text => word_count(&it.text) <= 2 && is_like_answer(&it.text),
-            _ => {
-                it.is_card()
-                    || !it.children.iter().any(is_clue)
-                    || !it.children.iter().all(Self::is_flat)
-            }
+            _ => it.is_card() || !it.children.iter().any(is_clue),
         };
         match self.shape {
             Shape::Text => false,
-            Shape::Array => {
-                self.has_entry
-                    || self.kind == Some(Kind::Word)
-                    || share(&self.children, is_item) > 0.5
-            }
+            Shape::Array => self.is_named_list() || share(&self.children, is_item) > 0.5,
             Shape::Object => !self.children.is_empty() && !self.is_record(),
         }
+    }
+
+    fn is_named_list(&self) -> bool {
+        self.has_entry || self.kind == Some(Kind::Word)
     }
 
     fn size(&self) -> usize {
         self.children.iter().map(Self::size).sum::<usize>().max(1)
     }
 
-    /// Which fields of an object are lists. Beside one that names its answers, the others are only
-    /// labels, and many keys with a word or two each are words with their translations.
+    /// The places of the fields that are lists. Beside one that names its answers the others are
+    /// only labels, and many keys with a word or two each are words with their translations.
     pub fn lists(&self) -> BTreeSet<usize> {
-        let fields = || {
-            self.children
-                .iter()
-                .enumerate()
-                .filter(|_| self.shape == Shape::Object)
+        let fields = &self.children;
+        let mut lists = BTreeSet::from_iter((0..fields.len()).filter(|&at| fields[at].is_list()));
+        let has_named = lists.iter().any(|&at| fields[at].is_named_list());
+        lists.retain(|&at| fields[at].is_named_list() || !has_named);
+        let size = |it: &Self| {
+            if it.is_flat_array() {
+                it.size()
+            } else {
+                3 * it.size()
+            }
         };
-        let mut lists = Vec::from_iter(fields().filter(|(_, it)| it.is_list()));
-        let is_named = |it: &Self| it.has_entry || it.kind == Some(Kind::Word);
-        let has_named = lists.iter().any(|(_, it)| is_named(it));
-        lists.retain(|(_, it)| is_named(it) || !has_named);
-        let size: usize = lists.iter().map(|(_, it)| it.size()).sum();
-        let words = fields().filter(|(_, it)| it.kind.is_none()).count();
-        let is_map = size / 3 + if has_named { 20 } else { 2 } < words;
-        lists.iter().map(|it| it.0).filter(|_| !is_map).collect()
+        let listed: usize = lists.iter().map(|&at| size(&fields[at])).sum();
+        let words = fields.iter().filter(|it| it.kind.is_none()).count();
+        let most_labels = if has_named { 20 } else { 2 };
+        lists.retain(|_| words <= most_labels + listed / 3);
+        lists
     }
 }
