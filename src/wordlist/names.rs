@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::iter::{repeat, zip};
 use std::sync::LazyLock;
 
-use super::shape::{is_among, is_reference, is_small_word, plain_forms};
+use super::shape::{is_among, is_number, is_reference, is_small_word, plain_forms};
 
 // In each list an earlier name wins, so `answer` is read before `word` where a table has both.
 
@@ -143,6 +143,11 @@ pub fn is_aside(text: &str) -> bool {
 pub fn sounds_like_title(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphanumeric());
     words.any(|word| is_among(TITLE, word))
+}
+
+/// Whether the text is like `Lesson 2`.
+pub fn is_lesson(text: &str) -> bool {
+    (text.split_once(' ')).is_some_and(|(word, rest)| is_among(TITLE, word) && is_number(rest))
 }
 
 /// Whether the text may say what a list is about.

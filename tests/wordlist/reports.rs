@@ -180,6 +180,7 @@ fn a_list_as_text_reads_back_the_same() {
         "answer",
         "Across",
         "Total",
+        "Week 7",
         "small, little",
         "#1 fan",
         "1. first",

@@ -6,6 +6,10 @@ use crate::{assert_read, assert_refused, assert_warned, read};
 fn json_in_its_usual_shapes() {
     let clued = "YAK=Shaggy ox | GNU=Bearded antelope";
     assert_read(&[
+        (
+            r#"{"yak": ["Shaggy ox"], "gnu": ["Bearded antelope"]}"#,
+            clued,
+        ),
         (r#"["yak", "sea lion", "word"]"#, "YAK | SEALION | WORD"),
         (
             r#"[{"clue": "Shaggy ox", "word": "yak", "x": 4}, {"word": "gnu", "clue": "Bearded antelope"}]"#,

@@ -232,6 +232,10 @@ fn rows_that_are_no_entries() {
             "Fruit quiz,,\nClass:,4B,\n,,\nword,clue,\nlime,Green and sour,\n,,\nfig,Soft and sweet,\n,,\n",
             FRUIT,
         ),
+        (
+            "Lesson 1,\nlime,Green and sour\nLesson 2,\nfig,Soft and sweet",
+            FRUIT,
+        ),
         ("sep=;\nlime;Green and sour\nfig;Soft and sweet", FRUIT),
         (
             "word,clue\nlime,Green and sour\nword,clue\nfig,Soft and sweet",

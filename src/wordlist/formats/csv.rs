@@ -2,7 +2,7 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
-use crate::wordlist::names::{DIRECTION, TOTAL, name_of};
+use crate::wordlist::names::{DIRECTION, TOTAL, is_lesson, name_of};
 use crate::wordlist::shape::is_among;
 use crate::wordlist::{Cell, Entry, Row};
 
@@ -73,7 +73,7 @@ pub fn write(title: Option<&str>, entries: &[Entry]) -> String {
     let guarded = |text: &str| {
         let is_plain = |c: char| c.is_alphanumeric() || " -'’".contains(c);
         let is_word = text.len() > 1 && text.starts_with(char::is_alphabetic);
-        let is_keyword = is_among(DIRECTION, text) || is_among(TOTAL, text);
+        let is_keyword = is_among(DIRECTION, text) || is_among(TOTAL, text) || is_lesson(text);
         match is_word && text.chars().all(is_plain) && !is_keyword && name_of(text).is_none() {
             true => text.to_owned(),
             false => format!("“{text}”"),

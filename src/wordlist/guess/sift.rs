@@ -2,7 +2,7 @@
 
 use super::headings::{find_named, is_label, may_be_header, signs};
 use super::{MAX_TITLE_ROWS, is_like_answer, layout::Layout};
-use crate::wordlist::names::{DIRECTION, Kind, is_topic, kind_of, sounds_like_title};
+use crate::wordlist::names::{DIRECTION, Kind, is_lesson, is_topic, kind_of, sounds_like_title};
 use crate::wordlist::row::{Cut, Row, sections};
 use crate::wordlist::shape::{self, Case, case_of, ends_like_sentence, share, word_count};
 use crate::wordlist::{Format, Notes, Options, Setting};
@@ -38,6 +38,7 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
                 _ if are_labels && is_label(row) => true,
                 _ if is_direction && (is_split || format == Format::Clues) => true,
                 _ if as_header && options.header.is_some() || !as_header && !finds_titles => false,
+                _ if is_split && row.filled() == 1 && is_lesson(row.first_text()) => true,
                 _ if may_be_headed && section.len() > 1 && row.line == section[0].line => {
                     is_guessed(section, true, false, notes)
                 }

@@ -167,7 +167,8 @@ impl Node {
         let listed: usize = lists.iter().map(|&at| size(&fields[at])).sum();
         let words = fields.iter().filter(|it| it.kind.is_none()).count();
         let most_labels = if has_named { 20 } else { 2 };
-        lists.retain(|_| words <= most_labels + listed / 3);
+        let are_single = listed == lists.len() && listed * 2 > fields.len() && !has_named;
+        lists.retain(|_| !are_single && words <= most_labels + listed / 3);
         lists
     }
 }
