@@ -8,10 +8,12 @@ use crate::skeleton::placement::{Cell, Placement};
 /// A [`window`] shows so many cells of a word on each side of its hook, and the corners near them.
 const WINDOW_REACH: usize = 13;
 
-/// The 32 positions of a line around `pos`.
+/// The 32 positions of a line around `pos`. They wrap round, which only an estimate on the widest
+/// boards can notice.
 #[inline(always)]
 pub(super) fn window(line: u64, pos: u8) -> u64 {
-    u64::from((u128::from(line) << (WINDOW_REACH + 1) >> (pos % 64)) as u32)
+    let first = u32::from(pos).wrapping_sub(WINDOW_REACH as u32 + 1);
+    u64::from(line.rotate_right(first) as u32)
 }
 
 /// One letter of one word, by which the word may hang on a letter of the board.

@@ -137,6 +137,8 @@ impl<Notes: Copy, Anchor> Beam<Notes, Anchor> {
             self.descend(width);
             judge.begin_level(self);
         }
+        let share = (self.moves_made + BATCH_STEPS) as f32 / self.moves.len() as f32;
+        self.shortlist.expect(share.min(1.0));
         let model = Arc::clone(&self.model);
         self.instructions.run_narrow(
             #[inline(always)]

@@ -12,6 +12,8 @@ use crate::skeleton::placement::{Cell, Placement};
 
 /// The most corners that joining an island counts for: enough to go out of one's way for it.
 const ISLAND_REWARD: f32 = 12.0;
+/// The work of the census and of the network.
+const LOOKS_A_VERDICT: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Verdict {
@@ -52,6 +54,7 @@ impl Front {
         chosen: Move,
         notes: &mut Notes,
     ) -> Option<Verdict> {
+        beam.looks += LOOKS_A_VERDICT;
         let placement = chosen.placement;
         let merit = &self.merits[usize::from(placement.word)];
         let crossed = beam.board.cover.crossed(placement);
