@@ -30,6 +30,12 @@ impl Frame {
         }
     }
 
+    /// Its first row and column.
+    #[inline(always)]
+    pub(super) fn corner(self) -> [u8; 2] {
+        [self.first[1], self.first[0]]
+    }
+
     /// Its columns and its rows.
     #[inline(always)]
     fn sides(self) -> [usize; 2] {
@@ -68,8 +74,7 @@ impl Frame {
     }
 
     /// `cell`, counted from the frame's first corner.
-    #[inline(always)]
-    pub(super) fn relative(self, cell: Cell) -> Cell {
+    fn relative(self, cell: Cell) -> Cell {
         let dir = usize::from(cell.dir) % 2;
         Cell {
             line: cell.line - self.first[1 - dir],

@@ -1,8 +1,9 @@
 //! The judge of layouts that grow on all sides, within a [`Frame`] no larger than the board.
 
 use super::frame::Frame;
+use super::signature::Signature;
 use super::worths::Worths;
-use crate::skeleton::bits::{ones, scramble};
+use crate::skeleton::bits::ones;
 use crate::skeleton::demands::Worth;
 use crate::skeleton::heuristic::beam::{self, Judge, Move};
 use crate::skeleton::heuristic::board::{Board, Gap, TOUCHES};
@@ -25,6 +26,7 @@ pub(super) struct Notes {
     worth: Worth,
     crossings: u32,
     frame: Frame,
+    signature: Signature,
 }
 
 /// The words of one page of the lexicon that fit in a gap.
@@ -47,7 +49,7 @@ pub(super) struct Floater {
     /// The words that the run begins with, one a level.
     kept: Vec<Placement>,
     /// The signatures of some layouts on the shortlist. Each order of its words leads to a layout.
-    shortlisted: Vec<u64>,
+    shortlisted: Vec<u32>,
     /// Those of the layout on the board.
     fits: Vec<Fit>,
 }
@@ -77,6 +79,7 @@ impl Floater {
             worth: Worth::default(),
             crossings: 0,
             frame: Frame::EMPTY,
+            signature: Signature::default(),
         });
         Self {
             worths,
@@ -135,13 +138,13 @@ impl Floater {
         })
     }
 
-    /// Shortlists words of `fit` for a layout, given with its last word. Says whether there were any.
+    /// Shortlists words of `fit` for the layout on the board. Says whether there were any.
     #[inline(always)]
     fn try_words(
         &mut self,
         model: &Model,
         beam: &mut Beam,
-        (notes, last): (&Notes, Placement),
+        notes: &Notes,
         outlook: f32,
         fit: &Fit,
     ) -> bool {
@@ -155,8 +158,8 @@ impl Floater {
                     - self.worths.cell_cost * frame.area() as f32;
             if promise > beam.shortlist.bar
                 && frame.fits(model.instance.size)
+                && self.is_new(notes.signature.with(placement).within(frame))
                 && beam.board.is_viable(lexicon, placement, &fit.gap, TOUCHES)
-                && self.is_new(frame, beam.path(), [last, placement])
             {
                 beam.propose(placement, promise, 0);
                 any = true;
@@ -165,15 +168,8 @@ impl Floater {
         any
     }
 
-    /// Notes a layout. Its signature is the same wherever it lies, and for its mirror image.
     #[inline(always)]
-    fn is_new(&mut self, frame: Frame, words: &[Placement], last_words: [Placement; 2]) -> bool {
-        let mut signature = 0;
-        for &word in words.iter().chain(&last_words) {
-            let Cell { line, pos, .. } = frame.relative(word.start);
-            signature ^=
-                scramble(u64::from(word.word) << 16 | u64::from(line) << 8 | u64::from(pos));
-        }
+    fn is_new(&mut self, signature: u32) -> bool {
         let slot = signature as usize & (self.shortlisted.len() - 1);
         std::mem::replace(&mut self.shortlisted[slot], signature) != signature
     }
@@ -196,6 +192,7 @@ impl Judge for Floater {
         notes.value += self.gain(&beam.board, placement);
         notes.worth = notes.worth + model.entry(placement.word).worth();
         notes.crossings += crossed.count_ones();
+        notes.signature = notes.signature.with(placement);
         notes.frame = notes.frame.with(placement);
         beam.board.confine(notes.frame.reach(model.instance.size));
 
@@ -218,7 +215,7 @@ impl Judge for Floater {
         for index in 0..self.fits.len() {
             let fit = self.fits[index];
             if outlook.stray.is_none_or(|stray| stray == fit.gap.cell) {
-                any |= self.try_words(model, beam, (notes, placement), outlook.value, &fit);
+                any |= self.try_words(model, beam, notes, outlook.value, &fit);
             }
         }
         any

@@ -6,6 +6,7 @@
 
 mod frame;
 mod judge;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod worths;
