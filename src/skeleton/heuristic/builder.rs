@@ -25,8 +25,6 @@ pub(crate) const HOPED_WASTE: f32 = 0.8;
 const OFFERING_STEPS: u64 = 1_500;
 
 const REBUILDING_WIDTH: usize = 30;
-/// One rebuilding in so many has no limit on anchors or touches, to keep every layout in reach.
-const UNBRIDLED_ONE_IN: usize = 16;
 /// The radius of a clearing is this, and up to [`RADIUS_SPREAD`] more.
 const LEAST_RADIUS: f32 = 2.0;
 const RADIUS_SPREAD: f32 = 5.0;
@@ -48,8 +46,6 @@ pub(super) enum Manner {
     /// From a corner, around the current layout.
     Extending,
     FromACorner,
-    /// Leaves room on all sides, for words that can join in one way only.
-    FromTheCentre,
     /// From a corner, with words side by side wherever they can be.
     Solid,
 }
@@ -120,13 +116,7 @@ impl Builder {
 
     fn style(&mut self, manner: Manner) -> Style {
         let size = self.model.instance.size;
-        let sweep = match manner {
-            Manner::FromTheCentre => {
-                Sweep::spreading(Cell::new(0, size.rows() / 2, size.cols() / 2))
-            }
-            _ => Sweep::mowing(size, &mut self.rng),
-        };
-        let sweep = sweep.suited_to(self.model.prices.aim, &mut self.rng);
+        let sweep = Sweep::mowing(size, &mut self.rng);
         let mut style = Style::new(sweep, self.left_free);
         if manner == Manner::Solid {
             (style.is_solid, style.touches) = (true, Size::MAX_SIDE as u32);
@@ -183,9 +173,6 @@ impl Builder {
         clearing.radius += CLEARING_FRINGE;
         let mut style = Style::new(Sweep::spreading(self.random_cell()), self.left_free);
         style.focus = clearing;
-        if self.rng.below(UNBRIDLED_ONE_IN) == 0 {
-            (style.anchors, style.touches) = (u32::MAX, Size::MAX_SIDE as u32);
-        }
         let width = Width::Fixed(REBUILDING_WIDTH);
         let found = self.run(&kept, style, 0.0, &width, shift).await;
         self.consider(found);

@@ -89,7 +89,7 @@ impl Game {
         let model = Arc::new(model);
         let mut beam = Beam::new(Arc::clone(&model), size, Instructions::fastest());
         let mut front = Front::new(&model);
-        let sweep = Sweep::mowing(size, rng).suited_to(self.aim, rng);
+        let sweep = Sweep::mowing(size, rng);
         let entries = self.instance.entries.iter();
         let biases: Vec<f32> = entries.map(|_| NOISE * rng.unit()).collect();
         let style = Style::new(sweep, self.left_free);

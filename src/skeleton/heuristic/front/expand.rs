@@ -11,6 +11,8 @@ use crate::skeleton::heuristic::hooks::{Hook, window};
 use crate::skeleton::heuristic::model::Model;
 use crate::skeleton::placement::{Cell, Placement};
 
+/// On how many anchors a layout tries words.
+const ANCHORS: u32 = 3;
 /// The corners that a linking run pays for each cell that it comes nearer to its goal.
 const PULL: f32 = 3.0;
 
@@ -36,7 +38,7 @@ impl Front {
         notes: &Notes,
         verdict: &Verdict,
     ) -> bool {
-        let (mut any, mut anchors_left) = (false, self.style.anchors);
+        let (mut any, mut anchors_left) = (false, ANCHORS);
         for index in verdict.first..beam.anchors.len() {
             let anchor = &beam.anchors[index];
             let passed = if !verdict.has_strays {

@@ -30,17 +30,12 @@ use crate::skeleton::demands::Worth;
 
 pub(crate) type Beam = beam::Beam<Notes, Anchor>;
 
-/// On how many anchors a layout usually tries words.
-const ANCHORS: u32 = 3;
-
 /// How one run of the beam goes about it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Style {
     pub(super) sweep: Sweep,
     /// Where the words that the run starts with have anchors.
     pub(super) focus: Disc,
-    /// On how many anchors each layout tries words.
-    pub(super) anchors: u32,
     /// Along how many cells on each side of its anchor a word may touch parallel words.
     pub(crate) touches: u32,
     /// Whether words that lie side by side are sought.
@@ -57,7 +52,6 @@ impl Style {
         Self {
             sweep,
             focus: Disc::EVERYWHERE,
-            anchors: ANCHORS,
             touches: super::board::TOUCHES,
             left_free,
             ..Self::default()

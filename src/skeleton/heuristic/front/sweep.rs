@@ -2,7 +2,6 @@
 
 use crate::random::Rng;
 use crate::skeleton::Size;
-use crate::skeleton::heuristic::prices::Aim;
 use crate::skeleton::placement::Cell;
 
 /// A beam can keep its options open along a front of about this many cells, so a larger board is
@@ -11,9 +10,6 @@ const LANE: usize = 16;
 /// A board up to this high is a single lane.
 const ONE_LANE: usize = 24;
 
-/// The slants of a front: the time that it takes to advance by a row, and by a column.
-const SLANTS: [[u16; 2]; 7] = [[1, 1], [2, 3], [3, 2], [1, 2], [2, 1], [1, 4], [4, 1]];
-
 /// A diagonal front that sets out from one cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sweep {
@@ -21,7 +17,6 @@ pub(crate) struct Sweep {
     /// The front runs up one lane of so many rows, and down the next.
     lane_width: u8,
     lane_length: u8,
-    slant: [u16; 2],
 }
 
 impl Sweep {
@@ -41,7 +36,6 @@ impl Sweep {
             origin,
             lane_width,
             lane_length: size.cols() as u8,
-            slant: SLANTS[0],
         }
     }
 
@@ -51,17 +45,7 @@ impl Sweep {
             origin,
             lane_width: u8::MAX,
             lane_length: 0,
-            slant: SLANTS[0],
         }
-    }
-
-    /// A search for every word sweeps many times, and had better fail in a new way each time.
-    pub(crate) fn suited_to(self, aim: Aim, rng: &mut Rng) -> Self {
-        if aim == Aim::Points || self.lane_length > 0 {
-            return self;
-        }
-        let slant = SLANTS[rng.below(SLANTS.len())];
-        Self { slant, ..self }
     }
 
     /// When the front reaches `cell`.
@@ -86,6 +70,6 @@ impl Sweep {
                 };
         }
         let down = u16::from(down);
-        (self.slant[0] * down + self.slant[1] * along) * 64 + down
+        (down + along) * 64 + down
     }
 }

@@ -27,8 +27,7 @@ impl Strategy for WideSweep {
     }
 
     async fn run(&mut self, steps: u64, builder: &mut Builder, shift: &mut Shift) {
-        let manner = random_manner(&builder.model, shift);
-        builder.sweep(manner, steps, shift).await;
+        builder.sweep(Manner::FromACorner, steps, shift).await;
     }
 }
 
@@ -76,17 +75,8 @@ impl Strategy for EveryWord {
         };
         let until = shift.now().saturating_add(steps);
         while shift.now() < until {
-            let manner = random_manner(&builder.model, shift);
             let steps = FIRST_ROUND + shift.spent / SPENT_TO_SWEEP;
-            builder.sweep(manner, steps, shift).await;
+            builder.sweep(Manner::FromACorner, steps, shift).await;
         }
-    }
-}
-
-fn random_manner(model: &Model, shift: &mut Shift) -> Manner {
-    if model.is_roomy() && shift.rng.below(2) == 0 {
-        Manner::FromTheCentre
-    } else {
-        Manner::FromACorner
     }
 }
