@@ -12,6 +12,8 @@ use crate::skeleton::heuristic::shift::Shift;
 
 /// A sweep for every word takes one step for so many that have been spent.
 const SPENT_TO_SWEEP: u64 = 64;
+/// With more words, a wide sweep for points is the likelier to place them all.
+const FEW_WORDS: usize = 40;
 
 /// One sweep for points, as wide as the round allows.
 pub(super) struct WideSweep;
@@ -58,9 +60,10 @@ pub(super) struct EveryWord(Option<Builder>);
 #[async_trait]
 impl Strategy for EveryWord {
     fn steps(&self, round: &Round<'_>, length: u64) -> u64 {
-        match round.is_all_in_reach {
-            true => length.saturating_mul(2),
-            false => 0,
+        match round.model.instance.entries.len() {
+            _ if !round.is_all_in_reach => 0,
+            ..=FEW_WORDS => length.saturating_mul(2),
+            _ => length / 2,
         }
     }
 
