@@ -90,10 +90,6 @@ impl Builder {
         }
     }
 
-    pub(super) fn has_layout(&self) -> bool {
-        !self.current.placements.is_empty()
-    }
-
     /// Sweeps the board at the width at which that takes `steps`.
     pub(super) async fn sweep(&mut self, manner: Manner, steps: u64, shift: &mut Shift) {
         let width = Width::for_steps(steps, self.beam.layouts_tried, shift);

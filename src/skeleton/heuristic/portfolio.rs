@@ -75,7 +75,7 @@ fn improver(model: Arc<Model>, instructions: Instructions, mut exact: Exact) -> 
         let mut builder = Builder::new(Arc::clone(&model), &mut shift);
         let (mut strategies, mut steps, mut last_took) = (strategy::all(), FIRST_ROUND, 0);
         loop {
-            let (began, round) = (shift.now(), Round::new(&model, &builder, last_took, &shift));
+            let (began, round) = (shift.now(), Round::new(&model, last_took, &shift));
             // One wide sweep beats many narrow ones, unless the aim is every word.
             let length = match round.is_all_in_reach {
                 true => steps.min(round.left / 3).max(FIRST_ROUND),

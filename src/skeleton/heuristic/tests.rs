@@ -110,7 +110,7 @@ fn every_run_gives_a_legal_layout_of_the_score_that_it_claims() {
 fn the_words_that_fit_untouching_are_those_that_the_checker_accepts() {
     let mut rng = Rng::new(2);
     let mut fits = 0;
-    for _ in 0..40 {
+    for _ in 0..60 {
         let model = random_model(&mut rng);
         let Some(mut words) =
             crate::skeleton::placement::groups(&rebuild_and_check(&model, &mut rng))

@@ -5,7 +5,7 @@ mod sweeps;
 
 use async_trait::async_trait;
 
-use self::rebuilding::{Polishing, Resuming};
+use self::rebuilding::Polishing;
 use self::sweeps::{EveryWord, SolidSweep, WideSweep};
 use super::builder::Builder;
 use super::floating::Floating;
@@ -20,7 +20,6 @@ const ALL_IN_REACH: f32 = 0.8;
 /// In the order in which they run in a round.
 pub(super) fn all() -> Vec<Box<dyn Strategy>> {
     vec![
-        Box::new(Resuming),
         Box::new(SolidSweep),
         Box::new(WideSweep),
         Box::new(Polishing),
@@ -44,8 +43,6 @@ pub(super) struct Round<'a> {
     pub(super) model: &'a Model,
     /// The steps left in the budget.
     pub(super) left: u64,
-    /// Whether this is the first round, and the caller gave a layout to start from.
-    has_start: bool,
     /// Whether so little is left that the round must be shorter than the last.
     is_cut_short: bool,
     /// Whether nearly all words are on the board or required, or there is room to spare.
@@ -53,7 +50,7 @@ pub(super) struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    pub(super) fn new(model: &'a Model, builder: &Builder, last_took: u64, shift: &Shift) -> Self {
+    pub(super) fn new(model: &'a Model, last_took: u64, shift: &Shift) -> Self {
         let (instance, best) = (&model.instance, shift.slice.with(|slice| slice.best()));
         let placed = best.map_or(instance.demands.required_words, |best| best.places().len());
         let share_placed = placed as f32 / instance.entries.len() as f32;
@@ -61,7 +58,6 @@ impl<'a> Round<'a> {
         Self {
             model,
             left,
-            has_start: last_took == 0 && builder.has_layout(),
             is_cut_short: left < last_took,
             is_all_in_reach: model.is_roomy() || share_placed >= ALL_IN_REACH,
         }
