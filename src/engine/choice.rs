@@ -193,8 +193,11 @@ impl<T: Send> Source for Receiver<T> {
         if !ready!(self.poll_front(waker, None)) {
             return self.poll_failure(waker).map(Err);
         }
-        let passes = self.front().is_some_and(guard);
-        Poll::Ready(passes.then(|| self.take_front()).flatten().ok_or(None))
+        if !self.front().is_some_and(guard) {
+            self.leave_to_forks();
+            return Poll::Ready(Err(None));
+        }
+        Poll::Ready(self.take_front().ok_or(None))
     }
 }
 

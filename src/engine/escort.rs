@@ -3,16 +3,16 @@
 //! This is the one place where those meet the scheduler, which tells them of each poll and of the
 //! end of their goal.
 
+use std::mem;
 use std::sync::OnceLock;
 use std::task::{Context, Poll, Waker};
-use std::{borrow::Cow, mem};
 
-use super::group::Membership;
 use super::kernel::{Mutex, traced::Trace, watch::Record};
+use super::{Name, group::Membership};
 
 #[derive(Default)]
 pub(crate) struct Escort {
-    pub name: Option<Cow<'static, str>>,
+    pub name: Option<Name>,
     pub membership: Option<Membership>,
     /// Unset, it spares each poll the lock.
     pub trace: OnceLock<Box<Mutex<Trace>>>,

@@ -57,8 +57,10 @@ impl<T> JoinHandle<T> {
         self
     }
 
-    /// The result as a variable, which can have many readers and take part in a choice.
+    /// The result as a variable, which can have many readers and take part in a choice. Nobody then
+    /// holds the handle, so in a [supervised](crate::supervise_with) run the goal's failure is the run's.
     pub fn into_var(mut self) -> Var<T> {
+        self.goal.member().inspect(|member| member.disclaim());
         self.result.take()
     }
 }

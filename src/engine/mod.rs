@@ -44,7 +44,6 @@ pub use self::error::{Error, ErrorKind, SendError, TryRecvError, TrySendError};
 pub use self::explore::{Counterexample, Explorer, explore, quiet};
 pub use self::goal::{DEFAULT_PRIORITY, Goal, current_priority, lower_priority, spawn, yield_now};
 pub use self::group::{Group, closed_scope};
-use self::host::Host;
 pub use self::join::JoinHandle;
 pub use self::node::{Node, Nodes, suspended};
 pub use self::process::{Process, start};
@@ -56,6 +55,9 @@ pub use self::stream::{
 pub use self::supervisor::{Inboxes, Restart, supervise, supervise_with};
 pub use self::timer::{after, every};
 pub use self::var::{Var, Writer, var};
+use self::{escort::Escort, host::Host};
+
+type Name = std::borrow::Cow<'static, str>;
 
 /// A place in the user's source.
 type Site = &'static std::panic::Location<'static>;

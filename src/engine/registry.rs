@@ -18,15 +18,11 @@ fn open<T: 'static>(weak: &dyn Any) -> Option<Address<T>> {
 }
 
 impl Registry {
-    pub fn insert<T: Send + 'static>(
-        &self,
-        name: String,
-        address: &Address<T>,
-    ) -> Result<(), Error> {
+    pub fn insert<T: Send + 'static>(&self, name: String, new: &Address<T>) -> Result<(), Error> {
         let mut entries = self.0.write().unwrap_or_else(PoisonError::into_inner);
         let is_alive = |(weak, is_alive): &Entry| is_alive(&**weak);
         let holder = entries.get(&name).filter(|holder| is_alive(holder));
-        if holder.is_some_and(|(weak, _)| open(&**weak).as_ref() != Some(address)) {
+        if holder.is_some_and(|(weak, _)| open(&**weak).as_ref() != Some(new)) {
             let text = format!("another address is registered as `{name}`");
             return Err(Error::described(ErrorKind::NameTaken, text));
         }
@@ -37,7 +33,7 @@ impl Registry {
             entries.reserve(alive);
         }
         let is_open = |weak: &dyn Any| open::<T>(weak).is_some();
-        entries.insert(name, (Box::new(address.downgrade()), is_open));
+        entries.insert(name, (Box::new(new.downgrade()), is_open));
         Ok(())
     }
 

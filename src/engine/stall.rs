@@ -1,13 +1,13 @@
 //! Descriptions of suspended goals.
 
 use std::any::type_name;
-use std::borrow::Cow;
+
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::panic::Location;
 
-use super::Site;
 use super::kernel::{Id, watch::Wait};
+use super::{Name, Site};
 
 /// A message shows this many goals, and this many further waits of each. The methods give them all.
 const GOALS_SHOWN: usize = 20;
@@ -16,18 +16,14 @@ const WAITS_SHOWN: usize = 4;
 /// A goal that is waiting, as listed by [`suspended`](crate::suspended) and in a deadlock report.
 #[derive(Clone, Debug)]
 pub struct Suspended {
-    name: Cow<'static, str>,
+    name: Name,
     site: Site,
     awaits: Vec<Awaited>,
 }
 
 impl Suspended {
-    pub(super) fn new<'a>(
-        name: Cow<'static, str>,
-        site: Site,
-        waits: impl IntoIterator<Item = &'a Wait>,
-    ) -> Self {
-        let (mut seen, awaited) = (BTreeSet::new(), waits.into_iter().map(|wait| wait.awaited));
+    pub(super) fn new<'a>(name: Name, site: Site, waits: impl Iterator<Item = &'a Wait>) -> Self {
+        let (mut seen, awaited) = (BTreeSet::new(), waits.map(|wait| wait.awaited));
         let awaits = Vec::from_iter(awaited.filter(|it| seen.insert((it.end, it.kind as u8))));
         Self { name, site, awaits }
     }

@@ -309,3 +309,19 @@ async fn a_handle_or_a_joined_stream_can_be_outside_too() {
     scope.await.unwrap().unwrap();
     assert_eq!(reader.await.unwrap(), 2);
 }
+
+#[tokio::test]
+async fn an_outside_writer_may_forward_to_a_variable_of_its_own() {
+    let scope = closed_scope(async {
+        let (writer, answer) = var();
+        let writer = writer.outside();
+        thread::spawn(move || {
+            let (later, own) = var();
+            writer.forward(own);
+            thread::sleep(A_WHILE);
+            later.bind(42);
+        });
+        answer.await
+    });
+    assert_eq!(scope.await.unwrap().unwrap(), 42);
+}

@@ -96,3 +96,27 @@ async fn a_topic_holds_nothing_back_and_a_subscriber_starts_from_now() {
     assert_eq!(topic.subscribe().count().await, 0);
     assert_eq!(census.alive(), 0);
 }
+
+#[tokio::test]
+async fn a_late_subscriber_skips_what_was_sent_to_a_stream_that_is_joined_on() {
+    let ((first, receiver), (second, rest)) = (stream(), stream());
+    let idle = receiver.share();
+    first.append(rest);
+    second.send("before").unwrap();
+    let late = idle.topic().subscribe();
+    second.send("after").unwrap();
+    drop(second);
+    assert_eq!(late.collect::<Vec<_>>().await, ["after"]);
+    assert_eq!(idle.collect::<Vec<_>>().await, ["before", "after"]);
+}
+
+#[tokio::test]
+async fn an_urgent_message_overtakes_all_that_no_reader_has_come_to() {
+    let (address, inbox) = klique::address(8);
+    let mut reader = inbox.share();
+    (0..4).for_each(|n| address.try_send(n).unwrap());
+    assert_eq!(reader.next().await, Some(0));
+    address.send_urgent(9).unwrap();
+    drop(address);
+    assert_eq!(reader.collect::<Vec<_>>().await, [9, 1, 2, 3]);
+}

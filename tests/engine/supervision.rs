@@ -175,3 +175,13 @@ async fn a_merger_passes_on_the_failure_of_an_added_stream_or_a_producer() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_failure_is_not_lost_with_a_result_that_became_a_variable() {
+    let supervisor = supervise_with((), Restart::at_most(0), async |_| {
+        drop(spawn(async { crash("unheard") }).into_var());
+        pending().await
+    });
+    let failure = spawn(supervisor).await.unwrap().unwrap_err();
+    assert_eq!(failure.kind(), ErrorKind::Panicked);
+}

@@ -192,3 +192,24 @@ async fn a_goal_can_wait_for_its_own_node_to_be_quiet() {
     });
     assert!(waiter.await.unwrap());
 }
+
+#[tokio::test]
+async fn a_job_that_one_workers_guard_rejects_is_left_for_another() {
+    let (jobs, mut picky) = address(1);
+    let mut other = picky.fork();
+    jobs.send(7).await.unwrap();
+    let choice = klique::Choice::new().when(&mut picky, |job| *job != 7, drop);
+    assert_eq!(choice.await.unwrap_err().kind(), ErrorKind::NoMatch);
+    assert_eq!(other.try_recv().unwrap(), 7);
+}
+
+#[tokio::test]
+async fn a_subscriber_to_a_fork_misses_nothing_for_what_another_fork_takes() {
+    let (jobs, mut other) = address(8);
+    let idle = other.fork().share();
+    jobs.send("before").await.unwrap();
+    let mut late = idle.topic().subscribe();
+    assert_eq!(other.try_recv().unwrap(), "before");
+    jobs.send("after").await.unwrap();
+    assert_eq!(late.next().now_or_never(), Some(Some("after")));
+}

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use super::wait_graph::{Holders, Key};
 use crate::engine::kernel::watch::{self, Event, Record, Wait, WakerPair};
-use crate::engine::kernel::{GoalRef, Id, Mutex, waker};
+use crate::engine::kernel::{GoalRef, Id, Mutex, sweep, waker};
 
 #[derive(Default)]
 pub(in crate::engine) struct Scope(Mutex<Tracker>);
@@ -81,10 +81,7 @@ impl Goal {
                 self.waits.push(wait);
                 continue;
             }
-            if self.nested_waits.len() == self.nested_waits.capacity() {
-                self.nested_waits.retain(Wait::is_kept);
-                self.nested_waits.reserve(self.nested_waits.len());
-            }
+            sweep(&mut self.nested_waits, Wait::is_kept);
             self.nested_waits.push(wait);
         }
     }

@@ -74,7 +74,19 @@ impl Tracker {
             return self.live == 0;
         }
         let ticks = self.tickers.iter().filter_map(|key| self.goals[key].ticks);
-        let senders = BTreeSet::from_iter(ticks.map(|(stream, _)| opposite(stream)));
+        let senders = ticks.map(|(stream, _)| opposite(stream));
+        // Usually a ticker's reader waits for it, which spares a look at all the others.
+        let is_awaited = |end: Id| {
+            let readers = self.seen.of(Some(opposite(end)));
+            let mut waits = readers
+                .filter_map(|key| self.goals.get(&key))
+                .flat_map(Goal::waits);
+            waits.any(|wait| wait.awaited.end == end)
+        };
+        if self.tickers.len() == self.goals.len() || senders.clone().any(is_awaited) {
+            return false;
+        }
+        let senders = BTreeSet::from_iter(senders);
         let will_end =
             |key| self.tickers.contains(&key) && matches!(self.goals[&key].ticks, Some((_, true)));
         let waits_for_tick = |goal: &Goal| {
@@ -83,12 +95,7 @@ impl Tracker {
                 && awaited
                     .any(|it| senders.contains(&it.end) || self.seen.of(it.holder).any(will_end))
         };
-        // Usually a ticker's reader waits for it, so the readers are looked at first.
-        let readers = |end: &Id| self.seen.of(Some(opposite(*end)));
-        let keys = senders.iter().flat_map(readers);
-        let first = keys.filter_map(|key| self.goals.get(&key));
-        self.tickers.len() < self.goals.len()
-            && !first.chain(self.goals.values()).any(waits_for_tick)
+        !self.goals.values().any(waits_for_tick)
     }
 
     /// Names the goals that seem to wait for one another, if `start` has just closed the scope's

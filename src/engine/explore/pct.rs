@@ -25,7 +25,7 @@ pub(super) struct Schedule {
     pub choices: u64,
     change_points: Vec<u64>,
     /// Fresh ranks are positive, and each drop goes further below zero.
-    ranks: HashMap<Candidate, i64>,
+    pub ranks: HashMap<Candidate, i64>,
 }
 
 impl Schedule {
@@ -60,11 +60,6 @@ impl Schedule {
         let lowest = -(self.choices as i64);
         self.ranks.insert(candidates[highest], lowest);
         self.highest(candidates)
-    }
-
-    /// The goal has ended, and the next in its slot is another.
-    pub fn forget(&mut self, goal: Candidate) {
-        self.ranks.remove(&goal);
     }
 
     fn highest(&mut self, candidates: &[Candidate]) -> usize {

@@ -111,7 +111,8 @@ impl Stepper {
         // A thread may have woken a higher goal since.
         let find = |table: &mut Table| table.candidates().iter().position(|it| *it == slot);
         if self.with_node(node, |it| it.step(1, find)) == Some(true) {
-            self.schedule.borrow_mut().forget((node, slot));
+            // It has ended, and the next in its slot is another.
+            self.schedule.borrow_mut().ranks.remove(&(node, slot));
         }
         Poll::Ready(())
     }

@@ -15,7 +15,7 @@ use tokio::sync::SetOnce;
 pub use self::scope::closed_scope;
 pub(super) use self::{member::Membership, run::Run};
 use super::deadlock::{LiveToken, Scope};
-use super::kernel::{GoalRef, Id, Mutex, Waiters, id_of, wait_until, waker, watch};
+use super::kernel::{GoalRef, Id, Mutex, Waiters, id_of, sweep, wait_until, waker, watch};
 use super::stream::Close;
 use super::{Address, Awaited, Error, Goal, JoinHandle, Receiver, Site, WaitKind, address};
 
@@ -117,9 +117,7 @@ impl Group {
         let entrance = inbox.closer(!self.shares_scope_with_caller());
         for group in self.lineage() {
             let entrances = &mut group.0.state.lock().entrances;
-            if entrances.len() == entrances.capacity() {
-                entrances.retain(|entrance| entrance.strong_count() > 0);
-            }
+            sweep(entrances, |entrance| entrance.strong_count() > 0);
             entrances.push(entrance.clone());
         }
         if self.is_draining() {
@@ -149,7 +147,7 @@ impl Group {
     /// stream ends once the group has no goals and no handles, so read it in a goal outside the group.
     pub fn failures(&self) -> Receiver<Error> {
         let ((listener, failures), mut state) = (address(usize::MAX), self.0.state.lock());
-        state.listeners.retain(|listener| !listener.is_closed());
+        sweep(&mut state.listeners, |listener| !listener.is_closed());
         state.listeners.push(listener.outside());
         failures
     }

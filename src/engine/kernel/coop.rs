@@ -113,8 +113,12 @@ fn use_whole_budget() -> bool {
 
 /// Uses up to `units` of tokio's budget, and says whether that was all. Under
 /// `tokio::task::unconstrained` it never is.
-fn use_budget(units: u32) -> bool {
-    // Forgetting a unit is the same as `made_progress`, without the call to its destructor.
-    let all_had = (0..units).all(|_| save_budget().map(std::mem::forget).is_some());
-    !all_had || !has_budget_remaining()
+fn use_budget(mut units: u32) -> bool {
+    let cx = &mut Context::from_waker(Waker::noop());
+    while units > 0 && has_budget_remaining() {
+        // Forgetting a unit is the same as `made_progress`, without the call to its destructor.
+        std::mem::forget(poll_proceed(cx));
+        units -= 1;
+    }
+    !has_budget_remaining()
 }

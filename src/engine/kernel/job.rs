@@ -9,7 +9,7 @@
 //! It is freed once the goal has ended and no [`GoalRef`] is left. `table` has the states.
 
 use std::any::{Any, TypeId, type_name};
-use std::borrow::Cow;
+
 use std::pin::Pin;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -18,7 +18,7 @@ use std::task::{Context, Poll, ready};
 use super::sync::{AtomicPtr, UnsafeCell};
 use super::table::{Status, Table};
 use super::{GoalRef, Guard, Home, arena, cause, here, id_of, runner, waker};
-use crate::engine::{Error, JoinHandle, Site, Writer, escort::Escort, group::Membership, var};
+use crate::engine::{Error, Escort, JoinHandle, Name, Site, Writer, group::Membership, var};
 
 pub(crate) struct Header {
     methods: &'static Methods,
@@ -258,7 +258,7 @@ impl Header {
     }
 
     /// The name that it was given, or else that of its future's type.
-    pub fn name(&self) -> Cow<'static, str> {
+    pub fn name(&self) -> Name {
         let given = self.escort().and_then(|escort| escort.name.clone());
         given.unwrap_or_else(|| (self.methods.name)().into())
     }

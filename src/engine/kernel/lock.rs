@@ -23,7 +23,7 @@ use std::ptr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
 
 use super::sync::{AtomicBool, AtomicPtr, AtomicUsize, LONGEST_SPIN, UnsafeCell, back_off, fence};
-use super::{barrier, context, here};
+use super::{barrier, here};
 
 /// How many times in a row a node takes a new lock to earn its bias. Each revocation makes the next
 /// streak four times as long, up to one that has paid for the barrier.
@@ -51,7 +51,7 @@ impl Owner {
     /// The one for whom this thread takes locks.
     #[inline(always)]
     fn current() -> Option<&'static Self> {
-        context::home().map(|home| &home.owner)
+        here().home.get().map(|home| &home.owner)
     }
 
     pub fn begin_turn(&self) {

@@ -50,5 +50,5 @@ pub(super) use self::home::Home;
 pub(super) use self::lock::{Guard, Lock};
 pub(super) use self::scheduler::Scheduler;
 pub(super) use self::sync::{Id, Mutex, defer, id_of};
-pub(super) use self::waiters::{Ticket, Waiters, wait_until};
+pub(super) use self::waiters::{Ticket, Waiters, sweep, wait_until};
 pub(super) use self::waker::GoalRef;

@@ -111,17 +111,12 @@ impl RunQueue {
             let mut taken = Vec::from_iter(fresh.drain(..fresh.len().div_ceil(2).min(MOST_STOLEN)));
             self.fresh -= taken.len();
             if taken.is_empty() {
-                let front = Vec::from_iter(line.drain(..line.len().min(MOST_STOLEN)));
-                let mut leaves = false;
-                for turn in front.into_iter().rev() {
-                    let is_movable = turn.is_some_and(&may_move);
-                    leaves ^= is_movable;
-                    match is_movable && leaves {
-                        true => taken.extend(turn),
-                        false => line.push_front(turn),
-                    }
-                }
-                taken.reverse();
+                let mut front = Vec::from_iter(line.drain(..line.len().min(MOST_STOLEN)));
+                let mut second = [true, false].into_iter().cycle();
+                let leaves =
+                    |it: &mut Option<Job>| it.is_some_and(&may_move) && second.next() == Some(true);
+                taken.extend(front.extract_if(.., leaves).flatten());
+                front.into_iter().rev().for_each(|it| line.push_front(it));
             }
             if !taken.is_empty() {
                 return taken;

@@ -9,7 +9,7 @@ use super::job::{Header, Running};
 use super::{Home, cause, context, coop, here, table, traced, watch};
 use crate::engine::{Error, Suspended, escort::Escort, group::Membership};
 
-/// What came of a poll.
+/// What came of a poll, unless the goal has ended.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Polled {
     Suspended,
@@ -17,7 +17,6 @@ pub(super) enum Polled {
     Refused,
     /// The same, but tokio holds back its waker until the node yields too.
     Deferred,
-    Ended,
 }
 
 #[derive(Clone, Copy)]
@@ -44,13 +43,9 @@ impl Runner {
         } else if !goal.has_future {
             end(goal, None);
         }
-        let polled = match !here.needs_clean_up.get() && has_budget_remaining() {
+        match !here.needs_clean_up.get() && has_budget_remaining() {
             true => Polled::Suspended,
             false => self.clean_up(goal),
-        };
-        match goal.has_future {
-            true => polled,
-            false => Polled::Ended,
         }
     }
 
@@ -76,7 +71,7 @@ impl Runner {
     pub fn run(&mut self, mut goal: Running, fuel: u32) -> Option<bool> {
         let _budget = coop::save_budget();
         let polled = self.poll(&mut goal, fuel);
-        if polled == Polled::Ended {
+        if !goal.has_future {
             table::retire(goal);
             return None;
         }
@@ -85,12 +80,12 @@ impl Runner {
 
     /// Polls each idle goal again, to see what it waits for. Suspending thus records nothing.
     pub fn list_suspended(mut self) -> Vec<Suspended> {
-        let slots = 0..self.home.lock().slot_count();
+        let slots = 0..self.home.lock().slots.len();
         let mut look = |slot| {
             let goal = self.home.lock().start_idle(slot, &|_| true)?;
             let (name, site) = (goal.header().name(), goal.header().site);
             let (is_idle, record) = watch::record(None, || self.run(goal, coop::QUANTUM));
-            is_idle?.then(|| Suspended::new(name, site, &record.waits))
+            is_idle?.then(|| Suspended::new(name, site, record.waits.iter()))
         };
         // The first poll may get further, and pass waits that are over by its end.
         Vec::from_iter(slots.filter_map(|slot| look(slot).and_then(|_| look(slot))))
@@ -140,7 +135,7 @@ pub(super) fn evict(home: &'static Home) {
             slot += 1;
             table.start_idle(slot - 1, &|_| true)
         });
-        let is_done = slot >= table.slot_count() && table.queue.is_empty();
+        let is_done = slot >= table.slots.len() && table.queue.is_empty();
         drop(table);
         if let Some(mut goal) = next {
             (goal.header().member()).inspect(|member| member.fail(&failure, false));

@@ -150,7 +150,7 @@ impl Scheduler {
             if is_due {
                 self.look(Some(&goal));
             }
-            if polled == Polled::Ended {
+            if !goal.has_future {
                 table::retire(goal);
                 table = home.lock();
             } else {

@@ -182,6 +182,7 @@ pub(super) enum Search {
 pub(super) struct Sibling {
     set: Arc<Set>,
     index: usize,
+    home: &'static Home,
     excess: i64,
     is_listed_idle: bool,
     last_busy: Instant,
@@ -192,11 +193,12 @@ pub(super) struct Sibling {
 }
 
 impl Sibling {
-    pub fn of(home: &Home) -> Option<Self> {
+    pub fn of(home: &'static Home) -> Option<Self> {
         let ((set, index), now) = (home.lock().share.member.clone()?, now());
         Some(Self {
             set,
             index,
+            home,
             excess: MOST_EXCESS,
             is_listed_idle: false,
             last_busy: now,
@@ -206,10 +208,6 @@ impl Sibling {
         })
     }
 
-    fn home(&self) -> &'static Home {
-        self.set.homes[self.index]
-    }
-
     pub fn begin_turn(&mut self, now: Instant) {
         here().crossings.set(0);
         if now - self.last_busy > self.patience {
@@ -217,7 +215,7 @@ impl Sibling {
         }
         let was_roused =
             mem::take(&mut self.is_listed_idle) && !self.set.board.lock().idle.remove(&self.index);
-        if was_roused && !self.home().lock().queue.is_empty() {
+        if was_roused && !self.home.lock().queue.is_empty() {
             // It has work of its own by now, so the offer goes to another.
             self.set.rouse_one();
         }
@@ -226,7 +224,7 @@ impl Sibling {
     /// Takes note of work that ended `now`. Gives the fuel for the next polls.
     pub fn measure(&mut self, now: Instant, took: Duration, polls: i64, messages: i64) -> u32 {
         self.last_busy = now;
-        let (home, nanos) = (self.home(), took.as_nanos() as i64);
+        let (home, nanos) = (self.home, took.as_nanos() as i64);
         let crossings = i64::from(here().crossings.take());
         let allowed = MESSAGE_NANOS * messages + POLL_NANOS * polls + CROSSING_NANOS * crossings;
         self.excess = (self.excess + nanos - allowed).clamp(LEAST_EXCESS, MOST_EXCESS);
@@ -264,7 +262,7 @@ impl Sibling {
 
     /// Takes what the victim has to spare, or else withdraws its offer.
     fn steal_from(&mut self, victim: usize, now: Instant) -> Search {
-        let (here, there) = (self.home(), self.set.homes[victim]);
+        let (here, there) = (self.home, self.set.homes[victim]);
         let mut table = there.lock();
         let is_member = self.set.has(there) && !table.duties.stopped;
         let started_too = mem::take(&mut table.share.on_trial) || there.is_coarse();

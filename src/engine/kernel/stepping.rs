@@ -7,6 +7,8 @@ use super::table::Table;
 use super::{Scheduler, context, coop::QUANTUM};
 use crate::random::Rng;
 
+type Look<R> = fn(&mut Table) -> R;
+
 /// How many polls a seeded node makes before tokio's other tasks get their turn.
 const POLLS_IN_TURN: u32 = 64;
 
@@ -18,11 +20,7 @@ impl Scheduler {
     }
 
     /// Waits for a runnable goal, and then looks at the table. Gives nothing at the node's end.
-    pub fn poll_runnable<R>(
-        &mut self,
-        waker: &Waker,
-        look: fn(&mut Table) -> R,
-    ) -> Poll<Option<R>> {
+    pub fn poll_runnable<R>(&mut self, waker: &Waker, look: Look<R>) -> Poll<Option<R>> {
         context::enter(self.runner.home, self.venue, || {
             loop {
                 let mut table = self.attend();
@@ -50,11 +48,10 @@ impl Scheduler {
     /// Runs any goal of the top level next, with any quantum, until the node ends.
     pub async fn run_shuffled(mut self) {
         let quantum = |table: &mut Table| QUANTUM >> table.rng.below(QUANTUM.ilog2() as usize + 1);
+        let any = |table: &mut Table| Some(table.rng.below(table.queue.line().len()));
         let mut polls = 0_u32;
         while let Some(fuel) = poll_fn(|cx| self.poll_runnable(cx.waker(), quantum)).await {
-            self.step(fuel, |table| {
-                Some(table.rng.below(table.queue.line().len()))
-            });
+            self.step(fuel, any);
             polls = (polls + 1) % POLLS_IN_TURN;
             if polls == 0 {
                 tokio::task::yield_now().await;
@@ -67,7 +64,7 @@ impl Scheduler {
     #[cfg(feature = "test-util")]
     pub fn seize(&self, wanted: &dyn Fn(super::Id) -> bool) -> impl FnOnce() + use<> {
         let (mut runner, venue, mut table) = (self.runner, self.venue, self.runner.home.lock());
-        let slots = 0..table.slot_count();
+        let slots = 0..table.slots.len();
         let goals = Vec::from_iter(slots.filter_map(|slot| table.start_idle(slot, wanted)));
         move || {
             for mut goal in goals {

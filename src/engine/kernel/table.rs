@@ -66,7 +66,7 @@ impl Status {
 
 #[derive(Default)]
 pub(crate) struct Table {
-    slots: Vec<Option<Job>>,
+    pub(super) slots: Vec<Option<Job>>,
     vacant: Vec<u32>,
     pub(super) queue: RunQueue,
     pub(super) movable_queued: usize,
@@ -80,10 +80,6 @@ pub(crate) struct Table {
 impl Table {
     pub(super) fn is_empty(&self) -> bool {
         self.slots.len() == self.vacant.len()
-    }
-
-    pub(super) fn slot_count(&self) -> usize {
-        self.slots.len()
     }
 
     /// `job` must be in this table, as those in its slots and its queue are.
@@ -160,11 +156,7 @@ impl Table {
     }
 
     /// Takes a goal that nothing has woken, if it is `wanted`.
-    pub(super) fn start_idle(
-        &mut self,
-        slot: usize,
-        wanted: &dyn Fn(Id) -> bool,
-    ) -> Option<Running> {
+    pub fn start_idle(&mut self, slot: usize, wanted: &dyn Fn(Id) -> bool) -> Option<Running> {
         let job = (*self.slots.get(slot)?)?;
         let is_wanted = wanted(id_of(job.0.as_ptr()));
         (is_wanted && self.status(job).state == State::Idle).then(|| self.start(job))

@@ -58,3 +58,11 @@ pub(crate) async fn wait_until<S, G: DerefMut<Target = S>>(
     })
     .await;
 }
+
+/// Drops the stale entries of a list just before it would grow, which costs a constant for each.
+pub(crate) fn sweep<T>(list: &mut Vec<T>, is_kept: impl FnMut(&T) -> bool) {
+    if list.len() == list.capacity() {
+        list.retain(is_kept);
+        list.reserve(list.len());
+    }
+}

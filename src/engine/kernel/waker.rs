@@ -168,5 +168,5 @@ fn wake_task(waker: Waker, is_reply: bool) {
 }
 
 pub(crate) fn wake_all(wakers: Vec<Waker>) {
-    wakers.into_iter().for_each(|waker| wake(Some(waker)));
+    wakers.into_iter().map(Some).for_each(wake);
 }

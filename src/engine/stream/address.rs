@@ -7,7 +7,7 @@ use std::time::Duration;
 use derive_where::derive_where;
 
 use super::channel::{Channel, Kind};
-use super::{Receiver, notes::Note, outlet::Outlet};
+use super::{Receiver, notes::Note, outlet::Outlet, outlet::Sending};
 use crate::engine::{Error, ErrorKind, Host, SendError, Var, Writer, blocking, kernel::traced};
 
 /// Makes an inbox that holds at most `capacity` unread messages, and its address. With `usize::MAX`
@@ -50,11 +50,8 @@ impl<T> Address<T> {
         &self,
         request: impl FnOnce(Writer<R>) -> T,
     ) -> impl Future<Output = Result<Var<R>, SendError<T>>> {
-        let mut asking = self.0.ask(request);
-        async move {
-            poll_fn(|cx| asking.permit.poll_send(&mut asking.unsent, cx.waker())).await?;
-            Ok(asking.reply)
-        }
+        let asking = self.0.ask(request);
+        async { asking.sending.await.map(|()| asking.reply) }
     }
 
     /// [`ask`](Self::ask), but gives up with [`TimedOut`](crate::ErrorKind::TimedOut) once it has
@@ -72,9 +69,11 @@ impl<T> Address<T> {
         async move {
             let timed = tokio::time::timeout(limit, &mut asking).await;
             let text = || format!("no reply came within {limit:?}");
-            timed.unwrap_or_else(|_| match asking.unsent {
-                Some(_) => Err(Error::described(ErrorKind::TimedOut, text()).unread()),
-                None => Err(Error::described(ErrorKind::TimedOut, text())),
+            timed.unwrap_or_else(|_| match asking.sending {
+                Sending(_, Some(_unsent)) => {
+                    Err(Error::described(ErrorKind::TimedOut, text()).unread())
+                }
+                _ => Err(Error::described(ErrorKind::TimedOut, text())),
             })
         }
     }

@@ -160,16 +160,17 @@ impl<T> Channel<T> {
     /// urgent one comes in here. Gives the length of the queue.
     #[inline(always)]
     pub fn accept(mut state: Guard<'_, State<T>>, message: T) -> Result<usize, SendError<T>> {
-        if state.closed {
+        let State { closed, queue, .. } = &mut *state;
+        if *closed {
             return Err(SendError(message));
         }
-        if state.queue.len() == state.queue.capacity() {
-            state.grow();
+        let length = queue.len();
+        if length == queue.capacity() {
+            grow(queue);
         }
-        state.queue.push_back(message);
-        let length = state.queue.len();
+        queue.push_back(message);
         Self::notify(state);
-        Ok(length)
+        Ok(length + 1)
     }
 
     /// Unlocks a stream that has a new message, and wakes a receiver for it.
@@ -194,28 +195,23 @@ impl<T> Channel<T> {
     }
 
     pub fn close(&self) {
-        self.update(|state| state.closed = true);
-    }
-
-    /// Makes a change that concerns everyone who waits on the stream, and wakes them all.
-    pub fn update<R>(&self, change: impl FnOnce(&mut State<T>) -> R) -> R {
         let mut state = self.state.lock();
-        let result = change(&mut state);
+        state.closed = true;
         Self::wake_everyone(state);
-        result
     }
 
+    /// Unlocks a stream after a change that concerns all who wait on it.
     pub fn wake_everyone(mut state: Guard<'_, State<T>>) {
-        let (reader, mut others) = (state.reader.take(), Vec::new());
-        if let Some(extras) = &mut state.extras {
-            // The senders keep their turns in the line.
-            others = Vec::from_iter(extras.senders.line.values().cloned());
+        let reader = state.reader.take();
+        let others = state.extras.as_deref_mut().map(|extras| {
             let lines = [&mut extras.turns, &mut extras.pollers, &mut extras.watchers];
-            others.extend(lines.into_iter().flat_map(Waiters::take_all));
-        }
+            // The senders keep their turns in the line.
+            let senders = extras.senders.line.values().cloned();
+            Vec::from_iter(senders.chain(lines.into_iter().flat_map(Waiters::take_all)))
+        });
         drop(state);
         waker::wake(reader);
-        waker::wake_all(others);
+        others.into_iter().for_each(waker::wake_all);
     }
 
     /// Waits until the stream is over, or gone.
@@ -256,16 +252,6 @@ impl<T> State<T> {
         self.senders == 0 || self.closed
     }
 
-    /// Most inboxes never hold more than a message or two, so they start with the smallest buffer.
-    #[cold]
-    fn grow(&mut self) {
-        let first = 3 * size_of::<usize>() / size_of::<T>().max(1);
-        let mut buffer = Vec::from(std::mem::take(&mut self.queue));
-        let more = first.max(1).max(buffer.len());
-        pages::grow(&mut buffer, more);
-        self.queue = buffer.into();
-    }
-
     /// Gives the place of a message that has been received, or one that was not used, to the first
     /// in line. That one is returned to be woken.
     pub fn free_place(&mut self) -> Option<Waker> {
@@ -288,6 +274,18 @@ impl<T> State<T> {
     pub fn extras(&mut self) -> &mut Extras<T> {
         self.extras.get_or_insert_default()
     }
+}
+
+/// Most inboxes never hold more than a message or two, so they start with the smallest buffer.
+#[cold]
+fn grow<T>(queue: &mut VecDeque<T>) {
+    let first = 3 * size_of::<usize>() / size_of::<T>().max(1);
+    let (more, mut buffer) = (
+        queue.len().max(first).max(1),
+        Vec::from(std::mem::take(queue)),
+    );
+    pages::grow(&mut buffer, more);
+    *queue = buffer.into();
 }
 
 /// Whether a buffer has held a flood, and should be freed when it is empty.

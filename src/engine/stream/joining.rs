@@ -47,10 +47,10 @@ impl<T> Channel<T> {
     pub fn declare(self: &Arc<Self>, flags: u8) {
         let mut next = Some(self.clone());
         while let Some(channel) = next.filter(|it| it.declared.load(Relaxed) & flags != flags) {
-            next = channel.update(|state| {
-                channel.declared.fetch_or(flags, Relaxed);
-                state.rest()
-            });
+            let state = channel.state.lock();
+            channel.declared.fetch_or(flags, Relaxed);
+            next = state.rest();
+            Self::wake_everyone(state);
         }
     }
 }

@@ -100,7 +100,7 @@ macro_rules! bounded_methods {
             /// Dropping this future drops the message unsent. Where that matters, as in a `select!`,
             /// [`reserve`](Self::reserve) first.
             pub fn send(&self, message: T) -> impl Future<Output = Result<(), SendError<T>>> {
-                self.0.apply().sending(message)
+                super::outlet::Sending(self.0.apply(), Some(message))
             }
 
             /// [`send`](Self::send) for a plain thread, which it blocks.

@@ -2,7 +2,7 @@
 
 use std::task::Waker;
 
-use super::channel::{NOTES, ON_DEMAND, State};
+use super::channel::{FORKED, Kind, NOTES, ON_DEMAND, State};
 use crate::engine::kernel::traced::Request;
 
 #[derive(Default)]
@@ -31,15 +31,16 @@ impl<T> State<T> {
         self.queue.insert(index, message);
     }
 
-    /// Lets no later message overtake those that are there now.
-    pub fn seal(&mut self) {
-        let length = self.queue.len();
-        if length > 0 {
+    /// Lets no later message overtake those that are there now, and gives their number. Those that a
+    /// fork may take instead do not count.
+    pub fn seal(&mut self, kind: Kind) -> usize {
+        let length = self.queue.len() * usize::from(self.irregular & FORKED == 0);
+        if length > 0 && kind == Kind::Inbox {
             self.irregular |= NOTES;
-            let extras = self.extras();
-            extras.notes.resize_with(length, Note::default);
-            extras.urgent_at = length;
+            self.extras().notes.resize_with(length, Note::default);
+            self.extras().urgent_at = length;
         }
+        length
     }
 
     /// Takes out the first message, which keeps its place until it is consumed or put back.

@@ -1,4 +1,4 @@
-//! What is inside every kind of sender: a counted hold on the channel.
+//! What is inside every kind of sender: a counted hold on the channel. And the futures that send.
 
 use std::panic::Location;
 use std::pin::Pin;
@@ -68,11 +68,8 @@ impl<T> Outlet<T> {
     #[track_caller]
     pub fn ask<R>(&self, request: impl FnOnce(Writer<R>) -> T) -> Asking<'_, T, R> {
         let (slot, reply) = self.reply_slot();
-        Asking {
-            reply,
-            permit: self.apply(),
-            unsent: Some(request(slot)),
-        }
+        let sending = Sending(self.apply(), Some(request(slot)));
+        Asking { reply, sending }
     }
 
     pub fn poll_ready<const WAITS: bool>(&mut self, waker: &Waker) -> Poll<()> {
@@ -130,29 +127,45 @@ impl<T> Drop for Outlet<T> {
     }
 }
 
-/// Sends a request, and waits for its reply. It is written out for the reason that
-/// [`Permit::sending`] is.
+/// Waits for a place, and fills it. These futures are written out, since an `async fn` would hold
+/// the message once for each level of calls, and copy it from one to the next.
+pub(super) struct Sending<'a, T>(pub Permit<'a, T>, pub Option<T>);
+
+impl<T> Unpin for Sending<'_, T> {}
+
+impl<T> Future for Sending<'_, T> {
+    type Output = Result<(), SendError<T>>;
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        let Self(permit, message) = self.get_mut();
+        ready!(permit.poll_send(message, cx.waker()));
+        Poll::Ready(match message.is_some() {
+            false => Ok(()),
+            true => Err(SendError(message.take().expect("it was refused"))),
+        })
+    }
+}
+
+/// Sends a request, and waits for its reply.
 pub(super) struct Asking<'a, T, R> {
     /// Declared first, so that the slot in a request that was never sent has nobody to tell.
     pub reply: Var<R>,
-    pub permit: Permit<'a, T>,
-    pub unsent: Option<T>,
+    pub sending: Sending<'a, T>,
 }
-
-impl<T, R> Unpin for Asking<'_, T, R> {}
 
 impl<T, R> Future for Asking<'_, T, R> {
     type Output = Result<R, Error>;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let this = self.get_mut();
-        if this.unsent.is_some()
-            && let Err(refused) = ready!(this.permit.poll_send(&mut this.unsent, cx.waker()))
+        let Self { reply, sending } = self.get_mut();
+        if let Sending(_, Some(_unsent)) = sending
+            && let Err(refused) = ready!(Pin::new(sending).poll(cx))
         {
-            drop((this.reply.take(), refused));
+            drop((reply.take(), refused));
             return Poll::Ready(Err(Error::closed()));
         }
-        Pin::new(&mut this.reply).poll(cx)
+        Pin::new(reply).poll(cx)
     }
 }

@@ -113,42 +113,32 @@ impl<'a, T> Permit<'a, T> {
         sent.map_err(|SendError(message)| TrySendError::Closed(message))
     }
 
-    /// Waits for the place, and fills it. An `async fn` would hold the message once for each level of
-    /// calls, and copy it from one to the next.
-    pub(super) fn sending(mut self, message: T) -> impl Future<Output = Sent<T>> {
-        let mut message = Some(message);
-        poll_fn(move |cx| self.poll_send(&mut message, cx.waker()))
-    }
-
+    /// Waits for the place, and fills it with the message. A message that is refused stays there.
     #[inline(always)]
-    pub(super) fn poll_send(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<Sent<T>> {
+    pub(super) fn poll_send(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
         if self.claim.is_none() && coop::has_fuel() && !traced::is_listening() {
             let mut state = self.channel.state.lock();
-            if state.free > 0
-                && !state.closed
-                && let Some(message) = message.take()
-            {
+            let has_room = state.free > 0 && !state.closed;
+            if has_room && let Some(message) = message.take() {
                 state.free -= 1;
-                let _accepted = Channel::accept(state, message);
+                // It is accepted, so there is nothing to drop.
+                std::mem::forget(Channel::accept(state, message));
                 coop::spend(1);
-                return Poll::Ready(Ok(()));
+                return Poll::Ready(());
             }
         }
         self.poll_send_in_general(message, waker)
     }
 
     #[inline(never)]
-    fn poll_send_in_general(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<Sent<T>> {
+    fn poll_send_in_general(&mut self, message: &mut Option<T>, waker: &Waker) -> Poll<()> {
         ready!(coop::poll_turn(waker, false));
         let request = self.request();
         let state = ready!(self.try_for(Some(waker)));
-        let sent = self.fill(
-            state,
-            message.take().expect("a send completes once"),
-            request,
-        );
+        let unsent = message.take().expect("a send completes once");
+        *message = self.fill(state, unsent, request).err().map(|it| it.0);
         coop::spend(1);
-        Poll::Ready(sent)
+        Poll::Ready(())
     }
 
     /// Gives up the place, or the turn in the line, to whoever is next.
@@ -163,6 +153,7 @@ impl<'a, T> Permit<'a, T> {
 }
 
 impl<T> Drop for Permit<'_, T> {
+    #[inline]
     fn drop(&mut self) {
         if self.claim.is_some() {
             self.withdraw();

@@ -17,7 +17,7 @@ const LEAST_BATCH: usize = 4;
 /// What a receiver has taken out of its channel and not handed out yet.
 #[derive_where::derive_where(Default)]
 pub(super) struct Held<T> {
-    batch: VecDeque<T>,
+    batch: std::vec::IntoIter<T>,
     /// It keeps its place, and goes back before the receiver looks again.
     peeked: Option<(T, Note)>,
     /// Among the channel's pollers.
@@ -37,57 +37,51 @@ impl<T> Receiver<T> {
             coop::spend(1);
             return Poll::Ready(Some(message));
         }
-        self.poll_locked(waker, turn)
+        self.fetch::<true>(waker, turn)
     }
 
     fn take_from_batch(&mut self) -> Option<T> {
-        self.hold.as_mut()?.batch.pop_front()
+        self.hold.as_mut()?.batch.next()
     }
 
-    /// Charging afterwards would copy the message once more, so only the last of the fuel is spent so.
+    /// The next message, or `None` at the end. It costs fuel if `PAID`. The fast path is for a stream
+    /// that is regular, and a receiver that has nothing to record.
     #[inline(never)]
-    fn poll_locked(&mut self, waker: &Waker, turn: Turn<'_>) -> Poll<Option<T>> {
-        match here().fuel.get() {
-            0 | 1 => coop::read(waker, || self.fetch(waker, turn, 0)),
-            _ => self.fetch(waker, turn, 1),
-        }
-    }
-
-    /// The next message, or `None` at the end, for so much `fuel`. The fast path is for a stream that is
-    /// regular, and a receiver that has nothing to record.
-    #[inline(always)]
-    pub(super) fn fetch(&mut self, waker: &Waker, turn: Turn<'_>, fuel: u32) -> Poll<Option<T>> {
-        if !self.has_leftovers && !watch::is_on() {
+    pub(super) fn fetch<const PAID: bool>(&mut self, waker: &Waker, turn: Turn) -> Poll<Option<T>> {
+        let fuel = &here().fuel;
+        if (!PAID || fuel.get() > 1) && !self.has_leftovers && !watch::is_on() {
             let state = &mut *self.channel.state.lock();
             match state.queue.len() {
                 _ if state.irregular != 0 => {}
                 0 if state.is_over() || is_oversized(&state.queue) => {}
                 0 if waker::keep(waker, &mut state.reader) => return Poll::Pending,
                 length if length > 0 && (length < LEAST_BATCH || self.channel.has_places) => {
-                    here().fuel.update(|left| left - fuel);
+                    fuel.set(fuel.get() - u32::from(PAID));
                     state.free = state.free.wrapping_add(1);
                     return Poll::Ready(state.queue.pop_front());
                 }
                 _ => {}
             }
         }
-        self.fetch_in_general(waker, turn, fuel)
+        self.fetch_in_general(waker, turn, PAID)
     }
 
     #[inline(never)]
-    fn fetch_in_general(&mut self, waker: &Waker, turn: Turn<'_>, fuel: u32) -> Poll<Option<T>> {
-        self.terminated = !ready!(self.poll_front(waker, turn));
-        here().fuel.update(|left| left.saturating_sub(fuel));
-        Poll::Ready(self.take_front())
+    fn fetch_in_general(&mut self, waker: &Waker, turn: Turn, paid: bool) -> Poll<Option<T>> {
+        let fetch = || {
+            self.terminated = !ready!(self.poll_front(waker, turn));
+            Poll::Ready(self.take_front())
+        };
+        if paid {
+            coop::read(waker, fetch)
+        } else {
+            fetch()
+        }
     }
 
     /// The slow path of every receive: finds the next message, and consumes nothing. Gives `false`
     /// at the end of the stream.
-    pub(in crate::engine) fn poll_front(
-        &mut self,
-        waker: &Waker,
-        mut turn: Turn<'_>,
-    ) -> Poll<bool> {
+    pub(crate) fn poll_front(&mut self, waker: &Waker, mut turn: Turn<'_>) -> Poll<bool> {
         if mem::take(&mut self.in_span) {
             traced::serve(None);
         }
@@ -106,10 +100,15 @@ impl<T> Receiver<T> {
     fn poll_channel(&mut self, waker: &Waker, turn: Turn<'_>) -> Poll<bool> {
         let Self { channel, hold, .. } = self;
         watch::note(Event::Read(channel.id()));
-        match hold.as_deref_mut() {
-            Some(held) if !held.batch.is_empty() => return Poll::Ready(true),
-            Some(held) if is_oversized(&held.batch) => held.batch = VecDeque::new(),
-            _ => {}
+        let mut spare = match hold.as_deref_mut() {
+            Some(held) if held.batch.len() > 0 => return Poll::Ready(true),
+            // Collecting keeps the batch's buffer, which the queue gets next.
+            Some(held) => VecDeque::from_iter(mem::take(&mut held.batch)),
+            None => VecDeque::new(),
+        };
+        match is_oversized(&spare) {
+            true => spare = VecDeque::new(),
+            false => spare.clear(),
         }
 
         let mut state = channel.state.lock();
@@ -118,13 +117,16 @@ impl<T> Receiver<T> {
         }
         self.has_leftovers = !state.queue.is_empty();
         if self.has_leftovers {
+            let held = hold.get_or_insert_default();
             match !channel.has_places && state.irregular == 0 {
-                true => mem::swap(&mut hold.get_or_insert_default().batch, &mut state.queue),
-                false => hold.get_or_insert_default().peeked = state.lend(),
+                true => held.batch = Vec::from(mem::replace(&mut state.queue, spare)).into_iter(),
+                false => held.peeked = state.lend(),
             }
             return Poll::Ready(true);
         }
-        let _flood = is_oversized(&state.queue).then(|| mem::take(&mut state.queue));
+        if is_oversized(&state.queue) || state.queue.capacity() < spare.capacity() {
+            mem::swap(&mut state.queue, &mut spare);
+        }
         // A message that another receiver has peeked at may yet come back.
         if !state.is_over() || state.extras.as_ref().is_some_and(|it| it.lent > 0) {
             let kept = (!waker::is_noop(waker)).then(|| channel.park(waker, WaitKind::Message));
@@ -147,7 +149,7 @@ impl<T> Receiver<T> {
     /// The message that [`poll_front`](Self::poll_front) has found.
     pub(in crate::engine) fn front(&self) -> Option<&T> {
         let Held { batch, peeked, .. } = self.hold.as_deref()?;
-        batch.front().or(peeked.as_ref().map(|it| &it.0))
+        batch.as_slice().first().or(peeked.as_ref().map(|it| &it.0))
     }
 
     /// Consumes the message that [`poll_front`](Self::poll_front) has found.
@@ -202,18 +204,23 @@ impl<T> Receiver<T> {
         Self::new(channel)
     }
 
+    /// Lets other receivers, if there are any, have a message that this one has only looked at.
+    pub(in crate::engine) fn leave_to_forks(&mut self) {
+        let is_forked = self.channel.state.lock().irregular & FORKED != 0;
+        is_forked.then(|| self.give_back());
+    }
+
     /// Returns what this receiver holds to the channel, for another to read.
-    pub(in crate::engine) fn give_back(&mut self) {
-        let Some(mut held) = self.hold.take() else {
+    pub(super) fn give_back(&mut self) {
+        let Some(held) = self.hold.take() else {
             return;
         };
         let mut state = self.channel.state.lock();
         let _stale = (state.extras.as_mut()).map(|it| it.pollers.leave(held.ticket));
-        if !held.batch.is_empty() {
-            held.batch.append(&mut state.queue);
-            mem::swap(&mut held.batch, &mut state.queue);
+        for message in held.batch.rev() {
+            state.queue.push_front(message);
         }
-        match held.peeked.take() {
+        match held.peeked {
             Some((message, note)) => state.put_back(message, note),
             None => return drop(state),
         }

@@ -64,7 +64,7 @@ impl<T> Receiver<T> {
     /// The next message, if there is one now. In an [`on_demand`](crate::on_demand) stream, finding
     /// none asks for one.
     pub fn try_recv(&mut self) -> Result<T, TryRecvError> {
-        let failure = match self.fetch(Waker::noop(), None, 0) {
+        let failure = match self.fetch::<false>(Waker::noop(), None) {
             Poll::Ready(Some(message)) => return Ok(message),
             Poll::Ready(None) => self.poll_failure(Waker::noop()),
             Poll::Pending => Poll::Pending,
@@ -97,7 +97,8 @@ impl<T> Receiver<T> {
     }
 
     /// Another receiver of the same queue, for one more worker. Each message goes to one of them:
-    /// with [`recv`](Self::recv), to the one that has waited longest.
+    /// with [`recv`](Self::recv), to the one that has waited longest. All that wait in any other way
+    /// are woken for each message, so a pool of many should use `recv`.
     ///
     /// The queue stays open until the last is dropped, and closing any closes it for all. A message
     /// that one has [peeked](Self::peek) at is its own until it is dropped.

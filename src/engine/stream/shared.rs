@@ -200,18 +200,16 @@ impl<T: Clone> SharedReceiver<T> {
         self.position += 1;
         *window.readers_at(self.position) += 1;
         let was_full = window.space() == 0;
-        let own = (index == 0)
-            .then(|| window.pop_passed(&mut messages))
-            .flatten();
+        let own = (index == 0).then(|| window.pop_passed(&mut messages));
         drop(window);
-        if own.is_none() {
+        let Some(Some(own)) = own else {
             return messages.get(index).cloned();
-        }
+        };
         drop(messages);
         if was_full {
             self.shared.relay.wake_readers();
         }
-        own
+        Some(own)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::future::select;
 use futures::{FutureExt, Stream, StreamExt};
 
-use super::{Address, Permit, channel::State};
+use super::{Address, Permit, channel::State, outlet::Sending};
 use crate::engine::kernel::watch::{self, Event};
 use crate::engine::{JoinHandle, every, spawn};
 
@@ -49,7 +49,7 @@ impl<T: Send + 'static> Address<T> {
         let channel = self.0.channel.clone();
         spawn(async move {
             once.inspect(|&once| watch::note(Event::Ticks((channel.id(), once))));
-            let send = |message| Permit::new(&channel).sending(message);
+            let send = |message| Sending(Permit::new(&channel), Some(message));
             let send_all = messages.then(send).all(async |sent| sent.is_ok());
             select(pin!(channel.wait_for(State::is_over)), pin!(send_all)).await;
         })

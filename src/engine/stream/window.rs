@@ -1,8 +1,8 @@
 //! Where the readers of a shared stream are. The messages between the slowest and the fastest are in
 //! a *window*. A position counts the messages before it.
 
-use std::collections::VecDeque;
 use std::task::{Poll, Waker, ready};
+use std::{collections::VecDeque, iter};
 
 use super::{Receiver, channel::Kind};
 use crate::engine::kernel::{context, here};
@@ -40,11 +40,10 @@ impl<T> Window<T> {
 
     /// The position for a new reader. It counts the messages to skip, so an urgent one must not pass them.
     pub fn seal(&self) -> u64 {
-        let mut state = self.source.channel.state.lock();
-        if self.source.channel.kind == Kind::Inbox {
-            state.seal();
-        }
-        self.end + (self.source.batch_len() + state.queue.len()) as u64
+        let first = Some(self.source.channel.clone());
+        let joined = iter::successors(first, |channel| channel.state.lock().rest());
+        let queued = joined.map(|channel| channel.state.lock().seal(channel.kind));
+        self.end + (self.source.batch_len() + queued.sum::<usize>()) as u64
     }
 
     pub fn readers_at(&mut self, position: u64) -> &mut usize {
@@ -57,7 +56,13 @@ impl<T> Window<T> {
 
     /// Moves messages from the source to `messages`. Gives `false` at its end.
     pub fn poll_extend(&mut self, messages: &mut VecDeque<T>, waker: &Waker) -> Poll<bool> {
-        let Some(more) = self.space().min(BATCH).checked_sub(1) else {
+        // An urgent message overtakes only what is still in the source.
+        let is_inbox = self.source.channel.kind == Kind::Inbox;
+        let Some(more) = self
+            .space()
+            .min(if is_inbox { 1 } else { BATCH })
+            .checked_sub(1)
+        else {
             return Poll::Pending;
         };
         if messages.is_empty() {
@@ -66,11 +71,11 @@ impl<T> Window<T> {
         }
         // No one reader waits on the source, so no scope should hear of it.
         let _unrecorded = context::scoped(&here().watch, None);
-        let Some(first) = ready!(self.source.fetch(waker, None, 0)) else {
+        let Some(first) = ready!(self.source.fetch::<false>(waker, None)) else {
             return Poll::Ready(false);
         };
         messages.push_back(first);
-        messages.extend(std::iter::from_fn(|| self.source.take_queued()).take(more));
+        messages.extend(iter::from_fn(|| self.source.take_queued()).take(more));
         self.end = self.first + messages.len() as u64;
         Poll::Ready(true)
     }

@@ -21,8 +21,7 @@ impl<T> Inboxes for Receiver<T> {
     fn has_ended(&mut self, waker: Option<&Waker>) -> bool {
         let found = waker.map(|waker| self.poll_front(waker, None));
         if found == Some(Poll::Ready(true)) {
-            // Its forks may want the message meanwhile.
-            self.give_back();
+            self.leave_to_forks();
         }
         found.map_or(self.is_terminated(), |it| it == Poll::Ready(false))
     }

@@ -80,7 +80,8 @@ pub(super) fn resolve<T, R>(cell: &Cell<T>, access: impl Fn(&Cell<T>) -> R) -> R
 }
 
 /// Changes the marks of a variable that is unbound. Whoever waits for it has to do so anew.
-pub(super) fn mark<T>(cell: &Cell<T>, change: fn(&mut Marks)) {
+pub(super) fn mark<T>(cell: &Option<Cell<T>>, change: impl Fn(&mut Marks)) {
+    let Some(cell) = cell else { return };
     let update = |state: &mut State<T>, _| {
         let (state, waiters) = state.parts();
         let mut wakers = waiters.map(Waiters::take_all).unwrap_or_default();

@@ -78,12 +78,8 @@ impl<T> Var<T> {
 
     /// Declares the writer to be outside any closed scope, as [`Writer::outside`] does.
     pub fn outside(self) -> Self {
-        self.mark(|marks| marks.outside = true);
+        cell::mark(&self.0, |marks| marks.outside = true);
         self
-    }
-
-    fn mark(&self, change: fn(&mut Marks)) {
-        self.0.iter().for_each(|own| cell::mark(own, change));
     }
 
     fn settled(state: State<T>) -> Self {

@@ -62,9 +62,11 @@ impl<T> Writer<T> {
     }
 
     /// Makes this variable stand for `source`: its readers get whatever `source` gets. No goal is
-    /// needed to pass the value on.
+    /// needed to pass the value on. If this variable is [outside](Self::outside), so is `source`.
     pub fn forward(mut self, source: Var<T>) {
-        source.mark(|marks| {
+        let own = (self.0.as_ref()).and_then(|own| own.with(|state, _| state.marks()));
+        cell::mark(&source.0, |marks| {
+            marks.outside |= own.is_some_and(|own| own.outside);
             if marks.role == Role::Reply {
                 marks.role = Role::PassedOn;
             }
@@ -100,7 +102,7 @@ impl<T> Writer<T> {
     /// never taken to be deadlocked.
     #[must_use = "dropping the writer fails its variable"]
     pub fn outside(self) -> Self {
-        (self.0.iter()).for_each(|own| cell::mark(own, |marks| marks.outside = true));
+        cell::mark(&self.0, |marks| marks.outside = true);
         self
     }
 
