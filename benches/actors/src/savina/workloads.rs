@@ -22,7 +22,8 @@ pub const ALL: &[Workload] = &[
     ("barber", || barber().boxed()),
     ("smokers", || smokers().boxed()),
     ("sieve", || sieve().boxed()),
-    ("filter-bank", || filter_bank().boxed()),
+    ("filter-bank", || filter_bank(8, 20_000, 100).boxed()),
+    ("slow-pipeline", || filter_bank(1, 200, 100_000).boxed()),
     ("queens", || {
         async { assert_eq!(queens(Vec::new()).await, 14_200) }.boxed()
     }),
@@ -297,18 +298,17 @@ async fn sieve() {
     assert_eq!(count.await, 9_592);
 }
 
-/// Samples pass through eight branches of four filters each, and are put together again.
-async fn filter_bank() {
-    const SAMPLES: u64 = 20_000;
+/// Samples pass through branches of four filters each, and are put together again.
+async fn filter_bank(branches: usize, samples: u64, rounds: u32) {
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-    for _ in 0..8 {
+    for _ in 0..branches {
         let (input, mut last) = mailbox(BOUND);
         for _ in 0..4 {
             let (next, output) = mailbox(BOUND);
             let mut inbox = std::mem::replace(&mut last, output);
             drop(spawn(async move {
                 while let Some(sample) = receive(&mut inbox).await {
-                    next.send(scramble(sample, 100)).await.unwrap();
+                    next.send(scramble(sample, rounds)).await.unwrap();
                 }
             }));
         }
@@ -316,13 +316,13 @@ async fn filter_bank() {
         outputs.push(last);
     }
     drop(spawn(async move {
-        for sample in 0..SAMPLES {
+        for sample in 0..samples {
             for input in &inputs {
                 input.send(sample).await.unwrap();
             }
         }
     }));
-    for _ in 0..SAMPLES {
+    for _ in 0..samples {
         let first = receive(&mut outputs[0]).await.unwrap();
         for output in &mut outputs[1..] {
             assert_eq!(receive(output).await, Some(first));
