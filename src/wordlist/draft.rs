@@ -58,6 +58,9 @@ impl Draft {
             Some('\u{fffd}') => fault("lost a letter; type it again and save as UTF-8"),
             Some('\u{80}'..) => control().advise("from a Mac", Setting::Encoding, "macintosh"),
             Some(_) => control(),
+            None if is_misdecoded(&self.answer) => {
+                fault("was garbled before it was saved; type it again")
+            }
             None if shape::is_sheet_error(&self.answer) => fault("is a spreadsheet's error value"),
             None => return Ok(()),
         })
@@ -100,6 +103,12 @@ impl Draft {
             notes.warn(self.said("the clue of", "is a spreadsheet's error value"));
         }
     }
+}
+
+/// Whether a text is like `GrÃ¼n`, which is UTF-8 that was once read as Latin-1.
+fn is_misdecoded(text: &str) -> bool {
+    let mut rests = text.split('Ã').skip(1);
+    rests.any(|rest| rest.starts_with(|c| matches!(c, '¡'..='¿' | 'Ÿ')))
 }
 
 /// Checks and spells the drafts, and merges repeats.

@@ -66,7 +66,15 @@ pub fn headword(field: &str) -> String {
     if field.chars().all(char::is_alphanumeric) {
         return field.to_owned();
     }
-    let first = match (unquoted(field), &forms(&without_notes(field))[..]) {
+    // In `lose his/her temper` only the pronoun has two forms.
+    let pronouns = regex!(r"\b(his|him|he|my|someone|somebody|sb)/(her|she|your|something|sth)\b");
+    let bare = without_notes(field);
+    let bare = if bare.contains('/') {
+        pronouns.replace_all(&bare, "$1")
+    } else {
+        bare.as_str().into()
+    };
+    let first = match (unquoted(field), &forms(&bare)[..]) {
         (Some(whole), _) => return whole.to_owned(),
         // In `el/la estudiante` only the article has two forms.
         (_, [article, .., last]) if is_small_word(article) && word_count(last) == 2 => {

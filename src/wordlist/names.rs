@@ -61,7 +61,7 @@ pub const TOPIC: &str = "animal animals bird birds insects pets fruit fruits veg
     colores животные фрукты овощи";
 
 /// Words that teachers put into the title of a list.
-const TITLE: &str = "list wordlist words week unit lesson chapter grade spelling vocabulary vocab \
+const TITLE: &str = "list wordlist words week unit lesson session chapter grade spelling vocabulary vocab \
     crossword puzzle quiz worksheet homework glossary review terms period title topic theme liste wortliste wörter \
     woche lektion kapitel vokabeln kreuzworträtsel mots semaine leçon chapitre vocabulaire lista \
     palabras semana unidad lección vocabulario crucigrama список слова урок кроссворд";
@@ -132,11 +132,15 @@ pub fn kind_of(heading: &str) -> Option<Kind> {
     name_of(heading).map(|name| name.kind)
 }
 
-/// Whether a line between a term and its definition is a part of speech or a pronunciation.
+/// Whether a line between a term and its definition is a part of speech, a level or a pronunciation.
 pub fn is_aside(text: &str) -> bool {
-    let classes = "noun verb adjective adverb pronoun preposition conjunction phrase n v adj adv";
+    let classes = "noun verb adjective adverb pronoun preposition conjunction phrase n v adj adv \
+        prep conj pron a1 a2 b1 b2 c1 c2";
     let text = text.rsplit(": ").next().unwrap_or(text);
-    is_among(classes, text.trim_matches(['(', ')', '.'])) || is_reference(text)
+    let mut words = text
+        .split(' ')
+        .map(|it| it.trim_matches(['(', ')', '.', ',']));
+    words.all(|word| is_among(classes, word)) || is_reference(text)
 }
 
 /// Whether the text has a word that is usual in titles.

@@ -62,7 +62,8 @@ pub fn check(drafts: &[Draft], notes: &Notes) -> Result<(), Error> {
 /// The first mark that may be a separator that was missed, and its field. Answers may be spelled
 /// with hyphens, so those count only if the whole of a longer list is joined by them.
 fn stray_mark(draft: &Draft, all_joined: bool) -> Option<(&str, Separator<'_>)> {
-    let answer = draft.answer.trim_matches(|c: char| !c.is_alphanumeric());
+    let answer = draft.answer.lines().next().unwrap_or_default();
+    let answer = answer.trim_matches(|c: char| !c.is_alphanumeric());
     let in_answer = Separator::all_in(answer).find(|mark| match mark.0 {
         "-" | "_" => all_joined,
         // Beside a clue, these part the forms of one answer.

@@ -326,6 +326,16 @@ fn what_anki_shows_of_a_field() {
 }
 
 #[test]
+fn a_moodle_glossary_that_was_edited_by_hand() {
+    let list = read(
+        "<GLOSSARY><ENTRY><CONCEPT>saw</CONCEPT><DEFINITION>Cuts&nbsp;wood &\u{b}me\u{1}tal</DEFINITION></ENTRY>\
+         <ENTRY><CONCEPT>awl</CONCEPT><DEFINITION><![CDATA[Pricks &amp; bores]]></DEFINITION></ENTRY></GLOSSARY>",
+    );
+    let clues = Vec::from_iter(list.entries().iter().filter_map(|entry| entry.clue()));
+    assert_eq!(clues, ["Cuts wood & metal", "Pricks & bores"]);
+}
+
+#[test]
 fn moodle_says_how_a_definition_is_written() {
     let definition = "a&lt;b&gt;c **d** &amp;amp; e";
     for (format, clue) in [
@@ -390,4 +400,29 @@ fn a_clue_may_lie_deep_in_a_record() {
     ] {
         assert_tools(&tools(record), None, Format::Yaml);
     }
+}
+
+#[test]
+fn the_back_of_an_anki_card_may_have_a_label_or_a_remark() {
+    for back in ["<b>Answer:</b> {}", "{}<br><br><b>Tip:</b> an organ"] {
+        let cards = [
+            ("bile", "Liver"),
+            ("insulin", "Pancreas"),
+            ("tears", "Gland"),
+        ];
+        let cards = cards.map(|it| format!("What makes {}?\t{}\n", it.0, back.replace("{}", it.1)));
+        assert_eq!(
+            crate::summary(&read(format!("#separator:tab\n{}", cards.concat()))),
+            "LIVER=What makes bile? | PANCREAS=What makes insulin? | GLAND=What makes tears?"
+        );
+    }
+}
+
+#[test]
+fn a_line_of_signs_is_no_definition() {
+    let list = read("### Anvil\n@@\n\nIron is beaten on it.\n\n### Awl\n@@\n\nIt pricks holes.\n");
+    assert_eq!(
+        crate::summary(&list),
+        "ANVIL=Iron is beaten on it. | AWL=It pricks holes."
+    );
 }

@@ -1,6 +1,8 @@
 //! One glossary, laid out in the ways that handouts and flash cards have.
 
-use crate::{assert_read, assert_warned, read, summary};
+use klique::wordlist::Column::{Clue, Skip, Word};
+
+use crate::{assert_read, assert_refused, assert_warned, read, read_with, summary};
 
 const ROCKS: &str = "MAGMA=Molten rock, deep down | LAVAFLOW=A stream of hot rock | \
     ASH=Fine grey dust | MANTLE=The layer under the crust";
@@ -144,4 +146,71 @@ fn a_title_does_not_shift_the_clues_of_a_list_that_is_longer_than_the_sample() {
         assert_eq!(clues, Vec::from_iter((0..count).map(clue)));
         assert_eq!(list.entries()[0].word(), "ZOAA");
     }
+}
+
+#[test]
+fn the_forms_of_a_word_end_at_the_separator() {
+    let nouns = "rosa, rosae, f. - rose\nhortus, horti, m. - garden\nvia, viae, f. - road\n";
+    let verbs = "laudo, laudare, laudavi - to praise\nvoco, vocare, vocavi - to call\n";
+    for text in [
+        format!("{nouns}{verbs}"),
+        format!("NOUNS\n{nouns}\nVERBS\n{verbs}"),
+    ] {
+        assert_eq!(
+            summary(&read(text)),
+            "ROSA=rose | HORTUS=garden | VIA=road | LAUDO=to praise | VOCO=to call"
+        );
+    }
+}
+
+#[test]
+fn a_part_of_speech_or_a_pronunciation_shows_where_a_phrase_ends() {
+    for note in ["(n.)", "n.", "/ˈæ bə/"] {
+        let text = format!("ash {note} fine dust\nlava flow {note} hot rock\nfault {note} a crack");
+        let list = read(text);
+        assert_eq!(list.entries()[1].word(), "LAVAFLOW", "{note}");
+        assert_eq!(list.warnings(), []);
+    }
+}
+
+#[test]
+fn a_column_of_grammar_is_no_clue() {
+    let list = read("run\tv. A1\tlaufen\nslow\tadj., adv. A2\tlangsam\nthirst\tn. B1\tDurst\n");
+    assert_eq!(summary(&list), "RUN=laufen | SLOW=langsam | THIRST=Durst");
+}
+
+#[test]
+fn given_columns_choose_the_separator_that_fills_them() {
+    let text =
+        "rosa, rosae, f., rose; bloom\nvia, viae, f., road; way\nrex, regis, m., king; ruler";
+    let list = read_with(text, |it| it.columns = Some(vec![Word, Skip, Skip, Clue]));
+    assert_eq!(
+        summary(&list),
+        "ROSA=rose; bloom | VIA=road; way | REX=king; ruler"
+    );
+}
+
+#[test]
+fn a_choice_of_pronouns_does_not_end_an_idiom() {
+    let list = read("lose his/her temper\tTo get angry\nhit the sack/hay\tTo go to bed");
+    assert_eq!(
+        summary(&list),
+        "LOSEHISTEMPER=To get angry | HITTHESACK=To go to bed"
+    );
+}
+
+#[test]
+fn an_answer_that_was_garbled_before_it_was_saved_is_refused() {
+    assert_refused(&[("rot;red\ngrÃ¼n;green", "garbled")]);
+    assert_eq!(read("SÃO;They are\nNÃO;No").entries().len(), 2);
+}
+
+#[test]
+fn a_title_keeps_the_separator_that_it_holds() {
+    let list =
+        read("Unit 4 Words - Week 3\n\nash - Fine grey dust\nmagma - Molten rock\nfault - A crack");
+    assert_eq!(
+        list.reading().title.as_deref(),
+        Some("Unit 4 Words - Week 3")
+    );
 }

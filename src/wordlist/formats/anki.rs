@@ -88,6 +88,7 @@ fn shown(field: &str, is_html: bool) -> String {
     let field = seen.as_deref().unwrap_or(field);
     let html = is_html.then(|| html_text(field));
     let text = html.as_deref().unwrap_or(field);
+    let text = text.strip_prefix("Answer:").unwrap_or(text);
     let is_deck = |line: &&str| line.contains("::") && !is_cloze(line) && text.contains('\n');
     Vec::from_iter(text.lines().filter(|line| !is_deck(line))).join("\n")
 }

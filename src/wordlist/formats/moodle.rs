@@ -4,7 +4,7 @@ use regex_lite::Captures;
 
 use super::document::{Outline, html_text};
 use super::xml::{self, Node, all};
-use crate::wordlist::{Draft, Drafts, Error, Notes, Options, Setting};
+use crate::wordlist::{Draft, Drafts, Error, Notes, Options, Setting, shape::is_stray_control};
 
 /// Any XML: what is no glossary is then refused as such.
 pub fn is_meant(text: &str) -> bool {
@@ -12,6 +12,7 @@ pub fn is_meant(text: &str) -> bool {
 }
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
+    let text = &well_formed(text);
     let (start, mut drafts) = (text.len() - text.trim_start().len(), Vec::new());
     let document = (text.contains("<GLOSSARY")).then(|| xml::parse(&text[start..]));
     let document = document.ok_or_else(|| super::foreign("XML, but no Moodle glossary"))??;
@@ -48,6 +49,26 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Drafts {
         notes.warn(Error::new(choice).advise("for another", Setting::Language, ""));
     }
     Ok(drafts)
+}
+
+/// Editors and converters leave a bare `&`, HTML's `&nbsp;` or a control character, which XML forbids.
+fn well_formed(text: &str) -> String {
+    let is_known = |rest: &str| {
+        ["amp;", "lt;", "gt;", "quot;", "apos;", "#"]
+            .iter()
+            .any(|it| rest.starts_with(it))
+    };
+    let (mut mended, mut in_cdata) = (String::new(), false);
+    for (at, c) in text.char_indices().filter(|it| !is_stray_control(it.1)) {
+        in_cdata =
+            text[at..].starts_with("<![CDATA[") || in_cdata && !text[at..].starts_with("]]>");
+        match c {
+            '&' if !in_cdata && !is_known(&text[at + 1..]) => mended += "&amp;",
+            '\u{b}' => mended.push(' '),
+            _ => mended.push(c),
+        }
+    }
+    mended
 }
 
 /// Keeps the versions of a text that are in the `wanted` language, which is the first one met

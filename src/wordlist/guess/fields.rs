@@ -5,7 +5,7 @@ use super::weights::*;
 use crate::wordlist::headword::{forms, without_notes};
 use crate::wordlist::shape::Case::{Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_number, is_small_word, word_count};
-use crate::wordlist::{Cell, row::Cut};
+use crate::wordlist::{Cell, names::is_aside, row::Cut};
 
 /// A long text shows what it is in its first line.
 fn start(text: &str) -> &str {
@@ -126,13 +126,15 @@ pub fn clue_start(text: &str) -> Option<usize> {
         let is_whole = !word.ends_with(is_mark) && !word.contains('(');
         is_whole && !is_number(word) && (index == 1 || !is_small_word(word))
     };
+    // A pronunciation may have spaces in it.
+    let is_note = |word: &str| is_aside(word) || word.starts_with('/') && !word.is_ascii();
     let begins_clue = |&index: &usize| {
         let (word, goes_on_small) = (words[index], words[index + 1..].iter().any(is_plain));
         match (case_of(first), case_of(word)) {
+            _ if word.contains(['.', '/', '[']) && is_note(word) => words.len() > index + 1,
             _ if !word.contains(char::is_alphabetic) || word.starts_with('(') => {
                 word.starts_with("__")
             }
-            _ if shape::is_reference(word) => words.len() > index + 1,
             // Chinese and Japanese have no spaces inside a phrase.
             _ if first.contains(is_asian) || is_latin(first) != is_latin(word) => true,
             (Lower, Upper | Capitalized) => true,

@@ -2,7 +2,7 @@
 
 use super::fields::{answer_cost, clue_start, split_after};
 use super::weights::{SLIGHT, UNLIKELY, WRONG};
-use super::{MOST, Separator};
+use super::{MOST, Separator, separator::first_field};
 use crate::wordlist::Column::{self, Clue, Points, Word};
 use crate::wordlist::names::{Kind, is_aside, kind_of};
 use crate::wordlist::row::{Cell, Cut, Row, sections};
@@ -170,7 +170,9 @@ fn capitals_last(text: &str) -> Option<(&str, &str)> {
 fn group(lines: &[Row], cut: Cut) -> Row {
     let wraps = |above: &Row, below: &Row| {
         let is_open = word_count(above.text(0)) > 4 && !ends_like_sentence(above.text(0));
-        lines.len() > 2 && cut != Cut::Alternate && is_open && case_of(below.text(0)) == Lower
+        let are_entries = is_whole_entry(above.text(0)) && is_whole_entry(below.text(0));
+        let goes_on = is_open && case_of(below.text(0)) == Lower && !are_entries;
+        lines.len() > 2 && cut != Cut::Alternate && goes_on
     };
     let cell = |run: &[Row]| {
         let text = Vec::from_iter(run.iter().map(Row::first_text)).join(" ");
@@ -191,6 +193,11 @@ fn group(lines: &[Row], cut: Cut) -> Row {
     row.reaching(last.map_or(0, |last| last.line))
 }
 
+/// Whether a line has a separator of its own, and not just a label such as `Example:`.
+fn is_whole_entry(line: &str) -> bool {
+    first_field(line).is_some_and(|answer| kind_of(answer).is_none())
+}
+
 /// Whether one of the first two lines of each entry is mostly more like an answer than the other.
 fn takes_turns(rows: &[Row]) -> bool {
     /// An answer, its clue and two examples.
@@ -201,7 +208,9 @@ fn takes_turns(rows: &[Row]) -> bool {
         let differ = clue > answer + SLIGHT || case_of(row.text(0)) != case_of(row.text(1));
         answer < UNLIKELY && differ || row.cut == Cut::Paired && answer < WRONG
     };
+    let is_list = |row: &Row| row.texts().filter(|it| is_whole_entry(it)).count() > 1;
+    let fits = |row: &Row| (2..=MAX_LINES).contains(&row.cells.len()) && !is_list(row);
     pairs().count() > 1
-        && share(pairs(), |row| (2..=MAX_LINES).contains(&row.cells.len())) > MOST
+        && share(pairs(), fits) > MOST
         && (0..2).any(|at| share(pairs(), |row| leads(row, at)) > 0.7)
 }

@@ -4,7 +4,7 @@ use super::fields::{answer_cost, clue_cost};
 use super::separator::{Separator, first_field};
 use super::{has_header, layout::Layout, plan::Plan, weights::*};
 use crate::wordlist::Column::{Clue, Points, Skip, Word};
-use crate::wordlist::names::Kind;
+use crate::wordlist::names::{Kind, is_aside};
 use crate::wordlist::row::{Cut, Row};
 use crate::wordlist::shape::Case::{self, Capitalized, Lower, Upper};
 use crate::wordlist::shape::{self, case_of, is_number, word_count};
@@ -43,13 +43,15 @@ impl Plan<'_> {
         let (mut unread, mut text_before) = (0.0, false);
         for (index, column) in self.columns.iter().enumerate().take(JUDGED) {
             match (self.roles[index], row.text(index)) {
+                // A cut that leaves the columns of the options empty is not the one that was meant.
+                (Clue, "") if self.options.columns.is_some() => cost += 2.0 * WRONG,
                 (Clue | Points, "") => cost += ODD * column.filled,
                 (Points, text) if !is_number(text) => cost += WRONG,
                 (Clue, text) => {
                     text_before |= index < word && !text.ends_with('?');
                     cost += self.clue_column_cost(row, index, word);
                 }
-                (Skip, text) if shape::is_reference(text) || shape::mentions(text, answer) => {}
+                (Skip, text) if is_aside(text) || shape::mentions(text, answer) => {}
                 (Skip, text) if column.is_varied_text() && !text.is_empty() => {
                     text_before |= index < word && !text.contains(char::is_numeric);
                     unread += 1.0;
@@ -75,6 +77,7 @@ impl Plan<'_> {
         let misses_cut = at_space
             && (first_field(text).is_some() || text.contains("  ") || text.ends_with(')'))
             || is_bare && text.contains([',', ';']);
+        let skips_cut = row.cut == Cut::Prose && first_field(text).is_some();
         // `chevaux` is a form of `cheval`, and gives it away.
         let shared = text.chars().zip(answer.chars()).take_while(|(a, b)| a == b);
         clue_cost(&row.cells[clue], answer)
@@ -85,7 +88,11 @@ impl Plan<'_> {
             + when(cases == (Lower, Capitalized) && is_telling, SLIGHT)
             + when(cases == (Upper, Capitalized) && answer.contains(' '), ODD)
             + when(misses_cut, if is_bare { WRONG } else { ODD })
-            + when(column.is(Kind::Note), ODD)
+            + when(skips_cut, UNLIKELY)
+            + when(
+                column.is(Kind::Note) || is_aside(text) && self.columns.len() > 2,
+                ODD,
+            )
     }
 }
 

@@ -3,7 +3,7 @@
 use super::headings::{find_named, is_label, may_be_header, signs};
 use super::{MAX_TITLE_ROWS, is_like_answer, layout::Layout};
 use crate::wordlist::names::{DIRECTION, Kind, is_lesson, is_topic, kind_of, sounds_like_title};
-use crate::wordlist::row::{Cut, Row, sections};
+use crate::wordlist::row::{Cut, Row, as_typed, sections};
 use crate::wordlist::shape::{self, Case, case_of, ends_like_sentence, share, word_count};
 use crate::wordlist::{Format, Notes, Options, Setting};
 
@@ -58,7 +58,13 @@ pub fn sift(rows: &[Row], layout: Layout, options: &Options, notes: &mut Notes) 
                 notes.unused.remove(&row.line);
                 header = Some(row.clone());
             } else if is_heading {
-                let title = (at_top && !is_direction).then(|| row.joined());
+                let cells = &row.cells[..row.width()];
+                let typed = if cells.len() == row.filled() {
+                    as_typed(cells)
+                } else {
+                    row.joined()
+                };
+                let title = (at_top && !is_direction).then_some(typed);
                 notes.set_aside(row.line, title.as_deref());
             } else if !above.is_some_and(|entry| is_attached(row, entry, notes)) {
                 entries.push(row.clone());

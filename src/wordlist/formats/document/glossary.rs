@@ -122,6 +122,9 @@ fn definition(body: &[Block]) -> Option<&[Block]> {
             (Kind::Heading(_), _) => under = first.answer.as_deref().and_then(kind_of),
             (Kind::Row(_), _) | (_, Some(Label::Other | Label::Note)) => {}
             _ if (is_aside(text) || leads_into_list) && lines.len() == 1 => {}
+            _ if !lines
+                .iter()
+                .any(|it| it.text.contains(char::is_alphanumeric)) => {}
             (_, label) => ranked.push(((label != Some(Label::Clue), first.is_label), lines)),
         }
     }
