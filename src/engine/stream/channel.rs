@@ -280,10 +280,8 @@ impl<T> State<T> {
 #[cold]
 fn grow<T>(queue: &mut VecDeque<T>) {
     let first = 3 * size_of::<usize>() / size_of::<T>().max(1);
-    let (more, mut buffer) = (
-        queue.len().max(first).max(1),
-        Vec::from(std::mem::take(queue)),
-    );
+    let more = queue.len().max(first).max(1);
+    let mut buffer = Vec::from(std::mem::take(queue));
     pages::grow(&mut buffer, more);
     *queue = buffer.into();
 }

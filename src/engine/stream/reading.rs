@@ -72,10 +72,9 @@ impl<T> Receiver<T> {
             self.terminated = !ready!(self.poll_front(waker, turn));
             Poll::Ready(self.take_front())
         };
-        if paid {
-            coop::read(waker, fetch)
-        } else {
-            fetch()
+        match paid {
+            true => coop::read(waker, fetch),
+            false => fetch(),
         }
     }
 
@@ -217,8 +216,10 @@ impl<T> Receiver<T> {
         };
         let mut state = self.channel.state.lock();
         let _stale = (state.extras.as_mut()).map(|it| it.pollers.leave(held.ticket));
-        for message in held.batch.rev() {
-            state.queue.push_front(message);
+        let mut unread = VecDeque::from_iter(held.batch);
+        if !unread.is_empty() {
+            unread.append(&mut state.queue);
+            state.queue = unread;
         }
         match held.peeked {
             Some((message, note)) => state.put_back(message, note),

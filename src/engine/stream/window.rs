@@ -1,8 +1,9 @@
 //! Where the readers of a shared stream are. The messages between the slowest and the fastest are in
 //! a *window*. A position counts the messages before it.
 
+use std::collections::VecDeque;
+use std::iter;
 use std::task::{Poll, Waker, ready};
-use std::{collections::VecDeque, iter};
 
 use super::{Receiver, channel::Kind};
 use crate::engine::kernel::{context, here};
@@ -58,11 +59,8 @@ impl<T> Window<T> {
     pub fn poll_extend(&mut self, messages: &mut VecDeque<T>, waker: &Waker) -> Poll<bool> {
         // An urgent message overtakes only what is still in the source.
         let is_inbox = self.source.channel.kind == Kind::Inbox;
-        let Some(more) = self
-            .space()
-            .min(if is_inbox { 1 } else { BATCH })
-            .checked_sub(1)
-        else {
+        let batch = if is_inbox { 1 } else { BATCH };
+        let Some(more) = self.space().min(batch).checked_sub(1) else {
             return Poll::Pending;
         };
         if messages.is_empty() {
