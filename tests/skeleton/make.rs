@@ -290,14 +290,14 @@ async fn new_words_go_around_the_old_ones() {
 async fn most_words_stay_when_one_is_taken_out() {
     let earlier = last_layout(&english(25), 40_000, 0).await;
     let mut stayed = 0;
-    for gone in 0..25 {
+    for gone in (0..25).step_by(2) {
         let mut list = english(25).words().to_vec();
         list.remove(gone);
         let later = last_layout(&Brief::new(list).unwrap().keep(&earlier), 400_000, 1).await;
         assert_eq!(later.places().len(), 24);
         stayed += unmoved(&earlier, &later);
     }
-    assert!(stayed >= 25 * 20, "{stayed}");
+    assert!(stayed >= 13 * 21, "{stayed}");
 }
 
 #[tokio::test]

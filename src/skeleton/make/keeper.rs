@@ -1,7 +1,7 @@
 //! Bringing an earlier layout up to date with a changed list.
 //!
 //! The words that are still listed are pinned, and the search of `solve` adds the new ones. While
-//! that leaves words out, more and more of the pins are let go.
+//! that leaves words out, more and more of the pins are let go. Then as many as can be are put back.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ const SINGLE_MOVES: usize = 16;
 /// Further attempts, with ever fewer pins.
 const LOOSENINGS: usize = 24;
 /// Attempts on a smaller board, once the pins are settled.
-const TIGHTENINGS: usize = 24;
+const TIGHTENINGS: usize = 96;
 
 pub(super) struct Keeper {
     job: Arc<Job>,
@@ -40,6 +40,8 @@ impl Keeper {
         let mut homes = job.homes.clone();
         self.rng.shuffle(&mut homes);
         let singles = homes.len().min(SINGLE_MOVES);
+        let margins = [job.longest + job.instance.entries.len().isqrt(); 4];
+        let words = |layout: &Option<Layout>| layout.as_ref().map(|layout| layout.places().len());
         for round in 0..singles + LOOSENINGS {
             let pins = match round {
                 0 => self.loosened(0),
@@ -48,10 +50,8 @@ impl Keeper {
                 }
                 _ => self.loosened(round - singles),
             };
-            let margins = [job.longest + job.instance.entries.len().isqrt(); 4];
+
             let found = self.attempt(&pins, margins, pace, slice).await;
-            let words =
-                |layout: &Option<Layout>| layout.as_ref().map(|layout| layout.places().len());
             if words(&found) > words(&best) {
                 (best, best_pins) = (found, pins);
             }
@@ -59,28 +59,32 @@ impl Keeper {
                 break;
             }
         }
-        let Some(best) = best.filter(|best| best.places().len() > best_pins.len()) else {
+        for home in &homes {
+            if best_pins.contains(home) || words(&best) < Some(job.most_words) || is_late(slice) {
+                continue;
+            }
+            let pins = keep::without_strays([&best_pins[..], &[*home]].concat());
+            let found = self.attempt(&pins, margins, pace, slice).await;
+            if words(&found) >= words(&best) && pins.len() > best_pins.len() {
+                (best, best_pins) = (found, pins);
+            }
+        }
+        let Some(mut best) = best.filter(|best| best.places().len() > best_pins.len()) else {
             return;
         };
         let (_, pinned) = extent(&self.places(&best_pins));
-        let spare = [
-            best.size().rows() - pinned.rows(),
-            best.size().cols() - pinned.cols(),
-        ];
+        let spare = (best.size().rows() - pinned.rows()).max(best.size().cols() - pinned.cols());
         for tightening in 0..TIGHTENINGS {
-            if job.brief.size.is_some() || spare == [0, 0] || is_late(slice) {
-                break;
-            }
             let [rows, cols] =
-                spare.map(|spare| self.rng.below(spare * tightening / TIGHTENINGS + 2));
+                [(); 2].map(|()| self.rng.below(spare * tightening / TIGHTENINGS + 2));
+            let area = (pinned.rows() + rows) * (pinned.cols() + cols);
+            if job.brief.size.is_some() || area >= best.size().area() || is_late(slice) {
+                continue;
+            }
             let (above, left) = (self.rng.below(rows + 1), self.rng.below(cols + 1));
-            self.attempt(
-                &best_pins,
-                [above, rows - above, left, cols - left],
-                pace,
-                slice,
-            )
-            .await;
+            let margins = [above, rows - above, left, cols - left];
+            let found = self.attempt(&best_pins, margins, pace, slice).await;
+            best = (found.filter(|it| it.places().len() >= best.places().len())).unwrap_or(best);
         }
     }
 
