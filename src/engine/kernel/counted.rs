@@ -36,6 +36,7 @@ impl<S> Counted<S> {
         std::array::from_fn(|_| Self(block))
     }
 
+    #[inline(always)]
     fn word(&self) -> &AtomicUsize {
         // SAFETY: the block is freed only after every owner has left, and this one has not.
         unsafe { &(*self.0.as_ptr()).word }
@@ -54,6 +55,7 @@ impl<S> Counted<S> {
     }
 
     /// Whether all other owners are known to have left.
+    #[inline(always)]
     pub fn is_alone(&self) -> bool {
         self.word().load(Acquire) == OWNER
     }
@@ -82,6 +84,7 @@ impl<S> Counted<S> {
     }
 
     /// The state, if all other owners have left.
+    #[inline(always)]
     pub fn get_mut(&mut self) -> Option<&mut S> {
         // SAFETY: this is the only owner, and it is borrowed uniquely.
         self.is_alone().then(|| unsafe { self.state() })

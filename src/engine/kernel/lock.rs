@@ -231,6 +231,7 @@ fn wait_until(mut condition: impl FnMut(u32) -> bool) {
 }
 
 impl<S> Drop for Guard<'_, S> {
+    #[inline(always)]
     fn drop(&mut self) {
         self.held.store(FREE, Release);
     }
@@ -239,6 +240,7 @@ impl<S> Drop for Guard<'_, S> {
 impl<S> Deref for Guard<'_, S> {
     type Target = S;
 
+    #[inline(always)]
     fn deref(&self) -> &S {
         // SAFETY: the lock is held for as long as the guard lives.
         self.state.with_mut(|state| unsafe { &*state })
@@ -246,6 +248,7 @@ impl<S> Deref for Guard<'_, S> {
 }
 
 impl<S> DerefMut for Guard<'_, S> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut S {
         // SAFETY: as above, and the guard is borrowed uniquely.
         self.state.with_mut(|state| unsafe { &mut *state })

@@ -86,8 +86,8 @@ impl Scheduler {
         self.clock.times_each_poll =
             !context::may_block() && tracing::enabled!(tracing::Level::WARN);
         if self.clock.times_each_poll || self.sibling.is_some() {
-            let (now, _) = self.clock.look();
-            self.sibling.iter_mut().for_each(|it| it.begin_turn(now));
+            self.clock.look();
+            self.sibling.iter_mut().for_each(Sibling::begin_turn);
         }
         loop {
             let mut table = match self.run_goals(self.attend()) {

@@ -8,8 +8,6 @@
 //! 2. An idle node takes queued goals from one that *offers* them. Any node offers its fresh goals,
 //!    and a coarse one all that may move.
 //! 3. A goal follows a fine node that keeps waking it (see `table`).
-//! 4. A fine node that stays busy offers all now and then, as a trial. Goals that have little to do
-//!    with the others stay apart, and the rest come back by the third rule.
 //!
 //! A [`Board`] says which nodes offer and which are idle. It is locked when that changes, never for a
 //! message. An offer rouses one node, and that visits one, however many there are.
@@ -39,10 +37,6 @@ const MOST_EXCESS: i64 = if cfg!(klique_loom) { 1 } else { 50_000 };
 /// A goal on a coarse node gets fuel for about this long, so that those it wakes are soon offered.
 const COARSE_POLL_NANOS: i64 = 20_000;
 pub(super) const LEAST_FUEL: u32 = 4;
-
-/// The time that a node is busy before its first trial. It is eight times as long before each further one.
-const FIRST_TRIAL: Duration = Duration::from_millis(8);
-const RAREST_TRIAL: Duration = Duration::from_millis(500);
 
 /// Waking a thread costs its waker some microseconds. So while a sibling is busy, a node that has
 /// nothing to do goes on looking for this long, between tokio's other tasks.
@@ -110,8 +104,6 @@ pub(super) struct Share {
     member: Option<(Arc<Set>, usize)>,
     /// It is in a set, and the board does not show an offer of its.
     may_offer: bool,
-    /// It has offered all its goals as a trial, and no sibling has come yet.
-    on_trial: bool,
     /// Kept from its first movable goal until it has no goals.
     siblings: Option<Siblings>,
 }
@@ -131,7 +123,7 @@ pub(super) fn let_siblings_go(table: &mut Table) -> Option<Siblings> {
 
 /// How many queued goals a sibling may take.
 fn surplus(home: &Home, table: &Table) -> usize {
-    match home.is_coarse() || table.share.on_trial {
+    match home.is_coarse() {
         true => table.movable_queued,
         false => table.queue.fresh,
     }
@@ -187,9 +179,6 @@ pub(super) struct Sibling {
     is_listed_idle: bool,
     last_busy: Instant,
     last_steal: Instant,
-    /// How long it has been busy since its last trial, and how long it has to be for the next.
-    busy: Duration,
-    patience: Duration,
 }
 
 impl Sibling {
@@ -203,16 +192,11 @@ impl Sibling {
             is_listed_idle: false,
             last_busy: now,
             last_steal: now,
-            busy: Duration::ZERO,
-            patience: FIRST_TRIAL,
         })
     }
 
-    pub fn begin_turn(&mut self, now: Instant) {
+    pub fn begin_turn(&mut self) {
         here().crossings.set(0);
-        if now - self.last_busy > self.patience {
-            (self.busy, self.patience) = (Duration::ZERO, FIRST_TRIAL);
-        }
         let was_roused =
             mem::take(&mut self.is_listed_idle) && !self.set.board.lock().idle.remove(&self.index);
         if was_roused && !self.home.lock().queue.is_empty() {
@@ -231,19 +215,11 @@ impl Sibling {
         if home.is_coarse() != (self.excess > 0) {
             home.coarse.store(self.excess > 0, Relaxed);
         }
-        if home.is_coarse() {
-            let fuel = COARSE_POLL_NANOS * (polls + messages) / nanos.max(1);
-            return fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32;
+        if !home.is_coarse() {
+            return QUANTUM;
         }
-        self.busy += took;
-        if self.busy > self.patience {
-            self.busy = Duration::ZERO;
-            if !self.set.board.lock().idle.is_empty() {
-                self.patience = RAREST_TRIAL.min(8 * self.patience);
-                home.lock().share.on_trial = true;
-            }
-        }
-        QUANTUM
+        let fuel = COARSE_POLL_NANOS * (polls + messages) / nanos.max(1);
+        fuel.clamp(LEAST_FUEL.into(), QUANTUM.into()) as u32
     }
 
     pub fn search(&mut self, now: Instant) -> Search {
@@ -265,7 +241,7 @@ impl Sibling {
         let (here, there) = (self.home, self.set.homes[victim]);
         let mut table = there.lock();
         let is_member = self.set.has(there) && !table.duties.stopped;
-        let started_too = mem::take(&mut table.share.on_trial) || there.is_coarse();
+        let started_too = there.is_coarse();
         let goals = match is_member && victim != self.index {
             true => table.split_off(here, started_too),
             false => Vec::new(),

@@ -56,6 +56,7 @@ impl Status {
     }
 
     /// Says whether the goal is now to be freed.
+    #[inline(always)]
     fn count(&mut self, change: isize) -> bool {
         // As with `Arc`, only leaks can overflow the count, and going on would be unsound.
         let count = i32::try_from(self.references as isize + change);
@@ -83,6 +84,7 @@ impl Table {
     }
 
     /// `job` must be in this table, as those in its slots and its queue are.
+    #[inline(always)]
     fn status(&mut self, job: Job) -> &mut Status {
         // SAFETY: a goal in a table is alive, and this table is its home's and is borrowed uniquely.
         unsafe { job.status() }

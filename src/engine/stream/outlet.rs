@@ -48,6 +48,7 @@ impl<T> Outlet<T> {
     }
 
     /// A permit that has yet to be granted, unless it takes over one from the sink.
+    #[inline(always)]
     pub fn apply(&self) -> Permit<'_, T> {
         let mut permit = Permit::new(&self.channel);
         if self.sink_claim.load(Relaxed) != 0 {
@@ -58,6 +59,7 @@ impl<T> Outlet<T> {
 
     /// A reply slot for a message on this stream. It goes where the message goes, so it is outside
     /// a closed scope if the stream is.
+    #[inline(always)]
     #[track_caller]
     pub fn reply_slot<R>(&self) -> (Writer<R>, Var<R>) {
         let (site, outside) = (Location::caller(), self.channel.is_declared(OUTSIDE));

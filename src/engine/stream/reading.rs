@@ -40,6 +40,7 @@ impl<T> Receiver<T> {
         self.fetch::<true>(waker, turn)
     }
 
+    #[inline(always)]
     fn take_from_batch(&mut self) -> Option<T> {
         self.hold.as_mut()?.batch.next()
     }
@@ -58,7 +59,10 @@ impl<T> Receiver<T> {
                 length if length > 0 && (length < LEAST_BATCH || self.channel.has_places) => {
                     fuel.set(fuel.get() - u32::from(PAID));
                     state.free = state.free.wrapping_add(1);
-                    return Poll::Ready(state.queue.pop_front());
+                    // Wrapped in one step, a large message is copied once.
+                    if let Some(message) = state.queue.pop_front() {
+                        return Poll::Ready(Some(message));
+                    }
                 }
                 _ => {}
             }

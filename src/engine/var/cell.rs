@@ -99,6 +99,7 @@ impl<T> State<T> {
         Self::Failed(Some(Cause::known(error)), false)
     }
 
+    #[inline(always)]
     pub fn parts(&mut self) -> (&mut Self, Option<&mut Waiters>) {
         match self {
             Self::Shared(shared) => (&mut shared.state, Some(&mut shared.waiters)),

@@ -32,6 +32,7 @@ pub fn var<T>() -> (Writer<T>, Var<T>) {
     marked(Location::caller(), Role::Plain, Id::default(), false)
 }
 
+#[inline(always)]
 pub(super) fn marked<T>(site: Site, role: Role, origin: Id, outside: bool) -> (Writer<T>, Var<T>) {
     let marks = Marks {
         site,
@@ -125,6 +126,7 @@ impl<T> Var<T> {
     }
 
     /// Whether the value is there, and this is its last reader. That needs no lock.
+    #[inline(always)]
     fn is_bound(&mut self) -> bool {
         let state = self.0.as_mut().and_then(Counted::get_mut);
         matches!(state, Some(State::Bound(_)))
@@ -270,6 +272,7 @@ impl<T: Clone> Clone for Var<T> {
 }
 
 impl<T> Drop for Var<T> {
+    #[inline(always)]
     fn drop(&mut self) {
         if self.0.is_some() {
             self.leave_chain();
